@@ -1,0 +1,97 @@
+#include "scan.h"
+
+#include <string.h>
+
+enum { LONGEST_GUESS = 48 };
+
+static bool is_space(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static bool same_letter(char any_case, char lower_case)
+{
+    return any_case == lower_case ||
+           (any_case >= 'A' && any_case <= 'Z' && any_case - 'A' + 'a' == lower_case);
+}
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+fibretry_span fibretry_span_of(const char *text)
+{
+    return (fibretry_span){text, strlen(text)};
+}
+
+fibretry_span fibretry_span_trim(fibretry_span span)
+{
+    while (span.length > 0 && is_space(span.start[0])) {
+        span.start++;
+        span.length--;
+    }
+    while (span.length > 0 && is_space(span.start[span.length - 1]))
+        span.length--;
+    return span;
+}
+
+bool fibretry_span_is(fibretry_span span, const char *word)
+{
+    if (strlen(word) != span.length)
+        return false;
+    for (size_t i = 0; i < span.length; i++)
+        if (!same_letter(span.start[i], word[i]))
+            return false;
+    return true;
+}
+
+fibretry_span fibretry_span_cut(fibretry_span *rest, char separator)
+{
+    fibretry_span head = *rest;
+    const char *found = head.length > 0 ? memchr(head.start, separator, head.length) : NULL;
+    if (found) {
+        head.length = (size_t)(found - head.start);
+        *rest = (fibretry_span){found + 1, rest->length - head.length - 1};
+    } else {
+        *rest = (fibretry_span){NULL, 0};
+    }
+    return fibretry_span_trim(head);
+}
+
+/* Levenshtein distance, one row at a time. */
+static size_t edit_distance(fibretry_span word, const char *name)
+{
+    const size_t width = smaller(word.length, LONGEST_GUESS);
+    size_t row[LONGEST_GUESS + 1];
+    for (size_t j = 0; j <= LONGEST_GUESS; j++)
+        row[j] = j;
+    for (; *name; name++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= width; j++) {
+            const size_t replaced = diagonal + !same_letter(word.start[j - 1], *name);
+            diagonal = row[j];
+            row[j] = smaller(replaced, smaller(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[width];
+}
+
+void fibretry_guess_offer(fibretry_guess *guess, const char *name)
+{
+    const size_t length = guess->word.length;
+    size_t distance = edit_distance(guess->word, name);
+    const bool abbreviates =
+        length >= 3 && length < strlen(name) && distance == strlen(name) - length;
+    if (abbreviates && same_letter(guess->word.start[0], name[0]))
+        distance = 1;
+    if (!guess->nearest || distance < guess->distance) {
+        guess->nearest = name;
+        guess->distance = distance;
+    }
+}
+
+bool fibretry_guess_is_close(const fibretry_guess *guess)
+{
+    return guess->nearest && guess->distance <= 1 + guess->word.length / 3;
+}

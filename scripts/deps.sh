@@ -1,0 +1,81 @@
+#!/bin/sh
+# deps.sh install        installs every missing package with apt, or names them on other systems
+# deps.sh check GROUP    says in one line what GROUP (build, plot, test, lint or fuzz) lacks
+set -eu
+
+# group, Debian package, and how to tell that it is there
+needs='
+build gcc                 compiler
+build libc6-dev           header  stdio.h
+build libgsl-dev          header  gsl/gsl_rng.h
+build libgmp-dev          header  gmp.h
+build libcsv-dev          header  csv.h
+plot  gnuplot-nox         program gnuplot
+fonts fonts-dejavu-core   debian
+fonts fonts-droid-fallback debian
+test  libcriterion-dev    header  criterion/criterion.h
+test  g++                 program c++
+lint  clang-format        program clang-format
+lint  clang-tidy          program clang-tidy
+lint  shellcheck          program shellcheck
+'
+
+have() {
+    command -v "$1" >/dev/null 2>&1
+}
+
+# CC and CPPFLAGS may hold several words.
+# shellcheck disable=SC2086
+is_present() {
+    case $2 in
+    compiler) ${CC:-cc} --version >/dev/null 2>&1 ;;
+    header) echo "#include <$3>" | ${CC:-cc} ${CPPFLAGS:-} -E -x c - >/dev/null 2>&1 ;;
+    program) have "$3" ;;
+    debian) ! have dpkg-query || dpkg-query -W -f '${Status}' "$1" 2>/dev/null | grep -q 'ok installed' ;;
+    esac
+}
+
+missing_in() {
+    echo "$needs" | while read -r group package kind name; do
+        if [ -n "$group" ] && { [ "$1" = all ] || [ "$1" = "$group" ]; }; then
+            is_present "$package" "$kind" "$name" || printf ' %s' "$package"
+        fi
+    done
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+install_missing() {
+    missing=$(missing_in all)
+    [ -n "$missing" ] || return 0
+    if ! have apt-get; then
+        echo "Install your system's equivalents of these Debian packages:$missing" >&2
+        return 1
+    fi
+    if [ "$(id -u)" -ne 0 ] && ! have sudo; then
+        echo "As root, run: apt-get install$missing" >&2
+        return 1
+    fi
+    as_root apt-get update -qq
+    # shellcheck disable=SC2086
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $missing
+}
+
+check_group() {
+    missing=$(missing_in "$1")
+    [ -z "$missing" ] || {
+        echo "Missing:$missing. Run 'make deps', or install the equivalent on your system." >&2
+        return 1
+    }
+}
+
+case ${1:-} in
+install) install_missing ;;
+check) check_group "$2" ;;
+*)
+    echo "usage: deps.sh install | check GROUP" >&2
+    exit 2
+    ;;
+esac
