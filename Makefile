@@ -5,7 +5,8 @@ BUILD   ?= build
 CFLAGS  ?= -O2 -g
 
 # Without contraction, a seed gives the same numbers whatever the compiler or instruction set.
-LANGUAGE := -std=c11 -ffp-contract=off -pthread
+# The two flags after it let loops marked `omp simd` become vector code, and change no result.
+LANGUAGE := -std=c11 -ffp-contract=off -fopenmp-simd -fno-trapping-math -pthread
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual \
             -Wwrite-strings -Wstrict-prototypes -Wmissing-prototypes -Wdouble-promotion
 DEFINES  := -I. -D_GNU_SOURCE -DPROJECT_VERSION='"$(VERSION)"'

@@ -38,6 +38,12 @@ void plot_duration_axis(Plot *plot, const char *variable, const char *axis, doub
 void plot_number_axis(Plot *plot, const char *variable, const char *axis, double low, double high,
                       size_t most_tics);
 
+/* The same for a linear axis: of numbers, or of seconds shown in a unit that suits them. */
+void plot_linear_axis(Plot *plot, const char *variable, const char *axis, double low, double high,
+                      size_t most_tics);
+void plot_clock_axis(Plot *plot, const char *variable, const char *axis, double low_seconds,
+                     double high_seconds, size_t most_tics);
+
 /* Starts the next `index` of the data file; `columns` is a comment that names them. */
 void plot_block(Plot *plot, const char *columns);
 

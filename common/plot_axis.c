@@ -1,4 +1,4 @@
-/* Logarithmic axes whose labels are round numbers and durations, not powers of ten. */
+/* Axes whose labels are round numbers and durations, not powers of ten. */
 #include "common/plot.h"
 
 #include "common/units.h"
@@ -137,4 +137,53 @@ void plot_number_axis(Plot *plot, const char *variable, const char *axis, double
     set_range(&scale, low, high);
     offer_decades(&scale, 1, -30, 100);
     write_axis(plot, variable, axis, &scale, most_tics, show_tic_number);
+}
+
+/* The least of 1, 2 and 5 times a power of ten that is at least `rough`. */
+static double round_step(double rough)
+{
+    const double decade = pow(10, floor(log10(rough)));
+    const double times = rough / decade;
+    if (times > 2.001)
+        return decade * (times > 5.001 ? 10 : 5);
+    return decade * (times > 1.001 ? 2 : 1);
+}
+
+static void write_linear_axis(Plot *plot, const char *variable, const char *name, double low,
+                              double high, double step, Label (*show)(double))
+{
+    Text command = {0};
+    text_format(&command, "set %srange [%.9e:%.9e]; set %stics (", name, low, high, name);
+    const double first = ceil(low / step) + 0.0; /* never "-0" */
+    for (int i = 0; i == 0 || (first + i) * step <= high + step * 1e-6; i++)
+        text_format(&command, "%s'%s' %.9e", i > 0 ? ", " : "", show((first + i) * step).text,
+                    (first + i) * step);
+    text_add(&command, ")");
+    plot_string(plot, variable, text_string(&command));
+    plot->variables.failed |= command.failed;
+    text_free(&command);
+}
+
+void plot_linear_axis(Plot *plot, const char *variable, const char *axis, double low, double high,
+                      size_t most_tics)
+{
+    write_linear_axis(plot, variable, axis, low, high, round_step((high - low) / (double)most_tics),
+                      show_tic_number);
+}
+
+static Label show_tic_clock(double seconds)
+{
+    return seconds == 0 ? (Label){"0"} : show_tic_duration(seconds);
+}
+
+void plot_clock_axis(Plot *plot, const char *variable, const char *axis, double low_seconds,
+                     double high_seconds, size_t most_tics)
+{
+    static const double steps[] = {10,   30,   MINUTE,   2 * MINUTE, 5 * MINUTE, 10 * MINUTE,
+                                   1800, HOUR, 2 * HOUR, 6 * HOUR,   DAY};
+    const double rough = (high_seconds - low_seconds) / (double)most_tics;
+    double step = rough > DAY ? DAY * round_step(rough / DAY) : round_step(rough);
+    for (size_t i = COUNT_OF(steps); rough > 5 && i-- > 0;)
+        step = steps[i] >= rough ? steps[i] : step;
+    write_linear_axis(plot, variable, axis, low_seconds, high_seconds, step, show_tic_clock);
 }

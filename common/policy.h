@@ -1,0 +1,36 @@
+/* A policy as the programs hold it: parsed, with its list's storage and the spec as it was typed.
+ */
+#ifndef COMMON_POLICY_H
+#define COMMON_POLICY_H
+
+#include "common/error.h"
+#include "common/text.h"
+#include "fib/retry/fibretry.h"
+
+typedef struct {
+    fibretry_policy rule;
+    char *spec;
+    int64_t *storage;
+} Policy;
+
+bool policy_parse(Policy *policy, const char *spec, Error *error);
+
+/* A copy of a valid rule, with the spec that the library prints for it. */
+bool policy_from_rule(Policy *policy, const fibretry_policy *rule, Error *error);
+
+void policy_free(Policy *policy);
+
+/* Appends the spec that the library prints. */
+void policy_spell(Text *out, const fibretry_policy *rule);
+
+/* The grammar, for --help. */
+#define POLICY_HELP                                                                                \
+    "Policies are NAME[:key=value,...]:\n"                                                         \
+    "  fixed, linear    base=1s\n"                                                                 \
+    "  exponential      base=1s, factor=2\n"                                                       \
+    "  fibonacci        base=1s, start=1\n"                                                        \
+    "  list             delays=1s/5s/30s; the last one repeats\n"                                  \
+    "  any of them      cap=1m, retries=10, deadline=5m (each may be none),\n"                     \
+    "                   jitter=none|full|equal|decorrelated|20%, overshoot=no|yes\n"
+
+#endif

@@ -1,0 +1,136 @@
+/* From a policy to its spec. */
+#include "policy.h"
+#include "scan.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    char *buffer;
+    size_t size, length;
+    bool has_keys;
+} Writer;
+
+fibretry_word fibretry_spell_duration(int64_t ns)
+{
+    static const struct {
+        const char *name;
+        int64_t ns;
+        int decimals; /* 0 for a unit that is used only whole */
+    } units[] = {{"d", 86400 * FIBRETRY_SECOND, 0},
+                 {"h", 3600 * FIBRETRY_SECOND, 0},
+                 {"m", 60 * FIBRETRY_SECOND, 0},
+                 {"s", FIBRETRY_SECOND, 9},
+                 {"ms", FIBRETRY_MILLISECOND, 6},
+                 {"us", 1000, 3},
+                 {"ns", 1, 0}};
+
+    fibretry_word word = {"0s"};
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
+        int64_t fraction = ns % units[i].ns;
+        int decimals = units[i].decimals;
+        if (ns < units[i].ns || (fraction != 0 && decimals == 0))
+            continue;
+        for (; decimals > 0 && fraction % 10 == 0; decimals--)
+            fraction /= 10;
+        snprintf(word.text, sizeof word.text, "%" PRId64 "%s%.*" PRId64 "%s", ns / units[i].ns,
+                 decimals > 0 ? "." : "", decimals, fraction, units[i].name);
+        break;
+    }
+    return word;
+}
+
+/* printf's digits, with a point in place of whatever mark the locale has. */
+static fibretry_word spell_with_digits(double value, int digits)
+{
+    char local[64];
+    snprintf(local, sizeof local, "%.*g", digits, value);
+    fibretry_word word = {""};
+    size_t length = 0;
+    for (const char *c = local; *c; c++) {
+        if (strchr("0123456789e+-", *c))
+            word.text[length++] = *c;
+        else if (length > 0 && word.text[length - 1] != '.')
+            word.text[length++] = '.';
+    }
+    return word;
+}
+
+static fibretry_word spell_real(double value)
+{
+    for (int digits = 15;; digits++) {
+        const fibretry_word word = spell_with_digits(value + 0.0, digits); /* never "-0" */
+        double read_back = 0;
+        fibretry_read_real(fibretry_span_of(word.text), &read_back);
+        if (read_back == value || digits == 17)
+            return word;
+    }
+}
+
+static fibretry_word spell_count(uint64_t count)
+{
+    fibretry_word word;
+    snprintf(word.text, sizeof word.text, "%" PRIu64, count);
+    return word;
+}
+
+static void put(Writer *out, const char *text)
+{
+    for (; *text; text++, out->length++)
+        if (out->length + 1 < out->size)
+            out->buffer[out->length] = *text;
+}
+
+static void put_key(Writer *out, const char *key, const char *value)
+{
+    put(out, out->has_keys ? "," : ":");
+    put(out, key);
+    put(out, "=");
+    put(out, value);
+    out->has_keys = true;
+}
+
+static void put_growth(Writer *out, const fibretry_policy *policy)
+{
+    const fibretry_policy usual = fibretry_policy_of(policy->family);
+    if (policy->family == FIBRETRY_LIST) {
+        put_key(out, "delays", "");
+        for (size_t i = 0; i < policy->delay_count; i++) {
+            put(out, i > 0 ? "/" : "");
+            put(out, fibretry_spell_duration(policy->delays_ns[i]).text);
+        }
+    } else if (policy->base_ns != usual.base_ns) {
+        put_key(out, "base", fibretry_spell_duration(policy->base_ns).text);
+    }
+    if (policy->family == FIBRETRY_EXPONENTIAL && policy->factor != usual.factor)
+        put_key(out, "factor", spell_real(policy->factor).text);
+    if (policy->family == FIBRETRY_FIBONACCI && policy->start != usual.start)
+        put_key(out, "start", spell_count(policy->start).text);
+    if (policy->cap_ns != fibretry_default_cap(policy))
+        put_key(out, "cap",
+                policy->cap_ns == FIBRETRY_NEVER ? "none"
+                                                 : fibretry_spell_duration(policy->cap_ns).text);
+}
+
+size_t fibretry_policy_format(const fibretry_policy *policy, char *buffer, size_t size)
+{
+    Writer out = {.buffer = buffer, .size = size};
+    put(&out, fibretry_family_name(policy->family));
+    put_growth(&out, policy);
+    if (policy->jitter == FIBRETRY_JITTER_PERCENT) {
+        put_key(&out, "jitter", spell_real(policy->jitter_percent).text);
+        put(&out, "%");
+    } else if (policy->jitter != FIBRETRY_JITTER_NONE) {
+        put_key(&out, "jitter", fibretry_jitter_name(policy->jitter));
+    }
+    if (policy->overshoot)
+        put_key(&out, "overshoot", "yes");
+    if (policy->retries != FIBRETRY_UNLIMITED)
+        put_key(&out, "retries", spell_count(policy->retries).text);
+    if (policy->deadline_ns != FIBRETRY_NEVER)
+        put_key(&out, "deadline", fibretry_spell_duration(policy->deadline_ns).text);
+    if (size > 0)
+        buffer[out.length < size ? out.length : size - 1] = '\0';
+    return out.length;
+}

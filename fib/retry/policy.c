@@ -1,0 +1,95 @@
+/* A policy's defaults and valid ranges. */
+#include "policy.h"
+
+#include <float.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static const int64_t HOUR_NS = 3600 * FIBRETRY_SECOND;
+
+const char *fibretry_family_name(fibretry_family family)
+{
+    static const char *const names[] = {"fixed", "linear", "exponential", "fibonacci", "list"};
+    return (size_t)family < sizeof names / sizeof *names ? names[family] : NULL;
+}
+
+const char *fibretry_jitter_name(fibretry_jitter jitter)
+{
+    static const char *const names[] = {"none", "full", "equal", "%", "decorrelated"};
+    return (size_t)jitter < sizeof names / sizeof *names ? names[jitter] : NULL;
+}
+
+int64_t fibretry_default_cap(const fibretry_policy *policy)
+{
+    const bool grows = policy->jitter == FIBRETRY_JITTER_DECORRELATED ||
+                       (policy->family != FIBRETRY_FIXED && policy->family != FIBRETRY_LIST);
+    if (!grows)
+        return FIBRETRY_NEVER;
+    return policy->base_ns > HOUR_NS ? policy->base_ns : HOUR_NS;
+}
+
+fibretry_policy fibretry_policy_of(fibretry_family family)
+{
+    static const int64_t default_list[] = {FIBRETRY_SECOND, 5 * FIBRETRY_SECOND,
+                                           30 * FIBRETRY_SECOND};
+    fibretry_policy policy = {.family = family,
+                              .base_ns = FIBRETRY_SECOND,
+                              .deadline_ns = FIBRETRY_NEVER,
+                              .retries = FIBRETRY_UNLIMITED,
+                              .factor = 2,
+                              .start = 1};
+    policy.cap_ns = fibretry_default_cap(&policy);
+    if (family == FIBRETRY_LIST) {
+        policy.delays_ns = default_list;
+        policy.delay_count = sizeof default_list / sizeof *default_list;
+    }
+    return policy;
+}
+
+bool fibretry_fail(fibretry_error *error, const char *format, ...)
+{
+    if (error) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(error->message, sizeof error->message, format, arguments);
+        va_end(arguments);
+    }
+    return false;
+}
+
+static bool check_list(const fibretry_policy *policy, fibretry_error *error)
+{
+    if (!policy->delays_ns || policy->delay_count == 0)
+        return fibretry_fail(error, "the list has no delays; give at least one");
+    if (policy->base_ns != policy->delays_ns[0])
+        return fibretry_fail(error, "a list's base is its first delay; set base_ns to that");
+    for (size_t i = 0; i < policy->delay_count; i++)
+        if (policy->delays_ns[i] < 0)
+            return fibretry_fail(error, "delay %zu is negative; give zero or more", i + 1);
+    return true;
+}
+
+static bool check(const fibretry_policy *policy, fibretry_error *error)
+{
+    if (!fibretry_family_name(policy->family) || !fibretry_jitter_name(policy->jitter))
+        return fibretry_fail(error, "unknown family or jitter; start from fibretry_policy_of()");
+    if (policy->base_ns < 0 || policy->cap_ns < 0 || policy->deadline_ns < 0)
+        return fibretry_fail(error, "base, cap or deadline is negative; give zero or more");
+    if (policy->cap_ns < policy->base_ns)
+        return fibretry_fail(error, "cap %s is below base %s; raise the cap or lower the base",
+                             fibretry_spell_duration(policy->cap_ns).text,
+                             fibretry_spell_duration(policy->base_ns).text);
+    if (!(policy->factor >= 1 && policy->factor <= DBL_MAX))
+        return fibretry_fail(error, "factor %g is out of range; give 1 or more", policy->factor);
+    if (policy->start < 1)
+        return fibretry_fail(error, "start 0 is out of range; give 1 or more");
+    if (!(policy->jitter_percent >= 0 && policy->jitter_percent <= 100))
+        return fibretry_fail(error, "jitter %g%% is out of range; give 0%% to 100%%",
+                             policy->jitter_percent);
+    return policy->family != FIBRETRY_LIST || check_list(policy, error);
+}
+
+fibretry_status fibretry_policy_check(const fibretry_policy *policy, fibretry_error *error)
+{
+    return check(policy, error) ? FIBRETRY_OK : FIBRETRY_INVALID;
+}

@@ -1,0 +1,12 @@
+/* fibsim's commands. argv[0] is the command's name. */
+#ifndef SIM_CLI_COMMANDS_H
+#define SIM_CLI_COMMANDS_H
+
+#include "common/error.h"
+
+typedef bool Command(int argc, char **argv, Error *error);
+
+Command command_run;
+Command command_schedule;
+
+#endif

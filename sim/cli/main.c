@@ -1,0 +1,55 @@
+#include "sim/cli/commands.h"
+
+#include "common/options.h"
+#include "common/terminal.h"
+
+#include <gsl/gsl_errno.h>
+
+static const struct {
+    const char *name;
+    Command *run;
+    const char *help;
+} COMMANDS[] = {
+    {"run", command_run, "compare policies for one client, sampled and exact"},
+    {"schedule", command_schedule, "list a policy's delays"},
+};
+
+static bool dispatch(int argc, char **argv, Error *error)
+{
+    const char *names[COUNT_OF(COMMANDS)];
+    Text summary = {0};
+    text_add(&summary, "Simulates retry policies against outages of random length.\n\nCommands:");
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        names[i] = COMMANDS[i].name;
+        text_format(&summary, "\n  %-11s %s", COMMANDS[i].name, COMMANDS[i].help);
+    }
+    CommandLine line = {
+        .usage = "fibsim COMMAND [OPTION]...",
+        .summary = text_string(&summary),
+        .details = "Examples:\n"
+                   "  fibsim run\n"
+                   "  fibsim run --policy fibonacci:cap=1m --recovery uniform:max=10m\n"
+                   "  fibsim schedule exponential:jitter=full\n"
+                   "  fibsim run --help",
+        .most_operands = SIZE_MAX,
+        .operands_end_options = true,
+    };
+    const bool parsed = options_parse(&line, argc, argv, error);
+    text_free(&summary);
+    if (!parsed)
+        return false;
+    if (line.operand_count == 0)
+        return fail_input(error, "no command given; try 'fibsim run', or --help for the others");
+    size_t index = 0;
+    return options_choose("command", line.operands[0], names, COUNT_OF(names), &index, error) &&
+           COMMANDS[index].run((int)line.operand_count, line.operands, error);
+}
+
+int main(int argc, char **argv)
+{
+    terminal_start("fibsim");
+    gsl_set_error_handler_off(); /* it aborts, even on a harmless underflow */
+    Error error = {0};
+    dispatch(argc, argv, &error);
+    return terminal_finish(&error);
+}

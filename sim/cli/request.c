@@ -1,0 +1,127 @@
+#include "sim/cli/request.h"
+
+#include "common/parallel.h"
+#include "common/progress.h"
+#include "common/terminal.h"
+
+static bool add_policy(Request *request, const char *spec, Error *error)
+{
+    if (request->policy_count == MOST_POLICIES)
+        return fail_input(error, "too many policies; the limit is %d in one run", MOST_POLICIES);
+    if (!policy_parse(&request->policies[request->policy_count], spec, error))
+        return false;
+    request->policy_count++;
+    return true;
+}
+
+static bool add_scenario(Request *request, const char *name, bool is_history, Error *error)
+{
+    if (request->scenario_count == MOST_SCENARIOS)
+        return fail_input(error, "too many recoveries; the limit is %d in one run", MOST_SCENARIOS);
+    request->is_history[request->scenario_count] = is_history;
+    Scenario *scenario = &request->scenarios[request->scenario_count++];
+    scenario->name = name;
+    return is_history || recovery_parse(&scenario->recovery, name, error);
+}
+
+static bool option_policy(const Option *option, const char *value, Error *error)
+{
+    return add_policy(option->target, value, error);
+}
+
+static bool option_recovery(const Option *option, const char *value, Error *error)
+{
+    return add_scenario(option->target, value, false, error);
+}
+
+static bool option_history(const Option *option, const char *value, Error *error)
+{
+    return add_scenario(option->target, value, true, error);
+}
+
+static bool read_histories(Request *request, Error *error)
+{
+    for (size_t s = 0; s < request->scenario_count; s++) {
+        if (!request->is_history[s])
+            continue;
+        History *history = &request->histories[s];
+        Scenario *scenario = &request->scenarios[s];
+        if (!history_read(history, scenario->name, error))
+            return false;
+        if (history->count < history->rows)
+            terminal_note("%s: skipped %zu of %zu rows", scenario->name,
+                          history->rows - history->count, history->rows);
+        scenario->recovery =
+            recovery_of_history(history->durations, history->count, history->resolution);
+    }
+    return true;
+}
+
+bool request_parse(Request *request, CommandLine *line, unsigned groups, int argc, char **argv,
+                   Error *error)
+{
+    const struct {
+        unsigned group;
+        Option option;
+    } shared[] = {
+        {WITH_POLICIES,
+         {"policy", "SPEC", "a retry policy; repeat it", option_policy, request, 0, 0}},
+        {WITH_RECOVERIES,
+         {"recovery", "SPEC", "how long outages last; repeat it", option_recovery, request, 0, 0}},
+        {WITH_RECOVERIES,
+         {"history", "FILE", "recorded outages, as a recovery", option_history, request, 0, 0}},
+        {WITH_SAMPLING,
+         {"seed", "N", "fixes every result (1)", option_count, &request->seed, 0, 0}},
+        {WITH_SAMPLING,
+         {"threads", "N", "never changes a result (one a core)", option_count, &request->threads, 1,
+          MOST_THREADS}},
+        {WITH_SAMPLING,
+         {"force", NULL, "run even if it may take hours", option_flag, &request->force, 0, 0}},
+        {WITH_REPORT, {"out", "DIR", "the report's folder", option_text, &request->out, 0, 0}},
+        {~0U,
+         {"csv", NULL, "print the main table; write no files", option_flag, &request->csv, 0, 0}},
+    };
+    for (size_t i = 0; i < COUNT_OF(shared); i++)
+        if (shared[i].group & groups)
+            options_add(line, &shared[i].option, 1);
+
+    request->seed = 1;
+    request->threads = parallel_cores();
+    text_add(&request->command, "fibsim ");
+    options_quote_command(&request->command, argv[0], argc, argv);
+    return options_parse(line, argc, argv, error) && read_histories(request, error);
+}
+
+bool request_default_policies(Request *request, const char *const *specs, Error *error)
+{
+    for (const bool wanted = request->policy_count == 0; wanted && *specs; specs++)
+        if (!add_policy(request, *specs, error))
+            return false;
+    return true;
+}
+
+bool request_default_recoveries(Request *request, const char *const *specs, Error *error)
+{
+    for (const bool wanted = request->scenario_count == 0; wanted && *specs; specs++)
+        if (!add_scenario(request, *specs, false, error))
+            return false;
+    return true;
+}
+
+Engine request_engine(const Request *request)
+{
+    return (Engine){.seed = request->seed,
+                    .threads = (size_t)request->threads,
+                    .progress = progress_show,
+                    .task = "",
+                    .to = 1};
+}
+
+void request_free(Request *request)
+{
+    for (size_t p = 0; p < request->policy_count; p++)
+        policy_free(&request->policies[p]);
+    for (size_t s = 0; s < request->scenario_count; s++)
+        history_free(&request->histories[s]);
+    text_free(&request->command);
+}

@@ -1,0 +1,37 @@
+/* The options that fibsim's commands share, and what they ask for. */
+#ifndef SIM_CLI_REQUEST_H
+#define SIM_CLI_REQUEST_H
+
+#include "common/options.h"
+#include "sim/input/history.h"
+#include "sim/study/comparison.h"
+
+typedef struct {
+    Text command; /* as it was typed, to reproduce a report */
+    const char *out;
+    bool csv, force;
+    uint64_t seed, threads;
+
+    Policy policies[MOST_POLICIES];
+    size_t policy_count;
+    Scenario scenarios[MOST_SCENARIOS];
+    bool is_history[MOST_SCENARIOS];
+    History histories[MOST_SCENARIOS];
+    size_t scenario_count;
+} Request;
+
+/* Groups of options. A command takes those that mean something to it. */
+enum { WITH_POLICIES = 1, WITH_RECOVERIES = 2, WITH_SAMPLING = 4, WITH_REPORT = 8 };
+
+/* Adds the groups to the command's own options, parses, and reads the histories. */
+bool request_parse(Request *request, CommandLine *line, unsigned groups, int argc, char **argv,
+                   Error *error);
+
+/* Each list ends with NULL, and applies only if the user gave none of its kind. */
+bool request_default_policies(Request *request, const char *const *specs, Error *error);
+bool request_default_recoveries(Request *request, const char *const *specs, Error *error);
+
+Engine request_engine(const Request *request);
+void request_free(Request *request);
+
+#endif

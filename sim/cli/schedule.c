@@ -1,0 +1,96 @@
+#include "sim/cli/commands.h"
+
+#include "common/terminal.h"
+#include "common/units.h"
+#include "sim/cli/request.h"
+
+#include <math.h>
+
+enum { DEFAULT_COUNT = 20 };
+
+static void add_time(Table *table, bool csv, double ns)
+{
+    if (!csv)
+        table_text(table, show_duration(ns / NS_PER_SECOND).text);
+    else if (isnan(ns) || ns < 1e12)
+        table_number(table, ns / NS_PER_SECOND);
+    else /* more digits than usual, to keep the nanoseconds */
+        table_format(table, "%.15g", ns / NS_PER_SECOND);
+}
+
+/* Adds up to `count` retries, and returns what the policy makes of the one after. */
+static fibretry_decision list_retries(Table *table, const fibretry_policy *policy, uint64_t count,
+                                      bool csv)
+{
+    /* Decorrelated jitter has no nominal delay, so it is listed for as long as it might go on. */
+    const bool has_nominal = policy->jitter != FIBRETRY_JITTER_DECORRELATED;
+    int64_t elapsed_ns = 0;
+    double at_ns = 0; /* runs on after elapsed_ns saturates */
+    for (uint64_t retry = 1;; retry++) {
+        const int64_t delay_ns =
+            has_nominal ? fibretry_nominal_delay(policy, retry) : policy->base_ns;
+        const fibretry_decision decision = fibretry_decide(policy, retry, elapsed_ns, delay_ns);
+        if (decision != FIBRETRY_RETRY || retry > count)
+            return decision;
+        elapsed_ns = elapsed_ns < INT64_MAX - delay_ns ? elapsed_ns + delay_ns : INT64_MAX;
+        at_ns = elapsed_ns < INT64_MAX ? (double)elapsed_ns : at_ns + (double)delay_ns;
+
+        const fibretry_window window = fibretry_delay_window(policy, retry);
+        table_integer(table, retry);
+        add_time(table, csv, has_nominal ? (double)delay_ns : (double)NAN);
+        add_time(table, csv, (double)window.low_ns);
+        add_time(table, csv, (double)window.high_ns);
+        add_time(table, csv, has_nominal ? at_ns : (double)NAN);
+    }
+}
+
+static void print_schedule(const Policy *policy, uint64_t count, bool csv)
+{
+    static const char *const endings[] = {
+        [FIBRETRY_RETRY] = "It goes on; --count shows more.",
+        [FIBRETRY_OUT_OF_RETRIES] = "Then it gives up, with no retries left.",
+        [FIBRETRY_PAST_DEADLINE] = "Then it gives up, as the next retry would pass the deadline.",
+    };
+    Table table = table_make(csv ? "retry,delay_s,min_s,max_s,at_s"
+                                 : ">Retry,>Delay,>Shortest,>Longest,>Time");
+    const fibretry_decision ending = list_retries(&table, &policy->rule, count, csv);
+    if (csv) {
+        terminal_csv(&table);
+    } else {
+        Text spec = {0};
+        policy_spell(&spec, &policy->rule);
+        terminal_heading(text_string(&spec));
+        terminal_table(&table);
+        terminal_paragraphs(endings[ending]);
+        text_free(&spec);
+    }
+    table_free(&table);
+}
+
+bool command_schedule(int argc, char **argv, Error *error)
+{
+    uint64_t count = DEFAULT_COUNT;
+    bool csv = false;
+    CommandLine line = {
+        .usage = "fibsim schedule SPEC [OPTION]...",
+        .summary = "Lists a policy's retries: the nominal delay, the window that jitter can move\n"
+                   "it in, and the nominal time since the first failure.",
+        .details = POLICY_HELP "\nExamples:\n"
+                               "  fibsim schedule fibonacci:cap=1m\n"
+                               "  fibsim schedule exponential:jitter=25%,retries=8 --csv",
+        .most_operands = 1,
+        .options = {{"count", "N", "the most retries to list (20)", option_count, &count, 0, 1e6},
+                    {"csv", NULL, "print CSV", option_flag, &csv, 0, 0}},
+        .option_count = 2,
+    };
+    if (!options_parse(&line, argc, argv, error))
+        return false;
+    if (line.operand_count == 0)
+        return fail_input(error, "no policy given; try 'fibsim schedule fibonacci:cap=1m'");
+    Policy policy;
+    if (!policy_parse(&policy, line.operands[0], error))
+        return false;
+    print_schedule(&policy, count, csv);
+    policy_free(&policy);
+    return true;
+}

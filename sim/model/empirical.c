@@ -1,0 +1,69 @@
+/* An outage history as a distribution. */
+#include "sim/model/distribution.h"
+
+static size_t count_up_to(const Recovery *history, double time)
+{
+    size_t low = 0;
+    for (size_t high = history->duration_count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (history->durations[middle] <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static double history_probability(const Recovery *history, double from, double to)
+{
+    const size_t between = count_up_to(history, to) - count_up_to(history, from);
+    return (double)between / (double)history->duration_count;
+}
+
+static double history_partial_mean(const Recovery *history, double from, double to)
+{
+    double sum = 0;
+    for (size_t i = count_up_to(history, from), end = count_up_to(history, to); i < end; i++)
+        sum += history->durations[i];
+    return sum / (double)history->duration_count;
+}
+
+/* Narrower where it would reach below zero, which keeps the mean. */
+static double half_spread(const Recovery *history, double duration)
+{
+    return history->resolution / 2 < duration ? history->resolution / 2 : duration;
+}
+
+static void history_sample(const Recovery *history, Random *random, double *times_ns, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const size_t pick = (size_t)(random_unit(random) * (double)history->duration_count);
+        const double duration = history->durations[pick];
+        const double offset = half_spread(history, duration) * (2 * random_unit(random) - 1);
+        times_ns[i] =
+            offset == 0 ? recovery_whole_ns(duration) : (duration + offset) * NS_PER_SECOND;
+    }
+}
+
+const Distribution HISTORY = {
+    .name = "history",
+    .probability = history_probability,
+    .partial_mean = history_partial_mean,
+    .sample_ns = history_sample,
+};
+
+Recovery recovery_of_history(const double *sorted_durations, size_t count, double resolution)
+{
+    return (Recovery){.kind = &HISTORY,
+                      .durations = sorted_durations,
+                      .duration_count = count,
+                      .resolution = resolution};
+}
+
+Recovery recovery_of_duration(const Recovery *history, double duration)
+{
+    const double half = half_spread(history, duration);
+    if (duration - half == duration + half)
+        return recovery_constant(duration);
+    return (Recovery){.kind = &UNIFORM, .parameters = {duration - half, duration + half}};
+}

@@ -1,0 +1,167 @@
+/* Distributions on all positive times: exponential, lognormal, Weibull and gamma. */
+#include "sim/model/distribution.h"
+
+#include <float.h>
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+enum { MEAN = 0, MEDIAN = 0, SIGMA = 1, SHAPE = 0, SCALE = 1 };
+
+/* Each of these three subtracts within the nearer tail, where the digits are. */
+
+static double exponential_between(double from, double to)
+{
+    return isinf(from) ? 0 : exp(-from) * -expm1(from - to);
+}
+
+static double normal_between(double from, double to)
+{
+    return from > 0 ? (erfc(from * M_SQRT1_2) - erfc(to * M_SQRT1_2)) / 2
+                    : (erfc(-to * M_SQRT1_2) - erfc(-from * M_SQRT1_2)) / 2;
+}
+
+static double gamma_tail(double shape, double x)
+{
+    return x > 2 * shape + 2000 ? 0 : gsl_cdf_gamma_Q(x, shape, 1);
+}
+
+static double gamma_between(double shape, double from, double to)
+{
+    return to < shape ? gsl_cdf_gamma_P(to, shape, 1) - gsl_cdf_gamma_P(from, shape, 1)
+                      : gamma_tail(shape, from) - gamma_tail(shape, to);
+}
+
+/* A draw can underflow, and no service recovers at time 0. */
+static double positive_ns(double seconds)
+{
+    return seconds > DBL_MIN ? seconds * NS_PER_SECOND : DBL_MIN;
+}
+
+static double exponential_probability(const Recovery *recovery, double from, double to)
+{
+    const double mean = recovery->parameters[MEAN];
+    return exponential_between(from / mean, to / mean);
+}
+
+static double exponential_partial_mean(const Recovery *recovery, double from, double to)
+{
+    const double mean = recovery->parameters[MEAN];
+    return mean * gamma_between(2, from / mean, to / mean);
+}
+
+static void exponential_sample(const Recovery *recovery, Random *random, double *times_ns,
+                               size_t count)
+{
+    const gsl_rng gsl = random_for_gsl(random);
+    for (size_t i = 0; i < count; i++)
+        times_ns[i] = positive_ns(gsl_ran_exponential(&gsl, recovery->parameters[MEAN]));
+}
+
+const Distribution EXPONENTIAL = {
+    .name = "exponential",
+    .example = "exponential:mean=5m",
+    .keys = {{"mean", true, 1e-9, INFINITY}},
+    .probability = exponential_probability,
+    .partial_mean = exponential_partial_mean,
+    .sample_ns = exponential_sample,
+};
+
+static double standard_score(const Recovery *recovery, double time)
+{
+    return log(time / recovery->parameters[MEDIAN]) / recovery->parameters[SIGMA];
+}
+
+static double lognormal_probability(const Recovery *recovery, double from, double to)
+{
+    return normal_between(standard_score(recovery, from), standard_score(recovery, to));
+}
+
+static double lognormal_partial_mean(const Recovery *recovery, double from, double to)
+{
+    const double sigma = recovery->parameters[SIGMA];
+    return recovery->parameters[MEDIAN] * exp(sigma * sigma / 2) *
+           normal_between(standard_score(recovery, from) - sigma,
+                          standard_score(recovery, to) - sigma);
+}
+
+static void lognormal_sample(const Recovery *recovery, Random *random, double *times_ns,
+                             size_t count)
+{
+    const gsl_rng gsl = random_for_gsl(random);
+    const double *p = recovery->parameters;
+    for (size_t i = 0; i < count; i++)
+        times_ns[i] = positive_ns(p[MEDIAN] * exp(gsl_ran_gaussian_ziggurat(&gsl, p[SIGMA])));
+}
+
+const Distribution LOGNORMAL = {
+    .name = "lognormal",
+    .example = "lognormal:median=2m,sigma=1",
+    .keys = {{"median", true, 1e-9, INFINITY}, {"sigma", false, 1e-6, 10}},
+    .probability = lognormal_probability,
+    .partial_mean = lognormal_partial_mean,
+    .sample_ns = lognormal_sample,
+};
+
+static double weibull_hazard(const Recovery *recovery, double time)
+{
+    return pow(time / recovery->parameters[SCALE], recovery->parameters[SHAPE]);
+}
+
+static double weibull_probability(const Recovery *recovery, double from, double to)
+{
+    return exponential_between(weibull_hazard(recovery, from), weibull_hazard(recovery, to));
+}
+
+static double weibull_partial_mean(const Recovery *recovery, double from, double to)
+{
+    const double order = 1 + 1 / recovery->parameters[SHAPE];
+    return recovery->parameters[SCALE] * tgamma(order) *
+           gamma_between(order, weibull_hazard(recovery, from), weibull_hazard(recovery, to));
+}
+
+static void weibull_sample(const Recovery *recovery, Random *random, double *times_ns, size_t count)
+{
+    const gsl_rng gsl = random_for_gsl(random);
+    const double *p = recovery->parameters;
+    for (size_t i = 0; i < count; i++)
+        times_ns[i] = positive_ns(gsl_ran_weibull(&gsl, p[SCALE], p[SHAPE]));
+}
+
+const Distribution WEIBULL = {
+    .name = "weibull",
+    .example = "weibull:shape=0.8,scale=5m",
+    .keys = {{"shape", false, 0.05, 1e6}, {"scale", true, 1e-9, INFINITY}},
+    .probability = weibull_probability,
+    .partial_mean = weibull_partial_mean,
+    .sample_ns = weibull_sample,
+};
+
+static double gamma_probability(const Recovery *recovery, double from, double to)
+{
+    const double *p = recovery->parameters;
+    return gamma_between(p[SHAPE], from / p[SCALE], to / p[SCALE]);
+}
+
+static double gamma_partial_mean(const Recovery *recovery, double from, double to)
+{
+    const double *p = recovery->parameters;
+    return p[SHAPE] * p[SCALE] * gamma_between(p[SHAPE] + 1, from / p[SCALE], to / p[SCALE]);
+}
+
+static void gamma_sample(const Recovery *recovery, Random *random, double *times_ns, size_t count)
+{
+    const gsl_rng gsl = random_for_gsl(random);
+    const double *p = recovery->parameters;
+    for (size_t i = 0; i < count; i++)
+        times_ns[i] = positive_ns(gsl_ran_gamma(&gsl, p[SHAPE], p[SCALE]));
+}
+
+const Distribution GAMMA = {
+    .name = "gamma",
+    .example = "gamma:shape=2,scale=1m",
+    .keys = {{"shape", false, 1e-3, 1e6}, {"scale", true, 1e-9, INFINITY}},
+    .probability = gamma_probability,
+    .partial_mean = gamma_partial_mean,
+    .sample_ns = gamma_sample,
+};

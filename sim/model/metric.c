@@ -1,0 +1,32 @@
+#include "sim/model/metric.h"
+
+#include "sim/model/pace.h"
+
+const char *metric_name(Metric metric)
+{
+    static const char *const names[METRIC_COUNT] = {"cost", "cost_at_recovery", "cost_lag",
+                                                    "retries", "lag"};
+    return names[metric];
+}
+
+/* An uncapped delay grows as this power of the time, until it saturates after centuries. */
+static double delay_growth(const fibretry_policy *policy)
+{
+    if (policy->cap_ns != FIBRETRY_NEVER ||
+        fibretry_delay_window(policy, UINT64_MAX).high_ns < INT64_MAX)
+        return 0;
+    return policy->family == FIBRETRY_LINEAR ? 0.5 : 1;
+}
+
+Tail metric_tail(Metric metric, const fibretry_policy *policy, const Recovery *recovery)
+{
+    if (pace_can_give_up(policy))
+        return TAIL_LIGHT;
+    const double index = recovery_tail_index(recovery);
+    if (metric == METRIC_LAG) /* at most one delay, so it always has a mean */
+        return index <= 2 * delay_growth(policy) ? TAIL_INFINITE_VARIANCE : TAIL_LIGHT;
+    if (index <= 1)
+        return TAIL_INFINITE_MEAN;
+    const double growth = metric == METRIC_RETRIES ? 1 - delay_growth(policy) : 1;
+    return index <= 2 * growth ? TAIL_INFINITE_VARIANCE : TAIL_LIGHT;
+}

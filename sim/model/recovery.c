@@ -1,0 +1,99 @@
+/* What can be asked of any recovery distribution. */
+#include "sim/model/distribution.h"
+
+#include <math.h>
+#include <string.h>
+
+Recovery recovery_constant(double time)
+{
+    return (Recovery){.kind = &CONSTANT, .parameters = {time}};
+}
+
+double recovery_probability(const Recovery *recovery, double from, double to)
+{
+    from = fmax(from, 0);
+    return from < to ? fmax(recovery->kind->probability(recovery, from, to), 0) : 0;
+}
+
+double recovery_partial_mean(const Recovery *recovery, double from, double to)
+{
+    from = fmax(from, 0);
+    return from < to ? fmax(recovery->kind->partial_mean(recovery, from, to), 0) : 0;
+}
+
+typedef bool Reached(const Recovery *recovery, double time, double goal);
+
+/*
+ * The first time at which `reached` holds, to the last bit: positive doubles sort as their bits do.
+ * GSL's own inverse of the gamma distribution fails for small and for large shapes.
+ */
+static double first_time(const Recovery *recovery, Reached *reached, double goal)
+{
+    double time = LONGEST_RECOVERY;
+    uint64_t low = 1;
+    uint64_t high = 0;
+    memcpy(&high, &time, sizeof high);
+    while (low < high) {
+        const uint64_t middle = low + (high - low) / 2;
+        memcpy(&time, &middle, sizeof time);
+        if (reached(recovery, time, goal))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    memcpy(&time, &low, sizeof time);
+    return time;
+}
+
+static bool share_is_before(const Recovery *recovery, double time, double share)
+{
+    return recovery_probability(recovery, 0, time) >= share;
+}
+
+static bool only_share_is_after(const Recovery *recovery, double time, double share)
+{
+    return recovery_probability(recovery, time, INFINITY) <= share;
+}
+
+static bool only_mean_is_after(const Recovery *recovery, double time, double mean)
+{
+    return recovery_partial_mean(recovery, time, INFINITY) <= mean;
+}
+
+double recovery_quantile(const Recovery *recovery, double share)
+{
+    return first_time(recovery, share_is_before, share);
+}
+
+double recovery_tail_quantile(const Recovery *recovery, double share)
+{
+    return first_time(recovery, only_share_is_after, share);
+}
+
+double recovery_reach(const Recovery *recovery)
+{
+    if (recovery->kind == &HISTORY)
+        return recovery->durations[recovery->duration_count - 1] + recovery->resolution;
+    const double mean = recovery_partial_mean(recovery, 0, INFINITY);
+    if (isinf(mean))
+        return LONGEST_RECOVERY;
+    return fmax(recovery_tail_quantile(recovery, 1e-20),
+                first_time(recovery, only_mean_is_after, 1e-13 * mean));
+}
+
+double recovery_tail_index(const Recovery *recovery)
+{
+    return recovery->kind == &PARETO ? recovery->parameters[0] : HUGE_VAL;
+}
+
+double recovery_whole_ns(double seconds)
+{
+    /* The whole seconds and the rest apart, so that the product loses nothing. */
+    const double whole = floor(seconds);
+    return fmax(whole * NS_PER_SECOND + round((seconds - whole) * NS_PER_SECOND), 1);
+}
+
+void recovery_sample_ns(const Recovery *recovery, Random *random, double *times_ns, size_t count)
+{
+    recovery->kind->sample_ns(recovery, random, times_ns, count);
+}

@@ -1,0 +1,67 @@
+/* The distribution of T, the time at which a failed service recovers. Times are in seconds. */
+#ifndef SIM_MODEL_RECOVERY_H
+#define SIM_MODEL_RECOVERY_H
+
+#include "common/error.h"
+#include "common/text.h"
+#include "sim/model/random.h"
+
+#define NS_PER_SECOND 1e9
+
+/* Samples stop here, so that their squares stay finite. Only an infinite mean comes near it. */
+#define LONGEST_RECOVERY 1e120
+
+typedef struct Distribution Distribution;
+
+typedef struct {
+    const Distribution *kind;
+    double parameters[2]; /* in the order of the kind's keys */
+
+    /* A history: durations in ascending order, which the caller keeps, and their resolution. */
+    const double *durations;
+    size_t duration_count;
+    double resolution;
+} Recovery;
+
+/* Reads a spec such as "uniform:max=10m" or "github-incidents". */
+bool recovery_parse(Recovery *recovery, const char *spec, Error *error);
+
+/* Appends a spec for it, with six significant digits. Not for a history. */
+void recovery_spell(Text *out, const Recovery *recovery);
+
+/* Picks one of the durations, then spreads it over ± half the resolution. */
+Recovery recovery_of_history(const double *sorted_durations, size_t count, double resolution);
+
+/* The uniform or constant recovery that one of a history's durations stands for. */
+Recovery recovery_of_duration(const Recovery *history, double duration);
+
+Recovery recovery_constant(double time);
+
+/* P(from < T <= to), and E[T; from < T <= to]. `to` may be infinite. Histories are not spread. */
+double recovery_probability(const Recovery *recovery, double from, double to);
+double recovery_partial_mean(const Recovery *recovery, double from, double to);
+
+/* The least t with P(T <= t) >= share, or with P(T > t) <= share. Each is precise in its tail. */
+double recovery_quantile(const Recovery *recovery, double share);
+double recovery_tail_quantile(const Recovery *recovery, double share);
+
+/* A time past which nothing is ever sampled, and nothing counts towards a mean. */
+double recovery_reach(const Recovery *recovery);
+
+/* E[T^p] is finite for p below this. */
+double recovery_tail_index(const Recovery *recovery);
+
+/* A given or recorded duration in whole nanoseconds, so that a retry can meet it exactly. */
+double recovery_whole_ns(double seconds);
+
+/* Draws times in nanoseconds, above zero. */
+void recovery_sample_ns(const Recovery *recovery, Random *random, double *times_ns, size_t count);
+
+#define RECOVERY_HELP                                                                              \
+    "Recovery times are NAME[:key=value,...]:\n"                                                   \
+    "  uniform, loguniform    min, max        lognormal    median, sigma\n"                        \
+    "  weibull, gamma         shape, scale    pareto       shape, min\n"                           \
+    "  exponential            mean            constant     time\n"                                 \
+    "  github-incidents, heroku-incidents     lognormal fits to public status pages\n"
+
+#endif

@@ -1,0 +1,12 @@
+#ifndef SIM_MODEL_SCENARIO_H
+#define SIM_MODEL_SCENARIO_H
+
+#include "sim/model/recovery.h"
+
+/* A recovery distribution under the name that the user gave it: a spec, or a history's path. */
+typedef struct {
+    const char *name;
+    Recovery recovery;
+} Scenario;
+
+#endif

@@ -1,0 +1,22 @@
+/* The names and colours by which a report tells policies and scenarios apart. */
+#ifndef SIM_REPORT_LABELS_H
+#define SIM_REPORT_LABELS_H
+
+#include "common/policy.h"
+
+typedef struct {
+    char text[256];
+} Caption;
+
+/* The text in at most `width` columns, with "…" in place of its middle if it is longer. */
+Caption label_fit(const char *text, size_t width);
+
+/* "Fibonacci", "fixed"... */
+const char *label_of_family(fibretry_family family);
+
+const char *colour_of_family(fibretry_family family);
+
+/* The first policy of each family has the family's colour, and the rest have their own. */
+const char *colour_of_policy(const Policy *policies, size_t index);
+
+#endif

@@ -1,0 +1,219 @@
+#include "sim/report/run_report.h"
+
+#include "common/units.h"
+#include "sim/report/dots.h"
+#include "sim/study/sweeps.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* More would be unreadable. The tables have everything. */
+enum { MOST_SCENARIO_PANELS = 12, MOST_DOT_ROWS = 200 };
+
+static const double GOLDEN_RATIO = 1.618033988749895;
+static const ChartAxis COST_AXIS = {.label = "Cost (attempts × s)", .scale = SCALE_LOG};
+
+typedef struct {
+    Report *report;
+    const Comparison *comparison;
+    const Engine *engine;
+    size_t panels;
+    Table sweeps;
+    Chart chart;
+    Sweep sweep;
+} Figures;
+
+static void begin_with_policies(Figures *figures, const char *name, const char *title, Style style)
+{
+    const Comparison *comparison = figures->comparison;
+    chart_begin(&figures->chart, figures->report, name, title);
+    for (size_t p = 0; p < comparison->policy_count; p++)
+        chart_series(&figures->chart, comparison->policies[p].spec,
+                     colour_of_policy(comparison->policies, p), style);
+}
+
+static void draw_cost(Figures *figures)
+{
+    const Comparison *comparison = figures->comparison;
+    DotRow rows[MOST_DOT_ROWS];
+    Label notes[MOST_DOT_ROWS];
+    size_t count = 0;
+    for (size_t s = 0;
+         s < comparison->scenario_count && count + comparison->policy_count < MOST_DOT_ROWS; s++) {
+        rows[count++] = (DotRow){.label = comparison->scenarios[s].name};
+        for (size_t p = 0; p < comparison->policy_count; p++, count++) {
+            const Sampled *sampled = &comparison_score(comparison, s, p)->sampled;
+            snprintf(notes[count].text, sizeof notes->text, "(gives up %.12s)",
+                     show_share(sampled->gave_up).text);
+            rows[count] = (DotRow){
+                comparison->policies[p].spec, colour_of_policy(comparison->policies, p),
+                sampled->metrics[METRIC_COST], sampled->gave_up > 0 ? notes[count].text : NULL};
+        }
+    }
+    Plot plot = plot_begin(figures->report, "cost", "Cost by policy and scenario: lower is better");
+    dots_draw(
+        &plot, rows, count,
+        (ChartAxis){.label = "Attempts × time since the last retry (s)", .scale = SCALE_LOG},
+        "Sampled means, each with its 95% interval. An interval that is narrower than its dot "
+        "is hidden by it.");
+}
+
+static void draw_cost_by_recovery_time(Figures *figures)
+{
+    const Comparison *comparison = figures->comparison;
+    double from = HUGE_VAL;
+    double to = 0;
+    for (size_t s = 0; s < comparison->scenario_count; s++) {
+        from = fmin(from, recovery_quantile(&comparison->scenarios[s].recovery, 0.02));
+        to = fmax(to, recovery_quantile(&comparison->scenarios[s].recovery, 0.98));
+    }
+    from = fmax(fmin(from, to / 100), to / 1e8);
+
+    Chart *chart = &figures->chart;
+    begin_with_policies(figures, "cost-by-recovery", "Cost against recovery time", STYLE_LINE);
+    const size_t floor = chart_series(chart, "cost = recovery time", "#56606a", STYLE_DASHED);
+    chart_panel(chart, "", (ChartAxis){"Recovery time", SCALE_LOG_DURATION, from, to}, COST_AXIS);
+    for (size_t p = 0; p < comparison->policy_count; p++) {
+        const Sweep *sweep = &figures->sweep;
+        sweep_recovery_time(&figures->sweep, &comparison->policies[p].rule, from, to,
+                            figures->engine->seed, &figures->report->error);
+        for (size_t i = 0; i < sweep->count; i++)
+            chart_point(chart, p, sweep->points[i].x, sweep->points[i].means.mean[METRIC_COST]);
+    }
+    chart_point(chart, floor, from, from);
+    chart_point(chart, floor, to, to);
+    chart_finish(chart, "The cost if the service recovers at exactly that time. A schedule whose "
+                        "delays never shrink cannot go below the dashed line, and a short fixed "
+                        "interval runs along it. A line ends where its policy gives up.");
+}
+
+static void draw_cost_distribution(Figures *figures)
+{
+    const Comparison *comparison = figures->comparison;
+    Chart *chart = &figures->chart;
+    begin_with_policies(figures, "cost-distribution", "The distribution of cost", STYLE_LINE);
+    for (size_t s = 0; s < figures->panels; s++) {
+        chart_panel(chart, comparison->scenarios[s].name, COST_AXIS,
+                    (ChartAxis){.label = "Trials at or below", .scale = SCALE_SHARE});
+        for (size_t p = 0; p < comparison->policy_count; p++) {
+            const Sampled *sampled = &comparison_score(comparison, s, p)->sampled;
+            for (int i = 1; i < PERCENTILES - 1; i++)
+                chart_point(chart, p, sampled->percentiles[METRIC_COST][i],
+                            (1 - sampled->gave_up) * i / 100);
+        }
+    }
+    chart_finish(chart, "The share of trials that cost no more than this, from the 1st to the 99th "
+                        "percentile. Further left is better. A curve that ends low belongs to a "
+                        "policy that gives up.");
+}
+
+static void record_sweep(Figures *figures, size_t scenario, fibretry_family family, const char *key)
+{
+    for (size_t i = 0; i < figures->sweep.count; i++) {
+        const SweepPoint *point = &figures->sweep.points[i];
+        table_text(&figures->sweeps, figures->comparison->scenarios[scenario].name);
+        table_text(&figures->sweeps, fibretry_family_name(family));
+        table_text(&figures->sweeps, key);
+        table_number(&figures->sweeps, point->x);
+        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+            table_number(&figures->sweeps, point->means.mean[metric]);
+    }
+}
+
+static void draw_trade_off(Figures *figures)
+{
+    const Comparison *comparison = figures->comparison;
+    Chart *chart = &figures->chart;
+    begin_with_policies(figures, "trade-off", "Retries against lag, as each family's base is swept",
+                        STYLE_DOT);
+    for (size_t f = 0; f < SWEPT_FAMILIES; f++) {
+        char label[32];
+        snprintf(label, sizeof label, "%s, any base", label_of_family(SWEPT_FAMILY[f]));
+        chart_series(chart, label, colour_of_family(SWEPT_FAMILY[f]), STYLE_LINE);
+    }
+    for (size_t s = 0; s < figures->panels; s++) {
+        engine_progress(figures->engine, 0.5 * (double)s / (double)figures->panels);
+        chart_panel(chart, comparison->scenarios[s].name,
+                    (ChartAxis){.label = "Mean retries", .scale = SCALE_LOG},
+                    (ChartAxis){.label = "Mean lag", .scale = SCALE_LOG_DURATION});
+        for (size_t p = 0; p < comparison->policy_count; p++) {
+            const Score *score = comparison_score(comparison, s, p);
+            chart_point(chart, p, score_mean(score, METRIC_RETRIES), score_mean(score, METRIC_LAG));
+        }
+        for (size_t f = 0; f < SWEPT_FAMILIES; f++) {
+            sweep_base(&figures->sweep, SWEPT_FAMILY[f], &comparison->scenarios[s].recovery,
+                       &figures->report->error);
+            record_sweep(figures, s, SWEPT_FAMILY[f], "base");
+            for (size_t i = 0; i < figures->sweep.count; i++) {
+                const double *mean = figures->sweep.points[i].means.mean;
+                chart_point(chart, comparison->policy_count + f, mean[METRIC_RETRIES],
+                            mean[METRIC_LAG]);
+            }
+        }
+    }
+    chart_finish(chart, "Load on the service against time lost by the client: nearer the lower "
+                        "left is better. Lines are exact, with the default cap of 1 h on the "
+                        "families that grow. Dots are the policies of this run.");
+}
+
+static void draw_growth_factor(Figures *figures)
+{
+    const Comparison *comparison = figures->comparison;
+    Chart *chart = &figures->chart;
+    chart_begin(chart, figures->report, "growth-factor", "Cost against growth factor");
+    const size_t curve = chart_series(chart, "exponential from 1 s, any factor",
+                                      colour_of_family(FIBRETRY_EXPONENTIAL), STYLE_LINE);
+    const size_t dot =
+        chart_series(chart, "Fibonacci from 1 s", colour_of_family(FIBRETRY_FIBONACCI), STYLE_DOT);
+    for (size_t s = 0; s < figures->panels; s++) {
+        engine_progress(figures->engine, 0.5 + 0.5 * (double)s / (double)figures->panels);
+        const Recovery *recovery = &comparison->scenarios[s].recovery;
+        Panel *panel = chart_panel(chart, comparison->scenarios[s].name,
+                                   (ChartAxis){"Growth factor", SCALE_LINEAR, 1, 4},
+                                   (ChartAxis){.label = COST_AXIS.label, .scale = SCALE_LINEAR});
+        panel->mark = "1.618";
+        panel->mark_x = GOLDEN_RATIO;
+        sweep_factor(&figures->sweep, recovery, &figures->report->error);
+        record_sweep(figures, s, FIBRETRY_EXPONENTIAL, "factor");
+        for (size_t i = 0; i < figures->sweep.count; i++)
+            chart_point(chart, curve, figures->sweep.points[i].x,
+                        figures->sweep.points[i].means.mean[METRIC_COST]);
+
+        const fibretry_policy fibonacci = fibretry_policy_of(FIBRETRY_FIBONACCI);
+        Means means;
+        exact_means(&fibonacci, recovery, &means, &figures->report->error);
+        chart_point(chart, dot, GOLDEN_RATIO, means.mean[METRIC_COST]);
+    }
+    chart_finish(chart, "Exact means, with delays capped at 1 h. Fibonacci delays grow by the "
+                        "golden ratio, 1.618. If that ratio were special, each curve would have "
+                        "its lowest point at the marked line.");
+}
+
+void run_plots(Report *report, const Comparison *comparison, const Engine *engine)
+{
+    Figures *figures = calloc(1, sizeof *figures);
+    if (!figures) {
+        (void)fail_memory(&report->error);
+        return;
+    }
+    figures->report = report;
+    figures->comparison = comparison;
+    figures->engine = engine;
+    figures->panels = comparison->scenario_count < MOST_SCENARIO_PANELS ? comparison->scenario_count
+                                                                        : MOST_SCENARIO_PANELS;
+    figures->sweeps =
+        table_make("scenario,family,key,value,cost,cost_at_recovery,cost_lag,retries,lag");
+    if (figures->panels < comparison->scenario_count)
+        report_paragraphs(report, "The plots show the first scenarios; the tables have them all.");
+
+    run_schedule_plot(report, comparison, engine->seed);
+    draw_cost(figures);
+    draw_cost_by_recovery_time(figures);
+    draw_cost_distribution(figures);
+    draw_trade_off(figures);
+    draw_growth_factor(figures);
+    report_csv(report, "sweeps.csv", &figures->sweeps);
+    table_free(&figures->sweeps);
+    free(figures);
+}

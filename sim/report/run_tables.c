@@ -1,0 +1,81 @@
+#include "sim/report/run_report.h"
+
+#include "common/units.h"
+#include "sim/report/cells.h"
+#include "sim/report/labels.h"
+
+Table run_summary_table(const Comparison *comparison)
+{
+    Table table = table_make("scenario,policy,metric,mean,ci_low,ci_high,exact,p50,p95,p99,"
+                             "gave_up,trials");
+    for (size_t s = 0; s < comparison->scenario_count; s++) {
+        for (size_t p = 0; p < comparison->policy_count; p++) {
+            const Score *score = comparison_score(comparison, s, p);
+            for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+                table_text(&table, comparison->scenarios[s].name);
+                table_text(&table, comparison->policies[p].spec);
+                table_text(&table, metric_name(metric));
+                cells_estimate(&table, &score->sampled.metrics[metric]);
+                table_number(&table, score->exact.mean[metric]);
+                table_number(&table, score->sampled.percentiles[metric][50]);
+                table_number(&table, score->sampled.percentiles[metric][95]);
+                table_number(&table, score->sampled.percentiles[metric][99]);
+                table_number(&table, score->sampled.gave_up);
+                table_integer(&table, comparison->trials);
+            }
+        }
+    }
+    return table;
+}
+
+Table run_differences_table(const Comparison *comparison)
+{
+    Table table = table_make("scenario,policy,minus_policy,metric,mean,ci_low,ci_high");
+    for (size_t s = 0; s < comparison->scenario_count; s++) {
+        for (size_t p = 1; p < comparison->policy_count; p++) {
+            for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+                table_text(&table, comparison->scenarios[s].name);
+                table_text(&table, comparison->policies[p].spec);
+                table_text(&table, comparison->policies[0].spec);
+                table_text(&table, metric_name(metric));
+                cells_estimate(&table,
+                               &comparison_score(comparison, s, p)->sampled.differences[metric]);
+            }
+        }
+    }
+    return table;
+}
+
+static bool any_gave_up(const Comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->scenario_count * comparison->policy_count; i++)
+        if (comparison->scores[i].sampled.gave_up > 0)
+            return true;
+    return false;
+}
+
+Table run_overview_table(const Comparison *comparison)
+{
+    const bool with_gave_up = any_gave_up(comparison);
+    Table table =
+        table_make(with_gave_up ? "Recovery,Policy,>Cost (s),>± 95%,>Exact,>Retries,>Lag,>Gave up,"
+                                : "Recovery,Policy,>Cost (s),>± 95%,>Exact,>Retries,>Lag,");
+    for (size_t s = 0; s < comparison->scenario_count; s++) {
+        const size_t winner = comparison_winner(comparison, s, METRIC_COST);
+        for (size_t p = 0; p < comparison->policy_count; p++) {
+            const Score *score = comparison_score(comparison, s, p);
+            const Estimate *cost = &score->sampled.metrics[METRIC_COST];
+            table_text(&table, p == 0 ? label_fit(comparison->scenarios[s].name, 44).text : "");
+            table_text(&table, label_fit(comparison->policies[p].spec, 44).text);
+            table_text(&table, show_number(cost->mean).text);
+            table_text(&table, show_number(cost->high - cost->mean).text);
+            table_text(&table, show_number(score->exact.mean[METRIC_COST]).text);
+            table_text(&table, show_number(score_mean(score, METRIC_RETRIES)).text);
+            table_text(&table, show_duration(score_mean(score, METRIC_LAG)).text);
+            if (with_gave_up)
+                table_text(&table, show_share(score->sampled.gave_up).text);
+            table_text(&table, p == winner && comparison->policy_count > 1 ? "best" : "");
+        }
+    }
+    return table;
+}

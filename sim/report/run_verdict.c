@@ -1,0 +1,287 @@
+/* Who won, where, by how much and at what price, in words. Every claim is read from the scores. */
+#include "sim/report/run_report.h"
+
+#include "common/quote.h"
+#include "common/units.h"
+#include "sim/report/labels.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Bit s stands for scenario s. */
+typedef uint64_t Scenarios;
+
+static size_t count_of(Scenarios set)
+{
+    return (size_t)__builtin_popcountll(set);
+}
+
+static void add_name(Text *out, const char *name)
+{
+    quote_plain(out, label_fit(name, 60).text);
+}
+
+static void add_policy(Text *out, const Comparison *comparison, size_t policy)
+{
+    add_name(out, comparison->policies[policy].spec);
+}
+
+/* Where the policy wins; policy_count stands for "no clear winner". */
+static Scenarios wins_of(const Comparison *comparison, Metric metric, size_t policy)
+{
+    Scenarios wins = 0;
+    for (size_t s = 0; s < comparison->scenario_count; s++)
+        wins |= (Scenarios)(comparison_winner(comparison, s, metric) == policy) << s;
+    return wins;
+}
+
+static Scenarios where_it_beats(const Comparison *comparison, Metric metric, size_t a, size_t b)
+{
+    Scenarios wins = 0;
+    for (size_t s = 0; s < comparison->scenario_count; s++)
+        wins |= (Scenarios)comparison_beats(comparison, s, metric, a, b) << s;
+    return wins;
+}
+
+static void add_where(Text *out, const Comparison *comparison, Scenarios set, size_t most_names)
+{
+    const size_t count = count_of(set);
+    if (count == comparison->scenario_count && count > 1) {
+        text_format(out, count == 2 ? "in both scenarios" : "in all %zu scenarios", count);
+    } else if (count == 0) {
+        text_add(out, "nowhere");
+    } else if (count > most_names && comparison->scenario_count > 1) {
+        text_format(out, "in %zu of %zu scenarios", count, comparison->scenario_count);
+    } else {
+        text_add(out, "on ");
+        for (size_t s = 0, named = 0; s < comparison->scenario_count; s++) {
+            if (set >> s & 1) {
+                text_add_separator(out, named++, count, " and ");
+                add_name(out, comparison->scenarios[s].name);
+            }
+        }
+    }
+}
+
+/* "2.1 to 5.8 times": the range of a's mean over b's. */
+static void add_ratios(Text *out, const Comparison *comparison, Scenarios set, Metric metric,
+                       size_t a, size_t b)
+{
+    double low = NAN;
+    double high = NAN;
+    for (size_t s = 0; s < comparison->scenario_count; s++) {
+        const double ratio = score_mean(comparison_score(comparison, s, a), metric) /
+                             score_mean(comparison_score(comparison, s, b), metric);
+        low = set >> s & 1 ? fmin(low, ratio) : low;
+        high = set >> s & 1 ? fmax(high, ratio) : high;
+    }
+    if (strcmp(show_number(low).text, show_number(high).text) != 0)
+        text_format(out, "%s to ", show_number(low).text);
+    text_format(out, "%s times", show_number(high).text);
+}
+
+/* The first Fibonacci policy, or policy_count. */
+static size_t find_fibonacci(const Comparison *comparison)
+{
+    size_t p = 0;
+    while (p < comparison->policy_count &&
+           comparison->policies[p].rule.family != FIBRETRY_FIBONACCI)
+        p++;
+    return p;
+}
+
+static void add_winners(Text *out, const Comparison *comparison, Metric metric)
+{
+    const char *separator = "";
+    for (size_t p = 0; p <= comparison->policy_count; p++) {
+        const Scenarios wins = wins_of(comparison, metric, p);
+        if (!wins)
+            continue;
+        text_add(out, separator);
+        separator = "; ";
+        if (p < comparison->policy_count)
+            add_policy(out, comparison, p);
+        text_add(out, p < comparison->policy_count ? " wins " : "there is no clear winner ");
+        add_where(out, comparison, wins, 1);
+    }
+}
+
+static void add_headline(Text *out, const Comparison *comparison)
+{
+    Scenarios fibonacci_wins = 0;
+    Scenarios other_wins = 0;
+    size_t fibonacci_count = 0;
+    for (size_t p = 0; p < comparison->policy_count; p++) {
+        const bool is_fibonacci = comparison->policies[p].rule.family == FIBRETRY_FIBONACCI;
+        *(is_fibonacci ? &fibonacci_wins : &other_wins) |= wins_of(comparison, METRIC_COST, p);
+        fibonacci_count += is_fibonacci;
+    }
+    if (fibonacci_count > 0 && fibonacci_count < comparison->policy_count) {
+        if (count_of(fibonacci_wins) == comparison->scenario_count)
+            text_add(out, "Fibonacci backoff is the most efficient of these policies. ");
+        else if (other_wins)
+            text_format(out, "Fibonacci backoff is not %sthe most efficient. ",
+                        count_of(other_wins) < comparison->scenario_count ? "always " : "");
+    }
+    text_add(out, "On cost, which is attempts × time since the last retry, ");
+    add_winners(out, comparison, METRIC_COST);
+    text_add(out, ".\n");
+}
+
+/* Fibonacci if that is not the winner, else whichever other policy is most often cheaper. */
+static size_t rival_of(const Comparison *comparison, size_t winner, Scenarios wins)
+{
+    size_t rival = find_fibonacci(comparison);
+    if (rival < comparison->policy_count && rival != winner)
+        return rival;
+    rival = winner == 0;
+    for (size_t p = 0; p < comparison->policy_count; p++)
+        if (p != winner && count_of(wins & where_it_beats(comparison, METRIC_COST, p, rival)) >
+                               count_of(wins & where_it_beats(comparison, METRIC_COST, rival, p)))
+            rival = p;
+    return rival;
+}
+
+static void add_margin(Text *out, const Comparison *comparison, size_t winner, Scenarios wins)
+{
+    const size_t rival = rival_of(comparison, winner, wins);
+    Scenarios on_cost = 0;
+    for (size_t s = 0; s < comparison->scenario_count; s++)
+        on_cost |= (Scenarios)(comparison_score(comparison, s, winner)->sampled.gave_up ==
+                               comparison_score(comparison, s, rival)->sampled.gave_up)
+                   << s;
+    if (wins & ~on_cost) {
+        add_policy(out, comparison, winner);
+        text_add(out, " ranks above ");
+        add_policy(out, comparison, rival);
+        text_add(out, " ");
+        add_where(out, comparison, wins & ~on_cost, 3);
+        text_add(out, " because it gives up less often.\n");
+    }
+    on_cost &= wins;
+    if (!on_cost)
+        return;
+    add_policy(out, comparison, rival);
+    text_add(out, " costs ");
+    add_ratios(out, comparison, on_cost, METRIC_COST, rival, winner);
+    text_add(out, " as much as ");
+    add_policy(out, comparison, winner);
+    text_add(out, " ");
+    add_where(out, comparison, on_cost, 3);
+    text_add(out, ". For that, the winner makes ");
+    add_ratios(out, comparison, on_cost, METRIC_RETRIES, winner, rival);
+    text_add(out, " as many retries, and its lag after recovery is ");
+    add_ratios(out, comparison, on_cost, METRIC_LAG, winner, rival);
+    text_add(out, " as long.\n");
+}
+
+static void add_other_readings(Text *out, const Comparison *comparison)
+{
+    text_add(out, "Read at the moment of recovery (cost_at_recovery), ");
+    add_winners(out, comparison, METRIC_COST_AT_RECOVERY);
+    text_add(out, ". Read as attempts × time wasted after recovery (cost_lag), ");
+    add_winners(out, comparison, METRIC_COST_LAG);
+    text_add(out, ". On retries alone, ");
+    add_winners(out, comparison, METRIC_RETRIES);
+    text_add(out, ".\n");
+}
+
+/* The article's own comparison, which a third policy's wins would hide. */
+static void add_duel(Text *out, const Comparison *comparison)
+{
+    const size_t count = comparison->policy_count;
+    const size_t fibonacci = find_fibonacci(comparison);
+    size_t other = 0;
+    while (other < count && comparison->policies[other].rule.family != FIBRETRY_EXPONENTIAL)
+        other++;
+    if (count < 3 || fibonacci == count || other == count)
+        return;
+    text_add(out, "Head to head, ");
+    add_policy(out, comparison, fibonacci);
+    text_add(out, " beats ");
+    add_policy(out, comparison, other);
+    for (Metric metric = METRIC_COST; metric <= METRIC_COST_LAG; metric++) {
+        text_add_separator(out, metric, METRIC_COST_LAG + 1, " and");
+        text_format(out, "%son %s ", metric == METRIC_COST_AT_RECOVERY ? "" : " ",
+                    metric_name(metric));
+        add_where(out, comparison, where_it_beats(comparison, metric, fibonacci, other), 0);
+    }
+    text_add(out, ".\n");
+}
+
+static void add_alone(Text *out, const Comparison *comparison)
+{
+    add_policy(out, comparison, 0);
+    for (size_t s = 0; s < comparison->scenario_count; s++) {
+        const Score *score = comparison_score(comparison, s, 0);
+        text_add(out, s == 0 ? " on " : "On ");
+        add_name(out, comparison->scenarios[s].name);
+        if (isnan(score_mean(score, METRIC_COST)))
+            text_add(out, " always gives up.\n");
+        else
+            text_format(out, "%s costs %s s, with %s retries and a lag of %s on average.\n",
+                        s == 0 ? "" : " it", show_number(score_mean(score, METRIC_COST)).text,
+                        show_number(score_mean(score, METRIC_RETRIES)).text,
+                        show_duration(score_mean(score, METRIC_LAG)).text);
+    }
+}
+
+static void add_giving_up(Text *out, const Comparison *comparison)
+{
+    size_t listed = 0;
+    for (size_t p = 0; p < comparison->policy_count; p++) {
+        double most = 0;
+        for (size_t s = 0; s < comparison->scenario_count; s++)
+            most = fmax(most, comparison_score(comparison, s, p)->sampled.gave_up);
+        if (most == 0)
+            continue;
+        text_add(out, listed++ == 0 ? "" : "; ");
+        add_policy(out, comparison, p);
+        text_format(out, " gives up in %s%s of trials",
+                    comparison->scenario_count > 1 ? "up to " : "", show_share(most).text);
+    }
+    if (listed > 0)
+        text_add(out, ". Means leave those trials out, so a policy ranks after any that gives up "
+                      "less.\n");
+}
+
+static void add_heavy_tails(Text *out, const Comparison *comparison)
+{
+    static const char *const consequences[] = {
+        [TAIL_INFINITE_VARIANCE] = "cost has an infinite variance: it has no interval, and its "
+                                   "sampled mean settles slowly. Trust the exact value and",
+        [TAIL_INFINITE_MEAN] = "cost and retries have infinite means, so they rank nothing. "
+                               "Compare the lag and",
+    };
+    for (Tail tail = TAIL_INFINITE_VARIANCE; tail <= TAIL_INFINITE_MEAN; tail++) {
+        Scenarios heavy = 0;
+        for (size_t s = 0; s < comparison->scenario_count; s++)
+            for (size_t p = 0; p < comparison->policy_count; p++)
+                heavy |= (Scenarios)(metric_tail(METRIC_COST, &comparison->policies[p].rule,
+                                                 &comparison->scenarios[s].recovery) == tail)
+                         << s;
+        if (heavy) {
+            text_add(out, "The tail is so heavy ");
+            add_where(out, comparison, heavy, MOST_SCENARIOS);
+            text_format(out, " that %s the quantiles.\n", consequences[tail]);
+        }
+    }
+}
+
+void run_verdict(const Comparison *comparison, Text *out)
+{
+    if (comparison->policy_count == 1) {
+        add_alone(out, comparison);
+    } else {
+        add_headline(out, comparison);
+        for (size_t p = 0; p < comparison->policy_count; p++) {
+            const Scenarios wins = wins_of(comparison, METRIC_COST, p);
+            if (wins)
+                add_margin(out, comparison, p, wins);
+        }
+        add_other_readings(out, comparison);
+        add_duel(out, comparison);
+    }
+    add_giving_up(out, comparison);
+    add_heavy_tails(out, comparison);
+}
