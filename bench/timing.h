@@ -1,0 +1,46 @@
+/* The benchmark's results: one row for each thing timed. */
+#ifndef BENCH_TIMING_H
+#define BENCH_TIMING_H
+
+#include "bench/statistics.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { NAME_SIZE = 64 };
+
+typedef struct {
+    char suite[NAME_SIZE];
+    char algorithm[NAME_SIZE];
+    int64_t n;
+    unsigned threads;
+    Summary ns;     /* for one call */
+    uint64_t batch; /* calls in one sample */
+} Timing;
+
+/* Starts zeroed. */
+typedef struct {
+    Timing *rows;
+    size_t count, capacity;
+} Timings;
+
+/* Consecutive rows of one suite, algorithm and thread count, in rising n. */
+typedef struct {
+    const Timing *rows;
+    size_t count;
+} Curve;
+
+/* False if memory runs out. */
+bool timings_add(Timings *timings, const Timing *row);
+void timings_free(Timings *timings);
+
+/* The curve that starts at row `first`. Empty past the last row. */
+Curve timings_curve_at(const Timings *timings, size_t first);
+
+/* The first curve of this algorithm in this suite. Empty if there is none. */
+Curve timings_curve(const Timings *timings, const char *suite, const char *algorithm);
+
+/* The row for n, or NULL. */
+const Timing *curve_find(Curve curve, int64_t n);
+
+#endif
