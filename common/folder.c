@@ -197,8 +197,9 @@ Folder *folder_open(const char *path, Error *error)
         open_folder = folder;
         catch_stop_signals();
     } else {
-        error_set(error, ERROR_SYSTEM, "cannot write in '%s': %s; choose another folder with --out",
-                  path, strerror(errno));
+        error_set(error, errno == ENOTDIR ? ERROR_INPUT : ERROR_SYSTEM,
+                  "cannot write in '%s': %s; choose another folder with --out", path,
+                  strerror(errno));
         folder_close(folder);
         folder = NULL;
     }

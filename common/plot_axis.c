@@ -60,7 +60,7 @@ static void write_axis(Plot *plot, const char *variable, const char *name, Axis 
     while (rank > 0 && count_up_to(axis, rank) > most_tics && count_up_to(axis, rank - 1) >= 2)
         rank--;
     const size_t count = count_up_to(axis, rank);
-    const size_t stride = count > most_tics ? 1 + (count - 1) / most_tics : 1;
+    const size_t stride = most_tics > 0 && count > most_tics ? 1 + (count - 1) / most_tics : 1;
 
     Text command = {0};
     text_format(&command, "set logscale %s; set %srange [%.9e:%.9e]; set %stics (", name, name,

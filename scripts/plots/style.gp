@@ -15,4 +15,4 @@ set grid back linetype 1 linewidth 0.6 linecolor rgb "#e3e7eb"
 set key Left reverse samplen 2 textcolor rgb ink
 set xlabel textcolor rgb ink
 set ylabel textcolor rgb ink
-set title heading font "DejaVu Sans:Bold,15" textcolor rgb ink
+set title heading font "DejaVu Sans Bold,15" textcolor rgb ink
