@@ -87,7 +87,8 @@ static fib_status convert(char **text, mpz_srcptr value, int base)
     char *digits = malloc(mpz_sizeinbase(value, base) + sizeof "-");
     if (digits == NULL)
         return FIB_NO_MEMORY;
-    *text = mpz_get_str(digits, base, value);
+    mpz_get_str(digits, base, value);
+    *text = digits;
     return FIB_OK;
 }
 

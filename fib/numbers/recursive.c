@@ -1,4 +1,5 @@
-/* The definition as written. It makes 2 F(n) - 1 calls, so each step of n costs 1.618 times more. */
+/* The definition as written. It makes 2 F(n) - 1 calls, so each step of n costs 1.618 times more.
+ */
 #include "recursive.h"
 
 #include "algorithm.h"

@@ -11,7 +11,8 @@
 
 Test(fib_limits, words_report_overflow_and_keep_the_result)
 {
-    EACH_ALGORITHM(algorithm) {
+    EACH_ALGORITHM(algorithm)
+    {
         uint64_t natural = 7;
         int64_t integer = 7;
         cr_assert_eq(fib_u64(&natural, algorithm, 94), FIB_OVERFLOW);
@@ -27,7 +28,8 @@ Test(fib_limits, an_index_past_the_limit_is_refused)
 {
     mpz_t value;
     mpz_init_set_ui(value, 7);
-    EACH_ALGORITHM(algorithm) {
+    EACH_ALGORITHM(algorithm)
+    {
         const int64_t past = fib_max_index(algorithm) + 1;
         const int64_t indices[] = {past, -past, INT64_MAX, INT64_MIN};
         for (size_t i = 0; i < sizeof indices / sizeof *indices; i++) {

@@ -65,7 +65,8 @@ Test(fib_values, unsigned_words_match_gmp)
 {
     mpz_t expected;
     mpz_init(expected);
-    EACH_ALGORITHM(algorithm) {
+    EACH_ALGORITHM(algorithm)
+    {
         for (int64_t n = 0; n <= reach(algorithm, FIB_MAX_INDEX_U64); n++) {
             uint64_t value = 7;
             reference(expected, n);
@@ -81,7 +82,8 @@ Test(fib_values, signed_words_match_gmp)
 {
     mpz_t expected;
     mpz_init(expected);
-    EACH_ALGORITHM(algorithm) {
+    EACH_ALGORITHM(algorithm)
+    {
         const int64_t last = reach(algorithm, FIB_MAX_INDEX_I64);
         for (int64_t n = -last; n <= last; n++) {
             int64_t value = 7;
@@ -96,7 +98,8 @@ Test(fib_values, signed_words_match_gmp)
 
 Test(fib_values, integers_match_gmp_on_both_sides_of_zero)
 {
-    EACH_ALGORITHM(algorithm) {
+    EACH_ALGORITHM(algorithm)
+    {
         for (int64_t n = -reach(algorithm, 520); n <= reach(algorithm, 520); n++)
             expect_big(algorithm, n);
     }
@@ -104,7 +107,8 @@ Test(fib_values, integers_match_gmp_on_both_sides_of_zero)
 
 Test(fib_values, integers_match_gmp_around_powers_of_two)
 {
-    EACH_ALGORITHM(algorithm) {
+    EACH_ALGORITHM(algorithm)
+    {
         const int64_t last = reach(algorithm, algorithm == FIB_ITERATIVE ? 70000 : 2200000);
         for (int64_t power = 4; power < last; power *= 2) {
             for (int64_t n = power - 2; n <= power + 1; n++)
@@ -118,7 +122,8 @@ Test(fib_values, text_matches_gmp_in_every_base)
     const int64_t indices[] = {-1000, -94, -93, -92, -24, -1, 0, 1, 25, 92, 93, 94, 1000};
     mpz_t value;
     mpz_init(value);
-    EACH_ALGORITHM(algorithm) {
+    EACH_ALGORITHM(algorithm)
+    {
         for (size_t i = 0; i < sizeof indices / sizeof *indices; i++) {
             if (llabs(indices[i]) > reach(algorithm, 1000))
                 continue;
@@ -138,7 +143,8 @@ Test(fib_values, addition_formula_holds_across_the_64_bit_boundary)
     mpz_t sum;
     mpz_t term;
     mpz_inits(sum, term, NULL);
-    EACH_ALGORITHM(algorithm) {
+    EACH_ALGORITHM(algorithm)
+    {
         uint64_t f[FIB_MAX_INDEX_U64 + 1];
         const int64_t last = reach(algorithm, 2 * (int64_t)FIB_MAX_INDEX_U64) / 2;
         for (int64_t k = 0; k <= last; k++)
