@@ -63,20 +63,23 @@ const char *growth_model_name(GrowthModel model)
     return models[model].name;
 }
 
-void growth_describe(const Growth *growth, char *text, size_t size)
+Label show_growth(const Growth *growth)
 {
+    Label label = {""};
     switch (growth->model) {
     case GROWTH_EXPONENTIAL:
-        (void)snprintf(text, size, "%.3f^n", growth->estimate);
+        snprintf(label.text, sizeof label.text, "%.3f^n", growth->estimate);
         break;
     case GROWTH_POWER:
         /* Adding zero turns -0.00 into 0.00. */
-        (void)snprintf(text, size, "n^%.2f", round(100 * growth->estimate) / 100 + 0.0);
+        snprintf(label.text, sizeof label.text, "n^%.2f",
+                 round(100 * growth->estimate) / 100 + 0.0);
         break;
     case GROWTH_LOGARITHMIC:
-        (void)snprintf(text, size, "%.1fns log2 n", growth->estimate);
+        snprintf(label.text, sizeof label.text, "%.2f ns × log2 n", growth->estimate);
         break;
     }
+    return label;
 }
 
 /* Where the two lines meet on log-log axes, given the log of their ratio at each end. */

@@ -23,7 +23,7 @@ bool growth_fit(Curve curve, GrowthModel model, int64_t from, Growth *growth);
 const char *growth_model_name(GrowthModel model);
 
 /* The fitted law, such as "1.618^n". */
-void growth_describe(const Growth *growth, char *text, size_t size);
+Label show_growth(const Growth *growth);
 
 typedef struct {
     double n;              /* interpolated */

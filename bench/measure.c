@@ -3,7 +3,7 @@
 #include <math.h>
 #include <time.h>
 
-/* A call this long has warmed itself up and averaged its own noise: it is its only sample. */
+/* A call this long has warmed itself up and averaged its own noise: it counts as a sample. */
 #define LONG_CALL_S 3.0
 /* Bounds the calibration of a job that takes no measurable time. */
 #define MAX_BATCH 1e9
@@ -53,7 +53,8 @@ static bool warm_up(Job *job, const Effort *effort, const Observer *observer)
         if (!time_batch(job, observer, &elapsed_s))
             return false;
         if (job->batch == 1 && elapsed_s >= LONG_CALL_S) {
-            job->planned = 0;
+            job->planned =
+                (size_t)fmin(effort->long_job_s / elapsed_s, (double)effort->min_samples);
             record(job, elapsed_s);
             return true;
         }

@@ -23,6 +23,7 @@ typedef struct {
     size_t rounds;      /* samples of a fast job, at most MAX_SAMPLES */
     double job_s;       /* a job that would take longer than this sits out some rounds */
     size_t min_samples; /* ... but takes part in at least this many */
+    double long_job_s;  /* ... unless one call takes seconds: then as many as fit in this, or one */
 } Effort;
 
 typedef struct {

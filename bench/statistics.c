@@ -16,9 +16,9 @@
 static size_t lower_bootstrap_rank(size_t count)
 {
     size_t rank = 0;
-    while (rank + 1 < count && gsl_cdf_binomial_Q((unsigned)((count - 1) / 2),
-                                                  (double)(rank + 1) / (double)count,
-                                                  (unsigned)count) < TAIL)
+    while (rank + 1 < count &&
+           gsl_cdf_binomial_Q((unsigned)((count - 1) / 2), (double)(rank + 1) / (double)count,
+                              (unsigned)count) < TAIL)
         rank++;
     return rank;
 }

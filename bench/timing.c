@@ -1,18 +1,17 @@
 #include "bench/timing.h"
 
+#include "common/array.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 bool timings_add(Timings *timings, const Timing *row)
 {
-    if (timings->count == timings->capacity) {
-        const size_t capacity = 2 * timings->capacity + 64;
-        Timing *rows = realloc(timings->rows, capacity * sizeof *rows);
-        if (rows == NULL)
-            return false;
-        timings->rows = rows;
-        timings->capacity = capacity;
-    }
+    Timing *rows =
+        array_reserve(timings->rows, &timings->capacity, timings->count + 1, sizeof *rows);
+    if (rows == NULL)
+        return false;
+    timings->rows = rows;
     timings->rows[timings->count++] = *row;
     return true;
 }
@@ -23,29 +22,32 @@ void timings_free(Timings *timings)
     *timings = (Timings){0};
 }
 
-static bool is_of(const Timing *row, const char *suite, const char *algorithm)
+static bool is_of(const Timing *row, const char *suite, const char *algorithm, unsigned threads)
 {
-    return strcmp(row->suite, suite) == 0 && strcmp(row->algorithm, algorithm) == 0;
+    return row->threads == threads && strcmp(row->suite, suite) == 0 &&
+           strcmp(row->algorithm, algorithm) == 0;
 }
 
-Curve timings_curve_at(const Timings *timings, size_t first)
+const Timing *timings_find(const Timings *timings, const Timing *like)
 {
-    if (first >= timings->count)
-        return (Curve){0};
-    const Timing *rows = &timings->rows[first];
-    size_t count = 1;
-    while (first + count < timings->count && rows[count].threads == rows->threads &&
-           is_of(&rows[count], rows->suite, rows->algorithm))
-        count++;
-    return (Curve){rows, count};
+    for (size_t i = 0; i < timings->count; i++) {
+        const Timing *row = &timings->rows[i];
+        if (row->n == like->n && is_of(row, like->suite, like->algorithm, like->threads))
+            return row;
+    }
+    return NULL;
 }
 
-Curve timings_curve(const Timings *timings, const char *suite, const char *algorithm)
+Curve timings_curve(const Timings *timings, const char *suite, const char *algorithm,
+                    unsigned threads)
 {
     size_t first = 0;
-    while (first < timings->count && !is_of(&timings->rows[first], suite, algorithm))
+    while (first < timings->count && !is_of(&timings->rows[first], suite, algorithm, threads))
         first++;
-    return timings_curve_at(timings, first);
+    size_t end = first;
+    while (end < timings->count && is_of(&timings->rows[end], suite, algorithm, threads))
+        end++;
+    return end > first ? (Curve){&timings->rows[first], end - first} : (Curve){0};
 }
 
 const Timing *curve_find(Curve curve, int64_t n)
@@ -55,4 +57,9 @@ const Timing *curve_find(Curve curve, int64_t n)
             return &curve.rows[i];
     }
     return NULL;
+}
+
+Label show_ns(double ns)
+{
+    return show_duration(ns * 1e-9);
 }

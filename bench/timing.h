@@ -3,6 +3,7 @@
 #define BENCH_TIMING_H
 
 #include "bench/statistics.h"
+#include "common/units.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -34,13 +35,16 @@ typedef struct {
 bool timings_add(Timings *timings, const Timing *row);
 void timings_free(Timings *timings);
 
-/* The curve that starts at row `first`. Empty past the last row. */
-Curve timings_curve_at(const Timings *timings, size_t first);
+/* The row with the same suite, algorithm, n and threads, or NULL. */
+const Timing *timings_find(const Timings *timings, const Timing *like);
 
-/* The first curve of this algorithm in this suite. Empty if there is none. */
-Curve timings_curve(const Timings *timings, const char *suite, const char *algorithm);
+/* Empty if there are no such rows. */
+Curve timings_curve(const Timings *timings, const char *suite, const char *algorithm,
+                    unsigned threads);
 
 /* The row for n, or NULL. */
 const Timing *curve_find(Curve curve, int64_t n);
+
+Label show_ns(double ns);
 
 #endif

@@ -41,19 +41,17 @@ static void expect_fit(double (*law)(double), GrowthModel model, double estimate
 {
     Timing rows[POINTS];
     Growth growth;
-    char description[32];
     cr_assert(growth_fit(sample(rows, law, 0), model, 1, &growth));
     cr_assert_float_eq(growth.estimate, estimate, 1e-9);
     cr_assert_float_eq(growth.r_squared, 1, 1e-9);
-    growth_describe(&growth, description, sizeof description);
-    cr_assert_str_eq(description, text);
+    cr_assert_str_eq(show_growth(&growth).text, text);
 }
 
 Test(bench_growth, each_model_recovers_its_law)
 {
     expect_fit(golden, GROWTH_EXPONENTIAL, 1.618034, "1.618^n");
     expect_fit(quadratic, GROWTH_POWER, 2, "n^2.00");
-    expect_fit(logarithmic, GROWTH_LOGARITHMIC, 1.5, "1.5ns log2 n");
+    expect_fit(logarithmic, GROWTH_LOGARITHMIC, 1.5, "1.50 ns × log2 n");
 }
 
 /* Through (1, 1), (2, 3), (3, 3) the slope is 1 with variance 1/3, and t(1) is 12.7062. */

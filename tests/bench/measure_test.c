@@ -34,7 +34,8 @@ static void expect_rising_share(void *unused, double share)
     last_share = share;
 }
 
-static const Effort effort = {.batch_s = 1e-3, .rounds = 21, .job_s = 0.5, .min_samples = 5};
+static const Effort effort = {
+    .batch_s = 1e-3, .rounds = 21, .job_s = 0.5, .min_samples = 5, .long_job_s = 40};
 static const Observer observer = {.now_s = fake_now, .progress = expect_rising_share};
 
 static Job measured(Fake *fake)
@@ -58,6 +59,13 @@ Test(bench_measure, a_slow_job_takes_the_fewest_samples_allowed)
 {
     const Job job = measured(&(Fake){.call_s = 1});
     cr_assert(job.batch == 1 && job.taken == 5);
+}
+
+Test(bench_measure, a_long_job_repeats_while_its_budget_lasts)
+{
+    Fake fake = {.call_s = 12};
+    const Job job = measured(&fake);
+    cr_assert(fake.batches == 3 && job.taken == 3);
 }
 
 Test(bench_measure, a_very_long_job_runs_once)

@@ -1,0 +1,212 @@
+#include "bench/baseline.h"
+
+#include "common/text.h"
+#include "fib/retry/scan.h"
+
+#include <csv.h>
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { SUITE, ALGORITHM, N, THREADS, MEDIAN, LOW, HIGH, SAMPLES, FIELDS };
+enum { FEWEST_SAMPLES = 3, LARGEST_FILE_MIB = 16 };
+
+static const char *const field_names[FIELDS] = {"suite",     "algorithm", "n",          "threads",
+                                                "median_ns", "ci_low_ns", "ci_high_ns", "samples"};
+static const char REMEDY[] = "give a timings.csv that fibbench wrote";
+
+typedef struct {
+    const char *path;
+    Timings *timings;
+    Error *error;
+    bool failed;
+    size_t row, column;       /* from 0; row 0 is the header */
+    size_t column_of[FIELDS]; /* from 1; 0 until the header names it */
+    bool seen[FIELDS];        /* in this row */
+    Timing timing;
+} Reader;
+
+static const char *read_name(fibretry_span cell, char name[NAME_SIZE])
+{
+    if (cell.length == 0 || cell.length >= NAME_SIZE)
+        return "is empty or too long";
+    snprintf(name, NAME_SIZE, "%.*s", (int)cell.length, cell.start);
+    return NULL;
+}
+
+static const char *read_count(fibretry_span cell, uint64_t largest, uint64_t *count)
+{
+    if (fibretry_read_count(cell, count))
+        return "is not a count";
+    return *count > largest ? "is too large" : NULL;
+}
+
+static const char *read_time(fibretry_span cell, double *ns)
+{
+    return fibretry_read_real(cell, ns) || *ns <= 0 ? "is not a time above zero" : NULL;
+}
+
+/* Returns NULL, or what is wrong with the cell. */
+static const char *read_field(Timing *timing, size_t field, fibretry_span cell)
+{
+    switch (field) {
+    case SUITE:
+        return read_name(cell, timing->suite);
+    case ALGORITHM:
+        return read_name(cell, timing->algorithm);
+    case MEDIAN:
+        return read_time(cell, &timing->ns.median);
+    case LOW:
+        return read_time(cell, &timing->ns.low);
+    case HIGH:
+        return read_time(cell, &timing->ns.high);
+    default:
+        break;
+    }
+    uint64_t count = 0;
+    const char *problem = read_count(cell, field == N ? INT64_MAX : INT32_MAX, &count);
+    if (field == N)
+        timing->n = (int64_t)count;
+    else if (field == THREADS)
+        timing->threads = (unsigned)count;
+    else
+        timing->ns.samples = (size_t)count;
+    return problem;
+}
+
+static void on_cell(void *bytes, size_t length, void *context)
+{
+    Reader *reader = context;
+    const fibretry_span cell = {bytes ? bytes : "", length};
+    reader->column++;
+    for (size_t field = 0; field < FIELDS && !reader->failed; field++) {
+        if (reader->row == 0 && fibretry_span_is(cell, field_names[field]))
+            reader->column_of[field] = reader->column;
+        if (reader->column_of[field] != reader->column)
+            continue;
+        reader->seen[field] = true;
+        const char *problem = reader->row > 0 ? read_field(&reader->timing, field, cell) : NULL;
+        reader->failed = problem != NULL;
+        if (problem)
+            error_set(reader->error, ERROR_INPUT, "baseline '%.200s', row %zu: %s '%.*s' %s; %s",
+                      reader->path, reader->row + 1, field_names[field], FIBRETRY_SPAN_ARGS(cell),
+                      problem, REMEDY);
+    }
+}
+
+static bool take_row(Reader *reader)
+{
+    for (size_t field = 0; field < FIELDS; field++)
+        if (!reader->seen[field])
+            return fail_input(reader->error, "baseline '%.200s', row %zu: column %s is missing; %s",
+                              reader->path, reader->row + 1, field_names[field], REMEDY);
+    if (reader->row == 0)
+        return true;
+    if (reader->timing.ns.low > reader->timing.ns.high)
+        return fail_input(reader->error,
+                          "baseline '%.200s', row %zu: ci_low_ns is above ci_high_ns; %s",
+                          reader->path, reader->row + 1, REMEDY);
+    return timings_add(reader->timings, &reader->timing) || fail_memory(reader->error);
+}
+
+static void on_row(int terminator, void *context)
+{
+    (void)terminator;
+    Reader *reader = context;
+    reader->failed = reader->failed || !take_row(reader);
+    reader->row++;
+    reader->column = 0;
+    memset(reader->seen, 0, sizeof reader->seen);
+}
+
+static bool parse(Reader *reader, const char *bytes, size_t length)
+{
+    struct csv_parser parser;
+    if (csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI) != 0)
+        return fail_memory(reader->error);
+    const bool is_csv = csv_parse(&parser, bytes, length, on_cell, on_row, reader) == length &&
+                        csv_fini(&parser, on_cell, on_row, reader) == 0;
+    csv_free(&parser);
+    if (reader->failed)
+        return false;
+    if (!is_csv)
+        return fail_input(reader->error, "baseline '%.200s', row %zu: a quote is out of place; %s",
+                          reader->path, reader->row + 1, REMEDY);
+    return reader->row > 1 ||
+           fail_input(reader->error, "baseline '%.200s' has no timings; %s", reader->path, REMEDY);
+}
+
+/* Unlike files_read it has a limit, since the user may name any file or an endless stream. */
+static bool load(const char *path, Text *contents, Error *error)
+{
+    const size_t limit = (size_t)LARGEST_FILE_MIB << 20;
+    FILE *file = fopen(path, "re");
+    char chunk[4096];
+    while (file && !feof(file) && !ferror(file) && contents->length <= limit && !contents->failed)
+        text_add_bytes(contents, chunk, fread(chunk, 1, sizeof chunk, file));
+    const int cause = errno;
+    const bool readable = file && !ferror(file);
+    if (file)
+        fclose(file);
+    if (!readable)
+        return fail_input(error, "cannot read baseline '%.200s' (%s); %s", path, strerror(cause),
+                          REMEDY);
+    if (contents->length > limit)
+        return fail_input(error, "baseline '%.200s' is over the limit of %d MiB; %s", path,
+                          LARGEST_FILE_MIB, REMEDY);
+    return !contents->failed || fail_memory(error);
+}
+
+bool baseline_read(const char *path, Timings *timings, Error *error)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    Text contents = {0};
+    bool ok = load(path, &contents, error);
+    if (ok) {
+        const char *bytes = text_string(&contents);
+        const size_t mark = strlen(byte_order_mark);
+        const size_t skip = strncmp(bytes, byte_order_mark, mark) == 0 ? mark : 0;
+        Reader reader = {.path = path, .timings = timings, .error = error};
+        ok = parse(&reader, bytes + skip, contents.length - skip);
+    }
+    text_free(&contents);
+    return ok;
+}
+
+double baseline_drift(const Timings *baseline, Curve control)
+{
+    double ratios[MAX_SAMPLES];
+    size_t count = 0;
+    for (size_t i = 0; i < control.count && count < MAX_SAMPLES; i++) {
+        const Timing *old = timings_find(baseline, &control.rows[i]);
+        if (old)
+            ratios[count++] = control.rows[i].ns.median / old->ns.median;
+    }
+    return count < FEWEST_SAMPLES ? 1 : summarise(ratios, count).median;
+}
+
+/* A shared or throttled core can halve the speed. Any more than that is a change to report. */
+static double allowance(double drift)
+{
+    return (1 + BASELINE_MARGIN) * fmin(fmax(drift, 1), 2);
+}
+
+Change change_between(const Timing *old, const Timing *now, double drift)
+{
+    if (!old)
+        return CHANGE_NEW;
+    if (old->ns.samples < FEWEST_SAMPLES || now->ns.samples < FEWEST_SAMPLES)
+        return CHANGE_UNKNOWN;
+    if (now->ns.low > old->ns.high * allowance(drift))
+        return CHANGE_SLOWER;
+    if (old->ns.low > now->ns.high * allowance(1 / drift))
+        return CHANGE_FASTER;
+    return CHANGE_NONE;
+}
+
+const char *change_name(Change change)
+{
+    static const char *const names[CHANGE_KINDS] = {"new", "unknown", "same", "faster", "slower"};
+    return names[change];
+}

@@ -1,0 +1,72 @@
+#include "bench/machine.h"
+
+#include "common/files.h"
+#include "common/parallel.h"
+#include "common/version.h"
+
+#include <fcntl.h>
+#include <gmp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <time.h>
+
+#ifdef __clang__
+#define COMPILER __VERSION__
+#else
+#define COMPILER "gcc " __VERSION__
+#endif
+
+static void add(Table *table, const char *property, const char *value)
+{
+    table_text(table, property);
+    table_text(table, value);
+}
+
+/* The value is the rest of the line after `label`, in a file of the kernel's. */
+static void add_from_file(Table *table, const char *property, const char *path, const char *label)
+{
+    Text contents = {0};
+    const char *found =
+        files_read(AT_FDCWD, path, &contents) ? strstr(text_string(&contents), label) : NULL;
+    const char *value = found ? found + strlen(label) : "unknown";
+    value += strspn(value, " \t:");
+    table_text(table, property);
+    table_format(table, "%.*s", (int)strcspn(value, "\n"), value);
+    text_free(&contents);
+}
+
+static void add_date(Table *table)
+{
+    const time_t now = time(NULL);
+    struct tm utc;
+    char date[32] = "unknown";
+    if (gmtime_r(&now, &utc))
+        strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", &utc);
+    add(table, "date", date);
+}
+
+Table machine_record(void)
+{
+    Table table = table_make("property,value");
+    add_from_file(&table, "cpu", "/proc/cpuinfo", "model name");
+    table_text(&table, "cores");
+    table_integer(&table, parallel_cores());
+    add_from_file(&table, "governor", "/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", "");
+    double load = 0;
+    if (getloadavg(&load, 1) == 1) {
+        table_text(&table, "load");
+        table_format(&table, "%.2f", load);
+    }
+    struct utsname system;
+    if (uname(&system) == 0) {
+        table_text(&table, "system");
+        table_format(&table, "%s %s", system.sysname, system.machine);
+    }
+    add(&table, "compiler", COMPILER);
+    add(&table, "flags", BUILD_FLAGS);
+    add(&table, "gmp", gmp_version);
+    add(&table, "fibbench", PROJECT_VERSION);
+    add_date(&table);
+    return table;
+}

@@ -1,0 +1,121 @@
+/* fibbench: times the Fibonacci algorithms, and reports on them. */
+#include "bench/baseline.h"
+#include "bench/machine.h"
+#include "bench/report/results.h"
+#include "bench/run.h"
+#include "common/options.h"
+#include "common/terminal.h"
+
+#include <gsl/gsl_errno.h>
+#include <string.h>
+
+typedef struct {
+    const char *out;
+    const char *baseline;
+    bool csv;
+    Text command;
+} Request;
+
+static bool option_suite(const Option *option, const char *value, Error *error)
+{
+    return suites_choose(option->target, value, error);
+}
+
+static bool read_request(Request *request, Results *results, int argc, char **argv, Error *error)
+{
+    Text details = {0};
+    text_add(&details, "Suites:\n");
+    suites_describe(&details);
+    text_add(&details, "\nExamples:\n"
+                       "  fibbench --quick\n"
+                       "  fibbench --suite big --csv > before.csv\n"
+                       "  fibbench --suite big --baseline before.csv");
+    CommandLine line = {
+        .usage = "fibbench [OPTION]...",
+        .summary =
+            "Times the ways of computing Fibonacci numbers, in about 90 seconds. Writes CSV\n"
+            "tables, plots and report.html.",
+        .details = text_string(&details),
+    };
+    const Option options[] = {
+        {"out", "DIR", "the report's folder (default results/bench)", option_text, &request->out, 0,
+         0},
+        {"quick", NULL, "take a few seconds: fewer samples, no slow cases", option_flag,
+         &results->quick, 0, 0},
+        {"suite", "NAME", "run this suite only; may be repeated", option_suite, &results->suites, 0,
+         0},
+        {"baseline", "OLD.csv", "say what is faster or slower than in this timings.csv",
+         option_text, &request->baseline, 0, 0},
+        {"csv", NULL, "print timings.csv and write no files", option_flag, &request->csv, 0, 0},
+    };
+    options_add(&line, options, COUNT_OF(options));
+    options_quote_command(&request->command, "fibbench", argc, argv);
+    const bool ok = options_parse(&line, argc, argv, error);
+    text_free(&details);
+    if (results->suites.count == 0)
+        results->suites = suites_default();
+    return ok;
+}
+
+static bool read_baseline(const char *path, Results *results, Error *error)
+{
+    if (!baseline_read(path, &results->baseline, error))
+        return false;
+    for (size_t row = 0; row < results->baseline.count; row++)
+        for (size_t i = 0; i < results->suites.count; i++)
+            if (strcmp(results->baseline.rows[row].suite, results->suites.items[i]->name) == 0)
+                return true;
+    return fail_input(error,
+                      "baseline '%.200s' has no suite in common with this run; it starts with "
+                      "'%s', so check --suite",
+                      path, results->baseline.rows[0].suite);
+}
+
+static bool run_suites(Results *results, Error *error)
+{
+    results->machine = machine_record();
+    for (size_t i = 0; i < results->suites.count; i++)
+        if (!run_suite(results->suites.items[i], results->quick, &results->timings, error))
+            return false;
+    return true;
+}
+
+static void run_to_csv(Results *results, Error *error)
+{
+    if (!run_suites(results, error))
+        return;
+    Table table = results_table(results);
+    terminal_csv(&table);
+    table_free(&table);
+}
+
+static void run_to_report(const Request *request, Results *results, Error *error)
+{
+    Output output = {0};
+    if (report_open(&output.report, request->out, TIMINGS_FILE, error) &&
+        run_suites(results, error)) {
+        results_present(results, &output);
+        if (report_publish(&output.report, text_string(&request->command), error))
+            output_print(&output);
+    }
+    output_close(&output);
+}
+
+int main(int argc, char **argv)
+{
+    terminal_start("fibbench");
+    gsl_set_error_handler_off();
+    Error error = {0};
+    Request request = {.out = "results/bench"};
+    Results results = {0};
+    if (read_request(&request, &results, argc, argv, &error) &&
+        (!request.baseline || read_baseline(request.baseline, &results, &error))) {
+        if (request.csv)
+            run_to_csv(&results, &error);
+        else
+            run_to_report(&request, &results, &error);
+    }
+    results_free(&results);
+    text_free(&request.command);
+    return terminal_finish(&error);
+}

@@ -1,0 +1,109 @@
+#include "bench/report/article.h"
+
+#include "bench/report/output.h"
+#include "bench/suites/term.h"
+#include "common/plot.h"
+
+#include <math.h>
+
+enum { WAYS = 2 };
+
+/* The article's figures, measured in JavaScript. */
+static const struct {
+    double ns;
+    const char *as_printed;
+    const char *there, *here;
+} article[WAYS] = {
+    [RECURSIVE] = {30.101e9, "30.101 s", "Recursion, article (JavaScript)",
+                   "Recursion, this run (C)"},
+    [ITERATIVE] = {0.266e6, "0.266 ms", "Loop, article (JavaScript)", "Loop, this run (C)"},
+};
+
+static const char TITLE[] = "The article's experiment: F(48)";
+
+static bool find_rows(const Suite *suite, const Timings *timings, const Timing *rows[WAYS])
+{
+    for (size_t way = 0; way < WAYS; way++)
+        rows[way] = curve_find(suite_curve(suite, way, timings), ARTICLE_N);
+    return rows[RECURSIVE] && rows[ITERATIVE];
+}
+
+void article_conclude(const Suite *suite, const Timings *timings, Text *verdict)
+{
+    const Timing *rows[WAYS];
+    if (!find_rows(suite, timings, rows))
+        return;
+    const double recursion = rows[RECURSIVE]->ns.median;
+    const double loop = rows[ITERATIVE]->ns.median;
+    text_format(verdict,
+                "F(%d) takes %s by recursion and %s by the loop, a ratio of %s million. "
+                "The article measured %s and %s in JavaScript.\n",
+                ARTICLE_N, show_ns(recursion).text, show_ns(loop).text,
+                show_number(recursion / loop / 1e6).text, article[RECURSIVE].as_printed,
+                article[ITERATIVE].as_printed);
+}
+
+static void add_tables(const Timing *const rows[WAYS], Output *output)
+{
+    Table csv = table_make("algorithm,n,article_ns,median_ns,ci_low_ns,ci_high_ns,samples");
+    Table shown = table_make("algorithm,>article,>this run,>95% interval,>samples");
+    for (size_t way = 0; way < WAYS; way++) {
+        const Summary ns = rows[way]->ns;
+        table_text(&csv, rows[way]->algorithm);
+        const double numbers[] = {ARTICLE_N, article[way].ns, ns.median,
+                                  ns.low,    ns.high,         (double)ns.samples};
+        for (size_t i = 0; i < COUNT_OF(numbers); i++)
+            table_number(&csv, numbers[i]);
+
+        table_text(&shown, rows[way]->algorithm);
+        table_text(&shown, article[way].as_printed);
+        table_text(&shown, show_ns(ns.median).text);
+        if (ns.samples > 1)
+            table_format(&shown, "%s to %s", show_ns(ns.low).text, show_ns(ns.high).text);
+        else
+            table_text(&shown, "–");
+        table_integer(&shown, ns.samples);
+    }
+    report_csv(&output->report, "article.csv", &csv);
+    table_free(&csv);
+    output_section(output, TITLE, shown);
+}
+
+static void add_point(Plot *plot, size_t way, bool is_ours, double ns)
+{
+    const size_t row = 2 * way + is_ours;
+    plot_string_at(plot, "names", row, is_ours ? article[way].here : article[way].there);
+    plot_string_at(plot, "times", row, is_ours ? show_ns(ns).text : article[way].as_printed);
+    plot_string_at(plot, "colours", row, plot_colour(way));
+    plot_number_at(plot, "seconds", row, ns / 1e9);
+    PLOT_ROW(plot, (double)row + 1, ns / 1e9, is_ours);
+}
+
+static void add_plot(const Timing *const rows[WAYS], Report *report)
+{
+    static const char *const arrays[] = {"names", "times", "colours", "seconds"};
+    Plot plot = plot_begin(report, "article", TITLE);
+    plot.height = 340;
+    plot_number(&plot, "rows", 2 * WAYS);
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        plot_array(&plot, arrays[i], 2 * WAYS);
+    plot_block(&plot, "row seconds is_this_run");
+    for (size_t way = 0; way < WAYS; way++) {
+        add_point(&plot, way, false, article[way].ns);
+        add_point(&plot, way, true, rows[way]->ns.median);
+    }
+    const double longest_s = fmax(article[RECURSIVE].ns, rows[RECURSIVE]->ns.median) / 1e9;
+    plot_duration_axis(&plot, "time_axis", "x", 1e-9, 60 * longest_s, 8);
+    plot_finish(&plot, "bench-article.gp",
+                "The recursion makes 9,615,053,951 calls, and the loop 47 additions. The article's "
+                "times come from another language and machine, so they compare only loosely.");
+}
+
+void article_present(const Suite *suite, const Timings *timings, Output *output)
+{
+    const Timing *rows[WAYS];
+    if (!find_rows(suite, timings, rows))
+        return;
+    add_tables(rows, output);
+    add_plot(rows, &output->report);
+}

@@ -1,0 +1,20 @@
+/* A suite's time against n: a table at a few sizes, and a plot of all of them with a close-up. */
+#ifndef BENCH_REPORT_CURVES_H
+#define BENCH_REPORT_CURVES_H
+
+#include "bench/suite.h"
+
+typedef struct {
+    const int64_t *headline_sizes;
+    size_t headline_count;
+    bool logarithmic_n;
+    size_t close_up_from;      /* the close-up has this contender and those after it */
+    bool close_up_is_relative; /* ... as multiples of the control's time */
+    const char *close_up_title;
+    const char *caption;
+} CurvesView;
+
+void curves_present(const Suite *suite, const Timings *timings, const CurvesView *view,
+                    Output *output);
+
+#endif

@@ -1,0 +1,41 @@
+#include "bench/report/output.h"
+
+#include "common/array.h"
+#include "common/terminal.h"
+
+#include <stdlib.h>
+
+void output_section(Output *output, const char *heading, Table table)
+{
+    report_heading(&output->report, heading);
+    report_table(&output->report, &table);
+    Section *sections = array_reserve(output->sections, &output->section_capacity,
+                                      output->section_count + 1, sizeof *sections);
+    if (!sections) {
+        output->report.page.failed = true;
+        table_free(&table);
+        return;
+    }
+    output->sections = sections;
+    sections[output->section_count++] = (Section){heading, table};
+}
+
+void output_print(const Output *output)
+{
+    for (size_t i = 0; i < output->section_count; i++) {
+        terminal_heading(output->sections[i].heading);
+        terminal_table(&output->sections[i].table);
+    }
+    terminal_heading("Verdict");
+    terminal_paragraphs(text_string(&output->verdict));
+    report_announce(&output->report);
+}
+
+void output_close(Output *output)
+{
+    for (size_t i = 0; i < output->section_count; i++)
+        table_free(&output->sections[i].table);
+    free(output->sections);
+    text_free(&output->verdict);
+    report_close(&output->report);
+}

@@ -1,0 +1,25 @@
+/* A report, and the part of it that the terminal repeats once it is published. */
+#ifndef BENCH_REPORT_OUTPUT_H
+#define BENCH_REPORT_OUTPUT_H
+
+#include "common/report.h"
+
+typedef struct {
+    const char *heading;
+    Table table;
+} Section;
+
+typedef struct Output {
+    Report report;
+    Text verdict;
+    Section *sections;
+    size_t section_count, section_capacity;
+} Output;
+
+/* Puts a heading and a table on the page, and takes the table over. The heading must last. */
+void output_section(Output *output, const char *heading, Table table);
+
+void output_print(const Output *output);
+void output_close(Output *output);
+
+#endif

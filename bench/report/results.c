@@ -1,0 +1,120 @@
+#include "bench/report/results.h"
+
+#include "bench/report/changes.h"
+#include "bench/report/scaling.h"
+
+#define COLUMNS "suite,algorithm,n,threads,median_ns,ci_low_ns,ci_high_ns,samples,outliers,batch"
+
+/* An interval wider than this share of its median is loose; many of them mean a busy machine. */
+static const double LOOSE_INTERVAL = 0.2;
+static const double MANY_ROWS = 0.1;
+
+static Changes changes_of(const Results *results)
+{
+    return changes_find(&results->suites, &results->baseline, &results->timings);
+}
+
+Table results_table(const Results *results)
+{
+    const bool compare = results->baseline.count > 0;
+    const Changes changes = changes_of(results);
+    Table table = table_make(compare ? COLUMNS ",baseline_ns,baseline_ratio,change" : COLUMNS);
+    for (size_t i = 0; i < results->timings.count; i++) {
+        const Timing *row = &results->timings.rows[i];
+        table_text(&table, row->suite);
+        table_text(&table, row->algorithm);
+        table_integer(&table, (uint64_t)row->n);
+        table_integer(&table, row->threads);
+        table_number(&table, row->ns.median);
+        table_number(&table, row->ns.low);
+        table_number(&table, row->ns.high);
+        table_integer(&table, row->ns.samples);
+        table_integer(&table, row->ns.outliers);
+        table_integer(&table, row->batch);
+        if (compare)
+            changes_add_cells(&changes, row, &table);
+    }
+    return table;
+}
+
+static void add_caveats(const Results *results, Text *verdict)
+{
+    size_t loose = 0;
+    for (size_t i = 0; i < results->timings.count; i++) {
+        const Summary ns = results->timings.rows[i].ns;
+        loose += ns.high - ns.low > LOOSE_INTERVAL * ns.median;
+    }
+    if ((double)loose > MANY_ROWS * (double)results->timings.count)
+        text_format(verdict,
+                    "The machine was noisy: %zu of %zu intervals are wider than %s of their "
+                    "median. Run again when it is idle.\n",
+                    loose, results->timings.count, show_share(LOOSE_INTERVAL).text);
+    if (results->quick)
+        text_add(verdict,
+                 "This was a quick run, with fewer samples and without the slowest cases.\n");
+}
+
+static void write_verdict(const Results *results, const Changes *changes, Text *verdict)
+{
+    for (size_t i = 0; i < results->suites.count; i++) {
+        const Suite *suite = results->suites.items[i];
+        suite->conclude(suite, &results->timings, verdict);
+    }
+    if (results->baseline.count > 0)
+        changes_conclude(changes, verdict);
+    add_caveats(results, verdict);
+}
+
+static void describe_method(const Timings *timings, Report *report)
+{
+    size_t samples = 0;
+    size_t outliers = 0;
+    for (size_t i = 0; i < timings->count; i++) {
+        samples += timings->rows[i].ns.samples;
+        outliers += timings->rows[i].ns.outliers;
+    }
+    Text method = {0};
+    text_format(&method,
+                "Each of the %zu cases was warmed up, then timed in batches long enough for the "
+                "clock. A suite's cases took turns, so that drift fell on all alike. Every answer "
+                "was checked, inside the timing. A figure is the median, with its 95%% bootstrap "
+                "interval. Of %s samples, %s lay outside Tukey's fences; none was dropped.",
+                timings->count, show_number((double)samples).text,
+                show_number((double)outliers).text);
+    report_paragraphs(report, text_string(&method));
+    report->page.failed |= method.failed;
+    text_free(&method);
+}
+
+void results_present(const Results *results, Output *output)
+{
+    Report *report = &output->report;
+    Table timings = results_table(results);
+    report_csv(report, TIMINGS_FILE, &timings);
+    table_free(&timings);
+    report_csv(report, "machine.csv", &results->machine);
+
+    const Changes changes = changes_of(results);
+    write_verdict(results, &changes, &output->verdict);
+    report_title(report, "Ways to compute Fibonacci numbers, compared");
+    report_verdict(report, text_string(&output->verdict));
+    report->page.failed |= output->verdict.failed;
+
+    for (size_t i = 0; i < results->suites.count; i++) {
+        const Suite *suite = results->suites.items[i];
+        suite->present(suite, &results->timings, output);
+    }
+    scaling_present(&results->suites, &results->timings, output);
+    changes_present(&changes, output);
+
+    report_heading(report, "Method and machine");
+    describe_method(&results->timings, report);
+    report_table(report, &results->machine);
+}
+
+void results_free(Results *results)
+{
+    timings_free(&results->timings);
+    timings_free(&results->baseline);
+    table_free(&results->machine);
+}

@@ -1,0 +1,88 @@
+#include "bench/run.h"
+
+#include "bench/measure.h"
+#include "common/progress.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const Effort full_effort = {
+    .batch_s = 2e-3, .rounds = 41, .job_s = 0.6, .min_samples = 5, .long_job_s = 48};
+static const Effort quick_effort = {
+    .batch_s = 5e-4, .rounds = 15, .job_s = 0.1, .min_samples = 5, .long_job_s = 0};
+
+/* rows[i] names jobs[i]. */
+typedef struct {
+    const Suite *suite;
+    Job *jobs;
+    Timing *rows;
+    size_t count;
+} Plan;
+
+static bool plan_job(Plan *plan, const Contender *contender, int64_t n, Error *error)
+{
+    void *context = plan->suite->prepare(contender, n, error);
+    if (!context)
+        return false;
+    Timing *row = &plan->rows[plan->count];
+    *row = (Timing){.n = n, .threads = contender->threads};
+    snprintf(row->suite, sizeof row->suite, "%s", plan->suite->name);
+    snprintf(row->algorithm, sizeof row->algorithm, "%s", contender->name);
+    plan->jobs[plan->count++] = (Job){.run = plan->suite->run, .context = context};
+    return true;
+}
+
+static bool plan_jobs(Plan *plan, bool quick, Error *error)
+{
+    const Suite *suite = plan->suite;
+    for (size_t i = 0; i < suite->contender_count; i++) {
+        const Contender *contender = &suite->contenders[i];
+        const int64_t largest = quick ? contender->largest_quick_n : contender->largest_n;
+        for (size_t j = 0; j < suite->size_count && suite->sizes[j] <= largest; j++)
+            if (!plan_job(plan, contender, suite->sizes[j], error))
+                return false;
+    }
+    return true;
+}
+
+static void show_progress(void *context, double share)
+{
+    const Plan *plan = context;
+    progress_show(plan->suite->title, share);
+}
+
+static bool carry_out(Plan *plan, const Effort *effort, Timings *timings, Error *error)
+{
+    const Observer observer = {steady_clock_s, show_progress, plan};
+    const Job *wrong = measure(plan->jobs, plan->count, effort, &observer);
+    if (wrong) {
+        const Timing *row = &plan->rows[wrong - plan->jobs];
+        return fail_system(error,
+                           "%s gave a wrong answer, or none, at n = %" PRId64
+                           " in suite %s; check this build with 'make test'",
+                           row->algorithm, row->n, row->suite);
+    }
+    for (size_t i = 0; i < plan->count; i++) {
+        plan->rows[i].ns = summarise(plan->jobs[i].sample_ns, plan->jobs[i].taken);
+        plan->rows[i].batch = plan->jobs[i].batch;
+        if (!timings_add(timings, &plan->rows[i]))
+            return fail_memory(error);
+    }
+    return true;
+}
+
+bool run_suite(const Suite *suite, bool quick, Timings *timings, Error *error)
+{
+    const size_t most = suite->contender_count * suite->size_count;
+    Plan plan = {suite, calloc(most, sizeof(Job)), calloc(most, sizeof(Timing)), 0};
+    const bool ok = plan.jobs && plan.rows
+                        ? plan_jobs(&plan, quick, error) &&
+                              carry_out(&plan, quick ? &quick_effort : &full_effort, timings, error)
+                        : fail_memory(error);
+    for (size_t i = 0; i < plan.count; i++)
+        suite->release(plan.jobs[i].context);
+    free(plan.jobs);
+    free(plan.rows);
+    return ok;
+}

@@ -1,0 +1,67 @@
+/* A suite is one file in bench/suites and one row of the table in suite.c. */
+#ifndef BENCH_SUITE_H
+#define BENCH_SUITE_H
+
+#include "bench/growth.h"
+#include "common/error.h"
+#include "common/text.h"
+
+typedef struct Output Output;
+typedef struct Suite Suite;
+
+/* One of the things that a suite compares. Its rows make one curve. */
+typedef struct {
+    const char *name;
+    int variant; /* the suite's own way to tell them apart */
+    unsigned threads;
+    int64_t largest_n, largest_quick_n;
+
+    const char *theory; /* how its time should grow; NULL for no fit */
+    GrowthModel model;
+    int64_t fit_from; /* below this n, fixed costs hide the law */
+} Contender;
+
+struct Suite {
+    const char *name;
+    const char *title;
+    bool by_default; /* otherwise it runs only when --suite names it */
+    const Contender *contenders;
+    size_t contender_count;
+    size_t control; /* the contender whose code is not ours: it shows when the machine changes */
+    const int64_t *sizes; /* rising */
+    size_t size_count;
+
+    /* Makes, outside the timing, the context of one job; NULL on failure. */
+    void *(*prepare)(const Contender *contender, int64_t n, Error *error);
+    bool (*run)(void *context, uint64_t calls); /* see Job */
+    void (*release)(void *context);
+
+    /* Adds paragraphs to the verdict, and then the suite's tables and plots to the report. */
+    void (*conclude)(const Suite *suite, const Timings *timings, Text *verdict);
+    void (*present)(const Suite *suite, const Timings *timings, Output *output);
+};
+
+extern const Suite word_suite;
+extern const Suite big_suite;
+
+enum { MOST_SUITES = 16 };
+
+typedef struct {
+    const Suite *items[MOST_SUITES];
+    size_t count;
+} Suites;
+
+/* Adds the suite of this name, unless it is there already. */
+bool suites_choose(Suites *suites, const char *name, Error *error);
+Suites suites_default(void);
+
+/* Appends a line about each suite, for --help. */
+void suites_describe(Text *out);
+
+/* The rows of the suite's contender number `index`. */
+Curve suite_curve(const Suite *suite, size_t index, const Timings *timings);
+
+/* False if that contender has no theory, or too few rows to fit. */
+bool suite_growth(const Suite *suite, size_t index, const Timings *timings, Growth *growth);
+
+#endif

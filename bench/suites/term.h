@@ -1,0 +1,35 @@
+/* What the suites of Fibonacci numbers share: a term to compute, and its known value. */
+#ifndef BENCH_SUITES_TERM_H
+#define BENCH_SUITES_TERM_H
+
+#include "bench/suite.h"
+#include "fib/numbers/fib.h"
+
+/* A contender's variant is a fib_algorithm, or this for GMP's own mpz_fib_ui. */
+enum { VARIANT_GMP = -1 };
+
+/* Both suites list their contenders in this order, so that each keeps its colour. */
+enum { RECURSIVE, ITERATIVE, MEMOIZED, MATRIX, DOUBLING, GMP };
+
+typedef struct {
+    int variant;
+    unsigned threads;
+    int64_t n;
+    mpz_t expected;
+} Term;
+
+/* For Suite.prepare and Suite.release; the context is a Term. */
+void *term_prepare(const Contender *contender, int64_t n, Error *error);
+void term_release(void *context);
+
+/* Whether `value` has the remainder of F(n) modulo a large prime, found without GMP or libfib. */
+bool term_residue_matches(mpz_srcptr value, int64_t n);
+
+/* Appends libfib's fastest algorithm at n, its time and any that are as fast; returns its row. */
+const Timing *term_describe_fastest(const Suite *suite, const Timings *timings, int64_t n,
+                                    Text *verdict);
+
+/* Appends a sentence on where fast doubling overtakes the loop, if it does. */
+void term_describe_crossover(const Suite *suite, const Timings *timings, Text *verdict);
+
+#endif

@@ -1,0 +1,103 @@
+#include "bench/baseline.h"
+#include "common/files.h"
+#include "tests/support/shell.h"
+
+#include <criterion/criterion.h>
+#include <fcntl.h>
+
+#define HEADER "suite,algorithm,n,threads,median_ns,ci_low_ns,ci_high_ns,samples\n"
+
+TestSuite(bench_baseline, .init = scratch_enter, .fini = scratch_leave);
+
+static bool read_text(const char *csv, Timings *timings, Error *error)
+{
+    Text text = {0};
+    text_add(&text, csv);
+    cr_assert(files_write(AT_FDCWD, "old.csv", &text));
+    text_free(&text);
+    return baseline_read("old.csv", timings, error);
+}
+
+Test(bench_baseline, reads_a_file_that_a_spreadsheet_has_rearranged)
+{
+    Timings timings = {0};
+    Error error = {0};
+    cr_assert(
+        read_text(
+            "\xef\xbb\xbfN,note,samples,ci_high_ns,ci_low_ns,median_ns,threads,algorithm,suite\r\n"
+            "1E+07,\"a, b\",41,3.5E+07,1.5e7,2.5e7,2,\"gmp\",big\r\n\r\n",
+            &timings, &error),
+        "%s", error.message);
+    Timing like = {.suite = "big", .algorithm = "gmp", .n = 10000000, .threads = 2};
+    const Timing *row = timings_find(&timings, &like);
+    cr_assert(row && row->ns.median == 2.5e7 && row->ns.low == 1.5e7 && row->ns.high == 3.5e7 &&
+              row->ns.samples == 41);
+    like.threads = 1;
+    cr_assert_null(timings_find(&timings, &like));
+    timings_free(&timings);
+}
+
+Test(bench_baseline, says_what_is_wrong_with_a_bad_file)
+{
+    static const char *const cases[][2] = {
+        {"", "has no timings"},
+        {HEADER, "has no timings"},
+        {"suite,algorithm\nword,gmp\n", "row 1: column n is missing"},
+        {HEADER "word,gmp,5,1,2,1\n", "row 2: column ci_high_ns is missing"},
+        {HEADER "word,gmp,5,1,nan,1,3,9\n", "median_ns 'nan' is not a time"},
+        {HEADER "word,gmp,5,1,0,0,0,9\n", "median_ns '0' is not a time"},
+        {HEADER "word,gmp,-5,1,2,1,3,9\n", "n '-5' is not a count"},
+        {HEADER "word,gmp,5,1e12,2,1,3,9\n", "threads '1e12' is too large"},
+        {HEADER "word,,5,1,2,1,3,9\n", "algorithm '' is empty"},
+        {HEADER "word,gmp,5,1,2,3,1,9\n", "ci_low_ns is above"},
+        {HEADER "word,\"gmp,5,1,2,1,3,9\n", "a quote is out of place"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Timings timings = {0};
+        Error error = {0};
+        cr_assert_not(read_text(cases[i][0], &timings, &error));
+        cr_assert_eq(error.kind, ERROR_INPUT);
+        assert_contains(error.message, cases[i][1]);
+        timings_free(&timings);
+    }
+    assert_refused("fibbench --baseline .", 2, "Is a directory");
+    assert_refused("truncate -s 17M huge; fibbench --baseline huge", 2, "limit of 16 MiB");
+}
+
+static Change from_90_to_100(double low, double high, size_t samples)
+{
+    const Timing old = {.ns = {.median = 95, .low = 90, .high = 100, .samples = 41}};
+    const Timing now = {
+        .ns = {.median = (low + high) / 2, .low = low, .high = high, .samples = samples}};
+    return change_between(&old, &now, 1);
+}
+
+Test(bench_baseline, only_a_change_beyond_noise_counts)
+{
+    cr_assert_eq(from_90_to_100(111, 112, 41), CHANGE_SLOWER);
+    cr_assert_eq(from_90_to_100(109, 112, 41), CHANGE_NONE);
+    cr_assert_eq(from_90_to_100(95, 900, 41), CHANGE_NONE);
+    cr_assert_eq(from_90_to_100(70, 82, 41), CHANGE_NONE);
+    cr_assert_eq(from_90_to_100(70, 81, 41), CHANGE_FASTER);
+    cr_assert_eq(from_90_to_100(500, 500, 1), CHANGE_UNKNOWN);
+}
+
+Test(bench_baseline, a_slower_machine_is_not_slower_code)
+{
+    Timing old[3];
+    Timing now[3];
+    const double slowdowns[] = {1.5, 1.6, 9};
+    for (size_t i = 0; i < 3; i++) {
+        const double ns = 100 * slowdowns[i];
+        old[i] = (Timing){"word", "gmp", (int64_t)i, 1, {100, 100, 100, 41, 0}, 1};
+        now[i] = (Timing){"word", "gmp", (int64_t)i, 1, {ns, ns, ns, 41, 0}, 1};
+    }
+    const double drift = baseline_drift(&(Timings){old, 3, 3}, (Curve){now, 3});
+    cr_assert_float_eq(drift, 1.6, 1e-12);
+    cr_assert_eq(baseline_drift(&(Timings){old, 2, 2}, (Curve){now, 3}), 1);
+    cr_assert_eq(change_between(&old[1], &now[1], drift), CHANGE_NONE);
+    cr_assert_eq(change_between(&now[1], &old[1], 1 / drift), CHANGE_NONE);
+    cr_assert_eq(change_between(&old[0], &old[0], drift), CHANGE_NONE);
+    cr_assert_eq(change_between(&old[2], &now[2], drift), CHANGE_SLOWER);
+    cr_assert_eq(change_between(&old[2], &now[2], 9), CHANGE_SLOWER);
+}

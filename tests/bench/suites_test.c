@@ -1,0 +1,72 @@
+/* The suites check their answers, and report what was measured. */
+#include "bench/report/article.h"
+#include "bench/report/output.h"
+#include "bench/run.h"
+#include "bench/suites/term.h"
+#include "tests/support/shell.h"
+
+#include <criterion/criterion.h>
+
+TestSuite(bench_suites, .init = scratch_enter, .fini = scratch_leave);
+
+static void expect_checked(const Suite *suite)
+{
+    for (size_t i = 0; i < suite->contender_count; i++) {
+        Error error = {0};
+        Term *term = suite->prepare(&suite->contenders[i], 20, &error);
+        cr_assert(term && mpz_cmp_ui(term->expected, 6765) == 0);
+        cr_assert(suite->run(term, 3));
+        mpz_add_ui(term->expected, term->expected, 1);
+        cr_assert_not(term_residue_matches(term->expected, 20));
+        cr_assert_not(suite->run(term, 1), "%s is not checked", suite->contenders[i].name);
+        suite->release(term);
+    }
+}
+
+Test(bench_suites, every_contender_has_its_answer_checked)
+{
+    expect_checked(&word_suite);
+    expect_checked(&big_suite);
+}
+
+static bool wrong_at_4(void *context, uint64_t calls)
+{
+    const Term *term = context;
+    return word_suite.run(context, calls) && term->n != 4;
+}
+
+Test(bench_suites, a_wrong_answer_fails_the_run)
+{
+    Suite suite = word_suite;
+    suite.run = wrong_at_4;
+    Timings timings = {0};
+    Error error = {0};
+    cr_assert_not(run_suite(&suite, true, &timings, &error));
+    assert_contains(error.message,
+                    "recursive gave a wrong answer, or none, at n = 4 in suite word");
+    cr_assert_eq(timings.count, 0);
+}
+
+Test(bench_suites, the_experiment_stands_beside_the_articles_figures)
+{
+    Timing rows[] = {
+        {"word", "recursive", 48, 1, {12e9, 11e9, 13e9, 3, 0}, 1},
+        {"word", "iterative", 48, 1, {20, 19, 21, 41, 0}, 1000},
+    };
+    const Timings timings = {rows, COUNT_OF(rows), COUNT_OF(rows)};
+    Output output = {0};
+    article_conclude(&word_suite, &timings, &output.verdict);
+    assert_contains(text_string(&output.verdict),
+                    "12 s by recursion and 20 ns by the loop, a ratio of 600 million");
+    assert_contains(text_string(&output.verdict), "30.101 s and 0.266 ms");
+
+    Error error = {0};
+    cr_assert(report_open(&output.report, "work/out", "article.csv", &error));
+    article_present(&word_suite, &timings, &output);
+    cr_assert(report_publish(&output.report, "fibbench", &error), "%s", error.message);
+    output_close(&output);
+    const char *csv = shell_ok("cat out/article.csv");
+    cr_assert(csv_number(csv, 0, "article_ns") == 30.101e9 &&
+              csv_number(csv, 1, "median_ns") == 20);
+    assert_contains(shell_ok("cat out/article.svg"), "0.266 ms");
+}
