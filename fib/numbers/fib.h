@@ -4,7 +4,7 @@
  * F(0) = 0, F(1) = 1, F(n) = F(n - 1) + F(n - 2), and F(-n) = (-1)^(n + 1) F(n).
  *
  * The library keeps no state, so any thread may call any function. A function that fails leaves
- * its result untouched. Link with -lfib -lgmp.
+ * its result untouched. Link with -lgmp.
  */
 #ifndef FIB_NUMBERS_FIB_H
 #define FIB_NUMBERS_FIB_H

@@ -36,7 +36,8 @@ static bool option_algorithm(const Option *option, const char *value, Error *err
 static bool read_index(Request *request, Error *error)
 {
     const bool negative = request->index[0] == '-';
-    const fibretry_span digits = fibretry_span_of(request->index + negative);
+    const bool has_sign = negative || request->index[0] == '+';
+    const fibretry_span digits = fibretry_span_of(request->index + has_sign);
     uint64_t size = 0;
     if (fibretry_read_count(digits, &size) == NULL && size <= FIB_MAX_INDEX) {
         request->n = negative ? -(int64_t)size : (int64_t)size;

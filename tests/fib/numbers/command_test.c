@@ -10,7 +10,7 @@ TestSuite(fib_command, .init = scratch_enter, .fini = scratch_leave);
 
 Test(fib_command, prints_known_terms)
 {
-    cr_assert_str_eq(shell_ok("fib 0; fib 1; fib 48; fib -8; fib -7; fib -0; fib -- -2; fib 1e1"),
+    cr_assert_str_eq(shell_ok("fib 0; fib 1; fib +48; fib -8; fib -7; fib -0; fib -- -2; fib 1e1"),
                      "0\n1\n4807526976\n-21\n13\n0\n-1\n55\n");
     cr_assert_str_eq(shell_ok("fib 93; fib 94"), "12200160415121876738\n19740274219868223167\n");
     cr_assert_str_eq(shell_ok("fib --hex 100; fib -8 --hex"), "1333db76a7c594bfc3\n-15\n");

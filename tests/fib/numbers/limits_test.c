@@ -1,5 +1,6 @@
 /* What libfib refuses, and the memory and stack that it takes for the rest. */
 #include "fib/numbers/fib.h"
+#include "tests/support/shell.h"
 
 #include <criterion/criterion.h>
 #include <pthread.h>
@@ -108,7 +109,7 @@ Test(fib_limits, the_memory_estimate_bounds_what_gmp_allocates)
     expect_tight_estimate(FIB_AUTO, 5000001, 10);
 }
 
-Test(fib_limits, a_resource_limit_is_a_refusal_not_an_abort)
+Test(fib_limits, a_resource_limit_is_a_refusal_not_an_abort, .disabled = !MEMORY_CAN_BE_CAPPED)
 {
     const int resources[] = {RLIMIT_AS, RLIMIT_DATA};
     mpz_t value;
