@@ -1,0 +1,65 @@
+#include "bench/timing.h"
+
+#include "common/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool timings_add(Timings *timings, const Timing *row)
+{
+    Timing *rows =
+        array_reserve(timings->rows, &timings->capacity, timings->count + 1, sizeof *rows);
+    if (rows == NULL)
+        return false;
+    timings->rows = rows;
+    timings->rows[timings->count++] = *row;
+    return true;
+}
+
+void timings_free(Timings *timings)
+{
+    free(timings->rows);
+    *timings = (Timings){0};
+}
+
+static bool is_of(const Timing *row, const char *suite, const char *algorithm, unsigned threads)
+{
+    return row->threads == threads && strcmp(row->suite, suite) == 0 &&
+           strcmp(row->algorithm, algorithm) == 0;
+}
+
+const Timing *timings_find(const Timings *timings, const Timing *like)
+{
+    for (size_t i = 0; i < timings->count; i++) {
+        const Timing *row = &timings->rows[i];
+        if (row->n == like->n && is_of(row, like->suite, like->algorithm, like->threads))
+            return row;
+    }
+    return NULL;
+}
+
+Curve timings_curve(const Timings *timings, const char *suite, const char *algorithm,
+                    unsigned threads)
+{
+    size_t first = 0;
+    while (first < timings->count && !is_of(&timings->rows[first], suite, algorithm, threads))
+        first++;
+    size_t end = first;
+    while (end < timings->count && is_of(&timings->rows[end], suite, algorithm, threads))
+        end++;
+    return end > first ? (Curve){&timings->rows[first], end - first} : (Curve){0};
+}
+
+const Timing *curve_find(Curve curve, int64_t n)
+{
+    for (size_t i = 0; i < curve.count; i++) {
+        if (curve.rows[i].n == n)
+            return &curve.rows[i];
+    }
+    return NULL;
+}
+
+Label show_ns(double ns)
+{
+    return show_duration(ns * 1e-9);
+}
