@@ -207,6 +207,16 @@ Folder *folder_open(const char *path, Error *error)
     return folder;
 }
 
+/* An image that the user drew from our script, after gnuplot had failed us, is ours too. */
+static bool is_ours(const Text *manifest, const char *name)
+{
+    const char *extension = strrchr(name, '.');
+    Name script = {""};
+    if (extension && (strcmp(extension, ".png") == 0 || strcmp(extension, ".svg") == 0))
+        snprintf(script.text, sizeof script.text, "%.*s.gp", (int)(extension - name), name);
+    return is_listed(manifest, name) || (*script.text && is_listed(manifest, script.text));
+}
+
 static bool check_name(const Folder *folder, const char *name, Error *error)
 {
     struct stat existing;
@@ -214,7 +224,7 @@ static bool check_name(const Folder *folder, const char *name, Error *error)
         return true;
     Text ours = {0};
     files_read(folder->directory, MANIFEST, &ours);
-    const bool replaceable = is_listed(&ours, name) && !S_ISDIR(existing.st_mode);
+    const bool replaceable = is_ours(&ours, name) && !S_ISDIR(existing.st_mode);
     text_free(&ours);
     return replaceable ||
            fail_input(error,

@@ -2,9 +2,11 @@
 # look: 1 line, 2 dashed, 3 area, 4 dot, 5 ring, 6 line with dots
 across_at(px) = px / real(width)
 down_at(px) = 1 - px / real(height)
+dash(s) = look[s] == 2 ? 2 : 1
+set dashtype 2 (3, 3)
 unset title
 unset key
-set label heading at screen 0.5, down_at(22) center font "DejaVu Sans:Bold,15" textcolor rgb ink
+set label heading at screen 0.5, down_at(22) center font "DejaVu Sans Bold,15" textcolor rgb ink
 do for [s = 1:|legend|] {
     if (legend[s] ne "") {
         lx = legend_x[s]
@@ -13,7 +15,7 @@ do for [s = 1:|legend|] {
         if (look[s] != 4 && look[s] != 5) {
             set arrow from screen across_at(lx), ly to screen across_at(lx + 26), ly nohead \
                 linecolor rgb colour[s] linewidth (look[s] == 3 ? 9 : 2.2) \
-                dashtype (look[s] == 2 ? 2 : 1)
+                dashtype dash(s)
         }
         if (look[s] >= 4) {
             set label "" at screen across_at(lx + (look[s] == 6 ? 13 : 20)), ly \
@@ -33,7 +35,7 @@ do for [p = 1:|panel_title|] {
     set tmargin at screen down_at(cell_y + (panel_title[p] eq "" ? 10 : 30))
     set bmargin at screen down_at(cell_y + row_height - 58)
     set label panel_title[p] at screen across_at(cell_x + cell / 2 + 12), down_at(cell_y + 14) \
-        center font "DejaVu Sans:Bold,12" textcolor rgb ink
+        center font "DejaVu Sans Bold,12" textcolor rgb ink
     set label x_label[p] at graph 0.5, screen down_at(cell_y + row_height - 20) \
         center font ",12" textcolor rgb faint
     set label y_label[p] at screen across_at(cell_x + 17), graph 0.5 \
@@ -51,7 +53,7 @@ do for [p = 1:|panel_title|] {
             with filledcurves y=0 fillstyle transparent solid 0.85 noborder linecolor rgb colour[s], \
         for [s = |legend|:1:-1] data index block + s \
             using 1:(look[s] <= 2 || look[s] == 6 ? $2 : NaN) with lines \
-            linewidth (look[s] == 2 ? 1.4 : 2) dashtype (look[s] == 2 ? 2 : 1) linecolor rgb colour[s], \
+            linewidth (look[s] == 2 ? 1.4 : 2) dashtype dash(s) linecolor rgb colour[s], \
         for [s = |legend|:1:-1] data index block + s using 1:(look[s] >= 4 ? $2 : NaN) with points \
             pointtype (look[s] == 5 ? 6 : 7) linewidth 2 linecolor rgb colour[s] \
             pointsize (look[s] == 5 ? 1.6 : look[s] == 6 ? 0.5 : 0.9)

@@ -12,7 +12,7 @@ set xlabel x_label
 do for [r = 1:|row_label|] {
     if (colour[r] eq "") {
         set label row_label[r] at screen 20.0 / width, first r left front \
-            font "DejaVu Sans:Bold,12" textcolor rgb ink
+            font "DejaVu Sans Bold,12" textcolor rgb ink
     } else {
         set label row_label[r] at screen 36.0 / width, first r left font ",12" textcolor rgb ink
         if (text_x[r] > 0) {

@@ -167,6 +167,8 @@ static bool prepare(Run *run, uint64_t blocks, Error *error)
 {
     const Experiment *experiment = run->experiment;
     const size_t count = experiment->policy_count;
+    if (count == 0 || blocks == 0 || run->engine->threads == 0)
+        return fail_input(error, "an experiment needs a policy, a trial and a thread");
     run->players = calloc(count, sizeof *run->players);
     if (!run->players)
         return fail_memory(error);

@@ -26,7 +26,7 @@ typedef struct {
     const Kernels *kernels; /* NULL for the best */
 } Experiment;
 
-/* Fills one result for each policy. Fails only for want of memory. */
+/* Fills one result for each policy. Fails if there is nothing to run, or no memory. */
 bool monte_carlo_run(const Experiment *experiment, const Engine *engine, Sampled *results,
                      Error *error);
 

@@ -17,7 +17,7 @@ static const struct {
     double mu, sigma;
 } FITS[] = {{"github-incidents", 8.3996, 1.1259}, {"heroku-incidents", 8.0338, 1.3997}};
 
-enum { KIND_COUNT = COUNT_OF(DISTRIBUTIONS) - 1 };
+enum { KIND_COUNT = sizeof DISTRIBUTIONS / sizeof(const Distribution *) - 1 };
 
 static bool choose(const char *what, fibretry_span word, const char *const *names, size_t count,
                    size_t *index, Error *error)

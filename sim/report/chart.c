@@ -128,11 +128,20 @@ static int write_series(Chart *chart)
     static const char *const arrays[] = {"legend", "legend_x", "legend_y", "colour", "look"};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         plot_array(plot, arrays[i], chart->series_count);
+    int total = 0;
+    for (size_t i = 0; i < chart->series_count; i++)
+        total += legend_width(&chart->series[i]);
+    const int even_width = total / (1 + total / PLOT_WIDTH);
+
     int y = HEADING_HEIGHT;
     for (size_t i = 0, end = 0; i < chart->series_count; y += LEGEND_ROW) {
         int width = legend_width(&chart->series[end++]);
-        while (end < chart->series_count && width + legend_width(&chart->series[end]) < PLOT_WIDTH)
-            width += legend_width(&chart->series[end++]);
+        for (; end < chart->series_count; end++) {
+            const int next = legend_width(&chart->series[end]);
+            if (next > 0 && (width + next > PLOT_WIDTH || width + next / 2 > even_width))
+                break;
+            width += next;
+        }
         for (int x = (PLOT_WIDTH - width + LEGEND_GAP) / 2; i < end; i++) {
             plot_string_at(plot, "legend", i, chart->series[i].label.text);
             plot_number_at(plot, "legend_x", i, x);

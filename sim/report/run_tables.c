@@ -54,6 +54,15 @@ static bool any_gave_up(const Comparison *comparison)
     return false;
 }
 
+/* Four digits, so that rounding does not set a sampled cost apart from the exact one. */
+static void add_cost(Table *table, double cost)
+{
+    if (cost > 0 && cost < 999.95)
+        table_format(table, "%#.4g", cost);
+    else
+        table_text(table, show_number(cost).text);
+}
+
 Table run_overview_table(const Comparison *comparison)
 {
     const bool with_gave_up = any_gave_up(comparison);
@@ -67,9 +76,9 @@ Table run_overview_table(const Comparison *comparison)
             const Estimate *cost = &score->sampled.metrics[METRIC_COST];
             table_text(&table, p == 0 ? label_fit(comparison->scenarios[s].name, 44).text : "");
             table_text(&table, label_fit(comparison->policies[p].spec, 44).text);
-            table_text(&table, show_number(cost->mean).text);
+            add_cost(&table, cost->mean);
             table_text(&table, show_number(cost->high - cost->mean).text);
-            table_text(&table, show_number(score->exact.mean[METRIC_COST]).text);
+            add_cost(&table, score->exact.mean[METRIC_COST]);
             table_text(&table, show_number(score_mean(score, METRIC_RETRIES)).text);
             table_text(&table, show_duration(score_mean(score, METRIC_LAG)).text);
             if (with_gave_up)

@@ -63,6 +63,15 @@ static void add_where(Text *out, const Comparison *comparison, Scenarios set, si
     }
 }
 
+/* Two digits, unless they would make it look like 1. */
+static Label show_ratio(double ratio)
+{
+    if (!(ratio > 0 && ratio < 100) || fabs(ratio - 1) < 0.1)
+        return show_number(ratio);
+    const double unit = pow(10, floor(log10(ratio)) - 1);
+    return show_number(round(ratio / unit) * unit);
+}
+
 /* "2.1 to 5.8 times": the range of a's mean over b's. */
 static void add_ratios(Text *out, const Comparison *comparison, Scenarios set, Metric metric,
                        size_t a, size_t b)
@@ -75,9 +84,9 @@ static void add_ratios(Text *out, const Comparison *comparison, Scenarios set, M
         low = set >> s & 1 ? fmin(low, ratio) : low;
         high = set >> s & 1 ? fmax(high, ratio) : high;
     }
-    if (strcmp(show_number(low).text, show_number(high).text) != 0)
-        text_format(out, "%s to ", show_number(low).text);
-    text_format(out, "%s times", show_number(high).text);
+    if (strcmp(show_ratio(low).text, show_ratio(high).text) != 0)
+        text_format(out, "%s to ", show_ratio(low).text);
+    text_format(out, "%s times", show_ratio(high).text);
 }
 
 /* The first Fibonacci policy, or policy_count. */

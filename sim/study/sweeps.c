@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { BASE_POINTS = 49, FACTOR_POINTS = 119, SKETCH_DURATIONS = 10000 };
+enum { BASE_POINTS = 161, FACTOR_POINTS = 119, SKETCH_DURATIONS = 10000 };
 
 const fibretry_family SWEPT_FAMILY[SWEPT_FAMILIES] = {FIBRETRY_FIBONACCI, FIBRETRY_FIXED,
                                                       FIBRETRY_EXPONENTIAL, FIBRETRY_LINEAR};
@@ -45,7 +45,7 @@ bool sweep_base(Sweep *sweep, fibretry_family family, const Recovery *recovery, 
     double durations[SKETCH_DURATIONS];
     const Recovery sketch = sketch_of(recovery, durations);
     const double typical = fmin(fmax(recovery_quantile(recovery, 0.5), 1e-5), 1e9);
-    const double lowest = typical / (family == FIBRETRY_FIXED ? 100 : 2000);
+    const double lowest = typical / (family == FIBRETRY_FIXED ? 500 : 5000);
     sweep->count = 0;
     for (size_t i = 0; i < BASE_POINTS; i++) {
         const double base = log_spaced(lowest, typical, i, BASE_POINTS);

@@ -1,0 +1,113 @@
+#include "tests/support/shell.h"
+#include "tests/support/specs.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+TestSuite(run, .init = scratch_enter, .fini = scratch_leave);
+
+Test(run, the_default_study_writes_a_whole_report)
+{
+    const char *said = shell_ok("fibsim run");
+    assert_contains(said, "Fibonacci backoff is not the most efficient");
+    assert_contains(said, "fixed:base=10s wins in all 6 scenarios");
+    const char *summary = shell_ok("cat results/simulate/summary.csv");
+    assert_contains(summary, "scenario,policy,metric,mean,ci_low,ci_high,exact,p50,p95,p99,gave_up,"
+                             "trials\n");
+    cr_assert_eq(csv_rows(summary), 6 * 3 * 5);
+    cr_assert_str_eq(csv_cell(summary, 15, "scenario"), "uniform:max=10m");
+    assert_near(csv_number(summary, 15, "exact"), 1767.306667, 1e-9, "cost");
+    cr_assert_str_eq(shell_ok("grep -c '<img' results/simulate/report.html"), "6\n");
+    shell_ok("cd results/simulate && for script in *.gp; do cp ${script%%gp}svg before && "
+             "rm ${script%%gp}{svg,png} && gnuplot $script 2>&1 && cmp before ${script%%gp}svg && "
+             "test -s ${script%%gp}png || exit 1; done");
+}
+
+Test(run, the_verdict_follows_the_numbers)
+{
+    assert_contains(shell_ok("fibsim run --trials 1e4 --policy exponential --policy fibonacci "
+                             "--recovery uniform:max=10m"),
+                    "Fibonacci backoff is the most efficient");
+    assert_contains(shell_ok("fibsim run --trials 1e4 --policy fixed --policy linear:cap=1s "
+                             "--recovery uniform:max=10m"),
+                    "no clear winner");
+}
+
+Test(run, giving_up_never_wins)
+{
+    const char *said = shell_ok("fibsim run --trials 1e4 --policy fixed:retries=3 --policy "
+                                "exponential --policy fixed:retries=0 --recovery uniform:max=10m "
+                                "| tr '\\n' ' '");
+    assert_contains(said, "last retry, exponential wins");
+    assert_contains(said, "fixed:retries=0 gives up in 100% of trials");
+}
+
+Test(run, heavy_tails_are_named)
+{
+    assert_contains(shell_ok("fibsim run --trials 1e4 --recovery pareto:shape=0.8,min=10 | "
+                             "tr '\\n' ' '"),
+                    "infinite means");
+    cr_assert_str_eq(csv_cell(shell_ok("cat results/simulate/summary.csv"), 0, "mean"), "inf");
+}
+
+Test(run, the_seed_fixes_every_byte_and_csv_writes_no_files)
+{
+    static const char study[] = "fibsim run --csv --trials 50000 --policy fibonacci:jitter=full";
+    const char *one = shell_ok("%s --threads 1 --seed 18446744073709551615", study);
+    cr_assert_str_eq(one, shell_ok("%s --threads 5 --seed 18446744073709551615", study));
+    cr_assert_str_neq(one, shell_ok("%s --seed 4294967295", study));
+    cr_assert_str_empty(csv_cell(one, 0, "exact"));
+    shell_ok("test ! -e results");
+}
+
+Test(run, reads_a_history_in_either_form)
+{
+    shell_ok("printf 'started_at,resolved_at\\n2024-01-01T00:00:00Z,2024-01-01T01:02:00+01:00\\n"
+             "2024-02-28T23:59:00Z,2024-02-29T00:03:00Z\\n' > times.csv; "
+             "printf 'duration_s\\n120\\n240\\n' > seconds.csv");
+    const char *csv = shell_ok("fibsim run --csv --trials 1000 --policy fixed:base=1m "
+                               "--history times.csv --history seconds.csv");
+    for (size_t first = 0; first <= 5; first += 5) {
+        assert_near(csv_number(csv, first + 3, "exact"), 3.5, 1e-12, "retries");
+        assert_near(csv_number(csv, first + 4, "exact"), 30, 1e-12, "lag");
+    }
+}
+
+Test(run, bad_input_gets_one_line)
+{
+    assert_refused("fibsim", 2, "no command");
+    assert_refused("fibsim rn", 2, "did you mean run?");
+    assert_refused("fibsim run --trails 5", 2, "did you mean --trials?");
+    assert_refused("fibsim run --trials 0", 2, "too small");
+    assert_refused("fibsim run --trials -5", 2, "negative");
+    assert_refused("fibsim run --trials nan", 2, "not a whole number");
+    assert_refused("fibsim run --trials 1e13", 2, "limit");
+    assert_refused("fibsim run --policy fibonaci", 2, "did you mean fibonacci?");
+    assert_refused("fibsim run --policy fixed:base=0", 2, "never advances");
+    assert_refused("fibsim run --policy list:delays=1/0,deadline=1m", 2, "never advances");
+    assert_refused("fibsim run --policy fixed:base=1us,jitter=full", 2, "--force");
+    assert_refused("fibsim run --recovery uniform", 2, "max is missing");
+    assert_refused("fibsim run --history absent.csv", 2, "absent.csv");
+    shell_ok("test ! -e results");
+}
+
+Test(run, without_gnuplot_the_tables_are_saved_and_can_be_drawn_later)
+{
+    const Outcome outcome =
+        shell("PATH=/nowhere \"$(command -v fibsim)\" run --trials 100 --out r");
+    cr_assert_eq(outcome.status, 1);
+    assert_contains(outcome.err, "the tables are saved");
+    shell_ok(
+        "test -s r/summary.csv && (cd r && gnuplot cost.gp) && fibsim run --trials 100 --out r");
+}
+
+Test(run, schedule_lists_windows_until_the_policy_gives_up)
+{
+    cr_assert_str_eq(shell_ok("fibsim schedule exponential:jitter=equal,deadline=7s --csv"),
+                     "retry,delay_s,min_s,max_s,at_s\n1,1,0.5,1,1\n2,2,1,2,3\n3,4,2,4,7\n");
+    cr_assert_str_eq(shell_ok("fibsim schedule fixed:jitter=decorrelated,cap=5s --count 2 --csv"),
+                     "retry,delay_s,min_s,max_s,at_s\n1,,1,3,\n2,,1,5,\n");
+    cr_assert_eq(csv_rows(shell_ok("fibsim schedule fixed:base=0 --csv")), 20);
+    assert_contains(shell_ok("fibsim schedule fibonacci:retries=3"), "gives up");
+    assert_refused("fibsim schedule", 2, "no policy");
+}
