@@ -127,6 +127,9 @@ static void draw_trade_off(Figures *figures)
     Chart *chart = &figures->chart;
     begin_with_policies(figures, "trade-off", "Retries against lag, as each family's base is swept",
                         STYLE_DOT);
+    for (size_t i = 0; i < figures->panels * comparison->policy_count; i++)
+        if (comparison->scores[i].sampled.gave_up > 0)
+            chart->series[i % comparison->policy_count].style = STYLE_RING;
     for (size_t f = 0; f < SWEPT_FAMILIES; f++) {
         char label[32];
         snprintf(label, sizeof label, "%s, any base", label_of_family(SWEPT_FAMILY[f]));
@@ -152,9 +155,12 @@ static void draw_trade_off(Figures *figures)
             }
         }
     }
-    chart_finish(chart, "Load on the service against time lost by the client: nearer the lower "
-                        "left is better. Lines are exact, with the default cap of 1 h on the "
-                        "families that grow. Dots are the policies of this run.");
+    chart_finish(
+        chart,
+        "Load on the service against time lost by the client: nearer the lower "
+        "left is better. Lines are exact, with the default cap of 1 h on the "
+        "families that grow. Dots are the policies of this run. A ring is one that gives up, "
+        "which makes it look better than it is.");
 }
 
 static void draw_growth_factor(Figures *figures)

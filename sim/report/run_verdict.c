@@ -43,17 +43,20 @@ static Scenarios where_it_beats(const Comparison *comparison, Metric metric, siz
     return wins;
 }
 
+/* Appends " in all 6 scenarios" or the like; nothing if there is only one. */
 static void add_where(Text *out, const Comparison *comparison, Scenarios set, size_t most_names)
 {
     const size_t count = count_of(set);
-    if (count == comparison->scenario_count && count > 1) {
-        text_format(out, count == 2 ? "in both scenarios" : "in all %zu scenarios", count);
+    if (comparison->scenario_count == 1)
+        return;
+    if (count == comparison->scenario_count) {
+        text_format(out, count == 2 ? " in both scenarios" : " in all %zu scenarios", count);
     } else if (count == 0) {
-        text_add(out, "nowhere");
-    } else if (count > most_names && comparison->scenario_count > 1) {
-        text_format(out, "in %zu of %zu scenarios", count, comparison->scenario_count);
+        text_add(out, " nowhere");
+    } else if (count > most_names) {
+        text_format(out, " in %zu of %zu scenarios", count, comparison->scenario_count);
     } else {
-        text_add(out, "on ");
+        text_add(out, " on ");
         for (size_t s = 0, named = 0; s < comparison->scenario_count; s++) {
             if (set >> s & 1) {
                 text_add_separator(out, named++, count, " and ");
@@ -110,7 +113,7 @@ static void add_winners(Text *out, const Comparison *comparison, Metric metric)
         separator = "; ";
         if (p < comparison->policy_count)
             add_policy(out, comparison, p);
-        text_add(out, p < comparison->policy_count ? " wins " : "there is no clear winner ");
+        text_add(out, p < comparison->policy_count ? " wins" : "there is no clear winner");
         add_where(out, comparison, wins, 1);
     }
 }
@@ -163,7 +166,6 @@ static void add_margin(Text *out, const Comparison *comparison, size_t winner, S
         add_policy(out, comparison, winner);
         text_add(out, " ranks above ");
         add_policy(out, comparison, rival);
-        text_add(out, " ");
         add_where(out, comparison, wins & ~on_cost, 3);
         text_add(out, " because it gives up less often.\n");
     }
@@ -175,7 +177,6 @@ static void add_margin(Text *out, const Comparison *comparison, size_t winner, S
     add_ratios(out, comparison, on_cost, METRIC_COST, rival, winner);
     text_add(out, " as much as ");
     add_policy(out, comparison, winner);
-    text_add(out, " ");
     add_where(out, comparison, on_cost, 3);
     text_add(out, ". For that, the winner makes ");
     add_ratios(out, comparison, on_cost, METRIC_RETRIES, winner, rival);
@@ -203,7 +204,7 @@ static void add_duel(Text *out, const Comparison *comparison)
     size_t other = 0;
     while (other < count && comparison->policies[other].rule.family != FIBRETRY_EXPONENTIAL)
         other++;
-    if (count < 3 || fibonacci == count || other == count)
+    if (count < 3 || comparison->scenario_count == 1 || fibonacci == count || other == count)
         return;
     text_add(out, "Head to head, ");
     add_policy(out, comparison, fibonacci);
@@ -211,7 +212,7 @@ static void add_duel(Text *out, const Comparison *comparison)
     add_policy(out, comparison, other);
     for (Metric metric = METRIC_COST; metric <= METRIC_COST_LAG; metric++) {
         text_add_separator(out, metric, METRIC_COST_LAG + 1, " and");
-        text_format(out, "%son %s ", metric == METRIC_COST_AT_RECOVERY ? "" : " ",
+        text_format(out, "%son %s", metric == METRIC_COST_AT_RECOVERY ? "" : " ",
                     metric_name(metric));
         add_where(out, comparison, where_it_beats(comparison, metric, fibonacci, other), 0);
     }
@@ -270,7 +271,7 @@ static void add_heavy_tails(Text *out, const Comparison *comparison)
                                                  &comparison->scenarios[s].recovery) == tail)
                          << s;
         if (heavy) {
-            text_add(out, "The tail is so heavy ");
+            text_add(out, "The tail is so heavy");
             add_where(out, comparison, heavy, MOST_SCENARIOS);
             text_format(out, " that %s the quantiles.\n", consequences[tail]);
         }
