@@ -17,7 +17,7 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 NUMBERS := $(wildcard fib/numbers/*.c)
 RETRY   := $(wildcard fib/retry/*.c)
-SOURCES := $(call find_files,bench common fib sim,*.c)
+SOURCES := $(filter-out fib/retry/examples/%,$(call find_files,bench common fib sim,*.c))
 TESTS   := $(call find_files,tests,*.c)
 ASSETS  := $(wildcard scripts/plots/*.gp) common/report.css
 
@@ -36,7 +36,7 @@ ifndef V
 endif
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
-.PHONY: all bench simulate test lint format deps clean help FORCE
+.PHONY: all bench simulate libraries test lint format deps clean help FORCE
 
 all: $(PROGRAMS) ## build the programs into build/bin
 
@@ -45,6 +45,9 @@ bench: all need-plot ## time the Fibonacci algorithms into results/bench
 
 simulate: all need-plot ## compare retry policies into results/simulate
 	$(BUILD)/bin/fibsim run $(ARGS)
+
+libraries: all need-plot ## see how real libraries' defaults fare, into results/libraries
+	$(BUILD)/bin/fibsim libraries $(ARGS)
 
 test: all $(BUILD)/tests need-plot ## run the tests
 	FIBRETRY_BUILD=$(BUILD) $(BUILD)/tests $(ARGS)
@@ -63,7 +66,7 @@ help: ## list the targets
 # Under -j, packages come first, and nothing competes with the benchmark for the processor.
 need-%: FORCE | $(filter deps,$(MAKECMDGOALS))
 	CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' sh scripts/deps.sh check $*
-simulate test: | $(filter bench,$(MAKECMDGOALS))
+simulate libraries test: | $(filter bench,$(MAKECMDGOALS))
 bench: | $(if $(filter test,$(MAKECMDGOALS)),$(BUILD)/tests)
 
 # Changes when the compiler or its flags do, so that a benchmark reports the flags it was built with.

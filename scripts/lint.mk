@@ -13,6 +13,7 @@ format: | need-lint ## lay out the C files with clang-format
 
 $(BUILD)/lint/%.ok: STRICT = $(WARNINGS) -Werror
 $(BUILD)/lint/tests/%.ok: STRICT =
+$(BUILD)/lint/fib/retry/examples/%.ok: DEFINES += -Ifib/retry
 $(BUILD)/lint/%.ok: %.c .clang-tidy | need-build need-test need-lint
 	mkdir -p $(@D)
 	$(CC) $(DEFINES) $(CPPFLAGS) $(LANGUAGE) $(STRICT) -O2 -MMD -MP -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null

@@ -159,22 +159,43 @@ static bool read_keys(Draft *draft, fibretry_span keys, fibretry_error *error)
     return true;
 }
 
-static bool read_name(Draft *draft, fibretry_span name, fibretry_error *error)
+static bool read_family(Draft *draft, fibretry_guess *name)
 {
-    fibretry_guess guess = {.word = name};
     for (fibretry_family family = 0; fibretry_family_name(family); family++) {
-        if (fibretry_span_is(name, fibretry_family_name(family))) {
+        if (fibretry_span_is(name->word, fibretry_family_name(family))) {
             draft->policy = fibretry_policy_of(family);
             return true;
         }
-        fibretry_guess_offer(&guess, fibretry_family_name(family));
+        fibretry_guess_offer(name, fibretry_family_name(family));
     }
+    return false;
+}
+
+static bool read_preset(Draft *draft, fibretry_guess *name)
+{
+    const fibretry_preset *preset = NULL;
+    for (size_t i = 0; (preset = fibretry_preset_at(i)); i++) {
+        if (fibretry_span_is(name->word, preset->name)) {
+            fibretry_span keys = fibretry_span_of(preset->spec);
+            fibretry_guess family = {.word = fibretry_span_cut(&keys, ':')};
+            return read_family(draft, &family) && read_keys(draft, keys, NULL);
+        }
+        fibretry_guess_offer(name, preset->name);
+    }
+    return false;
+}
+
+static bool read_name(Draft *draft, fibretry_span name, fibretry_error *error)
+{
+    fibretry_guess guess = {.word = name};
+    if (read_family(draft, &guess) || read_preset(draft, &guess))
+        return true;
     if (fibretry_guess_is_close(&guess))
         return fibretry_fail(error, "unknown policy '%.*s'; did you mean %s?",
                              FIBRETRY_SPAN_ARGS(name), guess.nearest);
     return fibretry_fail(error,
-                         "unknown policy '%.*s'; choose fixed, linear, exponential, fibonacci or "
-                         "list",
+                         "unknown policy '%.*s'; choose fixed, linear, exponential, fibonacci, "
+                         "list, or a preset such as grpc",
                          FIBRETRY_SPAN_ARGS(name));
 }
 

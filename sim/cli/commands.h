@@ -8,5 +8,7 @@ typedef bool Command(int argc, char **argv, Error *error);
 
 Command command_run;
 Command command_schedule;
+Command command_presets;
+Command command_libraries;
 
 #endif

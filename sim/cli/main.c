@@ -12,6 +12,8 @@ static const struct {
 } COMMANDS[] = {
     {"run", command_run, "compare policies for one client, sampled and exact"},
     {"schedule", command_schedule, "list a policy's delays"},
+    {"presets", command_presets, "list real libraries' default policies"},
+    {"libraries", command_libraries, "show how those defaults fare"},
 };
 
 static bool dispatch(int argc, char **argv, Error *error)

@@ -4,7 +4,7 @@
 #include "common/progress.h"
 #include "common/terminal.h"
 
-static bool add_policy(Request *request, const char *spec, Error *error)
+bool request_add_policy(Request *request, const char *spec, Error *error)
 {
     if (request->policy_count == MOST_POLICIES)
         return fail_input(error, "too many policies; the limit is %d in one run", MOST_POLICIES);
@@ -26,7 +26,7 @@ static bool add_scenario(Request *request, const char *name, bool is_history, Er
 
 static bool option_policy(const Option *option, const char *value, Error *error)
 {
-    return add_policy(option->target, value, error);
+    return request_add_policy(option->target, value, error);
 }
 
 static bool option_recovery(const Option *option, const char *value, Error *error)
@@ -70,6 +70,9 @@ bool request_parse(Request *request, CommandLine *line, unsigned groups, int arg
          {"recovery", "SPEC", "how long outages last; repeat it", option_recovery, request, 0, 0}},
         {WITH_RECOVERIES,
          {"history", "FILE", "recorded outages, as a recovery", option_history, request, 0, 0}},
+        {WITH_TRIALS,
+         {"trials", "N", "for each policy and recovery (1e6)", option_count, &request->trials, 1,
+          1e12}},
         {WITH_SAMPLING,
          {"seed", "N", "fixes every result (1)", option_count, &request->seed, 0, 0}},
         {WITH_SAMPLING,
@@ -95,7 +98,7 @@ bool request_parse(Request *request, CommandLine *line, unsigned groups, int arg
 bool request_default_policies(Request *request, const char *const *specs, Error *error)
 {
     for (const bool wanted = request->policy_count == 0; wanted && *specs; specs++)
-        if (!add_policy(request, *specs, error))
+        if (!request_add_policy(request, *specs, error))
             return false;
     return true;
 }
@@ -106,6 +109,16 @@ bool request_default_recoveries(Request *request, const char *const *specs, Erro
         if (!add_scenario(request, *specs, false, error))
             return false;
     return true;
+}
+
+bool request_comparison(const Request *request, Comparison *comparison, Error *error)
+{
+    *comparison = (Comparison){.policies = request->policies,
+                               .policy_count = request->policy_count,
+                               .scenarios = request->scenarios,
+                               .scenario_count = request->scenario_count,
+                               .trials = request->trials};
+    return comparison_check(comparison, request->force, error);
 }
 
 Engine request_engine(const Request *request)

@@ -10,7 +10,7 @@ typedef struct {
     Text command; /* as it was typed, to reproduce a report */
     const char *out;
     bool csv, force;
-    uint64_t seed, threads;
+    uint64_t seed, threads, trials;
 
     Policy policies[MOST_POLICIES];
     size_t policy_count;
@@ -21,15 +21,27 @@ typedef struct {
 } Request;
 
 /* Groups of options. A command takes those that mean something to it. */
-enum { WITH_POLICIES = 1, WITH_RECOVERIES = 2, WITH_SAMPLING = 4, WITH_REPORT = 8 };
+enum {
+    WITH_POLICIES = 1,
+    WITH_RECOVERIES = 2,
+    WITH_SAMPLING = 4,
+    WITH_TRIALS = 8,
+    WITH_REPORT = 16,
+    WITH_EVERYTHING = 31,
+};
 
 /* Adds the groups to the command's own options, parses, and reads the histories. */
 bool request_parse(Request *request, CommandLine *line, unsigned groups, int argc, char **argv,
                    Error *error);
 
+bool request_add_policy(Request *request, const char *spec, Error *error);
+
 /* Each list ends with NULL, and applies only if the user gave none of its kind. */
 bool request_default_policies(Request *request, const char *const *specs, Error *error);
 bool request_default_recoveries(Request *request, const char *const *specs, Error *error);
+
+/* The comparison that was asked for, if it can be run. */
+bool request_comparison(const Request *request, Comparison *comparison, Error *error);
 
 Engine request_engine(const Request *request);
 void request_free(Request *request);

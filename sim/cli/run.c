@@ -1,8 +1,7 @@
 #include "sim/cli/commands.h"
 
-#include "common/terminal.h"
 #include "common/units.h"
-#include "sim/cli/request.h"
+#include "sim/cli/study.h"
 #include "sim/report/run_report.h"
 
 static const char *const DEFAULT_POLICIES[] = {"fibonacci", "fixed:base=10s",
@@ -15,16 +14,24 @@ static const char *const DEFAULT_RECOVERIES[] = {"uniform:max=1m",
                                                  "github-incidents",
                                                  NULL};
 
-static const char TITLE[] = "Which retry policy is the most efficient?";
-
-static void write_page(Report *report, const Comparison *comparison, const Engine *engine,
-                       const Table *overview, const Text *verdict)
+static bool find(void *subject, const Engine *engine, Findings *findings, Error *error)
 {
-    Table tables[] = {run_summary_table(comparison), run_differences_table(comparison)};
-    report_csv(report, "summary.csv", &tables[0]);
-    report_csv(report, "differences.csv", &tables[1]);
-    table_free(&tables[0]);
-    table_free(&tables[1]);
+    Comparison *comparison = subject;
+    if (!comparison_run(comparison, engine, error))
+        return false;
+    findings->title = "Which retry policy is the most efficient?";
+    findings->main = run_summary_table(comparison);
+    findings->overview = run_overview_table(comparison);
+    run_verdict(comparison, &findings->verdict);
+    return true;
+}
+
+static void illustrate(const void *subject, const Engine *engine, Report *report)
+{
+    const Comparison *comparison = subject;
+    Table differences = run_differences_table(comparison);
+    report_csv(report, "differences.csv", &differences);
+    table_free(&differences);
 
     Text method = {0};
     text_format(&method,
@@ -33,57 +40,15 @@ static void write_page(Report *report, const Comparison *comparison, const Engin
                 "after the service is back. Each policy met the same %s recovery times in each "
                 "scenario. Retries and lag are exact where the cost is.",
                 show_number((double)comparison->trials).text);
-    report_title(report, TITLE);
-    report_verdict(report, text_string(verdict));
-    report_heading(report, "Results");
     report_paragraphs(report, text_string(&method));
-    report_table(report, overview);
+    text_free(&method);
     report_heading(report, "Plots");
     run_plots(report, comparison, engine);
-    text_free(&method);
-}
-
-static bool run_to_report(const Request *request, Comparison *comparison, Error *error)
-{
-    const Engine engine = request_engine(request);
-    const Engine sampling = engine_part(&engine, "", 0, 2);
-    const Engine plotting = engine_part(&engine, "plots", 1, 2);
-    Report report;
-    bool ok = report_open(&report, request->out, "summary.csv", error) &&
-              comparison_run(comparison, &sampling, error);
-    if (ok) {
-        Table overview = run_overview_table(comparison);
-        Text verdict = {0};
-        run_verdict(comparison, &verdict);
-        write_page(&report, comparison, &plotting, &overview, &verdict);
-        ok = report_publish(&report, text_string(&request->command), error);
-        terminal_heading(TITLE);
-        terminal_table(&overview);
-        terminal_paragraphs(text_string(&verdict));
-        if (ok)
-            report_announce(&report);
-        table_free(&overview);
-        text_free(&verdict);
-    }
-    report_close(&report);
-    return ok;
-}
-
-static bool run_to_csv(const Request *request, Comparison *comparison, Error *error)
-{
-    const Engine engine = request_engine(request);
-    if (!comparison_run(comparison, &engine, error))
-        return false;
-    Table summary = run_summary_table(comparison);
-    terminal_csv(&summary);
-    table_free(&summary);
-    return true;
 }
 
 bool command_run(int argc, char **argv, Error *error)
 {
-    Request request = {.out = "results/simulate"};
-    Comparison comparison = {.trials = 1000000};
+    Request request = {.out = "results/simulate", .trials = 1000000};
     CommandLine line = {
         .usage = "fibsim run [OPTION]...",
         .summary = "Compares retry policies for one client whose service recovers at a random\n"
@@ -94,21 +59,14 @@ bool command_run(int argc, char **argv, Error *error)
                         "  fibsim run --policy fibonacci:jitter=full --policy fixed:base=30s\n"
                         "  fibsim run --recovery exponential:mean=5m --trials 1e7 --csv\n"
                         "  fibsim run --history incidents.csv",
-        .options = {{"trials", "N", "for each policy and recovery (1e6)", option_count,
-                     &comparison.trials, 1, 1e12}},
-        .option_count = 1,
     };
-    bool ok = request_parse(&request, &line,
-                            WITH_POLICIES | WITH_RECOVERIES | WITH_SAMPLING | WITH_REPORT, argc,
-                            argv, error) &&
-              request_default_policies(&request, DEFAULT_POLICIES, error) &&
-              request_default_recoveries(&request, DEFAULT_RECOVERIES, error);
-    comparison.policies = request.policies;
-    comparison.policy_count = request.policy_count;
-    comparison.scenarios = request.scenarios;
-    comparison.scenario_count = request.scenario_count;
-    ok = ok && comparison_check(&comparison, request.force, error) &&
-         (request.csv ? run_to_csv : run_to_report)(&request, &comparison, error);
+    Comparison comparison = {0};
+    const bool ok =
+        request_parse(&request, &line, WITH_EVERYTHING, argc, argv, error) &&
+        request_default_policies(&request, DEFAULT_POLICIES, error) &&
+        request_default_recoveries(&request, DEFAULT_RECOVERIES, error) &&
+        request_comparison(&request, &comparison, error) &&
+        study_conduct(&(Study){"summary.csv", find, illustrate}, &comparison, &request, error);
     comparison_free(&comparison);
     request_free(&request);
     return ok;

@@ -55,3 +55,29 @@ double pace_retries_within(const fibretry_policy *policy, double seconds)
     }
     return policy->retries == FIBRETRY_UNLIMITED ? retries : fmin(retries, (double)policy->retries);
 }
+
+double pace_longest_effort(const fibretry_policy *policy)
+{
+    enum { MOST_ADDED = 1 << 24 }; /* after so many, delays are taken to grow no more */
+    if (!pace_can_give_up(policy))
+        return HUGE_VAL;
+    const double deadline_ns =
+        policy->deadline_ns == FIBRETRY_NEVER ? HUGE_VAL : (double)policy->deadline_ns;
+    const uint64_t steady = fibretry_steady_retry(policy);
+    double at_ns = 0;
+    for (uint64_t retry = 1; retry <= policy->retries; retry++) {
+        const double delay_ns = (double)fibretry_delay_window(policy, retry).high_ns;
+        const bool is_last = retry >= steady || retry > MOST_ADDED;
+        const double wanted = is_last ? (double)(policy->retries - retry + 1) : 1;
+        if (at_ns + wanted * delay_ns > deadline_ns) {
+            /* Jitter can land a retry on the deadline itself. */
+            const double fitting = floor((deadline_ns - at_ns) / delay_ns);
+            at_ns = pace_is_random(policy) ? deadline_ns : at_ns + fitting * delay_ns;
+            break;
+        }
+        at_ns += wanted * delay_ns;
+        if (is_last)
+            break;
+    }
+    return at_ns / NS_PER_SECOND;
+}

@@ -18,4 +18,7 @@ bool pace_check(const Policy *policy, Error *error);
 /* Roughly how many retries it makes in this many seconds, or before it gives up. */
 double pace_retries_within(const fibretry_policy *policy, double seconds);
 
+/* The latest that its last retry can come, in seconds; infinite if it never gives up. */
+double pace_longest_effort(const fibretry_policy *policy);
+
 #endif

@@ -81,6 +81,11 @@ double score_mean(const Score *score, Metric metric)
     return isnan(exact) ? score->sampled.metrics[metric].mean : exact;
 }
 
+double score_gave_up(const Score *score)
+{
+    return isnan(score->exact.gave_up) ? score->sampled.gave_up : score->exact.gave_up;
+}
+
 static double margin(const Estimate *estimate)
 {
     return estimate->high - estimate->mean;
@@ -124,4 +129,23 @@ size_t comparison_winner(const Comparison *comparison, size_t scenario, Metric m
             return a;
     }
     return count;
+}
+
+static bool ranks_before(const Score *a, const Score *b, Metric metric)
+{
+    if (a->sampled.gave_up != b->sampled.gave_up)
+        return a->sampled.gave_up < b->sampled.gave_up;
+    return isnan(score_mean(b, metric)) ? !isnan(score_mean(a, metric))
+                                        : score_mean(a, metric) < score_mean(b, metric);
+}
+
+void comparison_rank(const Comparison *comparison, size_t scenario, Metric metric, size_t *order)
+{
+    const Score *scores = comparison_score(comparison, scenario, 0);
+    for (size_t p = 0; p < comparison->policy_count; p++) {
+        size_t place = p;
+        for (; place > 0 && ranks_before(&scores[p], &scores[order[place - 1]], metric); place--)
+            order[place] = order[place - 1];
+        order[place] = p;
+    }
 }

@@ -33,6 +33,7 @@ const Score *comparison_score(const Comparison *comparison, size_t scenario, siz
 
 /* The exact mean if there is one, else the sampled one. */
 double score_mean(const Score *score, Metric metric);
+double score_gave_up(const Score *score);
 
 /* Whether policy `a` gives up less than `b` or, as often, has a mean that is lower beyond noise. */
 bool comparison_beats(const Comparison *comparison, size_t scenario, Metric metric, size_t a,
@@ -40,5 +41,8 @@ bool comparison_beats(const Comparison *comparison, size_t scenario, Metric metr
 
 /* The policy that beats all the others, or policy_count if none does. */
 size_t comparison_winner(const Comparison *comparison, size_t scenario, Metric metric);
+
+/* Fills `order` with the policies, best first, with no regard for noise. */
+void comparison_rank(const Comparison *comparison, size_t scenario, Metric metric, size_t *order);
 
 #endif

@@ -1,0 +1,44 @@
+#include "sim/cli/commands.h"
+
+#include "common/options.h"
+#include "common/terminal.h"
+#include "fib/retry/fibretry.h"
+#include "sim/report/libraries_report.h"
+
+static void print_for_people(void)
+{
+    Text out = {0};
+    const fibretry_preset *preset = NULL;
+    for (size_t i = 0; (preset = fibretry_preset_at(i)); i++) {
+        text_format(&out, "%s%s\n  %s\n  From %s\n", i > 0 ? "\n" : "", preset->name, preset->spec,
+                    preset->source);
+        if (*preset->note)
+            text_format(&out, "  %s\n", preset->note);
+    }
+    terminal_text(&out);
+    text_free(&out);
+}
+
+bool command_presets(int argc, char **argv, Error *error)
+{
+    bool csv = false;
+    CommandLine line = {
+        .usage = "fibsim presets [--csv]",
+        .summary = "Lists the default policies of real libraries. A preset's name works wherever\n"
+                   "a spec does, and takes overrides.",
+        .details = "Examples:\n"
+                   "  fibsim presets --csv\n"
+                   "  fibsim schedule kubelet:cap=10m",
+        .options = {{"csv", NULL, "print CSV", option_flag, &csv, 0, 0}},
+        .option_count = 1,
+    };
+    if (!options_parse(&line, argc, argv, error))
+        return false;
+    Table table = presets_table();
+    if (csv)
+        terminal_csv(&table);
+    else
+        print_for_people();
+    table_free(&table);
+    return true;
+}

@@ -1,0 +1,21 @@
+/* The course that every reporting command takes. */
+#ifndef SIM_CLI_STUDY_H
+#define SIM_CLI_STUDY_H
+
+#include "sim/cli/request.h"
+#include "sim/report/findings.h"
+
+typedef struct {
+    const char *main_name; /* "summary.csv" */
+
+    /* Does the work, and fills in what it found. */
+    bool (*find)(void *subject, const Engine *engine, Findings *findings, Error *error);
+
+    /* Adds the rest of the report: more tables, and the plots. Not called under --csv. */
+    void (*illustrate)(const void *subject, const Engine *engine, Report *report);
+} Study;
+
+/* Opens the folder first, so that a bad one fails before the work. */
+bool study_conduct(const Study *study, void *subject, const Request *request, Error *error);
+
+#endif

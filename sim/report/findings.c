@@ -1,0 +1,31 @@
+#include "sim/report/findings.h"
+
+#include "common/terminal.h"
+
+void findings_begin_page(const Findings *findings, Report *report, const char *main_name)
+{
+    report_csv(report, main_name, &findings->main);
+    report_title(report, findings->title);
+    report_verdict(report, text_string(&findings->verdict));
+    report->page.failed |= findings->verdict.failed;
+    report_heading(report, "Results");
+    report_table(report, &findings->overview);
+}
+
+bool findings_publish(const Findings *findings, Report *report, const char *command, Error *error)
+{
+    const bool published = report_publish(report, command, error);
+    terminal_heading(findings->title);
+    terminal_table(&findings->overview);
+    terminal_paragraphs(text_string(&findings->verdict));
+    if (published)
+        report_announce(report);
+    return published;
+}
+
+void findings_free(Findings *findings)
+{
+    table_free(&findings->main);
+    table_free(&findings->overview);
+    text_free(&findings->verdict);
+}

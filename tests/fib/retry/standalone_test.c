@@ -1,0 +1,46 @@
+/* The library copied out alone, as its users take it. */
+#include "tests/support/shell.h"
+
+#include <criterion/criterion.h>
+
+static void copy_library(void)
+{
+    scratch_enter();
+    shell_ok("cp \"$SOURCE\"/fib/retry/*.[ch] . && cc -std=c11 -Wall -Werror -c ./*.c");
+}
+
+TestSuite(standalone, .init = copy_library, .fini = scratch_leave);
+
+Test(standalone, allocates_nothing_and_keeps_no_state)
+{
+    cr_assert_str_empty(
+        shell("nm -u ./*.o | grep -E 'alloc|free|strdup|exit|abort|puts| printf'").out);
+    cr_assert_str_empty(
+        shell("size -A ./*.o | awk '($1 == \".data\" || $1 == \".bss\") && $2'").out);
+    cr_assert_str_empty(
+        shell("nm -g --defined-only ./*.o | grep ' [A-Z] ' | grep -v ' fibretry_'").out);
+}
+
+Test(standalone, works_from_cpp)
+{
+    shell_ok("printf '#include \"fibretry.h\"\\nint main() { fibretry_notifier n; "
+             "return fibretry_notifier_init(&n, nullptr, nullptr, nullptr); }' > main.cpp && "
+             "c++ -std=c++11 -Wall -Wpedantic -Werror main.cpp ./*.o && ./a.out");
+}
+
+Test(standalone, the_coin_example_starts_over_on_success)
+{
+    const char *tosses = shell_ok("cc -I. \"$SOURCE/fib/retry/examples/coin.c\" ./*.o && "
+                                  "./a.out fibonacci:base=100us | tee tosses");
+    assert_contains(tosses, "retry 1 after 0.0001 s");
+    shell_ok("awk '$2 != ++expected { exit 1 } /success/ { expected = 0 } END { exit NR != 12 }' "
+             "tosses");
+}
+
+Test(standalone, the_reconnect_example_outlasts_its_late_server)
+{
+    const char *said =
+        shell_ok("cc -I. \"$SOURCE/fib/retry/examples/reconnect.c\" ./*.o && ./a.out");
+    assert_contains(said, "Connection refused\nretry 1, after");
+    assert_contains(said, "connected; the server says hello");
+}

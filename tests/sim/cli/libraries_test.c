@@ -1,0 +1,45 @@
+#include "sim/model/pace.h"
+#include "tests/support/shell.h"
+#include "tests/support/specs.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+
+TestSuite(libraries, .init = scratch_enter, .fini = scratch_leave);
+
+Test(libraries, the_longest_effort_is_the_last_possible_retry)
+{
+    static const struct {
+        const char *spec;
+        double seconds;
+    } cases[] = {{"aws-standard", 3},    {"cenkalti", 900},
+                 {"linux-tcp", 804.6},   {"npm-retry", 1023},
+                 {"sidekiq", 1763395},   {"fixed:base=2,deadline=7", 6},
+                 {"fixed:retries=0", 0}, {"exponential:deadline=5", 3},
+                 {"grpc", INFINITY}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const fibretry_policy policy = policy_of(cases[i].spec);
+        assert_near(pace_longest_effort(&policy), cases[i].seconds, 1e-12, cases[i].spec);
+    }
+}
+
+Test(libraries, the_report_ranks_giving_up_last)
+{
+    shell_ok("fibsim libraries --trials 1e4 && cd results/libraries && test -s lag-2.png");
+    const char *csv = shell_ok("cat results/libraries/libraries.csv");
+    cr_assert_eq(csv_rows(csv), 30);
+    for (size_t row = 1; row < 15; row++)
+        cr_assert_leq(csv_number(csv, row - 1, "gave_up"), csv_number(csv, row, "gave_up"));
+    assert_contains(csv, "uniform:max=30s,polly,6,0.8,2,1\n");
+}
+
+Test(libraries, every_preset_is_listed_with_a_spec_that_means_the_same)
+{
+    const char *csv = shell_ok("fibsim presets --csv");
+    assert_contains(csv, "name,policy,source,note\n");
+    cr_assert_eq(csv_rows(csv), 15);
+    for (size_t row = 0; row < csv_rows(csv); row++)
+        cr_assert_str_eq(shell_ok("fibsim schedule --csv %s", csv_cell(csv, row, "name")),
+                         shell_ok("fibsim schedule --csv %s", csv_cell(csv, row, "policy")));
+    assert_refused("fibsim schedule kublet", 2, "did you mean kubelet?");
+}
