@@ -10,5 +10,6 @@ Command command_run;
 Command command_schedule;
 Command command_presets;
 Command command_libraries;
+Command command_advise;
 
 #endif

@@ -20,7 +20,7 @@ static bool add_scenario(Request *request, const char *name, bool is_history, Er
         return fail_input(error, "too many recoveries; the limit is %d in one run", MOST_SCENARIOS);
     request->is_history[request->scenario_count] = is_history;
     Scenario *scenario = &request->scenarios[request->scenario_count++];
-    scenario->name = name;
+    *scenario = (Scenario){.name = name, .weight = 1};
     return is_history || recovery_parse(&scenario->recovery, name, error);
 }
 

@@ -1,7 +1,5 @@
 #include "sim/cli/study.h"
 
-#include "common/terminal.h"
-
 static const double SHARE_FOR_FINDING = 0.9; /* of the progress bar */
 
 bool study_conduct(const Study *study, void *subject, const Request *request, Error *error)
@@ -13,7 +11,7 @@ bool study_conduct(const Study *study, void *subject, const Request *request, Er
     bool ok = (request->csv || report_open(&report, request->out, study->main_name, error)) &&
               study->find(subject, &engine, &findings, error);
     if (ok && request->csv) {
-        terminal_csv(&findings.main);
+        findings_print_csv(&findings);
     } else if (ok) {
         engine.task = "plots";
         engine.from = engine.to;

@@ -7,6 +7,7 @@
 typedef struct {
     const char *name;
     Recovery recovery;
+    double weight; /* where scenarios are mixed */
 } Scenario;
 
 #endif

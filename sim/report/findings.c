@@ -2,6 +2,8 @@
 
 #include "common/terminal.h"
 
+#include <string.h>
+
 void findings_begin_page(const Findings *findings, Report *report, const char *main_name)
 {
     report_csv(report, main_name, &findings->main);
@@ -23,9 +25,20 @@ bool findings_publish(const Findings *findings, Report *report, const char *comm
     return published;
 }
 
+void findings_print_csv(const Findings *findings)
+{
+    for (const char *line = text_string(&findings->warnings); *line; line += strspn(line, "\n")) {
+        const size_t length = strcspn(line, "\n");
+        terminal_note("%.*s", (int)length, line);
+        line += length;
+    }
+    terminal_csv(&findings->main);
+}
+
 void findings_free(Findings *findings)
 {
     table_free(&findings->main);
     table_free(&findings->overview);
     text_free(&findings->verdict);
+    text_free(&findings->warnings);
 }

@@ -9,6 +9,7 @@ typedef struct {
     Table main;     /* the CSV that --csv prints */
     Table overview; /* for people */
     Text verdict;   /* paragraphs, the headline first */
+    Text warnings;  /* those of them that --csv puts on stderr */
 } Findings;
 
 /* Saves the main table under this name, and starts the page with the title and the verdict. */
@@ -17,6 +18,7 @@ void findings_begin_page(const Findings *findings, Report *report, const char *m
 /* Publishes the report, then prints the findings, even if that failed. */
 bool findings_publish(const Findings *findings, Report *report, const char *command, Error *error);
 
+void findings_print_csv(const Findings *findings);
 void findings_free(Findings *findings);
 
 #endif

@@ -121,19 +121,39 @@ static int valid_parameters(const Recovery *fit)
     return count;
 }
 
+static const struct {
+    const Distribution *kind;
+    double (*fit)(Sample *, Recovery *);
+} FAMILIES[FIT_FAMILIES] = {{&LOGNORMAL, fit_lognormal},
+                            {&WEIBULL, fit_weibull},
+                            {&GAMMA, fit_gamma},
+                            {&EXPONENTIAL, fit_exponential}};
+
+static bool fit_sample(size_t family, Sample *sample, Fit *fit)
+{
+    fit->log_likelihood = (double)sample->count * FAMILIES[family].fit(sample, &fit->recovery);
+    const int parameters = valid_parameters(&fit->recovery);
+    fit->aic = 2 * (parameters - fit->log_likelihood);
+    return parameters > 0;
+}
+
+bool fit_one(const Distribution *family, const double *sorted, size_t count, Fit *fit)
+{
+    Sample sample = describe(sorted, count);
+    for (size_t f = 0; count > 0 && f < FIT_FAMILIES; f++)
+        if (FAMILIES[f].kind == family)
+            return fit_sample(f, &sample, fit);
+    return false;
+}
+
 size_t fit_all(const double *sorted, size_t count, Fit fits[FIT_FAMILIES])
 {
-    static double (*const families[FIT_FAMILIES])(Sample *, Recovery *) = {
-        fit_lognormal, fit_weibull, fit_gamma, fit_exponential};
     Sample sample = describe(sorted, count);
     size_t fitted = 0;
     for (size_t f = 0; count > 0 && f < FIT_FAMILIES; f++) {
         Fit fit;
-        fit.log_likelihood = (double)count * families[f](&sample, &fit.recovery);
-        const int parameters = valid_parameters(&fit.recovery);
-        if (parameters == 0)
+        if (!fit_sample(f, &sample, &fit))
             continue;
-        fit.aic = 2 * (parameters - fit.log_likelihood);
         size_t place = fitted++;
         for (; place > 0 && fit.aic < fits[place - 1].aic; place--)
             fits[place] = fits[place - 1];

@@ -19,6 +19,9 @@ typedef struct {
  */
 size_t fit_all(const double *sorted, size_t count, Fit fits[FIT_FAMILIES]);
 
+/* One of those families. False if it is left out. */
+bool fit_one(const Distribution *family, const double *sorted, size_t count, Fit *fit);
+
 /* "lognormal", "weibull"... */
 const char *fit_family(const Fit *fit);
 
