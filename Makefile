@@ -25,7 +25,7 @@ MAIN_fib      := fib/numbers/cli/main.c
 MAIN_fibbench := bench/main.c
 MAIN_fibsim   := sim/cli/main.c
 MAIN_fibretry := fib/retry/cli/main.c
-NAMES    := fib fibbench fibsim
+NAMES    := fib fibbench fibsim fibretry
 PROGRAMS := $(NAMES:%=$(BUILD)/bin/%)
 
 # Everything but the entry points. The programs and the tests take what they use from it.

@@ -1,0 +1,19 @@
+/* The exit statuses that are worth a retry. */
+#ifndef FIB_RETRY_CLI_CODES_H
+#define FIB_RETRY_CLI_CODES_H
+
+#include "common/options.h"
+
+enum { LAST_CODE = 255 };
+
+/* Starts zeroed, which means every status. */
+typedef struct {
+    bool limited;
+    bool listed[LAST_CODE + 1];
+} Codes;
+
+OptionReader option_codes; /* Codes: adds a list such as 1,7,64-78 */
+
+bool codes_include(const Codes *codes, int status);
+
+#endif

@@ -1,0 +1,19 @@
+/* Attempts and waits, in turn. */
+#ifndef FIB_RETRY_CLI_LOOP_H
+#define FIB_RETRY_CLI_LOOP_H
+
+#include "fib/retry/cli/attempt.h"
+#include "fib/retry/cli/codes.h"
+#include "fib/retry/fibretry.h"
+
+typedef struct {
+    char *const *command; /* NULL-terminated */
+    fibretry_backoff backoff;
+    Codes codes;
+    bool quiet;
+} RetryLoop;
+
+/* `*last` is how the last attempt ended, or the signal that ended a wait. */
+bool retry_loop_run(RetryLoop *loop, Signals *signals, Ending *last, Error *error);
+
+#endif
