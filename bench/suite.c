@@ -2,7 +2,7 @@
 
 #include "common/options.h"
 
-static const Suite *const all_suites[] = {&word_suite, &big_suite};
+static const Suite *const all_suites[] = {&word_suite, &big_suite, &retry_suite};
 enum { SUITE_COUNT = sizeof all_suites / sizeof(const Suite *) };
 _Static_assert(SUITE_COUNT <= (int)MOST_SUITES, "raise MOST_SUITES");
 

@@ -43,6 +43,7 @@ struct Suite {
 
 extern const Suite word_suite;
 extern const Suite big_suite;
+extern const Suite retry_suite;
 
 enum { MOST_SUITES = 16 };
 

@@ -82,6 +82,7 @@ static Extent add_curves(Plot *plot, const Suite *suite, const Timings *timings,
 static void add_axes(Plot *plot, const CurvesView *view, Extent extent)
 {
     plot_number(plot, "logarithmic_n", view->logarithmic_n);
+    plot_string(plot, "n_label", view->n_label ? view->n_label : "Index n");
     plot_number(plot, "last_n", extent.n.high);
     plot_duration_axis(plot, "time_axis", "y", extent.seconds.low / 2, extent.seconds.high * 2, 12);
     (view->close_up_is_relative ? plot_number_axis : plot_duration_axis)(

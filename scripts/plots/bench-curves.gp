@@ -5,7 +5,7 @@ set multiplot
 set label 1 heading at screen 0.5, 0.955 center font "DejaVu Sans Bold,15" textcolor rgb ink
 set tmargin at screen 0.8
 set bmargin at screen 0.12
-set xlabel "Index n"
+set xlabel n_label
 if (logarithmic_n) {
     set logscale x
     set xrange [1:1.5 * last_n]

@@ -70,3 +70,16 @@ Test(bench_suites, the_experiment_stands_beside_the_articles_figures)
               csv_number(csv, 1, "median_ns") == 20);
     assert_contains(shell_ok("cat out/article.svg"), "0.266 ms");
 }
+
+Test(bench_suites, every_retry_delay_is_checked)
+{
+    for (size_t i = 0; i < retry_suite.contender_count; i++) {
+        Error error = {0};
+        /* The context starts with the expected answers. */
+        int64_t *expected = retry_suite.prepare(&retry_suite.contenders[i], 1000000000, &error);
+        cr_assert(expected && retry_suite.run(expected, 40));
+        expected[15]++;
+        cr_assert_not(retry_suite.run(expected, 16));
+        retry_suite.release(expected);
+    }
+}

@@ -1,0 +1,179 @@
+/* fibretry_backoff_next(), with jitter, from the first retry to the billionth. */
+#include "bench/report/curves.h"
+#include "fib/retry/growth.h"
+#include "fib/retry/random.h"
+
+#include <stdlib.h>
+
+/* A stretch holds exactly one of an exponential's slow steps, as any long run does on average. */
+enum { STRETCH = FIBRETRY_COARSE_STEP, LAST = 1000000000, TARGET_NS = 20, SEED = 1 };
+enum { FIXED, LINEAR, EXPONENTIAL, FIBONACCI, LIST, UNCAPPED, CONTROL };
+
+static const char *const specs[] = {
+    [FIXED] = "fixed:jitter=decorrelated",
+    [LINEAR] = "linear:cap=none,jitter=equal",
+    [EXPONENTIAL] = "exponential:jitter=25%",
+    [FIBONACCI] = "fibonacci:jitter=full",
+    [LIST] = "list:delays=1s/5s/30s,jitter=25%",
+    [UNCAPPED] = "exponential:factor=1.00000001,cap=none,jitter=25%",
+};
+
+#define CONTENDER(label, index)                                                                    \
+    [index] = {.name = (label),                                                                    \
+               .variant = (index),                                                                 \
+               .threads = 1,                                                                       \
+               .largest_n = LAST,                                                                  \
+               .largest_quick_n = LAST}
+
+static const Contender contenders[] = {
+    CONTENDER("fixed", FIXED),
+    CONTENDER("linear", LINEAR),
+    CONTENDER("exponential", EXPONENTIAL),
+    CONTENDER("fibonacci", FIBONACCI),
+    CONTENDER("list", LIST),
+    CONTENDER("uncapped", UNCAPPED),
+    CONTENDER("rand_r", CONTROL),
+};
+
+static const int64_t sizes[] = {1, 1000, LAST};
+
+/* The retries from n on, which a job repeats so that it stays at n. */
+typedef struct {
+    int64_t expected[STRETCH];
+    bool is_control;
+    fibretry_backoff start;
+    int64_t storage[3];
+} Stretch;
+
+/* Sets the private fields as n - 1 calls would have, since a billion would take seconds. */
+static void skip_to(fibretry_backoff *backoff, uint64_t n)
+{
+    if (n == 1)
+        return;
+    backoff->retry = n - 1;
+    backoff->nominal_ns = fibretry_nominal_delay(&backoff->policy, n - 1);
+    backoff->previous_ns = backoff->nominal_ns;
+    backoff->coarse_power = fibretry_coarse_power(&backoff->policy, n - 2);
+}
+
+/* The answers come from the stateless functions, not from the code that is timed. */
+static void expect_delays(Stretch *stretch, uint64_t n)
+{
+    fibretry_backoff state = stretch->start;
+    for (size_t i = 0; i < STRETCH; i++) {
+        const uint64_t bits = fibretry_random_next(&state.random[0], &state.random[1]);
+        state.previous_ns = fibretry_actual_delay(&state.policy, n + i, state.previous_ns, bits);
+        stretch->expected[i] = state.previous_ns;
+    }
+}
+
+static bool fill(Stretch *stretch, int variant, uint64_t n, Error *error)
+{
+    stretch->is_control = variant == CONTROL;
+    if (stretch->is_control) {
+        unsigned seed = SEED;
+        for (size_t i = 0; i < STRETCH; i++)
+            stretch->expected[i] = rand_r(&seed);
+        return true;
+    }
+    fibretry_policy policy;
+    if (fibretry_policy_parse(&policy, specs[variant], stretch->storage, COUNT_OF(stretch->storage),
+                              NULL) != FIBRETRY_OK ||
+        fibretry_backoff_init(&stretch->start, &policy, SEED) != FIBRETRY_OK)
+        return fail_system(error, "policy '%s' was refused; check this build with 'make test'",
+                           specs[variant]);
+    skip_to(&stretch->start, n);
+    expect_delays(stretch, n);
+    return true;
+}
+
+static void *prepare(const Contender *contender, int64_t n, Error *error)
+{
+    Stretch *stretch = calloc(1, sizeof *stretch);
+    if (stretch ? fill(stretch, contender->variant, (uint64_t)n, error) : fail_memory(error))
+        return stretch;
+    free(stretch);
+    return NULL;
+}
+
+static bool run_control(const Stretch *stretch, uint64_t calls)
+{
+    unsigned seed = SEED;
+    for (uint64_t i = 0; i < calls; i++)
+        if (rand_r(&seed) != stretch->expected[i])
+            return false;
+    return true;
+}
+
+static bool run_backoff(const Stretch *stretch, uint64_t calls)
+{
+    fibretry_backoff backoff = stretch->start;
+    for (uint64_t i = 0; i < calls; i++) {
+        int64_t delay_ns = 0;
+        if (fibretry_backoff_next(&backoff, 0, &delay_ns) != FIBRETRY_RETRY ||
+            delay_ns != stretch->expected[i])
+            return false;
+    }
+    return true;
+}
+
+static bool run(void *context, uint64_t calls)
+{
+    const Stretch *stretch = context;
+    for (uint64_t done = 0; done < calls; done += STRETCH) {
+        const uint64_t count = calls - done < STRETCH ? calls - done : STRETCH;
+        if (!(stretch->is_control ? run_control : run_backoff)(stretch, count))
+            return false;
+    }
+    return true;
+}
+
+static void conclude(const Suite *suite, const Timings *timings, Text *verdict)
+{
+    const Timing *slowest = NULL;
+    for (size_t i = 0; i < CONTROL; i++) {
+        const Curve curve = suite_curve(suite, i, timings);
+        for (size_t j = 0; j < curve.count; j++)
+            if (!slowest || curve.rows[j].ns.median > slowest->ns.median)
+                slowest = &curve.rows[j];
+    }
+    if (slowest)
+        text_format(verdict,
+                    "The next retry delay, with jitter, takes at most %s (%s, at retry %s), which "
+                    "%s the target of %d ns.\n",
+                    show_ns(slowest->ns.median).text, slowest->algorithm,
+                    show_number((double)slowest->n).text,
+                    slowest->ns.median < TARGET_NS ? "meets" : "misses", TARGET_NS);
+}
+
+static void present(const Suite *suite, const Timings *timings, Output *output)
+{
+    const CurvesView view = {
+        .headline_sizes = sizes,
+        .headline_count = COUNT_OF(sizes),
+        .logarithmic_n = true,
+        .n_label = "Retry number n",
+        .close_up_is_relative = true,
+        .close_up_title = "Against one random number from libc",
+        .caption = "Median time of one fibretry_backoff_next(), jitter included, over the 16 "
+                   "retries from n, with its 95% interval as a band. The uncapped policy is an "
+                   "exponential that is still growing at the billionth retry.",
+    };
+    curves_present(suite, timings, &view, output);
+}
+
+const Suite retry_suite = {
+    .name = "retry",
+    .title = "The next retry delay",
+    .by_default = true,
+    .contenders = contenders,
+    .contender_count = COUNT_OF(contenders),
+    .control = CONTROL,
+    .sizes = sizes,
+    .size_count = COUNT_OF(sizes),
+    .prepare = prepare,
+    .run = run,
+    .release = free,
+    .conclude = conclude,
+    .present = present,
+};
