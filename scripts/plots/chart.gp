@@ -3,7 +3,7 @@
 across_at(px) = px / real(width)
 down_at(px) = 1 - px / real(height)
 dash(s) = look[s] == 2 ? 2 : 1
-set dashtype 2 (3, 3)
+set dashtype 2 (7, 6)
 unset title
 unset key
 set label heading at screen 0.5, down_at(22) center font "DejaVu Sans Bold,15" textcolor rgb ink

@@ -110,7 +110,7 @@ static void write_panels(Chart *chart, size_t columns)
         plot_string_at(plot, "panel_title", i, label_fit(panel->title.text, 105 / columns).text);
         plot_string_at(plot, "mark", i, panel->mark ? panel->mark : "");
         plot_number_at(plot, "mark_x", i, panel->mark_x);
-        write_axis(chart, i, "x", columns > 2 ? 5 : 14 / columns);
+        write_axis(chart, i, "x", columns > 2 ? 5 : 12 / columns);
         write_axis(chart, i, "y", columns > 2 ? 6 : 9);
     }
 }

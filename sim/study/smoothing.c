@@ -74,7 +74,7 @@ static double kernel_width(Smoother smoother, const Recovery *history, const Rec
     return fmax(smoother.kernel_share * sigma * pow((double)count, -0.2), range / MOST_KERNELS);
 }
 
-/* Durations within one width of each other share a kernel. */
+/* Durations within one width of each other share a kernel, which keeps their mean. */
 static bool add_kernels(const Recovery *history, double width, double weight, Mixture *mixture,
                         Error *error)
 {
@@ -86,7 +86,8 @@ static bool add_kernels(const Recovery *history, double width, double weight, Mi
             sum += durations[end++];
         const double mean = sum / (double)(end - first);
         const double sigma = fmax(hypot(width, fmin(history->resolution / 2 / mean, 1)), 1e-6);
-        const Recovery kernel = {.kind = &LOGNORMAL, .parameters = {mean, sigma}};
+        const Recovery kernel = {.kind = &LOGNORMAL,
+                                 .parameters = {mean * exp(-sigma * sigma / 2), sigma}};
         const double share = (double)(end - first) / (double)history->duration_count;
         if (!mixture_add(mixture, weight * share, &kernel, error))
             return false;
@@ -112,8 +113,8 @@ void smoothing_describe(Smoother smoother, const Recovery *history, Text *out)
         text_add(out, "the fit ");
         recovery_spell(out, &fit);
     } else {
-        text_format(out, "a smoothed copy, with each outage blurred by ±%.2g%%",
-                    100 * expm1(kernel_width(smoother, history, &fit)));
+        text_format(out, "a smoothed copy, with each outage blurred by a factor of %.3g",
+                    exp(kernel_width(smoother, history, &fit)));
     }
 }
 

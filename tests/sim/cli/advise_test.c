@@ -3,7 +3,6 @@
 
 #include <criterion/criterion.h>
 #include <math.h>
-#include <stdio.h>
 
 enum { RECOMMENDED, OPTIMAL, FIXED, LINEAR, FIBONACCI, EXPONENTIAL, GIVEN };
 
@@ -19,14 +18,14 @@ static void write_history(const char *name, const char *spec, size_t count, uint
 {
     const Recovery recovery = recovery_of(spec);
     Random random = random_stream(seed, STREAM_RECOVERY, 0);
-    FILE *file = fopen(name, "w");
-    fputs("duration_s\n", file);
+    Text seconds = {0};
     for (size_t i = 0; i < count; i++) {
         double ns = 0;
         recovery_sample_ns(&recovery, &random, &ns, 1);
-        fprintf(file, "%.0f\n", 60 * ceil(ns / 60e9));
+        text_format(&seconds, " %.0f", 60 * ceil(ns / 60e9));
     }
-    fclose(file);
+    shell_ok("printf '%%s\\n' duration_s%s > %s", text_string(&seconds), name);
+    text_free(&seconds);
 }
 
 Test(advise, every_row_is_a_spec_that_run_scores_the_same)
