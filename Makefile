@@ -36,7 +36,7 @@ ifndef V
 endif
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
-.PHONY: all bench simulate libraries advise test lint format deps clean help FORCE
+.PHONY: all bench simulate libraries advise fleet test lint format deps clean help FORCE
 
 all: $(PROGRAMS) ## build the programs into build/bin
 
@@ -48,6 +48,9 @@ simulate: all need-plot ## compare retry policies into results/simulate
 
 advise: all need-plot ## recommend a policy into results/advise: ARGS='--history incidents.csv'
 	$(BUILD)/bin/fibsim advise $(ARGS)
+
+fleet: all need-plot ## test policies on many clients, into results/fleet
+	$(BUILD)/bin/fibsim fleet $(ARGS)
 
 libraries: all need-plot ## see how real libraries' defaults fare, into results/libraries
 	$(BUILD)/bin/fibsim libraries $(ARGS)
@@ -69,7 +72,7 @@ help: ## list the targets
 # Under -j, packages come first, and nothing competes with the benchmark for the processor.
 need-%: FORCE | $(filter deps,$(MAKECMDGOALS))
 	CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' sh scripts/deps.sh check $*
-simulate libraries advise test: | $(filter bench,$(MAKECMDGOALS))
+simulate libraries advise fleet test: | $(filter bench,$(MAKECMDGOALS))
 bench: | $(if $(filter test,$(MAKECMDGOALS)),$(BUILD)/tests)
 
 # Changes when the compiler or its flags do, so that a benchmark reports the flags it was built with.

@@ -32,7 +32,7 @@ do for [p = 1:|panel_title|] {
     cell_y = top + row_height * ((p - 1) / across)
     set lmargin at screen across_at(cell_x + 86)
     set rmargin at screen across_at(cell_x + cell - 24)
-    set tmargin at screen down_at(cell_y + (panel_title[p] eq "" ? 10 : 30))
+    set tmargin at screen down_at(cell_y + title_height)
     set bmargin at screen down_at(cell_y + row_height - 58)
     set label panel_title[p] at screen across_at(cell_x + cell / 2 + 12), down_at(cell_y + 14) \
         center font "DejaVu Sans Bold,12" textcolor rgb ink
@@ -50,7 +50,7 @@ do for [p = 1:|panel_title|] {
     }
     block = (p - 1) * |legend| - 1
     plot for [s = 1:|legend|] data index block + s using 1:(look[s] == 3 ? $2 : NaN) \
-            with filledcurves y=0 fillstyle transparent solid 0.85 noborder linecolor rgb colour[s], \
+            with filledcurves y=0 fillstyle solid border linewidth 0.5 linecolor rgb colour[s], \
         for [s = |legend|:1:-1] data index block + s \
             using 1:(look[s] <= 2 || look[s] == 6 ? $2 : NaN) with lines \
             linewidth (look[s] == 2 ? 1.4 : 2) dashtype dash(s) linecolor rgb colour[s], \

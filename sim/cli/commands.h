@@ -11,5 +11,6 @@ Command command_schedule;
 Command command_presets;
 Command command_libraries;
 Command command_advise;
+Command command_fleet;
 
 #endif

@@ -12,7 +12,13 @@ typedef struct {
 } Random;
 
 /* Streams for different purposes never share numbers. */
-typedef enum { STREAM_RECOVERY, STREAM_JITTER, STREAM_FOLDS } StreamPurpose;
+typedef enum {
+    STREAM_RECOVERY,
+    STREAM_JITTER,
+    STREAM_FOLDS,
+    STREAM_ARRIVALS,
+    STREAM_SERVICE
+} StreamPurpose;
 
 uint64_t random_key(uint64_t seed, StreamPurpose purpose);
 Random random_stream(uint64_t seed, StreamPurpose purpose, uint64_t number);

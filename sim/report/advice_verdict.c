@@ -2,7 +2,7 @@
 
 #include "common/quote.h"
 #include "common/units.h"
-#include "sim/report/labels.h"
+#include "sim/report/fleet_report.h"
 
 #include <math.h>
 #include <string.h>
@@ -114,7 +114,8 @@ static void add_jitter(const Advice *advice, Text *out)
                        advice->rows[ROW_RECOMMENDED].objective -
                    1),
             show_number(toll.retries).text, show_duration(toll.lag).text);
-    text_add(out, "\n");
+    text_add(out, " To test it on many:\n");
+    fleet_suggest(&advice->rows[ROW_RECOMMENDED].policy, out);
 }
 
 void advice_verdict(const Advice *advice, Text *out)

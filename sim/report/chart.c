@@ -87,6 +87,8 @@ static void write_axis(Chart *chart, size_t index, const char *name, size_t most
         plot_number_axis(&chart->plot, variable, name, axis.low, axis.high, most_tics);
     } else if (axis.scale == SCALE_LOG_DURATION) {
         plot_duration_axis(&chart->plot, variable, name, axis.low, axis.high, most_tics);
+    } else if (axis.scale == SCALE_CLOCK) {
+        plot_clock_axis(&chart->plot, variable, name, axis.low, axis.high, most_tics - 1);
     } else if (axis.scale == SCALE_SHARE) {
         snprintf(command, sizeof command,
                  "set %srange [0:1.02]; set %stics ('0%%%%' 0, '25%%%%' .25, '50%%%%' .5, "
@@ -186,12 +188,16 @@ void chart_finish(Chart *chart, const char *caption)
     if (chart->panel_count <= 1)
         columns = 1;
     const size_t rows = (chart->panel_count + columns - 1) / columns;
-    const int row_height = rows > 2 && columns > 2 ? 220 : row_heights[columns];
+    const int row_height = rows > 2 && columns > 2 ? 240 : row_heights[columns];
 
     Plot *plot = &chart->plot;
     const int top = write_series(chart);
     write_panels(chart, columns);
     write_points(chart);
+    bool has_titles = false;
+    for (size_t i = 0; i < chart->panel_count; i++)
+        has_titles |= *chart->panels[i].title.text != '\0';
+    plot_number(plot, "title_height", has_titles ? 30 : 10);
     plot_number(plot, "top", top);
     plot_number(plot, "across", (double)columns);
     plot_number(plot, "row_height", row_height);

@@ -10,6 +10,7 @@ enum { MOST_SERIES = 72, MOST_PANELS = 36 };
 typedef enum {
     SCALE_LINEAR,
     SCALE_SHARE, /* linear from 0% to 100% */
+    SCALE_CLOCK, /* linear, of seconds */
     SCALE_LOG,
     SCALE_LOG_DURATION /* of seconds */
 } Scale;

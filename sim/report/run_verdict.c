@@ -3,7 +3,7 @@
 
 #include "common/quote.h"
 #include "common/units.h"
-#include "sim/report/labels.h"
+#include "sim/report/fleet_report.h"
 
 #include <math.h>
 #include <string.h>
@@ -278,6 +278,18 @@ static void add_heavy_tails(Text *out, const Comparison *comparison)
     }
 }
 
+static void add_fleet_warning(Text *out, const Comparison *comparison)
+{
+    size_t favourite = 0;
+    for (size_t p = 1; p < comparison->policy_count; p++)
+        if (count_of(wins_of(comparison, METRIC_COST, p)) >
+            count_of(wins_of(comparison, METRIC_COST, favourite)))
+            favourite = p;
+    text_add(out, "This holds for one client. With many, short or unjittered retries can keep a "
+                  "service down after the fault is gone. To test that:\n");
+    fleet_suggest(&comparison->policies[favourite], out);
+}
+
 void run_verdict(const Comparison *comparison, Text *out)
 {
     if (comparison->policy_count == 1) {
@@ -294,4 +306,5 @@ void run_verdict(const Comparison *comparison, Text *out)
     }
     add_giving_up(out, comparison);
     add_heavy_tails(out, comparison);
+    add_fleet_warning(out, comparison);
 }

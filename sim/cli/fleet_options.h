@@ -1,0 +1,25 @@
+/* The options that only `fibsim fleet` has. */
+#ifndef SIM_CLI_FLEET_OPTIONS_H
+#define SIM_CLI_FLEET_OPTIONS_H
+
+#include "common/options.h"
+#include "sim/model/fleet.h"
+
+enum { MOST_FLEET_SIZES = 64 };
+
+typedef struct {
+    FleetModel model;
+    Service service;
+    uint64_t runs;                    /* 0 if not given */
+    uint64_t sizes[MOST_FLEET_SIZES]; /* numbers of clients, ascending and distinct */
+    size_t size_count;
+    bool find_cap;
+} FleetOptions;
+
+/* Sets the defaults too. */
+void fleet_options_add(CommandLine *line, FleetOptions *options);
+
+/* Refuses what the model has no use for, and fills in its default sizes and runs. */
+bool fleet_options_settle(FleetOptions *options, size_t recovery_count, Error *error);
+
+#endif

@@ -1,0 +1,214 @@
+#include "sim/report/fleet_report.h"
+
+#include "common/quote.h"
+#include "common/units.h"
+#include "sim/model/pace.h"
+#include "sim/study/comparison.h"
+
+#include <math.h>
+
+/* A peak of this many times capacity is a herd. */
+enum { HERD_LOAD = 2, MOST_GROUPS_TOLD = 6 };
+
+typedef bool Trait(const FleetCase *fleet_case);
+
+static bool collapses(const FleetCase *fleet_case)
+{
+    return fleet_case->metrics[FLEET_COLLAPSED].mean > 0;
+}
+
+static bool herds(const FleetCase *fleet_case)
+{
+    return !collapses(fleet_case) && fleet_case->metrics[FLEET_PEAK_LOAD].mean >= HERD_LOAD;
+}
+
+static void add_spec(Text *out, const Policy *policy)
+{
+    quote_plain(out, label_fit(policy->spec, 60).text);
+}
+
+/* Lists the policies with the trait, and returns the range of a metric over them. */
+static Moments add_those(Text *out, const Fleet *fleet, const FleetCase *const *order, Trait *trait,
+                         FleetMetric metric)
+{
+    Moments range = {0};
+    for (size_t p = 0; p < fleet->policy_count; p++)
+        if (trait(order[p]))
+            moments_add(&range, order[p]->metrics[metric].mean);
+    for (size_t p = 0, listed = 0; p < fleet->policy_count; p++) {
+        if (trait(order[p])) {
+            text_add_separator(out, listed++, (size_t)range.count, " and ");
+            add_spec(out, order[p]->policy);
+        }
+    }
+    return range;
+}
+
+static void add_best(Text *out, const Fleet *fleet, const FleetCase *const *order)
+{
+    const FleetStudy *study = &fleet->study;
+    const FleetCase *best = order[0];
+    const double back = fleet_estimate(study, best, FLEET_RECOVERED_99).mean;
+    text_add(out, "For ");
+    quote_plain(out, fleet_group_name(best).text);
+    text_add(out, ", ");
+    add_spec(out, best->policy);
+    text_add(out, fleet->policy_count > 1 ? " does best. It" : "");
+    if (isnan(back))
+        text_format(out,
+                    " leaves %s of the first clients without a reply %s after the service is back",
+                    show_share(fleet_lost(best)).text, show_duration(study->service.horizon).text);
+    else
+        text_format(out, " has 99%% of them back %s after the service is",
+                    show_duration(back).text);
+    text_format(out, ", with a peak load of %s times capacity.",
+                show_number(best->metrics[FLEET_PEAK_LOAD].mean).text);
+    if (fleet->policy_count > 1 && fleet_lost(order[1]) == fleet_lost(best) &&
+        fleet_estimate(study, order[1], FLEET_LAG).low <=
+            fleet_estimate(study, best, FLEET_LAG).high) {
+        text_add(out, " The lag of ");
+        add_spec(out, order[1]->policy);
+        text_add(out, " is the same within the intervals.");
+    }
+    text_add(out, "\n");
+}
+
+static void add_outage_group(Text *out, const Fleet *fleet, const FleetCase *const *order)
+{
+    add_best(out, fleet, order);
+    const Moments herd = add_those(out, fleet, order, herds, FLEET_PEAK_LOAD);
+    if (herd.count > 0)
+        text_format(out, " come%s back as a herd, at up to %s times capacity.%s\n",
+                    herd.count > 1 ? "" : "s", show_number(herd.max).text,
+                    " Jitter or longer delays would spread the calls.");
+    const Moments collapse = add_those(out, fleet, order, collapses, FLEET_COLLAPSED);
+    if (collapse.count > 0)
+        text_format(out,
+                    " collapse%s the service, in %s%s of runs: long after the fault is gone, it is "
+                    "busy with calls whose clients have timed out.\n",
+                    collapse.count > 1 ? "" : "s", collapse.min < collapse.max ? "up to " : "",
+                    show_share(collapse.max).text);
+}
+
+static void add_queue_note(Text *out, const FleetStudy *study)
+{
+    const Service *service = &study->service;
+    bool any_collapse = false;
+    for (size_t c = 0; c < study->case_count; c++)
+        any_collapse |= collapses(&study->cases[c]);
+    text_format(out,
+                "Collapse needs a queue that outlasts the timeout. This one holds %s of work, and "
+                "the timeout is %s.",
+                show_duration((double)service->queue / service_capacity(service)).text,
+                show_duration(service->timeout).text);
+    const double safe_queue = floor(0.8 * service->timeout * service_capacity(service));
+    if (any_collapse && safe_queue < (double)service->queue)
+        text_format(out, " Try --queue %.0f%s.", safe_queue,
+                    isnan(service->budget) ? ", or a retry budget with --budget 0.1" : "");
+    text_add(out,
+             " Policies rank first by the clients that are not back, since a collapsed service "
+             "has a short lag for its lucky few.\n");
+}
+
+static void add_caps(Text *out, const Fleet *fleet)
+{
+    for (size_t c = 0; c < fleet->study.case_count; c++) {
+        const CapSearch *search = &fleet->searches[c];
+        text_add(out, search->found.spec ? "The smallest safe cap for " : "No cap makes ");
+        add_spec(out, search->asked);
+        if (search->found.spec)
+            text_format(out, " is %s",
+                        show_duration((double)search->found.rule.cap_ns / NS_PER_SECOND).text);
+        text_add(out, search->found.spec ? "" : " safe");
+        if (fleet->study.case_count > fleet->policy_count) {
+            text_add(out, " with ");
+            quote_plain(out, fleet_group_name(&fleet->study.cases[c]).text);
+        }
+        text_add(out, ". ");
+    }
+    text_add(out,
+             "\nSafe means that in at least 95% of runs, 99% of the first clients come back and "
+             "the service does not collapse. The smallest such cap has no margin, so leave "
+             "some. The other figures are at the caps that were found.\n");
+}
+
+static void add_contention(Text *out, const Fleet *fleet)
+{
+    size_t largest = 0;
+    for (size_t group = 0; group < fleet->study.case_count / fleet->policy_count; group++)
+        if (fleet->study.cases[group * fleet->policy_count].clients >
+            fleet->study.cases[largest * fleet->policy_count].clients)
+            largest = group;
+    const FleetCase *order[MOST_POLICIES];
+    fleet_rank(fleet, largest, order);
+    const FleetCase *quickest = order[0];
+    for (size_t p = 0; p < fleet->policy_count; p++)
+        if (fleet_lost(order[p]) == fleet_lost(order[0]) &&
+            order[p]->metrics[FLEET_COMPLETION].mean < quickest->metrics[FLEET_COMPLETION].mean)
+            quickest = order[p];
+
+    const FleetCase *const told[] = {order[0], quickest};
+    text_format(out, "With %s, ", fleet_group_name(order[0]).text);
+    for (size_t i = 0; i < (quickest == order[0] ? 1 : 2); i++) {
+        add_spec(out, told[i]->policy);
+        if (fleet->policy_count > 1)
+            text_add(out, i == 0 ? " makes the fewest calls: it" : " is done soonest: it");
+        text_format(out, " makes %s calls in %s. ",
+                    show_number(told[i]->metrics[FLEET_CALLS].mean).text,
+                    show_duration(told[i]->metrics[FLEET_COMPLETION].mean).text);
+    }
+    text_add(out,
+             "\nEach client must update one versioned row once, and a write fails if another got "
+             "in since its read. This is the model of the AWS article \"Exponential Backoff "
+             "and Jitter\".\n");
+}
+
+void fleet_verdict(const Fleet *fleet, Text *out)
+{
+    if (fleet->study.model == MODEL_CONTENTION) {
+        add_contention(out, fleet);
+        return;
+    }
+    if (fleet->searches)
+        add_caps(out, fleet);
+    for (size_t group = 0;
+         group < fleet->study.case_count / fleet->policy_count && group < MOST_GROUPS_TOLD;
+         group++) {
+        const FleetCase *order[MOST_POLICIES];
+        fleet_rank(fleet, group, order);
+        add_outage_group(out, fleet, order);
+    }
+    add_queue_note(out, &fleet->study);
+    fleet_warnings(fleet, out);
+}
+
+void fleet_warnings(const Fleet *fleet, Text *out)
+{
+    const Service *service = &fleet->study.service;
+    const double needed = 30 * (double)service->queue / service_capacity(service);
+    if (fleet->study.model == MODEL_OUTAGE && service->horizon < needed)
+        text_format(out,
+                    "A horizon of %s is too short to tell a collapse from a backlog; use --horizon "
+                    "%.0fs or more.\n",
+                    show_duration(service->horizon).text, ceil(needed));
+}
+
+void fleet_suggest(const Policy *policy, Text *out)
+{
+    text_add(out, "  fibsim fleet --policy ");
+    quote_shell(out, policy->spec);
+    if (!pace_is_random(&policy->rule)) {
+        fibretry_policy jittered = policy->rule;
+        jittered.jitter = FIBRETRY_JITTER_FULL;
+        text_add(out, " --policy ");
+        policy_spell(out, &jittered);
+    }
+    /* Time for a few delays, so that sleeping clients are not taken for lost ones. */
+    const double retries = pace_retries_within(&policy->rule, USUAL_SERVICE.horizon);
+    const int64_t delay_ns =
+        fibretry_delay_window(&policy->rule, (uint64_t)fmin(retries, 1e18)).high_ns;
+    const double hours = ceil(4 * (double)delay_ns / NS_PER_SECOND / 3600);
+    if (4 * (double)delay_ns / NS_PER_SECOND > USUAL_SERVICE.horizon)
+        text_format(out, " --horizon %.0fh", fmin(hours, 24));
+    text_add(out, "\n");
+}

@@ -1,0 +1,19 @@
+/* The smallest cap at which a policy is safe for a fleet. */
+#ifndef SIM_STUDY_CAP_SEARCH_H
+#define SIM_STUDY_CAP_SEARCH_H
+
+#include "sim/study/fleet_study.h"
+
+typedef struct {
+    const Policy *asked;
+    Policy found; /* the same with that cap; its spec is NULL if there is none */
+} CapSearch;
+
+/*
+ * Safe means that in at least 95% of the study's runs, 99% of the first clients come back and the
+ * service does not collapse. The cap is found to about 3%. Free `search->found` afterwards.
+ */
+bool cap_search(const FleetStudy *study, const FleetCase *fleet_case, const Engine *engine,
+                CapSearch *search, Error *error);
+
+#endif

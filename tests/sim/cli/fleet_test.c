@@ -1,0 +1,83 @@
+#include "tests/support/shell.h"
+#include "tests/support/specs.h"
+
+#include <criterion/criterion.h>
+
+TestSuite(fleet, .init = scratch_enter, .fini = scratch_leave);
+
+/* A tenth of the default study's size. */
+#define SMALL "fibsim fleet --clients 1000 --workers 5 --queue 1000 --arrival-rate 1 "
+
+Test(fleet, shows_a_herd_a_collapse_and_a_recovery)
+{
+    const char *said = shell_ok(SMALL "--runs 3 | tr '\\n' ' '");
+    assert_contains(said, "cap=1m,jitter=full does best");
+    assert_contains(said, "come back as a herd");
+    assert_contains(said, "collapse the service, in 100% of runs");
+    const char *csv =
+        shell_ok("cd results/fleet && test -s timelines.png -a -s timeline-6.svg && cat fleet.csv");
+    assert_contains(csv, "policy,clients,metric,mean,ci_low,ci_high,runs");
+    cr_assert_eq(csv_rows(csv), 6 * 10);
+    cr_assert_str_eq(csv_cell(csv, 3, "metric"), "recovered_99");
+    cr_assert_str_empty(csv_cell(csv, 3, "mean"));
+    assert_contains(csv_cell(csv, 3, "note"), "3 of 3 runs");
+}
+
+Test(fleet, threads_change_nothing)
+{
+    static const char *const studies[] = {
+        SMALL "--runs 5 --policy grpc --budget 0.1",
+        "fibsim fleet --model contention --clients 7,3 --runs 400"};
+    for (size_t i = 0; i < COUNT_OF(studies); i++)
+        cr_assert_str_eq(shell_ok("%s --csv --threads 1", studies[i]),
+                         shell_ok("%s --csv --threads 3", studies[i]));
+}
+
+Test(fleet, the_cap_that_it_finds_is_safe_and_a_lower_one_is_not)
+{
+    const char *csv =
+        shell_ok(SMALL "--csv --find-cap --policy fibonacci:jitter=full --policy fixed:base=5s");
+    const double cap = csv_number(csv, 0, "mean");
+    cr_assert_str_eq(csv_cell(csv, 0, "metric"), "smallest_cap");
+    cr_assert(csv_number(csv, 4, "mean") > 0 && csv_number(csv, 10, "mean") == 0);
+    cr_assert_str_eq(csv_cell(csv, 11, "note"), "no cap is safe");
+    const char *lower = shell_ok(SMALL "--csv --policy fibonacci:jitter=full,cap=%g", 0.85 * cap);
+    cr_assert_gt(csv_number(lower, 9, "mean"), 0);
+}
+
+Test(fleet, contention_plots_against_clients)
+{
+    assert_contains(shell_ok("fibsim fleet --model contention --clients 10,50 --runs 20 --out c"),
+                    "fibonacci:base=10ms,cap=2s,jitter=full");
+    cr_assert_eq(csv_rows(shell_ok("test -s c/contention.png && cat c/fleet.csv")), 2 * 7 * 3);
+}
+
+Test(fleet, run_and_advise_print_a_command_that_works)
+{
+    static const char *const sources[] = {"run --trials 100", "advise"};
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        cr_assert_eq(
+            csv_rows(shell_ok(
+                "eval \"$(fibsim %s | grep '^  fibsim fleet') --clients 9 --runs 1 --csv\"",
+                sources[i])),
+            2 * 10);
+}
+
+Test(fleet, warns_of_a_short_horizon)
+{
+    assert_contains(shell(SMALL "--csv --runs 1 --horizon 1m").err, "too short to tell");
+}
+
+Test(fleet, refuses_what_could_never_end)
+{
+    assert_refused("fibsim fleet --policy fixed:base=0", 2, "never advances");
+    assert_refused("fibsim fleet --clients 10000001", 2, "limit is 10,000,000");
+    assert_refused("fibsim fleet --arrival-rate 1e6", 2, "limit of 10,000,000");
+    assert_refused("fibsim fleet --policy fixed:base=1ms", 2, "--force");
+    assert_refused("fibsim fleet --policy fixed:base=1ns --force", 2, "retries a client");
+    assert_refused("fibsim fleet --model contention --clients 1e6", 2, "--force");
+    assert_refused("fibsim fleet --model contention --queue 5", 2, "no server");
+    assert_refused("fibsim fleet --model contnetion", 2, "did you mean contention?");
+    assert_refused("fibsim fleet --clients 10,,20", 2, "whole number");
+    assert_refused("fibsim fleet --workers 0", 2, "too small");
+}
