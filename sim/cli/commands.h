@@ -12,5 +12,6 @@ Command command_presets;
 Command command_libraries;
 Command command_advise;
 Command command_fleet;
+Command command_history;
 
 #endif

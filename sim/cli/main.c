@@ -16,6 +16,7 @@ static const struct {
     {"schedule", command_schedule, "list a policy's delays"},
     {"presets", command_presets, "list real libraries' default policies"},
     {"libraries", command_libraries, "show how those defaults fare"},
+    {"history", command_history, "show how a file of outages is read, and fit it"},
 };
 
 static bool dispatch(int argc, char **argv, Error *error)

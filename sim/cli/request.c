@@ -2,7 +2,7 @@
 
 #include "common/parallel.h"
 #include "common/progress.h"
-#include "common/terminal.h"
+#include "sim/cli/history_options.h"
 
 bool request_add_policy(Request *request, const char *spec, Error *error)
 {
@@ -46,11 +46,9 @@ static bool read_histories(Request *request, Error *error)
             continue;
         History *history = &request->histories[s];
         Scenario *scenario = &request->scenarios[s];
-        if (!history_read(history, scenario->name, error))
+        if (!history_read(history, scenario->name, &request->history_options, error))
             return false;
-        if (history->count < history->rows)
-            terminal_note("%s: skipped %zu of %zu rows", scenario->name,
-                          history->rows - history->count, history->rows);
+        history_note(scenario->name, history);
         scenario->recovery =
             recovery_of_history(history->durations, history->count, history->resolution);
     }
@@ -87,12 +85,16 @@ bool request_parse(Request *request, CommandLine *line, unsigned groups, int arg
     for (size_t i = 0; i < COUNT_OF(shared); i++)
         if (shared[i].group & groups)
             options_add(line, &shared[i].option, 1);
+    if (groups & (WITH_RECOVERIES | WITH_HISTORY_OPTIONS))
+        history_options_add(line, &request->history_options);
 
     request->seed = 1;
     request->threads = parallel_cores();
     text_add(&request->command, "fibsim ");
     options_quote_command(&request->command, argv[0], argc, argv);
-    return options_parse(line, argc, argv, error) && read_histories(request, error);
+    return options_parse(line, argc, argv, error) &&
+           history_options_check(&request->history_options, error) &&
+           read_histories(request, error);
 }
 
 bool request_default_policies(Request *request, const char *const *specs, Error *error)

@@ -17,6 +17,7 @@ typedef struct {
     Scenario scenarios[MOST_SCENARIOS];
     bool is_history[MOST_SCENARIOS];
     History histories[MOST_SCENARIOS];
+    HistoryOptions history_options;
     size_t scenario_count;
 } Request;
 
@@ -28,6 +29,7 @@ enum {
     WITH_TRIALS = 8,
     WITH_REPORT = 16,
     WITH_EVERYTHING = 31,
+    WITH_HISTORY_OPTIONS = 1024, /* WITH_RECOVERIES brings them too */
 };
 
 /* Adds the groups to the command's own options, parses, and reads the histories. */

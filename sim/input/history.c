@@ -1,123 +1,106 @@
 #include "sim/input/history.h"
 
 #include "common/array.h"
-#include "fib/retry/scan.h"
+#include "sim/input/remarks.h"
+#include "sim/input/settle.h"
 
-#include <csv.h>
-#include <errno.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-enum { START, END, DURATION, ROLES };
-
-typedef struct {
-    History *history;
-    size_t capacity, column;
-    size_t column_of[ROLES]; /* from 1; 0 if the header has none */
-    double values[ROLES];
-    bool past_header, out_of_memory;
-} Reader;
-
-static double read_timestamp(const char *text)
+static double resolution_of(const History *history)
 {
-    struct tm parts = {0};
-    const char *rest = strptime(text, "%Y-%m-%dT%H:%M:%S", &parts);
-    if (!rest)
-        return NAN;
-    char *zone = NULL;
-    const double seconds = (double)timegm(&parts) + (*rest == '.' ? strtod(rest, &zone) : 0);
-    rest = zone ? zone : rest;
-    if (*rest && (!(rest = strptime(rest, "%z", &parts)) || *rest))
-        return NAN;
-    return seconds - (double)parts.tm_gmtoff;
+    double resolution = 60;
+    for (size_t i = 0; i < history->count && resolution > 0; i++)
+        if (fmod(history->durations[i], resolution) != 0)
+            resolution = fmod(history->durations[i], 1) == 0;
+    return resolution;
 }
 
-static void on_cell(void *text, size_t length, void *context)
+static bool fail_no_outages(const History *history, const Reading *reading, Error *error)
 {
-    static const char *const names[ROLES] = {"started_at", "resolved_at", "duration_s"};
-    Reader *reader = context;
-    const fibretry_span cell = {text, length};
-    reader->column++;
-    for (size_t role = 0; role < ROLES; role++) {
-        if (!reader->past_header && fibretry_span_is(cell, names[role]))
-            reader->column_of[role] = reader->column;
-        else if (reader->column_of[role] == reader->column && role == DURATION)
-            fibretry_read_real(cell, &reader->values[role]);
-        else if (reader->column_of[role] == reader->column)
-            reader->values[role] = read_timestamp(text);
-    }
+    Text why = {0};
+    remark_on_skipped(&why, reading->skipped);
+    if (reading->unreadable.line > 0)
+        text_format(&why, "; cannot read '%s'", reading->unreadable.text);
+    error_set(error, ERROR_INPUT, "no outages in %s: %s; correct the rows, or name other columns",
+              text_string(&history->method), reading->rows > 0 ? text_string(&why) : "no rows");
+    text_free(&why);
+    return false;
 }
 
-static void on_row(int terminator, void *context)
+/* Takes over the reading's durations. */
+static bool adopt(History *history, Reading *reading, const HistoryOptions *options, Error *error)
 {
-    (void)terminator;
-    Reader *reader = context;
-    History *history = reader->history;
-    const double *values = reader->values;
-    const double duration =
-        reader->column_of[DURATION] ? values[DURATION] : values[END] - values[START];
-    history->rows += reader->past_header;
-    if (reader->past_header && duration > 0 && duration < 9e9) {
-        double *durations = array_reserve(history->durations, &reader->capacity, history->count + 1,
-                                          sizeof(double));
-        reader->out_of_memory |= !durations;
-        if (durations) {
-            history->durations = durations;
-            durations[history->count++] = duration;
-        }
-    }
-    reader->past_header = true;
-    reader->column = 0;
-    for (size_t role = 0; role < ROLES; role++)
-        reader->values[role] = NAN;
-}
-
-static bool parse(Reader *reader, FILE *file, const char *path, Error *error)
-{
-    struct csv_parser parser;
-    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
-    char chunk[1 << 16];
-    bool ok = true;
-    for (size_t got = 0; ok && (got = fread(chunk, 1, sizeof chunk, file)) > 0;)
-        ok = csv_parse(&parser, chunk, got, on_cell, on_row, reader) == got;
-    ok = ok && csv_fini(&parser, on_cell, on_row, reader) == 0;
-    csv_free(&parser);
-    if (ferror(file))
-        return fail_input(error, "cannot read '%s': %s", path, strerror(errno));
-    if (reader->out_of_memory)
+    if (reading->used == 0)
+        return fail_no_outages(history, reading, error);
+    history->durations = malloc(reading->used * sizeof *history->durations);
+    if (!history->durations || history->method.failed)
         return fail_memory(error);
-    if (!ok)
-        return fail_input(error, "'%s' has a stray quote; save it as CSV again", path);
-    return reader->history->count > 0 ||
-           fail_input(error,
-                      "'%s' has no outages; it needs started_at and resolved_at, or duration_s",
-                      path);
+    history->in_order = reading->seconds;
+    reading->seconds = NULL;
+    history->rows = reading->rows;
+    for (size_t i = 0; i < history->rows; i++)
+        if (history->in_order[i] > 0)
+            history->in_order[history->count++] = history->in_order[i];
+    memcpy(history->durations, history->in_order, history->count * sizeof *history->durations);
+    memcpy(history->skipped, reading->skipped, sizeof history->skipped);
+    array_sort(history->durations, history->count);
+    history->resolution = options->has_resolution ? options->resolution : resolution_of(history);
+    return true;
 }
 
-bool history_read(History *history, const char *path, Error *error)
+static bool read_source(History *history, const Source *source, const HistoryOptions *options,
+                        Error *error)
 {
-    *history = (History){.resolution = 60};
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return fail_input(error, "cannot read '%s': %s", path, strerror(errno));
-    const bool ok = parse(&(Reader){.history = history}, file, path, error);
-    fclose(file);
-    if (!ok) {
+    Document document;
+    Sample sample = {0};
+    Layout layout = {0};
+    Choice choice;
+    Reading reading = {0};
+    const Sheet sheet = {&document, &layout, &choice, options};
+    const bool ok = encoding_detect(&document, source, error) &&
+                    dialect_sample(&sample, &document, error) &&
+                    layout_find(&layout, &sample, options, error) &&
+                    rows_check_quickly(&document, sample.rows[layout.first_row].line - 1, error) &&
+                    columns_choose(&choice, &layout, options, error) &&
+                    settle_reading(&reading, &history->method, &sheet, error) &&
+                    adopt(history, &reading, options, error);
+    reading_free(&reading);
+    free(layout.columns);
+    sample_free(&sample);
+    if (!ok)
         history_free(history);
-        return false;
-    }
-    array_sort(history->durations, history->count);
-    for (size_t i = 0; i < history->count; i++)
-        if (history->resolution > 0 && fmod(history->durations[i], history->resolution) != 0)
-            history->resolution = fmod(history->durations[i], 1) == 0;
-    return true;
+    return ok;
+}
+
+bool history_parse(History *history, const char *bytes, size_t length,
+                   const HistoryOptions *options, Error *error)
+{
+    *history = (History){0};
+    *error = (Error){0};
+    const Source source = {.bytes = bytes ? bytes : "", .length = length, .file = -1};
+    return source_check_size(length, error) && read_source(history, &source, options, error);
+}
+
+bool history_read(History *history, const char *path, const HistoryOptions *options, Error *error)
+{
+    *history = (History){0};
+    *error = (Error){0};
+    Source source;
+    const bool ok =
+        source_open(&source, path, error) && read_source(history, &source, options, error);
+    source_close(&source);
+    if (!ok)
+        error_set(error, error->kind, "%.300s: %s",
+                  strcmp(path, "-") == 0 ? "standard input" : path, error->message);
+    return ok;
 }
 
 void history_free(History *history)
 {
     free(history->durations);
+    free(history->in_order);
+    text_free(&history->method);
     *history = (History){0};
 }

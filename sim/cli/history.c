@@ -1,0 +1,58 @@
+#include "sim/cli/commands.h"
+
+#include "sim/cli/history_options.h"
+#include "sim/cli/study.h"
+#include "sim/report/history_report.h"
+
+static bool find(void *subject, const Engine *engine, Findings *findings, Error *error)
+{
+    (void)engine;
+    (void)error;
+    history_findings(subject, findings);
+    return true;
+}
+
+static void illustrate(const void *subject, const Engine *engine, Report *report)
+{
+    (void)engine;
+    history_illustrate(subject, report);
+}
+
+static bool examine(Request *request, const char *path, Error *error)
+{
+    History history;
+    if (!history_read(&history, path, &request->history_options, error))
+        return false;
+    FittedHistory fitted = {.path = path, .history = &history};
+    if (request->csv)
+        history_note(path, &history);
+    else
+        fitted.fit_count = fit_all(history.durations, history.count, fitted.fits);
+    const bool ok =
+        study_conduct(&(Study){"history-summary.csv", find, illustrate}, &fitted, request, error);
+    history_free(&history);
+    return ok;
+}
+
+bool command_history(int argc, char **argv, Error *error)
+{
+    Request request = {.out = "results/history"};
+    CommandLine line = {
+        .usage = "fibsim history [OPTION]... FILE",
+        .summary = "Shows how a table of outages is read, fits distributions to it, and writes a\n"
+                   "report to results/history. FILE needs a column of durations, or a start and\n"
+                   "an end; - is standard input. The options settle what the file leaves open.",
+        .details = "Examples:\n"
+                   "  fibsim history incidents.csv\n"
+                   "  fibsim history incidents.csv --where 'impact!=maintenance' --csv\n"
+                   "  fibsim history export.csv --duration-column 'Down Time' --unit m",
+        .most_operands = 1,
+    };
+    const bool ok =
+        request_parse(&request, &line, WITH_REPORT | WITH_HISTORY_OPTIONS, argc, argv, error) &&
+        (line.operand_count == 1 ||
+         fail_input(error, "no file given; try 'fibsim history incidents.csv'")) &&
+        examine(&request, line.operands[0], error);
+    request_free(&request);
+    return ok;
+}

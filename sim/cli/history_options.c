@@ -1,0 +1,97 @@
+#include "sim/cli/history_options.h"
+
+#include "common/terminal.h"
+#include "sim/input/duration.h"
+#include "sim/input/remarks.h"
+
+#include <string.h>
+
+static bool option_unit(const Option *option, const char *value, Error *error)
+{
+    Cursor cursor = cursor_of(span_bare(fibretry_span_of(value)));
+    const Word word = cursor_word(&cursor);
+    const double unit = cursor.at == cursor.end ? unit_of_word(&word) : 0;
+    *(double *)option->target = unit;
+    return unit > 0 || fail_input(error, "unknown --unit '%.80s'; choose s, ms, m, h or d", value);
+}
+
+static bool option_date_order(const Option *option, const char *value, Error *error)
+{
+    size_t index = 0;
+    const bool ok =
+        options_choose("--date-order", value, (const char *[]){"dmy", "mdy"}, 2, &index, error);
+    *(Convention *)option->target = index == 0 ? DAY_FIRST : MONTH_FIRST;
+    return ok;
+}
+
+static bool option_decimal(const Option *option, const char *value, Error *error)
+{
+    size_t index = 0;
+    const bool ok =
+        options_choose("--decimal", value, (const char *[]){"point", "comma"}, 2, &index, error);
+    *(Convention *)option->target = index == 0 ? DECIMAL_POINT : DECIMAL_COMMA;
+    return ok;
+}
+
+static bool option_where(const Option *option, const char *value, Error *error)
+{
+    HistoryOptions *options = option->target;
+    if (options->filter_count == MOST_FILTERS)
+        return fail_input(error, "too many --where tests; the limit is %d", MOST_FILTERS);
+    options->filters[options->filter_count++] = value;
+    return true;
+}
+
+static bool option_resolution(const Option *option, const char *value, Error *error)
+{
+    HistoryOptions *options = option->target;
+    Option duration = *option;
+    duration.target = &options->resolution;
+    options->has_resolution = true;
+    return option_duration(&duration, value, error);
+}
+
+void history_options_add(CommandLine *line, HistoryOptions *options)
+{
+    const Option overrides[] = {
+        {"duration-column", "NAME", "a history's column of durations", option_text,
+         &options->duration_column, 0, 0},
+        {"unit", "UNIT", "of its bare numbers: s, ms, m, h or d", option_unit, &options->unit, 0,
+         0},
+        {"start-column", "NAME", "or the column where outages start", option_text,
+         &options->start_column, 0, 0},
+        {"end-column", "NAME", "and the one where they end", option_text, &options->end_column, 0,
+         0},
+        {"date-order", "ORDER", "dmy or mdy, for 01/02/2025", option_date_order,
+         &options->date_order, 0, 0},
+        {"decimal", "MARK", "point or comma, for 1,200", option_decimal, &options->decimal, 0, 0},
+        {"where", "TEST", "keep rows with COLUMN=VALUE or !=; repeat it", option_where, options, 0,
+         0},
+        {"resolution", "D", "how coarsely durations were recorded", option_resolution, options, 0,
+         0},
+    };
+    options_add(line, overrides, COUNT_OF(overrides));
+}
+
+bool history_options_check(const HistoryOptions *options, Error *error)
+{
+    return !options->duration_column || !(options->start_column || options->end_column) ||
+           fail_input(error, "--duration-column cannot go with --start-column or --end-column; "
+                             "keep one way of reading the history");
+}
+
+void history_note(const char *path, const History *history)
+{
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    terminal_note("%s: read %zu outage%s as %s", name, history->count,
+                  history->count == 1 ? "" : "s", text_string(&history->method));
+    Text remark = {0};
+    remark_on_skipped(&remark, history->skipped);
+    if (remark.length > 0)
+        terminal_note("%s: skipped %zu of %zu rows: %s", name, history->rows - history->count,
+                      history->rows, text_string(&remark));
+    text_clear(&remark);
+    if (remark_on_giants(&remark, history))
+        terminal_note("%s: %s", name, text_string(&remark));
+    text_free(&remark);
+}

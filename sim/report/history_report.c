@@ -1,0 +1,150 @@
+#include "sim/report/history_report.h"
+
+#include "common/quote.h"
+#include "common/units.h"
+#include "sim/input/remarks.h"
+#include "sim/report/chart.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <string.h>
+
+enum { CURVE_POINTS = 200, MOST_STEPS = 1000, ENOUGH_TO_RANK = 20 };
+
+static double quantile(const History *history, double share)
+{
+    return gsl_stats_quantile_from_sorted_data(history->durations, 1, history->count, share);
+}
+
+static void fill_tables(const History *history, Findings *findings)
+{
+    findings->main = table_make("rows,used,skipped,median_s,mean_s,p95_s,max_s,resolution_s");
+    findings->overview = table_make(">rows,>used,>skipped,>median,>mean,>p95,>longest,>resolution");
+    const size_t counts[] = {history->rows, history->count, history->rows - history->count};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        table_integer(&findings->main, counts[i]);
+        table_integer(&findings->overview, counts[i]);
+    }
+    const double times[] = {quantile(history, 0.5),
+                            gsl_stats_mean(history->durations, 1, history->count),
+                            quantile(history, 0.95), quantile(history, 1), history->resolution};
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        table_number(&findings->main, times[i]);
+        table_text(&findings->overview, show_duration(times[i]).text);
+    }
+}
+
+static void describe_reading(Text *out, const FittedHistory *fitted)
+{
+    const History *history = fitted->history;
+    text_format(out, "Read %zu outage%s from ", history->count, history->count == 1 ? "" : "s");
+    quote_plain(out, strcmp(fitted->path, "-") == 0 ? "standard input" : fitted->path);
+    text_add(out, " as ");
+    quote_plain(out, text_string(&history->method));
+    text_add(out, ".\n");
+    if (history->count < history->rows) {
+        text_add(out, "Skipped ");
+        remark_on_skipped(out, history->skipped);
+        text_add(out, ".\n");
+    }
+    Text giants = {0};
+    if (remark_on_giants(&giants, history))
+        text_format(out, "Warning: %s.\n", text_string(&giants));
+    text_free(&giants);
+}
+
+static void describe_fits(Text *out, const FittedHistory *fitted)
+{
+    if (fitted->fit_count == 0)
+        return;
+    text_add(out, "Maximum-likelihood fits, the best first, as --recovery takes them:\n");
+    for (size_t i = 0; i < fitted->fit_count; i++) {
+        const Fit *fit = &fitted->fits[i];
+        Text spec = {0};
+        recovery_spell(&spec, &fit->recovery);
+        text_format(out, "  %-42s log-likelihood %.1f, AIC +%.1f\n", text_string(&spec),
+                    fit->log_likelihood, fit->aic - fitted->fits[0].aic);
+        text_free(&spec);
+    }
+    if (fitted->history->count < ENOUGH_TO_RANK)
+        text_add(out, "With so few outages, this ranking says little.\n");
+}
+
+void history_findings(const FittedHistory *fitted, Findings *findings)
+{
+    findings->title = "Outage history";
+    fill_tables(fitted->history, findings);
+    describe_reading(&findings->verdict, fitted);
+    describe_fits(&findings->verdict, fitted);
+}
+
+static void save_fits(const FittedHistory *fitted, Report *report)
+{
+    Table table = table_make("rank,family,recovery,log_likelihood,aic");
+    for (size_t i = 0; i < fitted->fit_count; i++) {
+        const Fit *fit = &fitted->fits[i];
+        Text spec = {0};
+        recovery_spell(&spec, &fit->recovery);
+        table_integer(&table, i + 1);
+        table_text(&table, fit_family(fit));
+        table_text(&table, text_string(&spec));
+        table_number(&table, fit->log_likelihood);
+        table_number(&table, fit->aic);
+        text_free(&spec);
+    }
+    report_csv(report, "history-fits.csv", &table);
+    table_free(&table);
+}
+
+/* A long history is thinned, but less towards its tail, where every outage shows. */
+static void draw_steps(Chart *chart, size_t series, const History *history, double lowest)
+{
+    const double count = (double)history->count;
+    for (size_t left = history->count; left > 0;) {
+        const double duration = history->durations[history->count - left];
+        chart_point(chart, series, duration, (double)left / count);
+        left -= 1 + left / MOST_STEPS * 2;
+        while (left > 0 && history->durations[history->count - left] == duration)
+            left--;
+        chart_point(chart, series, duration, fmax((double)left / count, lowest));
+    }
+}
+
+static void draw_panel(Chart *chart, const FittedHistory *fitted, const char *title, ChartAxis y)
+{
+    const History *history = fitted->history;
+    const ChartAxis x = {"Outage length", SCALE_LOG_DURATION, quantile(history, 0) / 1.5,
+                         quantile(history, 1) * 1.5};
+    chart_panel(chart, title, x, y);
+    draw_steps(chart, 0, history, y.low);
+    for (size_t f = 0; f < fitted->fit_count; f++) {
+        for (int i = 0; i <= CURVE_POINTS; i++) {
+            const double time = x.low * pow(x.high / x.low, (double)i / CURVE_POINTS);
+            const double share = recovery_probability(&fitted->fits[f].recovery, time, HUGE_VAL);
+            if (share >= y.low)
+                chart_point(chart, f + 1, time, share);
+        }
+    }
+}
+
+void history_illustrate(const FittedHistory *fitted, Report *report)
+{
+    save_fits(fitted, report);
+    Chart chart;
+    chart_begin(&chart, report, "history-survival", "How long outages last, and the fits");
+    chart_series(&chart, "recorded", "#000000", STYLE_LINE);
+    for (size_t f = 0; f < fitted->fit_count; f++) {
+        Text label = {0};
+        text_format(&label, "%zu. %s", f + 1, fit_family(&fitted->fits[f]));
+        chart_series(&chart, text_string(&label), plot_colour(f),
+                     f == 0 ? STYLE_LINE : STYLE_DASHED);
+        text_free(&label);
+    }
+    const char *label = "Share that last longer";
+    draw_panel(&chart, fitted, "All outages", (ChartAxis){label, SCALE_SHARE, 0, 1});
+    draw_panel(&chart, fitted, "The tail, on a logarithmic scale",
+               (ChartAxis){label, SCALE_LOG, 0.5 / (double)fitted->history->count, 1.2});
+    chart_finish(&chart, "The survival curve of the recorded outages, and the fits in order of "
+                         "Akaike's criterion (AIC). A fit that runs below the curve's tail makes "
+                         "long outages rarer than they were.");
+}

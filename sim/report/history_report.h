@@ -1,0 +1,19 @@
+/* What `fibsim history` says about a file. */
+#ifndef SIM_REPORT_HISTORY_REPORT_H
+#define SIM_REPORT_HISTORY_REPORT_H
+
+#include "sim/input/history.h"
+#include "sim/report/findings.h"
+#include "sim/study/fit.h"
+
+typedef struct {
+    const char *path;
+    const History *history;
+    Fit fits[FIT_FAMILIES];
+    size_t fit_count;
+} FittedHistory;
+
+void history_findings(const FittedHistory *fitted, Findings *findings);
+void history_illustrate(const FittedHistory *fitted, Report *report);
+
+#endif

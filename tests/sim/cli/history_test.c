@@ -1,0 +1,79 @@
+#include "tests/support/shell.h"
+
+#include <criterion/criterion.h>
+#include <stdio.h>
+
+#define FORMS "\"$SOURCE\"/tests/sim/input/forms/"
+
+TestSuite(history, .init = scratch_enter, .fini = scratch_leave);
+
+Test(history, every_form_gives_its_expected_reading)
+{
+    static const char *const figures[] = {"used", "skipped", "median_s", "mean_s"};
+    const char *expected = shell_ok("cat " FORMS "expected.csv");
+    cr_assert_eq(csv_rows(expected), 20);
+    for (size_t row = 0; row < csv_rows(expected); row++) {
+        char command[256];
+        snprintf(command, sizeof command, "TZ=EST5EDT fibsim history --csv " FORMS "%s %s",
+                 csv_cell(expected, row, "file"), csv_cell(expected, row, "flags"));
+        const char *refusal = csv_cell(expected, row, "error_must_say");
+        if (*refusal) {
+            assert_refused(command, 2, refusal);
+            continue;
+        }
+        const char *csv = shell_ok("%s", command);
+        for (size_t i = 0; i < COUNT_OF(figures); i++)
+            cr_assert_eq(csv_number(csv, 0, figures[i]), csv_number(expected, row, figures[i]),
+                         "%s of %s", figures[i], command);
+    }
+    shell_ok("test ! -e results");
+}
+
+Test(history, the_report_leaves_a_users_file_alone)
+{
+    const char *out =
+        shell_ok("cp " FORMS "iso.csv history.csv && fibsim history history.csv --out . "
+                 "&& cmp history.csv " FORMS "iso.csv && test -s history-survival.png");
+    assert_contains(out, "'started_at' to 'resolved_at'");
+    assert_contains(out, "one huge outage dominates");
+    assert_contains(shell_ok("cat history-summary.csv"), "\n6,6,0,2100,17080,70200,91800,60\n");
+    assert_contains(shell_ok("cat history-fits.csv"), "exponential:mean=17080s");
+}
+
+Test(history, options_override_for_every_command)
+{
+    shell_ok("printf 'kind;a;b\\nx;1,200;9\\ny;7;9\\nz;5;9\\n' > t.csv");
+    const char *flags = "--duration-column A --unit m --decimal comma --resolution 0 --csv";
+    const char *csv = shell_ok("cat t.csv | fibsim history - %s --where 'kind!=y'", flags);
+    assert_contains(csv, "\n3,2,1,186,186,288.6,300,0\n");
+    const Outcome run = shell("fibsim run --trials 10 --policy fixed:base=1m --history t.csv %s "
+                              "--where kind=y --where kind=z",
+                              flags);
+    cr_assert_eq(csv_number(run.out, 3, "exact"), 6);
+    assert_contains(run.err, "'a' in minutes");
+    assert_contains(run.err, "1 left out by --where (line 2)");
+    csv = shell_ok("fibsim history --csv " FORMS "offsets.csv --start-column 3 "
+                   "--end-column updated_at");
+    cr_assert_eq(csv_number(csv, 0, "mean_s"), 2 * 86400);
+    assert_refused("fibsim history t.csv --duration-column c", 2, "'kind', 'a' and 'b'");
+    assert_refused("fibsim history t.csv --unit ft", 2, "choose s, ms");
+    assert_refused("fibsim history", 2, "no file given");
+}
+
+Test(history, limits_are_refused_in_little_memory)
+{
+    shell_ok("truncate -s 1025M big.csv; (echo duration_s; yes 1 | head -n 10000001) > rows.csv; "
+             "(echo a,duration_s; head -c 1048577 /dev/zero | tr '\\0' x; echo ,1) > cell.csv");
+    static const char *const cases[][2] = {{"big", "1 GiB"},
+                                           {"rows", "10,000,000 rows"},
+                                           {"cell", "line 2 is over the limit of 1 MiB"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char command[128];
+        snprintf(command, sizeof command, "%s fibsim history --csv %s.csv",
+                 MEMORY_CAN_BE_CAPPED ? "ulimit -v 40000;" : "", cases[i][0]);
+        assert_refused(command, 2, cases[i][1]);
+    }
+    if (MEMORY_CAN_BE_CAPPED)
+        assert_refused("truncate -s -2 rows.csv; ulimit -v 40000; fibsim history --csv rows.csv", 1,
+                       "out of memory");
+}
