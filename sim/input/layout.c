@@ -79,25 +79,32 @@ static void find_header(Layout *layout, const HistoryOptions *options)
     }
 }
 
+/* What a row of units says under a column that has none: "-", "text", "[UTC]". */
+static bool is_unit_filler(Span cell)
+{
+    return span_in(cell, "- unit units text string utc") ||
+           (cell.length > 0 && (*cell.start == '(' || *cell.start == '['));
+}
+
 /* Takes the units from a row beside the header, such as ",,(min)" or "Times in minutes". */
 static bool take_units(Layout *layout, const Row *row)
 {
-    bool found = false;
+    bool has_unit = false;
+    bool has_prose = false;
     if (count_values(row) > 0)
         return false;
     for (size_t c = 0; c < layout->column_count; c++) {
         const Meaning said = name_meaning(row_cell(row, c));
         Meaning *meaning = &layout->columns[c].meaning;
         const Span cell = row_cell(row, c);
-        found |= span_in(cell, "unit units text string utc") ||
-                 (cell.length > 0 && strchr("([", *cell.start));
+        has_prose |= cell.length > 0 && !is_unit_filler(cell) && said.rank[ROLE_DURATION] != 1;
         if (said.rank[ROLE_DURATION] != 1)
             continue;
-        found = true;
+        has_unit = true;
         if (meaning->unit == 0)
             meaning->unit = said.unit;
     }
-    return found;
+    return has_unit || !has_prose;
 }
 
 bool layout_says_up(Span cell)
