@@ -2,7 +2,7 @@
 
 #include "common/options.h"
 
-static const Suite *const all_suites[] = {&word_suite, &big_suite, &retry_suite};
+static const Suite *const all_suites[] = {&word_suite, &big_suite, &retry_suite, &fleet_suite};
 enum { SUITE_COUNT = sizeof all_suites / sizeof(const Suite *) };
 _Static_assert(SUITE_COUNT <= (int)MOST_SUITES, "raise MOST_SUITES");
 
@@ -39,6 +39,8 @@ void suites_describe(Text *out)
 
 Curve suite_curve(const Suite *suite, size_t index, const Timings *timings)
 {
+    if (index == NO_CONTROL)
+        return (Curve){0};
     const Contender *contender = &suite->contenders[index];
     return timings_curve(timings, suite->name, contender->name, contender->threads);
 }

@@ -21,6 +21,8 @@ typedef struct {
     int64_t fit_from; /* below this n, fixed costs hide the law */
 } Contender;
 
+#define NO_CONTROL SIZE_MAX
+
 struct Suite {
     const char *name;
     const char *title;
@@ -44,6 +46,7 @@ struct Suite {
 extern const Suite word_suite;
 extern const Suite big_suite;
 extern const Suite retry_suite;
+extern const Suite fleet_suite;
 
 enum { MOST_SUITES = 16 };
 

@@ -61,6 +61,8 @@ static void add_crossovers(Tables *tables, const Suite *suite, const Timings *ti
 {
     const char *group = suite->name;
     for (size_t i = 0; i < suite->contender_count; i++) {
+        if (!suite->contenders[0].theory) /* its contenders are cases, not rival algorithms */
+            break;
         Text rivals = {0};
         find_overtaken(suite, i, timings, &tables->csv, &rivals);
         if (rivals.length > 0) {

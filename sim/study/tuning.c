@@ -91,16 +91,18 @@ static void descend(Search *search, Probe start)
 
 static void scan(Search *search, const Range ranges[COORDINATES])
 {
-    size_t total = 1;
-    for (size_t d = 0; d < search->dimensions; d++)
-        total *= ranges[d].points;
-    for (size_t i = 0; i < total; i++) {
+    size_t step[COORDINATES + 1] = {0}; /* an odometer */
+    while (step[search->dimensions] == 0) {
         double at[COORDINATES] = {0};
-        for (size_t d = 0, rest = i; d < search->dimensions; rest /= ranges[d++].points) {
-            const double share = (double)(rest % ranges[d].points) / (double)(ranges[d].points - 1);
+        for (size_t d = 0; d < search->dimensions; d++) {
+            const double share = (double)step[d] / (double)(ranges[d].points - 1);
             at[d] = log(ranges[d].low) + share * log(ranges[d].high / ranges[d].low);
         }
         probe(search, at);
+        size_t turning = 0;
+        while (turning < search->dimensions && step[turning] + 1 == ranges[turning].points)
+            step[turning++] = 0;
+        step[turning]++;
     }
 }
 
