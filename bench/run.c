@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 static const Effort full_effort = {
-    .batch_s = 2e-3, .rounds = 41, .job_s = 0.6, .min_samples = 5, .long_job_s = 48};
+    .batch_s = 2e-3, .rounds = 41, .job_s = 0.6, .min_samples = 5, .long_job_s = 24};
 static const Effort quick_effort = {
     .batch_s = 5e-4, .rounds = 15, .job_s = 0.1, .min_samples = 5, .long_job_s = 0};
 
@@ -39,9 +39,13 @@ static bool plan_jobs(Plan *plan, bool quick, Error *error)
     for (size_t i = 0; i < suite->contender_count; i++) {
         const Contender *contender = &suite->contenders[i];
         const int64_t largest = quick ? contender->largest_quick_n : contender->largest_n;
-        for (size_t j = 0; j < suite->size_count && suite->sizes[j] <= largest; j++)
-            if (!plan_job(plan, contender, suite->sizes[j], error))
+        progress_show(suite->title, 0);
+        for (size_t j = 0; j < suite->size_count; j++) {
+            const int64_t n = suite->find_size ? suite->find_size(contender) : suite->sizes[j];
+            const bool is_wanted = suite->find_size || (n >= contender->smallest_n && n <= largest);
+            if (is_wanted && !plan_job(plan, contender, n, error))
                 return false;
+        }
     }
     return true;
 }
@@ -76,10 +80,12 @@ bool run_suite(const Suite *suite, bool quick, Timings *timings, Error *error)
 {
     const size_t most = suite->contender_count * suite->size_count;
     Plan plan = {suite, calloc(most, sizeof(Job)), calloc(most, sizeof(Timing)), 0};
-    const bool ok = plan.jobs && plan.rows
-                        ? plan_jobs(&plan, quick, error) &&
-                              carry_out(&plan, quick ? &quick_effort : &full_effort, timings, error)
-                        : fail_memory(error);
+    Effort effort = quick ? quick_effort : full_effort;
+    if (!quick && suite->job_s > 0)
+        effort.job_s = suite->job_s;
+    const bool ok = plan.jobs && plan.rows ? plan_jobs(&plan, quick, error) &&
+                                                 carry_out(&plan, &effort, timings, error)
+                                           : fail_memory(error);
     for (size_t i = 0; i < plan.count; i++)
         suite->release(plan.jobs[i].context);
     free(plan.jobs);

@@ -2,7 +2,9 @@
 
 #include "common/options.h"
 
-static const Suite *const all_suites[] = {&word_suite, &big_suite, &retry_suite, &fleet_suite};
+static const Suite *const all_suites[] = {&word_suite,       &big_suite,   &speed_suite,
+                                          &montecarlo_suite, &retry_suite, &huge_suite,
+                                          &reach_suite,      &fleet_suite};
 enum { SUITE_COUNT = sizeof all_suites / sizeof(const Suite *) };
 _Static_assert(SUITE_COUNT <= (int)MOST_SUITES, "raise MOST_SUITES");
 
@@ -33,7 +35,7 @@ Suites suites_default(void)
 void suites_describe(Text *out)
 {
     for (size_t i = 0; i < SUITE_COUNT; i++)
-        text_format(out, "  %-10s%s%s\n", all_suites[i]->name, all_suites[i]->title,
+        text_format(out, "  %-12s%s%s\n", all_suites[i]->name, all_suites[i]->title,
                     all_suites[i]->by_default ? "" : " (only with --suite)");
 }
 

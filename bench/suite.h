@@ -19,6 +19,8 @@ typedef struct {
     const char *theory; /* how its time should grow; NULL for no fit */
     GrowthModel model;
     int64_t fit_from; /* below this n, fixed costs hide the law */
+
+    int64_t smallest_n;
 } Contender;
 
 #define NO_CONTROL SIZE_MAX
@@ -32,6 +34,8 @@ struct Suite {
     size_t control; /* the contender whose code is not ours: it shows when the machine changes */
     const int64_t *sizes; /* rising */
     size_t size_count;
+    int64_t (*find_size)(const Contender *contender); /* if not NULL, gives its only size */
+    double job_s; /* if not 0, the time for each job's samples in a full run */
 
     /* Makes, outside the timing, the context of one job; NULL on failure. */
     void *(*prepare)(const Contender *contender, int64_t n, Error *error);
@@ -47,6 +51,10 @@ extern const Suite word_suite;
 extern const Suite big_suite;
 extern const Suite retry_suite;
 extern const Suite fleet_suite;
+extern const Suite speed_suite;
+extern const Suite huge_suite;
+extern const Suite reach_suite;
+extern const Suite montecarlo_suite;
 
 enum { MOST_SUITES = 16 };
 

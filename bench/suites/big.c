@@ -8,39 +8,17 @@ enum { LAST = 10000000 };
 static const char FFT[] = "n log n log log n";
 
 static const Contender contenders[] = {
-    [RECURSIVE] = {"recursive", FIB_RECURSIVE, 1, 35, 30, "1.618^n", GROWTH_EXPONENTIAL, 15},
-    [ITERATIVE] = {"iterative", FIB_ITERATIVE, 1, 1000000, 100000, "n^2", GROWTH_POWER, 10000},
-    [MEMOIZED] = {"memoized", FIB_MEMOIZED, 1, 50000, 20000, "n^2", GROWTH_POWER, 2000},
-    [MATRIX] = {"matrix", FIB_MATRIX, 1, LAST, LAST, FFT, GROWTH_POWER, 1000000},
-    [DOUBLING] = {"doubling", FIB_DOUBLING, 1, LAST, LAST, FFT, GROWTH_POWER, 1000000},
-    [GMP] = {"gmp", VARIANT_GMP, 1, LAST, LAST, FFT, GROWTH_POWER, 1000000},
+    [RECURSIVE] = {"recursive", FIB_RECURSIVE, 1, 35, 30, "1.618^n", GROWTH_EXPONENTIAL, 15, 0},
+    [ITERATIVE] = {"iterative", FIB_ITERATIVE, 1, 1000000, 100000, "n^2", GROWTH_POWER, 10000, 0},
+    [MEMOIZED] = {"memoized", FIB_MEMOIZED, 1, 50000, 20000, "n^2", GROWTH_POWER, 2000, 0},
+    [MATRIX] = {"matrix", FIB_MATRIX, 1, LAST, LAST, FFT, GROWTH_POWER, 1000000, 0},
+    [DOUBLING] = {"doubling", FIB_DOUBLING, 1, LAST, LAST, FFT, GROWTH_POWER, 1000000, 0},
+    [GMP] = {"gmp", VARIANT_GMP, 1, LAST, LAST, FFT, GROWTH_POWER, 1000000, 0},
 };
 
 static const int64_t sizes[] = {
     2,    5,    10,    15,    20,    25,     30,     35,     50,      100,     200,     500, 1000,
     2000, 5000, 10000, 20000, 50000, 100000, 200000, 500000, 1000000, 2000000, 5000000, LAST};
-
-static bool compute(mpz_ptr value, const Term *term)
-{
-    if (term->variant != VARIANT_GMP)
-        return fib_mpz(value, (fib_algorithm)term->variant, term->n, term->threads) == FIB_OK;
-    mpz_fib_ui(value, (unsigned long)term->n);
-    return true;
-}
-
-/* Each call gets a new integer, so none inherits the last one's memory or its answer. */
-static bool run(void *context, uint64_t calls)
-{
-    const Term *term = context;
-    bool right = true;
-    for (uint64_t i = 0; i < calls && right; i++) {
-        mpz_t value;
-        mpz_init(value);
-        right = compute(value, term) && mpz_cmp(value, term->expected) == 0;
-        mpz_clear(value);
-    }
-    return right;
-}
 
 static void conclude(const Suite *suite, const Timings *timings, Text *verdict)
 {
@@ -86,7 +64,7 @@ const Suite big_suite = {
     .sizes = sizes,
     .size_count = COUNT_OF(sizes),
     .prepare = term_prepare,
-    .run = run,
+    .run = term_run_big,
     .release = term_release,
     .conclude = conclude,
     .present = present,

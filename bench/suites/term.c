@@ -82,3 +82,26 @@ void term_describe_crossover(const Suite *suite, const Timings *timings, Text *v
         text_format(verdict, " Fast doubling overtakes the loop near n = %s.",
                     show_number(round(crossover.n)).text);
 }
+
+bool term_compute_big(mpz_ptr value, int variant, int64_t n, unsigned threads)
+{
+    if (variant != VARIANT_GMP)
+        return fib_mpz(value, (fib_algorithm)variant, n, threads) == FIB_OK;
+    mpz_fib_ui(value, (unsigned long)n);
+    return true;
+}
+
+/* Each call gets a new integer, so none inherits the last one's memory or its answer. */
+bool term_run_big(void *context, uint64_t calls)
+{
+    const Term *term = context;
+    bool right = true;
+    for (uint64_t i = 0; i < calls && right; i++) {
+        mpz_t value;
+        mpz_init(value);
+        right = term_compute_big(value, term->variant, term->n, term->threads) &&
+                mpz_cmp(value, term->expected) == 0;
+        mpz_clear(value);
+    }
+    return right;
+}

@@ -22,6 +22,10 @@ typedef struct {
 void *term_prepare(const Contender *contender, int64_t n, Error *error);
 void term_release(void *context);
 
+/* F(n) as a GMP integer; and for Suite.run, the same with its answer checked. */
+bool term_compute_big(mpz_ptr value, int variant, int64_t n, unsigned threads);
+bool term_run_big(void *context, uint64_t calls);
+
 /* Whether `value` has the remainder of F(n) modulo a large prime, found without GMP or libfib. */
 bool term_residue_matches(mpz_srcptr value, int64_t n);
 

@@ -6,12 +6,13 @@
 enum { LAST = FIB_MAX_INDEX_U64 };
 
 static const Contender contenders[] = {
-    [RECURSIVE] = {"recursive", FIB_RECURSIVE, 1, ARTICLE_N, 32, "1.618^n", GROWTH_EXPONENTIAL, 16},
-    [ITERATIVE] = {"iterative", FIB_ITERATIVE, 1, LAST, LAST, "n", GROWTH_POWER, 30},
-    [MEMOIZED] = {"memoized", FIB_MEMOIZED, 1, LAST, LAST, "n", GROWTH_POWER, 30},
-    [MATRIX] = {"matrix", FIB_MATRIX, 1, LAST, LAST, "log n", GROWTH_LOGARITHMIC, 2},
-    [DOUBLING] = {"doubling", FIB_DOUBLING, 1, LAST, LAST, "log n", GROWTH_LOGARITHMIC, 2},
-    [GMP] = {"gmp", VARIANT_GMP, 1, LAST, LAST, "constant (a table)", GROWTH_POWER, 2},
+    [RECURSIVE] = {"recursive", FIB_RECURSIVE, 1, ARTICLE_N, 32, "1.618^n", GROWTH_EXPONENTIAL, 16,
+                   0},
+    [ITERATIVE] = {"iterative", FIB_ITERATIVE, 1, LAST, LAST, "n", GROWTH_POWER, 30, 0},
+    [MEMOIZED] = {"memoized", FIB_MEMOIZED, 1, LAST, LAST, "n", GROWTH_POWER, 30, 0},
+    [MATRIX] = {"matrix", FIB_MATRIX, 1, LAST, LAST, "log n", GROWTH_LOGARITHMIC, 2, 0},
+    [DOUBLING] = {"doubling", FIB_DOUBLING, 1, LAST, LAST, "log n", GROWTH_LOGARITHMIC, 2, 0},
+    [GMP] = {"gmp", VARIANT_GMP, 1, LAST, LAST, "constant (a table)", GROWTH_POWER, 2, 0},
 };
 
 static const int64_t sizes[] = {1,  2,  4,  6,         8,  10, 12, 16, 20,  25,

@@ -72,28 +72,43 @@ KERNEL void measure(const Endings *endings, MetricValues *values, size_t count)
     }
 }
 
+static Moments with_rest(Moments moments, const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        moments_add(&moments, values[i]);
+    return moments;
+}
+
 /* Each lane has its own sums, so that the order of additions is the same at any vector width. */
 KERNEL Moments summarise(const double *values, size_t count)
 {
-    if (count == 0)
-        return (Moments){0};
+    if (count < LANES)
+        return with_rest((Moments){0}, values, count);
     const double origin = values[0]; /* near the mean, so that the squares do not cancel */
-    double sum[LANES] = {0};
-    double squares[LANES] = {0};
+    const size_t done = count / LANES * LANES;
+    double sum[LANES];
+    double squares[LANES];
     double min[LANES];
     double max[LANES];
-    for (size_t lane = 0; lane < LANES; lane++)
-        min[lane] = max[lane] = origin;
-    size_t done = 0;
-    for (; done + LANES <= count; done += LANES) {
 #pragma omp simd
-        for (size_t lane = 0; lane < LANES; lane++) {
-            const double value = values[done + lane];
-            sum[lane] += value - origin;
-            squares[lane] += (value - origin) * (value - origin);
-            min[lane] = value < min[lane] ? value : min[lane];
-            max[lane] = value > max[lane] ? value : max[lane];
-        }
+    for (size_t lane = 0; lane < LANES; lane++) {
+        double lane_sum = 0;
+        double lane_squares = 0;
+        double lane_min = origin;
+        double lane_max = origin;
+        size_t row = 0;
+        do {
+            const double value = values[row + lane];
+            lane_sum += value - origin;
+            lane_squares += (value - origin) * (value - origin);
+            lane_min = value < lane_min ? value : lane_min;
+            lane_max = value > lane_max ? value : lane_max;
+            row += LANES;
+        } while (row < done);
+        sum[lane] = lane_sum;
+        squares[lane] = lane_squares;
+        min[lane] = lane_min;
+        max[lane] = lane_max;
     }
     for (size_t lane = 1; lane < LANES; lane++) {
         sum[0] += sum[lane];
@@ -101,11 +116,10 @@ KERNEL Moments summarise(const double *values, size_t count)
         min[0] = min[lane] < min[0] ? min[lane] : min[0];
         max[0] = max[lane] > max[0] ? max[lane] : max[0];
     }
-    const double shift = done > 0 ? sum[0] / (double)done : 0;
-    Moments moments = {(double)done, origin + shift, squares[0] - shift * sum[0], min[0], max[0]};
-    for (; done < count; done++)
-        moments_add(&moments, values[done]);
-    return moments;
+    const double shift = sum[0] / (double)done;
+    const Moments moments = {(double)done, origin + shift, squares[0] - shift * sum[0], min[0],
+                             max[0]};
+    return done < count ? with_rest(moments, values + done, count - done) : moments;
 }
 
 KERNEL void count_values(const MetricValues *values, size_t count, Histogram *histograms)

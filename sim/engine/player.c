@@ -48,6 +48,7 @@ bool player_prepare(Player *player, const fibretry_policy *policy, const Recover
     if (!schedule_build(&player->schedule, policy, reach_ns, error))
         return false;
     player->walks = !player->schedule.is_complete;
+    player->outruns_table = player->schedule.table[player->schedule.count].at_ns <= reach_ns;
     return player->walks || build_guide(player, error);
 }
 
@@ -63,17 +64,18 @@ static void look_up(const Player *player, const double *times_ns, size_t count, 
     const Schedule *schedule = &player->schedule;
     const ScheduledRetry *table = schedule->table;
     const uint32_t *guide = player->guide;
-    bool any_beyond = false;
     for (size_t i = 0; i < count; i++) {
         const double time = times_ns[i];
         const size_t cell = guide_cell(time);
-        const uint32_t retry = (uint32_t)schedule_search(table, guide[cell], guide[cell + 1], time);
+        uint32_t retry = guide[cell];
+        if (__builtin_expect(retry != guide[cell + 1], false))
+            retry = (uint32_t)schedule_search(table, retry, guide[cell + 1], time);
+        const ScheduledRetry found = table[retry];
         endings->retries[i] = retry;
-        endings->delay_ns[i] = table[retry].delay_ns;
-        endings->lag_ns[i] = table[retry].at_ns - time;
-        any_beyond |= table[retry].at_ns < time;
+        endings->delay_ns[i] = found.delay_ns;
+        endings->lag_ns[i] = found.at_ns - time;
     }
-    if (any_beyond)
+    if (player->outruns_table)
         player->kernels->coast(endings, schedule->steady_ns, count);
     for (size_t i = 0; player->has_far_times && i < count; i++)
         if (times_ns[i] > EXACT_NS)

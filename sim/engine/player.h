@@ -14,6 +14,7 @@ typedef struct {
     bool walks;
     Schedule schedule;
     uint32_t *guide;
+    bool outruns_table;
     bool has_far_times; /* where sums of doubles no longer keep the nanosecond */
 } Player;
 

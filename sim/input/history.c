@@ -34,16 +34,14 @@ static bool adopt(History *history, Reading *reading, const HistoryOptions *opti
 {
     if (reading->used == 0)
         return fail_no_outages(history, reading, error);
-    history->durations = malloc(reading->used * sizeof *history->durations);
-    if (!history->durations || history->method.failed)
+    if (history->method.failed)
         return fail_memory(error);
-    history->in_order = reading->seconds;
+    history->durations = reading->seconds;
     reading->seconds = NULL;
     history->rows = reading->rows;
     for (size_t i = 0; i < history->rows; i++)
-        if (history->in_order[i] > 0)
-            history->in_order[history->count++] = history->in_order[i];
-    memcpy(history->durations, history->in_order, history->count * sizeof *history->durations);
+        if (history->durations[i] > 0)
+            history->durations[history->count++] = history->durations[i];
     memcpy(history->skipped, reading->skipped, sizeof history->skipped);
     array_sort(history->durations, history->count);
     history->resolution = options->has_resolution ? options->resolution : resolution_of(history);
@@ -100,7 +98,6 @@ bool history_read(History *history, const char *path, const HistoryOptions *opti
 void history_free(History *history)
 {
     free(history->durations);
-    free(history->in_order);
     text_free(&history->method);
     *history = (History){0};
 }

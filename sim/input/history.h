@@ -40,7 +40,6 @@ typedef struct {
 
 typedef struct {
     double *durations; /* in seconds, ascending and above zero */
-    double *in_order;  /* the same, in the file's order */
     size_t count;
     size_t rows;       /* of data, the skipped ones included */
     double resolution; /* 60 if all are whole minutes, else 1 if all are whole seconds, else 0 */

@@ -129,6 +129,6 @@ Test(outage, a_short_queue_or_a_budget_prevents_collapse)
 
     service.budget = NAN;
     service.queue = 800;
-    assert_near(run_once(spec, 10000, service, 60).metrics[FLEET_RECOVERED_99], 15, 0.2,
-                "99% back");
+    assert_near(run_once(spec, 10000, service, 60).metrics[FLEET_RECOVERED_ALL], 15, 0.2,
+                "all back");
 }

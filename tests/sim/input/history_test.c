@@ -3,6 +3,8 @@
 #include "sim/model/random.h"
 #include "tests/support/shell.h"
 
+#include "common/array.h"
+
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,8 +39,8 @@ Test(reader, tables_of_many_shapes_give_the_same_outages)
     for (size_t i = 0; i < COUNT_OF(TABLES); i++) {
         History history = parse(TABLES[i]);
         cr_assert_eq(history.count, 2, "%s", TABLES[i]);
-        cr_assert(history.in_order[0] == 5400 && history.in_order[1] == 1500, "%s", TABLES[i]);
-        cr_assert(history.durations[0] == 1500 && history.resolution == 60);
+        cr_assert(history.durations[0] == 1500 && history.durations[1] == 5400, "%s", TABLES[i]);
+        cr_assert_eq(history.resolution, 60);
         history_free(&history);
     }
 }
@@ -80,28 +82,30 @@ Test(reader, skipped_rows_keep_their_line_numbers)
     history_free(&history);
 }
 
-Test(reader, written_durations_come_back_in_order)
+Test(reader, written_durations_come_back)
 {
     static const char *const ends[] = {"\n", "\r\n", "\r"};
     static const char *const notes[] = {"", "Caf\xe9", "数据库", "\"a,b;c\n\"\"d\"\"|\""};
     Random random = random_stream(2, STREAM_RECOVERY, 0);
     for (size_t round = 0; round < 24; round++) {
         const char delimiter = ",;\t|"[round % 4];
-        unsigned seconds[3000];
+        double seconds[3000];
         const size_t count = 1 + random_bits(&random) % COUNT_OF(seconds);
         Text text = {0};
         text_format(&text, "note%cDuration%s", delimiter, ends[round % 3]);
         for (size_t i = 0; i < count; i++) {
-            const unsigned s = seconds[i] = 1 + (unsigned)(random_bits(&random) % 500000);
+            const unsigned s = 1 + (unsigned)(random_bits(&random) % 500000);
+            seconds[i] = s;
             text_format(&text, "%s%c", notes[random_bits(&random) % 4], delimiter);
             text_format(&text, i % 2 ? "%u:%02u:%02u%s" : "%uh %um %us%s", s / 3600, s / 60 % 60,
                         s % 60, ends[round % 3]);
         }
         History history = parse(text_string(&text));
         cr_assert(history.count == count && history.rows == count);
+        array_sort(seconds, count);
         size_t wrong = 0;
         for (size_t i = 0; i < count; i++)
-            wrong += history.in_order[i] != seconds[i];
+            wrong += history.durations[i] != seconds[i];
         cr_assert_eq(wrong, 0);
         history_free(&history);
         text_free(&text);

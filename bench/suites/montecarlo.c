@@ -1,0 +1,165 @@
+/* The work of `fibsim run` against the loop that anyone would write first. */
+#include "bench/report/ratios.h"
+#include "common/parallel.h"
+#include "sim/study/comparison.h"
+
+#include <gsl/gsl_randist.h>
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { TRIALS = 1000000, LONGEST_OUTAGE = 600, TABLE_SIZE = 64 };
+enum { PLAIN, PLAIN_TWICE, PLAIN_JITTER, OURS_1, OURS_2, OURS_JITTER_1, OURS_JITTER_2 };
+
+#define CONTENDER(index, label, thread_count)                                                      \
+    [index] = {.name = (label),                                                                    \
+               .variant = (index),                                                                 \
+               .threads = (thread_count),                                                          \
+               .largest_n = TRIALS,                                                                \
+               .largest_quick_n = TRIALS}
+
+static const Contender contenders[] = {
+    CONTENDER(PLAIN, "plain", 1),
+    CONTENDER(PLAIN_TWICE, "plain-twice", 2),
+    CONTENDER(PLAIN_JITTER, "plain-jitter", 1),
+    CONTENDER(OURS_1, "fibsim", 1),
+    CONTENDER(OURS_2, "fibsim", 2),
+    CONTENDER(OURS_JITTER_1, "fibsim-jitter", 1),
+    CONTENDER(OURS_JITTER_2, "fibsim-jitter", 2),
+};
+
+static const Ratio ratios[] = {
+    {"fibonacci", OURS_1, PLAIN, 0.33},
+    {"fibonacci", OURS_2, OURS_1, 0.60},
+    {"with jitter=full", OURS_JITTER_1, PLAIN_JITTER, 0.20},
+    {"with jitter=full", OURS_JITTER_2, OURS_JITTER_1, 0.60},
+};
+
+static const RatiosView view = {
+    ratios,
+    COUNT_OF(ratios),
+    PLAIN,
+    PLAIN_TWICE,
+    "trials:",
+    "Recovery is uniform up to 10 minutes. One thread is set against a plain loop that keeps three "
+    "sums, and two threads against one. Ours also keeps five metrics, intervals and quantiles."};
+
+static const int64_t sizes[] = {TRIALS};
+
+typedef struct {
+    const Contender *contender;
+    bool has_jitter;
+    Policy policy;
+    Scenario scenario;
+    double delays[TABLE_SIZE];
+    atomic_bool wrong;
+} Work;
+
+/* The known means of retries, lag and cost. */
+static bool is_right(const Work *work, double retries, double lag, double cost)
+{
+    static const double known[][3] = {{11.38, 73.1333, 1767.3067}, {12.93, 124.1, 2832}};
+    const double *means = known[work->has_jitter];
+    return fabs(retries / means[0] - 1) < 0.01 && fabs(lag / means[1] - 1) < 0.01 &&
+           fabs(cost / means[2] - 1) < 0.01;
+}
+
+static void run_plain(void *context, size_t job, size_t worker)
+{
+    (void)job;
+    (void)worker;
+    Work *work = context;
+    gsl_rng *rng = gsl_rng_alloc(gsl_rng_mt19937);
+    const bool has_jitter = work->has_jitter;
+    double retries = 0;
+    double lag = 0;
+    double cost = 0;
+    for (int trial = 0; rng && trial < TRIALS; trial++) {
+        const double recovery = gsl_ran_flat(rng, 0, LONGEST_OUTAGE);
+        double time = 0;
+        double delay = 0;
+        int n = 0;
+        while (time < recovery && n < TABLE_SIZE) {
+            delay = has_jitter ? gsl_ran_flat(rng, 0, work->delays[n]) : work->delays[n];
+            time += delay;
+            n++;
+        }
+        retries += n;
+        lag += time - recovery;
+        cost += n * delay;
+    }
+    gsl_rng_free(rng);
+    if (!is_right(work, retries / TRIALS, lag / TRIALS, cost / TRIALS))
+        work->wrong = true;
+}
+
+static bool run_ours(const Work *work)
+{
+    Comparison comparison = {&work->policy, 1, &work->scenario, 1, TRIALS, NULL};
+    bool right = comparison_run(
+        &comparison, &(Engine){.seed = 1, .threads = work->contender->threads}, &(Error){0});
+    if (right) {
+        const Estimate *metrics = comparison.scores->sampled.metrics;
+        right = is_right(work, metrics[METRIC_RETRIES].mean, metrics[METRIC_LAG].mean,
+                         metrics[METRIC_COST].mean);
+    }
+    comparison_free(&comparison);
+    return right;
+}
+
+static void *prepare(const Contender *contender, int64_t n, Error *error)
+{
+    (void)n;
+    Work *work = calloc(1, sizeof *work);
+    if (!work || !recovery_parse(&work->scenario.recovery, "uniform:max=10m", error)) {
+        (void)fail_memory(error);
+        free(work);
+        return NULL;
+    }
+    work->contender = contender;
+    work->has_jitter = contender->variant == PLAIN_JITTER || contender->variant >= OURS_JITTER_1;
+    work->policy.rule = fibretry_policy_of(FIBRETRY_FIBONACCI);
+    work->policy.rule.jitter = work->has_jitter ? FIBRETRY_JITTER_FULL : FIBRETRY_JITTER_NONE;
+    for (uint64_t k = 0; k < TABLE_SIZE; k++)
+        work->delays[k] = (double)fibretry_nominal_delay(&work->policy.rule, k + 1) / NS_PER_SECOND;
+    return work;
+}
+
+static bool run(void *context, uint64_t calls)
+{
+    Work *work = context;
+    for (uint64_t i = 0; i < calls && !work->wrong; i++) {
+        if (work->contender->variant < OURS_1)
+            parallel_run(work->contender->threads, work->contender->threads, run_plain, work);
+        else
+            work->wrong = !run_ours(work);
+    }
+    return !work->wrong;
+}
+
+static void conclude(const Suite *suite, const Timings *timings, Text *verdict)
+{
+    ratios_conclude(suite, timings, &view, verdict);
+}
+
+static void present(const Suite *suite, const Timings *timings, Output *output)
+{
+    ratios_present(suite, timings, &view, output);
+}
+
+const Suite montecarlo_suite = {
+    .name = "montecarlo",
+    .title = "The simulator against a plain loop",
+    .by_default = true,
+    .contenders = contenders,
+    .contender_count = COUNT_OF(contenders),
+    .control = PLAIN,
+    .sizes = sizes,
+    .size_count = COUNT_OF(sizes),
+    .job_s = 1.5,
+    .prepare = prepare,
+    .run = run,
+    .release = free,
+    .conclude = conclude,
+    .present = present,
+};

@@ -1,0 +1,92 @@
+/* The largest F(n) that each algorithm reaches in one second, in GMP integers on one thread. */
+#include "bench/measure.h"
+#include "bench/report/output.h"
+#include "bench/suites/term.h"
+
+#include <math.h>
+
+static const Contender contenders[] = {
+    [RECURSIVE] = {.name = "recursive", .variant = FIB_RECURSIVE, .threads = 1},
+    [ITERATIVE] = {.name = "iterative", .variant = FIB_ITERATIVE, .threads = 1},
+    [MEMOIZED] = {.name = "memoized", .variant = FIB_MEMOIZED, .threads = 1},
+    [MATRIX] = {.name = "matrix", .variant = FIB_MATRIX, .threads = 1},
+    [DOUBLING] = {.name = "doubling", .variant = FIB_DOUBLING, .threads = 1},
+    [GMP] = {.name = "gmp", .variant = VARIANT_GMP, .threads = 1},
+};
+
+static fib_algorithm algorithm_of(const Contender *contender)
+{
+    return contender->variant == VARIANT_GMP ? FIB_DOUBLING : (fib_algorithm)contender->variant;
+}
+
+/* Infinite if it is refused, or would leave no room for the other contenders' answers. */
+static double seconds_for(const Contender *contender, int64_t n)
+{
+    if (fib_memory_needed(algorithm_of(contender), n, 0, 1) > fib_memory_available() / 2)
+        return HUGE_VAL;
+    mpz_t value;
+    mpz_init(value);
+    const double start = steady_clock_s(NULL);
+    const bool done = term_compute_big(value, contender->variant, n, 1);
+    const double seconds = steady_clock_s(NULL) - start;
+    mpz_clear(value);
+    return done ? seconds : HUGE_VAL;
+}
+
+/* Climbs until a call takes over a second, then bisects to about 2%. */
+static int64_t find_size(const Contender *contender)
+{
+    const int64_t limit = fib_max_index(algorithm_of(contender));
+    int64_t reached = 2;
+    int64_t missed = limit + 1;
+    while (missed - reached > 1 + reached / 50) {
+        const int64_t leap = contender->variant == FIB_RECURSIVE ? 2 : reached;
+        const int64_t higher = reached + leap < limit ? reached + leap : limit;
+        const int64_t n = missed > limit ? higher : reached + (missed - reached) / 2;
+        *(seconds_for(contender, n) <= 1 ? &reached : &missed) = n;
+    }
+    return reached;
+}
+
+static const Timing *row_of(const Suite *suite, size_t contender, const Timings *timings)
+{
+    return suite_curve(suite, contender, timings).rows;
+}
+
+static void conclude(const Suite *suite, const Timings *timings, Text *verdict)
+{
+    text_format(verdict,
+                "In one second the recursion reaches F(%s), the loop F(%s), and doubling F(%s).\n",
+                show_number((double)row_of(suite, RECURSIVE, timings)->n).text,
+                show_number((double)row_of(suite, ITERATIVE, timings)->n).text,
+                show_number((double)row_of(suite, DOUBLING, timings)->n).text);
+}
+
+static void present(const Suite *suite, const Timings *timings, Output *output)
+{
+    Table table = table_make("algorithm,>largest n,>timed again,");
+    for (size_t i = 0; i < suite->contender_count; i++) {
+        const Timing *row = row_of(suite, i, timings);
+        table_text(&table, row->algorithm);
+        table_text(&table, show_number((double)row->n).text);
+        table_text(&table, show_ns(row->ns.median).text);
+        table_text(&table,
+                   row->n == fib_max_index(algorithm_of(&contenders[i])) ? "its limit" : "");
+    }
+    output_section(output, suite->title, table);
+}
+
+const Suite reach_suite = {
+    .name = "reach",
+    .title = "The largest F(n) in one second",
+    .contenders = contenders,
+    .contender_count = COUNT_OF(contenders),
+    .control = NO_CONTROL,
+    .size_count = 1,
+    .find_size = find_size,
+    .prepare = term_prepare,
+    .run = term_run_big,
+    .release = term_release,
+    .conclude = conclude,
+    .present = present,
+};

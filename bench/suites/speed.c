@@ -1,0 +1,158 @@
+/* libfib's default paths against GMP's own, in binary and in decimal. */
+#include "bench/report/ratios.h"
+#include "bench/suites/term.h"
+#include "common/parallel.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SMALL = 100000, MEDIUM = 1000000, LARGE = 10000000, LARGEST = 100000000 };
+enum { GMP_BINARY, GMP_TWICE, GMP_DECIMAL, DECIMAL_1, DECIMAL_2, BINARY_1, BINARY_2, BY_MATRIX };
+
+#define CONTENDER(index, label, thread_count, from, quick)                                         \
+    [index] = {.name = (label),                                                                    \
+               .variant = (index),                                                                 \
+               .threads = (thread_count),                                                          \
+               .smallest_n = (from),                                                               \
+               .largest_n = LARGEST,                                                               \
+               .largest_quick_n = (quick)}
+
+static const Contender contenders[] = {
+    CONTENDER(GMP_BINARY, "gmp", 1, SMALL, MEDIUM),
+    CONTENDER(GMP_TWICE, "gmp-twice", 2, LARGE, 0),
+    CONTENDER(GMP_DECIMAL, "gmp-decimal", 1, LARGE, 0),
+    CONTENDER(DECIMAL_1, "decimal", 1, LARGE, 0),
+    CONTENDER(DECIMAL_2, "decimal", 2, LARGE, 0),
+    CONTENDER(BINARY_1, "binary", 1, SMALL, MEDIUM),
+    CONTENDER(BINARY_2, "binary", 2, LARGE, 0),
+    CONTENDER(BY_MATRIX, "matrix", 1, SMALL, MEDIUM),
+};
+
+static const Ratio ratios[] = {
+    {"F(n) in decimal", DECIMAL_1, GMP_DECIMAL, 0.45},
+    {"F(n) in decimal", DECIMAL_2, GMP_DECIMAL, 0.35},
+    {"F(n) in binary", BINARY_1, GMP_BINARY, 1.05},
+    {"F(n) in binary", BINARY_2, GMP_BINARY, 0.70},
+    {"the matrix algorithm", BY_MATRIX, GMP_BINARY, 2.2},
+};
+
+static const RatiosView view = {
+    ratios,
+    COUNT_OF(ratios),
+    GMP_BINARY,
+    GMP_TWICE,
+    "n =",
+    "The baseline is GMP's mpz_fib_ui, followed by mpz_get_str for decimal. A question mark is a "
+    "two-thread figure taken when the second core was not free."};
+
+typedef struct {
+    Term *term;
+    char *digits; /* expected, of a decimal job */
+    atomic_bool wrong;
+} Work;
+
+static bool is_decimal(int variant)
+{
+    return variant == GMP_DECIMAL || variant == DECIMAL_1 || variant == DECIMAL_2;
+}
+
+static void release(void *context)
+{
+    Work *work = context;
+    if (work->term)
+        term_release(work->term);
+    free(work->digits);
+    free(work);
+}
+
+static void *prepare(const Contender *contender, int64_t n, Error *error)
+{
+    Work *work = calloc(1, sizeof *work);
+    if (!work) {
+        (void)fail_memory(error);
+        return NULL;
+    }
+    /* GMP aborts without memory, and takes less than this. */
+    if (fib_memory_needed(FIB_MATRIX, 4 * n, 10, 1) > fib_memory_available())
+        (void)fail_memory(error);
+    else
+        work->term = term_prepare(&(Contender){.variant = VARIANT_GMP, .threads = 1}, n, error);
+    if (!work->term) {
+        release(work);
+        return NULL;
+    }
+    work->term->variant = contender->variant;
+    work->term->threads = contender->threads;
+    if (is_decimal(contender->variant))
+        work->digits = mpz_get_str(NULL, 10, work->term->expected);
+    return work;
+}
+
+static void run_gmp(void *context, size_t job, size_t worker)
+{
+    (void)job;
+    (void)worker;
+    Work *work = context;
+    mpz_t value;
+    mpz_init(value);
+    mpz_fib_ui(value, (unsigned long)work->term->n);
+    char *digits = work->digits ? mpz_get_str(NULL, 10, value) : NULL;
+    if (digits ? strcmp(digits, work->digits) : mpz_cmp(value, work->term->expected))
+        work->wrong = true;
+    free(digits);
+    mpz_clear(value);
+}
+
+static bool run_ours(const Work *work)
+{
+    const Term *term = work->term;
+    if (!work->digits) {
+        Term binary = *term;
+        binary.variant = term->variant == BY_MATRIX ? FIB_MATRIX : FIB_AUTO;
+        return term_run_big(&binary, 1);
+    }
+    char *digits = NULL;
+    const bool right = fib_text(&digits, FIB_AUTO, term->n, 10, term->threads) == FIB_OK &&
+                       strcmp(digits, work->digits) == 0;
+    free(digits);
+    return right;
+}
+
+static bool run(void *context, uint64_t calls)
+{
+    Work *work = context;
+    for (uint64_t i = 0; i < calls && !work->wrong; i++) {
+        if (work->term->variant <= GMP_DECIMAL)
+            parallel_run(work->term->threads, work->term->threads, run_gmp, work);
+        else
+            work->wrong = !run_ours(work);
+    }
+    return !work->wrong;
+}
+
+static void conclude(const Suite *suite, const Timings *timings, Text *verdict)
+{
+    ratios_conclude(suite, timings, &view, verdict);
+}
+
+static void present(const Suite *suite, const Timings *timings, Output *output)
+{
+    ratios_present(suite, timings, &view, output);
+}
+
+#define SPEED_SUITE(...)                                                                           \
+    {                                                                                              \
+        .contenders = contenders, .contender_count = COUNT_OF(contenders), .control = GMP_BINARY,  \
+        .prepare = prepare, .run = run, .release = release, .conclude = conclude,                  \
+        .present = present, __VA_ARGS__                                                            \
+    }
+
+static const int64_t sizes[] = {SMALL, MEDIUM, LARGE};
+static const int64_t huge_sizes[] = {LARGEST};
+
+const Suite speed_suite = SPEED_SUITE(.name = "speed", .title = "Against GMP", .by_default = true,
+                                      .sizes = sizes, .size_count = COUNT_OF(sizes), .job_s = 1.5);
+const Suite huge_suite =
+    SPEED_SUITE(.name = "huge", .title = "Against GMP at n = 100,000,000", .sizes = huge_sizes,
+                .size_count = COUNT_OF(huge_sizes), .job_s = 5);
