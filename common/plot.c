@@ -135,6 +135,17 @@ static bool read_whole_images(const Plot *plot, Text *svg)
     return whole;
 }
 
+/* If gnuplot stopped for want of room, so does this, and then the last report is kept whole. */
+static void check_for_room(Report *report, const char *image)
+{
+    enum { SPARE_BYTES = 65536 };
+    Text longer = {0};
+    folder_read(report->folder, image, &longer);
+    text_format(&longer, "%*s", SPARE_BYTES, "");
+    report_file(report, image, &longer);
+    text_free(&longer);
+}
+
 static void draw(const Plot *plot, const char *caption)
 {
     Report *report = plot->report;
@@ -145,14 +156,13 @@ static void draw(const Plot *plot, const char *caption)
     Text svg = {0};
     Error failure = {0};
     if (gnuplot_run(report->folder, file_name(plot, "gp").text, &failure) &&
-        !read_whole_images(plot, &svg)) {
+        !read_whole_images(plot, &svg))
         error_set(&failure, ERROR_SYSTEM, "gnuplot left %s unfinished", plot->name);
-        /* If there is no room, that fails the whole report, and the last one stays. */
-        report_file(report, images[1].text, &svg);
-    }
     if (failure.kind == ERROR_NONE) {
         report_figure(report, &svg, plot->title, caption);
     } else {
+        for (size_t i = 0; i < COUNT_OF(images); i++)
+            check_for_room(report, images[i].text);
         for (size_t i = 0; i < COUNT_OF(images); i++)
             folder_remove(report->folder, images[i].text);
         if (report->plot_error.kind == ERROR_NONE)

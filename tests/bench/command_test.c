@@ -14,10 +14,13 @@ Test(bench_command, a_quick_run_writes_the_whole_report)
     const char *printed = shell_ok("fibbench --quick");
     assert_contains(printed, "theory says 1.618^n");
     assert_contains(printed, "results/bench/report.html");
-    cr_assert_str_eq(shell_ok("cd results/bench; LC_ALL=C; echo *"),
-                     "big.dat big.gp big.png big.svg crossovers.csv growth.csv machine.csv "
-                     "report.html retry.dat retry.gp retry.png retry.svg timings.csv "
-                     "word.dat word.gp word.png word.svg\n");
+    cr_assert_str_eq(
+        shell_ok("cd results/bench; LC_ALL=C; echo *"),
+        "big.dat big.gp big.png big.svg crossovers.csv growth.csv machine.csv "
+        "montecarlo-ratios.csv montecarlo.dat montecarlo.gp montecarlo.png montecarlo.svg "
+        "report.html retry.dat retry.gp retry.png retry.svg speed-ratios.csv speed.dat "
+        "speed.gp speed.png speed.svg timings.csv "
+        "word.dat word.gp word.png word.svg\n");
     cr_assert_str_eq(
         shell_ok("awk -F, '$3 == 10000000 { print $1, $2 }' results/bench/timings.csv"),
         "big matrix\nbig doubling\nbig gmp\n");
