@@ -118,12 +118,12 @@ static void present(const Suite *suite, const Timings *timings, Output *output)
 {
     Table table =
         table_make("Case,Policy,>Clients,>Events,>Time,>Million a second,>Against a tenth");
-    for (size_t c = 0; c < suite->contender_count; c++) {
+    for (size_t c = 0; c < COUNT_OF(contenders); c++) {
         const Curve curve = suite_curve(suite, c, timings);
         for (size_t size = 0; size < curve.count; size++) {
             table_text(&table, size == 0 ? contenders[c].name : "");
             table_text(&table, size == 0 ? specs[c] : "");
-            table_text(&table, show_number((double)sizes[size]).text);
+            table_text(&table, show_number((double)curve.rows[size].n).text);
             table_text(&table, show_number(events_of[c][size]).text);
             table_text(&table, show_ns(curve.rows[size].ns.median).text);
             table_text(&table, show_number(millions_a_second(curve, c, size)).text);

@@ -98,7 +98,7 @@ static void run_gmp(void *context, size_t job, size_t worker)
     mpz_init(value);
     mpz_fib_ui(value, (unsigned long)work->term->n);
     char *digits = work->digits ? mpz_get_str(NULL, 10, value) : NULL;
-    if (digits ? strcmp(digits, work->digits) : mpz_cmp(value, work->term->expected))
+    if (digits ? strcmp(digits, work->digits) != 0 : mpz_cmp(value, work->term->expected) != 0)
         work->wrong = true;
     free(digits);
     mpz_clear(value);

@@ -84,7 +84,8 @@ static void draw_contrast(const Fleet *fleet, Report *report)
     const FleetCase *order[MOST_POLICIES];
     fleet_rank(fleet, 0, order);
     const size_t last = fleet->policy_count - 1;
-    const FleetCase *rows[] = {order[last], NULL, order[0]};
+    enum { ROWS = 3 };
+    const FleetCase *rows[ROWS] = {order[last], NULL, order[0]};
     for (size_t p = 1; p < last; p++)
         if (order[p]->metrics[FLEET_COLLAPSED].mean == 0 &&
             (!rows[1] || order[p]->metrics[FLEET_PEAK_LOAD].mean >
@@ -93,7 +94,7 @@ static void draw_contrast(const Fleet *fleet, Report *report)
 
     Chart chart;
     begin_timelines(&chart, report, "timelines", "One outage, from the worst policy to the best");
-    for (size_t r = 0; r < COUNT_OF(rows); r++)
+    for (size_t r = 0; r < ROWS; r++)
         if (rows[r])
             add_timeline_row(&chart, &fleet->study.service, rows[r], true);
     chart_finish(&chart, TIMELINE_CAPTION);
@@ -137,9 +138,10 @@ static void draw_contention(const Fleet *fleet, Report *report)
     for (size_t i = 0; i < COUNT_OF(panels); i++) {
         chart_panel(&chart, panels[i].title, (ChartAxis){.label = "Clients", .scale = SCALE_LINEAR},
                     panels[i].axis);
-        for (size_t c = 0; c < study->case_count; c++)
-            chart_point(&chart, c % fleet->policy_count, (double)study->cases[c].clients,
-                        study->cases[c].metrics[panels[i].metric].mean);
+        for (size_t p = 0; p < fleet->policy_count; p++)
+            for (size_t c = p; c < study->case_count; c += fleet->policy_count)
+                chart_point(&chart, p, (double)study->cases[c].clients,
+                            study->cases[c].metrics[panels[i].metric].mean);
     }
     chart_finish(&chart,
                  "Means over the runs; lower is better in both. The table has the intervals.");
