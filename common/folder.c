@@ -1,24 +1,21 @@
 #include "common/folder.h"
 
 #include "common/files.h"
-#include "common/progress.h"
+#include "common/interrupt.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static const char MANIFEST[] = ".fibretry-manifest";
 static const char DRAFT_PREFIX[] = ".fibretry-draft-";
 static const char COMPLETE_DRAFT[] = ".fibretry-complete";
-static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
 
 typedef struct {
     char text[NAME_MAX + 1];
@@ -33,7 +30,6 @@ struct Folder {
 };
 
 static Folder *open_folder;
-static volatile pid_t writer;
 
 /* Steps through a list of names, one a line. Safe in a signal handler. */
 static bool next_name(const char **list, Name *name)
@@ -66,44 +62,11 @@ static void remove_draft(int directory, int draft, const char *draft_name, const
     unlinkat(directory, draft_name, AT_REMOVEDIR);
 }
 
-static void on_stop_signal(int number)
+static void remove_open_draft(void)
 {
-    if (writer > 0 && kill(writer, SIGKILL) == 0)
-        waitpid(writer, NULL, 0);
     if (open_folder)
         remove_draft(open_folder->directory, open_folder->draft, open_folder->draft_name.text,
                      &open_folder->draft_files);
-    progress_clear();
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static void catch_stop_signals(void)
-{
-    for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++) {
-        struct sigaction action;
-        sigaction(STOP_SIGNALS[i], NULL, &action);
-        if (action.sa_handler == SIG_IGN) /* as under nohup */
-            continue;
-        action.sa_handler = on_stop_signal;
-        sigaction(STOP_SIGNALS[i], &action, NULL);
-    }
-}
-
-static sigset_t hold_signals(void)
-{
-    sigset_t held;
-    sigset_t before;
-    sigemptyset(&held);
-    for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++)
-        sigaddset(&held, STOP_SIGNALS[i]);
-    sigprocmask(SIG_BLOCK, &held, &before);
-    return before;
-}
-
-static void release_signals(const sigset_t *before)
-{
-    sigprocmask(SIG_SETMASK, before, NULL);
 }
 
 static int open_subdirectory(int directory, const char *name)
@@ -191,11 +154,11 @@ Folder *folder_open(const char *path, Error *error)
     if (folder->directory >= 0)
         flock(folder->directory, LOCK_EX);
 
-    const sigset_t before = hold_signals();
+    const sigset_t before = interrupt_hold();
     if (folder->directory >= 0 && create_draft(folder)) {
         flock(folder->directory, LOCK_UN);
         open_folder = folder;
-        catch_stop_signals();
+        interrupt_catch(remove_open_draft);
     } else {
         error_set(error, errno == ENOTDIR ? ERROR_INPUT : ERROR_SYSTEM,
                   "cannot write in '%s': %s; choose another folder with --out", path,
@@ -203,7 +166,7 @@ Folder *folder_open(const char *path, Error *error)
         folder_close(folder);
         folder = NULL;
     }
-    release_signals(&before);
+    interrupt_release(&before);
     return folder;
 }
 
@@ -250,10 +213,10 @@ static bool fail_to_write(const Folder *folder, const char *name, Error *error)
 
 bool folder_write(Folder *folder, const char *name, const Text *contents, Error *error)
 {
-    const sigset_t before = hold_signals();
+    const sigset_t before = interrupt_hold();
     if (!is_listed(&folder->draft_files, name))
         text_format(&folder->draft_files, "%s\n", name);
-    release_signals(&before);
+    interrupt_release(&before);
     if (folder->draft_files.failed)
         return fail_memory(error);
     return files_write(folder->draft, name, contents) || fail_to_write(folder, name, error);
@@ -272,11 +235,6 @@ void folder_remove(Folder *folder, const char *name)
 int folder_draft(const Folder *folder)
 {
     return folder->draft;
-}
-
-void folder_set_writer(pid_t child)
-{
-    writer = child;
 }
 
 static bool publish_locked(Folder *folder, Error *error)
@@ -301,10 +259,10 @@ static bool publish_locked(Folder *folder, Error *error)
 bool folder_publish(Folder *folder, Error *error)
 {
     flock(folder->directory, LOCK_EX);
-    const sigset_t before = hold_signals();
+    const sigset_t before = interrupt_hold();
     const bool ok = publish_locked(folder, error);
     flock(folder->directory, LOCK_UN);
-    release_signals(&before);
+    interrupt_release(&before);
     return ok;
 }
 
@@ -312,12 +270,11 @@ void folder_close(Folder *folder)
 {
     if (!folder)
         return;
-    const sigset_t before = hold_signals();
+    const sigset_t before = interrupt_hold();
     if (open_folder == folder)
-        remove_draft(folder->directory, folder->draft, folder->draft_name.text,
-                     &folder->draft_files);
+        remove_open_draft();
     open_folder = NULL;
-    release_signals(&before);
+    interrupt_release(&before);
     if (folder->draft >= 0)
         close(folder->draft);
     if (folder->directory >= 0)

@@ -10,8 +10,6 @@
 #include "common/error.h"
 #include "common/text.h"
 
-#include <sys/types.h>
-
 typedef struct Folder Folder;
 
 /* Creates the folder and its parents as needed. NULL on failure. */
@@ -24,9 +22,8 @@ bool folder_write(Folder *folder, const char *name, const Text *contents, Error 
 bool folder_read(const Folder *folder, const char *name, Text *contents);
 void folder_remove(Folder *folder, const char *name);
 
-/* For a child process that writes into the draft: its descriptor, and who to end on a signal. */
+/* The draft's descriptor, for a child process that writes into it. */
 int folder_draft(const Folder *folder);
-void folder_set_writer(pid_t child);
 
 /* Replaces the previous report with the draft. On failure the previous one is untouched. */
 bool folder_publish(Folder *folder, Error *error);

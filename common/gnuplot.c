@@ -1,5 +1,7 @@
 #include "common/gnuplot.h"
 
+#include "common/interrupt.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -29,14 +31,14 @@ static const char *last_line(Text *messages)
 
 static bool await_gnuplot(pid_t child, int messages, const char *script, Error *error)
 {
-    folder_set_writer(child);
+    interrupt_set_child(child);
     Text said = {0};
     char chunk[1024];
     for (ssize_t got = 0; (got = read(messages, chunk, sizeof chunk)) > 0;)
         text_add_bytes(&said, chunk, (size_t)got);
     int status = 0;
     bool ok = waitpid(child, &status, 0) == child && status == 0;
-    folder_set_writer(0);
+    interrupt_set_child(0);
 
     if (WIFEXITED(status) && WEXITSTATUS(status) == CANNOT_START && said.length == 0)
         ok = fail_system(error, "cannot run gnuplot (on Debian or Ubuntu, install gnuplot-nox)");

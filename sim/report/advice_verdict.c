@@ -1,6 +1,5 @@
 #include "sim/report/advice_report.h"
 
-#include "common/quote.h"
 #include "common/units.h"
 #include "sim/report/fleet_report.h"
 
@@ -13,11 +12,6 @@ enum {
     ROW_FIXED = ROW_TUNED,
     ROW_FIBONACCI = ROW_TUNED + 2
 };
-
-static void add_scenario_name(Text *out, const Scenario *scenario)
-{
-    quote_plain(out, label_fit(scenario->name, 60).text);
-}
 
 static double percent_above(double value, double reference)
 {
@@ -76,7 +70,7 @@ static void add_belief(const Advice *advice, Text *out)
         text_add_separator(out, s, advice->scenario_count, " and ");
         if (advice->scenario_count > 1)
             text_format(out, "%s ", show_share(advice->shares[s]).text);
-        add_scenario_name(out, scenario);
+        label_add(out, scenario->name);
         if (scenario->recovery.durations) {
             text_add(out, " (as ");
             smoothing_describe(advice->smoothers[s], &scenario->recovery, out);
@@ -139,7 +133,7 @@ void advice_warnings(const Advice *advice, Text *out)
         if (outages > 0 || strcasestr(scenario->name, "-incidents"))
             recorded = scenario;
         if (outages > 0 && outages < FEW_OUTAGES) {
-            add_scenario_name(out, scenario);
+            label_add(out, scenario->name);
             text_format(out,
                         " has only %zu outage%s, too few to say much. Treat this advice as a "
                         "rough guess.\n",
@@ -147,7 +141,7 @@ void advice_warnings(const Advice *advice, Text *out)
         }
     }
     if (recorded && !has_blips) {
-        add_scenario_name(out, recorded);
+        label_add(out, recorded->name);
         text_add(out, " has no blips of a few seconds. Status pages leave those out, yet they are "
                       "most real failures. To mix some in, add: --recovery exponential:mean=5s "
                       "--weight 9\n");

@@ -22,11 +22,6 @@ static bool herds(const FleetCase *fleet_case)
     return !collapses(fleet_case) && fleet_case->metrics[FLEET_PEAK_LOAD].mean >= HERD_LOAD;
 }
 
-static void add_spec(Text *out, const Policy *policy)
-{
-    quote_plain(out, label_fit(policy->spec, 60).text);
-}
-
 /* Lists the policies with the trait, and returns the range of a metric over them. */
 static Moments add_those(Text *out, const Fleet *fleet, const FleetCase *const *order, Trait *trait,
                          FleetMetric metric)
@@ -38,7 +33,7 @@ static Moments add_those(Text *out, const Fleet *fleet, const FleetCase *const *
     for (size_t p = 0, listed = 0; p < fleet->policy_count; p++) {
         if (trait(order[p])) {
             text_add_separator(out, listed++, (size_t)range.count, " and ");
-            add_spec(out, order[p]->policy);
+            label_add(out, order[p]->policy->spec);
         }
     }
     return range;
@@ -52,7 +47,7 @@ static void add_best(Text *out, const Fleet *fleet, const FleetCase *const *orde
     text_add(out, "For ");
     quote_plain(out, fleet_group_name(best).text);
     text_add(out, ", ");
-    add_spec(out, best->policy);
+    label_add(out, best->policy->spec);
     text_add(out, fleet->policy_count > 1 ? " does best. It" : "");
     if (isnan(back))
         text_format(out,
@@ -67,7 +62,7 @@ static void add_best(Text *out, const Fleet *fleet, const FleetCase *const *orde
         fleet_estimate(study, order[1], FLEET_LAG).low <=
             fleet_estimate(study, best, FLEET_LAG).high) {
         text_add(out, " The lag of ");
-        add_spec(out, order[1]->policy);
+        label_add(out, order[1]->policy->spec);
         text_add(out, " is the same within the intervals.");
     }
     text_add(out, "\n");
@@ -115,7 +110,7 @@ static void add_caps(Text *out, const Fleet *fleet)
     for (size_t c = 0; c < fleet->study.case_count; c++) {
         const CapSearch *search = &fleet->searches[c];
         text_add(out, search->found.spec ? "The smallest safe cap for " : "No cap makes ");
-        add_spec(out, search->asked);
+        label_add(out, search->asked->spec);
         if (search->found.spec)
             text_format(out, " is %s",
                         show_duration((double)search->found.rule.cap_ns / NS_PER_SECOND).text);
@@ -150,7 +145,7 @@ static void add_contention(Text *out, const Fleet *fleet)
     const FleetCase *const told[] = {order[0], quickest};
     text_format(out, "With %s, ", fleet_group_name(order[0]).text);
     for (size_t i = 0; i < (quickest == order[0] ? 1 : 2); i++) {
-        add_spec(out, told[i]->policy);
+        label_add(out, told[i]->policy->spec);
         if (fleet->policy_count > 1)
             text_add(out, i == 0 ? " makes the fewest calls: it" : " is done soonest: it");
         text_format(out, " makes %s calls in %s. ",

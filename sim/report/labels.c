@@ -1,6 +1,7 @@
 #include "sim/report/labels.h"
 
 #include "common/plot.h"
+#include "common/quote.h"
 #include "common/utf8.h"
 
 #include <stdio.h>
@@ -31,6 +32,11 @@ Caption label_fit(const char *text, size_t width)
     snprintf(caption.text, sizeof caption.text, "%.*s…%.*s", (int)head, text, MOST_BYTES_A_SIDE,
              text + tail);
     return caption;
+}
+
+void label_add(Text *out, const char *name)
+{
+    quote_plain(out, label_fit(name, 60).text);
 }
 
 const char *label_of_family(fibretry_family family)

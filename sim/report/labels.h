@@ -11,6 +11,9 @@ typedef struct {
 /* The text in at most `width` columns, with "…" in place of its middle if it is longer. */
 Caption label_fit(const char *text, size_t width);
 
+/* Appends a spec or a file's name to a sentence: on one line, and not too long. */
+void label_add(Text *out, const char *name);
+
 /* "Fibonacci", "fixed"... */
 const char *label_of_family(fibretry_family family);
 

@@ -1,6 +1,5 @@
 #include "sim/report/libraries_report.h"
 
-#include "common/quote.h"
 #include "common/units.h"
 #include "sim/model/pace.h"
 #include "sim/report/dots.h"
@@ -52,7 +51,7 @@ static void add_rows(const Comparison *comparison, size_t scenario, Findings *fi
 static void add_example(Text *out, const Comparison *comparison, size_t scenario, size_t policy)
 {
     const Score *score = comparison_score(comparison, scenario, policy);
-    quote_plain(out, label_fit(comparison->policies[policy].spec, 60).text);
+    label_add(out, comparison->policies[policy].spec);
     text_format(out, " (%s after recovery, with %s retries)",
                 show_duration(score_mean(score, METRIC_LAG)).text,
                 show_number(score_mean(score, METRIC_RETRIES)).text);
@@ -69,7 +68,7 @@ static void add_verdict(const Comparison *comparison, size_t scenario, Text *out
         mostly += comparison_score(comparison, scenario, p)->sampled.gave_up > 0.5;
     }
     text_add(out, "On ");
-    quote_plain(out, label_fit(comparison->scenarios[scenario].name, 60).text);
+    label_add(out, comparison->scenarios[scenario].name);
     text_format(out, ", %zu of the %zu policies give up on most outages, and %zu in no trial.",
                 mostly, comparison->policy_count, never);
     if (never > 1) {

@@ -1,95 +1,15 @@
 /* Who won, where, by how much and at what price, in words. Every claim is read from the scores. */
 #include "sim/report/run_report.h"
 
-#include "common/quote.h"
 #include "common/units.h"
 #include "sim/report/fleet_report.h"
+#include "sim/report/scenario_set.h"
 
 #include <math.h>
-#include <string.h>
-
-/* Bit s stands for scenario s. */
-typedef uint64_t Scenarios;
-
-static size_t count_of(Scenarios set)
-{
-    return (size_t)__builtin_popcountll(set);
-}
-
-static void add_name(Text *out, const char *name)
-{
-    quote_plain(out, label_fit(name, 60).text);
-}
 
 static void add_policy(Text *out, const Comparison *comparison, size_t policy)
 {
-    add_name(out, comparison->policies[policy].spec);
-}
-
-/* Where the policy wins; policy_count stands for "no clear winner". */
-static Scenarios wins_of(const Comparison *comparison, Metric metric, size_t policy)
-{
-    Scenarios wins = 0;
-    for (size_t s = 0; s < comparison->scenario_count; s++)
-        wins |= (Scenarios)(comparison_winner(comparison, s, metric) == policy) << s;
-    return wins;
-}
-
-static Scenarios where_it_beats(const Comparison *comparison, Metric metric, size_t a, size_t b)
-{
-    Scenarios wins = 0;
-    for (size_t s = 0; s < comparison->scenario_count; s++)
-        wins |= (Scenarios)comparison_beats(comparison, s, metric, a, b) << s;
-    return wins;
-}
-
-/* Appends " in all 6 scenarios" or the like; nothing if there is only one. */
-static void add_where(Text *out, const Comparison *comparison, Scenarios set, size_t most_names)
-{
-    const size_t count = count_of(set);
-    if (comparison->scenario_count == 1)
-        return;
-    if (count == comparison->scenario_count) {
-        text_format(out, count == 2 ? " in both scenarios" : " in all %zu scenarios", count);
-    } else if (count == 0) {
-        text_add(out, " nowhere");
-    } else if (count > most_names) {
-        text_format(out, " in %zu of %zu scenarios", count, comparison->scenario_count);
-    } else {
-        text_add(out, " on ");
-        for (size_t s = 0, named = 0; s < comparison->scenario_count; s++) {
-            if (set >> s & 1) {
-                text_add_separator(out, named++, count, " and ");
-                add_name(out, comparison->scenarios[s].name);
-            }
-        }
-    }
-}
-
-/* Two digits, unless they would make it look like 1. */
-static Label show_ratio(double ratio)
-{
-    if (!(ratio > 0 && ratio < 100) || fabs(ratio - 1) < 0.1)
-        return show_number(ratio);
-    const double unit = pow(10, floor(log10(ratio)) - 1);
-    return show_number(round(ratio / unit) * unit);
-}
-
-/* "2.1 to 5.8 times": the range of a's mean over b's. */
-static void add_ratios(Text *out, const Comparison *comparison, Scenarios set, Metric metric,
-                       size_t a, size_t b)
-{
-    double low = NAN;
-    double high = NAN;
-    for (size_t s = 0; s < comparison->scenario_count; s++) {
-        const double ratio = score_mean(comparison_score(comparison, s, a), metric) /
-                             score_mean(comparison_score(comparison, s, b), metric);
-        low = set >> s & 1 ? fmin(low, ratio) : low;
-        high = set >> s & 1 ? fmax(high, ratio) : high;
-    }
-    if (strcmp(show_ratio(low).text, show_ratio(high).text) != 0)
-        text_format(out, "%s to ", show_ratio(low).text);
-    text_format(out, "%s times", show_ratio(high).text);
+    label_add(out, comparison->policies[policy].spec);
 }
 
 /* The first Fibonacci policy, or policy_count. */
@@ -106,7 +26,7 @@ static void add_winners(Text *out, const Comparison *comparison, Metric metric)
 {
     const char *separator = "";
     for (size_t p = 0; p <= comparison->policy_count; p++) {
-        const Scenarios wins = wins_of(comparison, metric, p);
+        const Scenarios wins = scenarios_won(comparison, metric, p);
         if (!wins)
             continue;
         text_add(out, separator);
@@ -114,7 +34,7 @@ static void add_winners(Text *out, const Comparison *comparison, Metric metric)
         if (p < comparison->policy_count)
             add_policy(out, comparison, p);
         text_add(out, p < comparison->policy_count ? " wins" : "there is no clear winner");
-        add_where(out, comparison, wins, 1);
+        scenarios_add_where(out, comparison, wins, 1);
     }
 }
 
@@ -125,15 +45,16 @@ static void add_headline(Text *out, const Comparison *comparison)
     size_t fibonacci_count = 0;
     for (size_t p = 0; p < comparison->policy_count; p++) {
         const bool is_fibonacci = comparison->policies[p].rule.family == FIBRETRY_FIBONACCI;
-        *(is_fibonacci ? &fibonacci_wins : &other_wins) |= wins_of(comparison, METRIC_COST, p);
+        *(is_fibonacci ? &fibonacci_wins : &other_wins) |=
+            scenarios_won(comparison, METRIC_COST, p);
         fibonacci_count += is_fibonacci;
     }
     if (fibonacci_count > 0 && fibonacci_count < comparison->policy_count) {
-        if (count_of(fibonacci_wins) == comparison->scenario_count)
+        if (scenarios_count(fibonacci_wins) == comparison->scenario_count)
             text_add(out, "Fibonacci backoff is the most efficient of these policies. ");
         else if (other_wins)
             text_format(out, "Fibonacci backoff is not %sthe most efficient. ",
-                        count_of(other_wins) < comparison->scenario_count ? "always " : "");
+                        scenarios_count(other_wins) < comparison->scenario_count ? "always " : "");
     }
     text_add(out, "On cost, which is attempts × time since the last retry, ");
     add_winners(out, comparison, METRIC_COST);
@@ -148,8 +69,9 @@ static size_t rival_of(const Comparison *comparison, size_t winner, Scenarios wi
         return rival;
     rival = winner == 0;
     for (size_t p = 0; p < comparison->policy_count; p++)
-        if (p != winner && count_of(wins & where_it_beats(comparison, METRIC_COST, p, rival)) >
-                               count_of(wins & where_it_beats(comparison, METRIC_COST, rival, p)))
+        if (p != winner &&
+            scenarios_count(wins & scenarios_beaten(comparison, METRIC_COST, p, rival)) >
+                scenarios_count(wins & scenarios_beaten(comparison, METRIC_COST, rival, p)))
             rival = p;
     return rival;
 }
@@ -166,7 +88,7 @@ static void add_margin(Text *out, const Comparison *comparison, size_t winner, S
         add_policy(out, comparison, winner);
         text_add(out, " ranks above ");
         add_policy(out, comparison, rival);
-        add_where(out, comparison, wins & ~on_cost, 3);
+        scenarios_add_where(out, comparison, wins & ~on_cost, 3);
         text_add(out, " because it gives up less often.\n");
     }
     on_cost &= wins;
@@ -174,14 +96,14 @@ static void add_margin(Text *out, const Comparison *comparison, size_t winner, S
         return;
     add_policy(out, comparison, rival);
     text_add(out, " costs ");
-    add_ratios(out, comparison, on_cost, METRIC_COST, rival, winner);
+    scenarios_add_ratios(out, comparison, on_cost, METRIC_COST, rival, winner);
     text_add(out, " as much as ");
     add_policy(out, comparison, winner);
-    add_where(out, comparison, on_cost, 3);
+    scenarios_add_where(out, comparison, on_cost, 3);
     text_add(out, ". For that, the winner makes ");
-    add_ratios(out, comparison, on_cost, METRIC_RETRIES, winner, rival);
+    scenarios_add_ratios(out, comparison, on_cost, METRIC_RETRIES, winner, rival);
     text_add(out, " as many retries, and its lag after recovery is ");
-    add_ratios(out, comparison, on_cost, METRIC_LAG, winner, rival);
+    scenarios_add_ratios(out, comparison, on_cost, METRIC_LAG, winner, rival);
     text_add(out, " as long.\n");
 }
 
@@ -214,7 +136,8 @@ static void add_duel(Text *out, const Comparison *comparison)
         text_add_separator(out, metric, METRIC_COST_LAG + 1, " and");
         text_format(out, "%son %s", metric == METRIC_COST_AT_RECOVERY ? "" : " ",
                     metric_name(metric));
-        add_where(out, comparison, where_it_beats(comparison, metric, fibonacci, other), 0);
+        scenarios_add_where(out, comparison, scenarios_beaten(comparison, metric, fibonacci, other),
+                            0);
     }
     text_add(out, ".\n");
 }
@@ -225,7 +148,7 @@ static void add_alone(Text *out, const Comparison *comparison)
     for (size_t s = 0; s < comparison->scenario_count; s++) {
         const Score *score = comparison_score(comparison, s, 0);
         text_add(out, s == 0 ? " on " : "On ");
-        add_name(out, comparison->scenarios[s].name);
+        label_add(out, comparison->scenarios[s].name);
         if (isnan(score_mean(score, METRIC_COST)))
             text_add(out, " always gives up.\n");
         else
@@ -272,7 +195,7 @@ static void add_heavy_tails(Text *out, const Comparison *comparison)
                          << s;
         if (heavy) {
             text_add(out, "The tail is so heavy");
-            add_where(out, comparison, heavy, MOST_SCENARIOS);
+            scenarios_add_where(out, comparison, heavy, MOST_SCENARIOS);
             text_format(out, " that %s the quantiles.\n", consequences[tail]);
         }
     }
@@ -282,8 +205,8 @@ static void add_fleet_warning(Text *out, const Comparison *comparison)
 {
     size_t favourite = 0;
     for (size_t p = 1; p < comparison->policy_count; p++)
-        if (count_of(wins_of(comparison, METRIC_COST, p)) >
-            count_of(wins_of(comparison, METRIC_COST, favourite)))
+        if (scenarios_count(scenarios_won(comparison, METRIC_COST, p)) >
+            scenarios_count(scenarios_won(comparison, METRIC_COST, favourite)))
             favourite = p;
     text_add(out, "This holds for one client. With many, short or unjittered retries can keep a "
                   "service down after the fault is gone. To test that:\n");
@@ -297,7 +220,7 @@ void run_verdict(const Comparison *comparison, Text *out)
     } else {
         add_headline(out, comparison);
         for (size_t p = 0; p < comparison->policy_count; p++) {
-            const Scenarios wins = wins_of(comparison, METRIC_COST, p);
+            const Scenarios wins = scenarios_won(comparison, METRIC_COST, p);
             if (wins)
                 add_margin(out, comparison, p, wins);
         }

@@ -1,0 +1,25 @@
+/* Sets of a comparison's scenarios, and how a sentence speaks of them. */
+#ifndef SIM_REPORT_SCENARIO_SET_H
+#define SIM_REPORT_SCENARIO_SET_H
+
+#include "sim/study/comparison.h"
+
+/* Bit s stands for scenario s. */
+typedef uint64_t Scenarios;
+
+size_t scenarios_count(Scenarios set);
+
+/* Where the policy wins; policy_count stands for "no clear winner". */
+Scenarios scenarios_won(const Comparison *comparison, Metric metric, size_t policy);
+
+/* Where a beats b. */
+Scenarios scenarios_beaten(const Comparison *comparison, Metric metric, size_t a, size_t b);
+
+/* Appends " in all 6 scenarios" or the like; nothing if there is only one. */
+void scenarios_add_where(Text *out, const Comparison *comparison, Scenarios set, size_t most_names);
+
+/* "2.1 to 5.8 times": the range of a's mean over b's. */
+void scenarios_add_ratios(Text *out, const Comparison *comparison, Scenarios set, Metric metric,
+                          size_t a, size_t b);
+
+#endif
