@@ -5,7 +5,10 @@
  *     F(2k + 1) = 4 F(k)^2 - F(k - 1)^2 + 2 (-1)^k
  *     F(2k)     = F(2k + 1) - F(2k - 1)
  */
+#include "doubling.h"
+
 #include "algorithm.h"
+#include "threads.h"
 
 /* In one word a product costs the same as a square, so the sign term is not worth having. */
 static uint64_t word(uint32_t n)
@@ -23,9 +26,29 @@ static uint64_t word(uint32_t n)
 
 typedef struct {
     mpz_t current, previous; /* F(k) and F(k - 1) */
-    mpz_t square;
+    mpz_t squares[2];
     bool k_is_odd;
+    bool two_threads;
 } Pair;
+
+typedef struct {
+    mpz_ptr result;
+    mpz_srcptr operand;
+} Squaring;
+
+static void *square(void *argument)
+{
+    const Squaring *squaring = argument;
+    mpz_mul(squaring->result, squaring->operand, squaring->operand);
+    return NULL;
+}
+
+static void square_both(Pair *pair)
+{
+    Squaring first = {pair->squares[0], pair->current};
+    Squaring second = {pair->squares[1], pair->previous};
+    fib_run_both(square, &first, &second, pair->two_threads, mpz_size(pair->current));
+}
 
 static void add_sign_term(mpz_ptr value, bool k_is_odd)
 {
@@ -37,12 +60,11 @@ static void add_sign_term(mpz_ptr value, bool k_is_odd)
 
 static void double_index(Pair *pair, bool plus_one)
 {
-    mpz_mul(pair->square, pair->previous, pair->previous);
-    mpz_mul(pair->previous, pair->current, pair->current);
-    mpz_mul_2exp(pair->current, pair->previous, 2);
-    mpz_sub(pair->current, pair->current, pair->square);
+    square_both(pair);
+    mpz_mul_2exp(pair->current, pair->squares[0], 2);
+    mpz_sub(pair->current, pair->current, pair->squares[1]);
     add_sign_term(pair->current, pair->k_is_odd);
-    mpz_add(pair->previous, pair->previous, pair->square);
+    mpz_add(pair->previous, pair->squares[0], pair->squares[1]);
     mpz_sub(plus_one ? pair->previous : pair->current, pair->current, pair->previous);
     pair->k_is_odd = plus_one;
 }
@@ -57,9 +79,9 @@ static void last_term(mpz_ptr result, Pair *pair, bool plus_one)
 {
     if (plus_one) {
         mpz_mul_2exp(pair->current, pair->current, 1);
-        mpz_add(pair->square, pair->current, pair->previous);
+        mpz_add(pair->squares[0], pair->current, pair->previous);
         mpz_sub(pair->current, pair->current, pair->previous);
-        mpz_mul(result, pair->square, pair->current);
+        mpz_mul(result, pair->squares[0], pair->current);
         add_sign_term(result, pair->k_is_odd);
     } else {
         mpz_mul_2exp(pair->previous, pair->previous, 1);
@@ -68,25 +90,70 @@ static void last_term(mpz_ptr result, Pair *pair, bool plus_one)
     }
 }
 
-static bool big(mpz_ptr result, uint32_t n)
+/*
+ * Two squarings side by side finish before one product does:
+ *
+ *     F(2k)     = F(k + 1)^2 - F(k - 1)^2
+ *     F(2k + 1) = F(k + 1)^2 + F(k)^2
+ */
+static void last_term_on_two_threads(mpz_ptr result, Pair *pair, bool plus_one)
+{
+    if (plus_one)
+        mpz_swap(pair->current, pair->previous);
+    mpz_add(pair->current, pair->current, pair->previous);
+    square_both(pair);
+    if (plus_one)
+        mpz_add(pair->squares[0], pair->squares[0], pair->squares[1]);
+    else
+        mpz_sub(pair->squares[0], pair->squares[0], pair->squares[1]);
+    mpz_swap(result, pair->squares[0]);
+}
+
+/* Sets k to as many leading bits of n / 2 as one word can take. Returns the next bit of n. */
+static uint32_t start_in_one_word(Pair *pair, uint32_t n)
+{
+    uint32_t k = n / 2;
+    uint32_t bit = 1;
+    for (; k > FIB_MAX_INDEX_U64; k /= 2)
+        bit *= 2;
+    fib_word_to_mpz(pair->current, k == 0 ? 0 : word(k));
+    fib_word_to_mpz(pair->previous, k < 2 ? 1 - k : word(k - 1));
+    pair->k_is_odd = k & 1;
+    return bit;
+}
+
+void fib_doubling(mpz_ptr result, uint32_t n, bool two_threads)
 {
     const mp_bitcnt_t room = 8 * fib_bytes(n / 2 + 2);
-    Pair pair = {.k_is_odd = false}; /* k = 0 */
+    Pair pair = {.two_threads = two_threads};
     mpz_init2(pair.current, room);
     mpz_init2(pair.previous, room);
-    mpz_init2(pair.square, room);
-    mpz_set_ui(pair.previous, 1);
-    for (uint32_t bit = fib_top_bit(n); bit > 1; bit >>= 1)
+    mpz_init2(pair.squares[0], two_threads ? 2 * room : room);
+    mpz_init2(pair.squares[1], two_threads ? 2 * room : room);
+    for (uint32_t bit = start_in_one_word(&pair, n); bit > 1; bit >>= 1)
         double_index(&pair, n & bit);
-    last_term(result, &pair, n & 1);
-    mpz_clears(pair.current, pair.previous, pair.square, NULL);
+    if (two_threads)
+        last_term_on_two_threads(result, &pair, n & 1);
+    else
+        last_term(result, &pair, n & 1);
+    mpz_clears(pair.current, pair.previous, pair.squares[0], pair.squares[1], NULL);
+}
+
+/* Most of it is the scratch space of GMP's FFT products. */
+uint64_t fib_doubling_bytes(uint32_t n, bool two_threads)
+{
+    return (two_threads ? 12 : 8) * fib_bytes(n);
+}
+
+static bool big(mpz_ptr result, uint32_t n)
+{
+    fib_doubling(result, n, false);
     return true;
 }
 
-/* Most of it is the scratch space of GMP's FFT product. */
 static uint64_t peak_bytes(uint32_t n)
 {
-    return 8 * fib_bytes(n);
+    return fib_doubling_bytes(n, false);
 }
 
 const FibAlgorithm fib_doubling_algorithm = {"doubling", FIB_MAX_INDEX, word, big, peak_bytes};

@@ -1,6 +1,8 @@
 /* The public functions: the table of algorithms, and the checks that all of them share. */
 #include "algorithm.h"
-#include "available.h"
+#include "decimal.h"
+#include "doubling.h"
+#include "plan.h"
 
 #include <stdlib.h>
 
@@ -8,12 +10,6 @@ static const FibAlgorithm *const algorithms[] = {
     [FIB_AUTO] = &fib_auto_algorithm,           [FIB_RECURSIVE] = &fib_recursive_algorithm,
     [FIB_ITERATIVE] = &fib_iterative_algorithm, [FIB_MEMOIZED] = &fib_memoized_algorithm,
     [FIB_MATRIX] = &fib_matrix_algorithm,       [FIB_DOUBLING] = &fib_doubling_algorithm,
-};
-
-enum {
-    NO_TEXT = 0,
-    /* GMP's peak while it converts a number to text, the number included, in units of its size. */
-    CONVERSION_COPIES = 10,
 };
 
 static const FibAlgorithm *find(fib_algorithm algorithm)
@@ -37,59 +33,53 @@ static bool is_base(int base)
     return base >= 2 && base <= 36;
 }
 
-/* The peak of computing F(n) or of converting it to text, whichever is higher. */
-static uint64_t peak_bytes(const FibAlgorithm *method, uint32_t n, int base)
+static fib_status admit(FibPlan *plan, fib_algorithm algorithm, int64_t n, int base,
+                        unsigned threads)
 {
-    const uint64_t computing = method->peak_bytes(n);
-    if (base == NO_TEXT)
-        return computing;
-    const unsigned bits_per_digit = (unsigned)__builtin_ctz(fib_top_bit((uint32_t)base));
-    const bool power_of_two = (base & (base - 1)) == 0;
-    const uint64_t converting =
-        fib_bits(n) / bits_per_digit + (power_of_two ? 2 : CONVERSION_COPIES) * fib_bytes(n);
-    return computing > converting ? computing : converting;
-}
-
-static fib_status admit(const FibAlgorithm *method, int64_t n, int base)
-{
+    const FibAlgorithm *method = find(algorithm);
     if (method == NULL)
         return FIB_INVALID;
     if (magnitude(n) > method->max_index)
         return FIB_TOO_LARGE;
-    const uint64_t needed = peak_bytes(method, (uint32_t)magnitude(n), base);
-    return fib_memory_fits(needed) ? FIB_OK : FIB_NO_MEMORY;
+    *plan = fib_plan(method, (uint32_t)magnitude(n), base, threads);
+    return fib_plan_fit(plan) ? FIB_OK : FIB_NO_MEMORY;
 }
 
-static fib_status compute_big(mpz_ptr result, const FibAlgorithm *method, int64_t n)
+static fib_status compute(mpz_ptr result, const FibPlan *plan, bool negative)
 {
-    if (n == 0)
+    /* Text does not show which arithmetic made it, so it comes from one word where that is enough.
+     */
+    const bool in_one_word = plan->base != FIB_NO_TEXT && plan->n <= FIB_MAX_INDEX_U64;
+    if (plan->n == 0)
         mpz_set_ui(result, 0);
-    else if (!method->big(result, (uint32_t)magnitude(n)))
+    else if (in_one_word)
+        fib_word_to_mpz(result, plan->method->word(plan->n));
+    else if (plan->two_threads)
+        fib_doubling(result, plan->n, true);
+    else if (!plan->method->big(result, plan->n))
         return FIB_NO_MEMORY;
-    if (term_is_negative(n))
+    if (negative)
         mpz_neg(result, result);
     return FIB_OK;
 }
 
-/* Text does not show which arithmetic made it, so it comes from one word where that is enough. */
-static fib_status compute_narrowest(mpz_ptr result, const FibAlgorithm *method, int64_t n)
+/* NULL if malloc() fails. */
+static char *compute_text(const FibPlan *plan, bool negative)
 {
-    if (n == 0 || magnitude(n) > FIB_MAX_INDEX_U64)
-        return compute_big(result, method, n);
-    fib_word_to_mpz(result, method->word((uint32_t)magnitude(n)));
-    if (term_is_negative(n))
-        mpz_neg(result, result);
-    return FIB_OK;
-}
-
-static fib_status convert(char **text, mpz_srcptr value, int base)
-{
-    char *digits = malloc(mpz_sizeinbase(value, base) + sizeof "-");
-    if (digits == NULL)
-        return FIB_NO_MEMORY;
-    mpz_get_str(digits, base, value);
-    *text = digits;
-    return FIB_OK;
+#if FIB_HAS_DECIMAL
+    if (plan->in_decimal)
+        return fib_doubling_decimal(plan->n, negative, fib_decimal_width(plan->n),
+                                    plan->two_threads);
+#endif
+    mpz_t value;
+    mpz_init(value);
+    char *digits = NULL;
+    if (compute(value, plan, negative) == FIB_OK)
+        digits = malloc(mpz_sizeinbase(value, plan->base) + sizeof "-");
+    if (digits != NULL)
+        mpz_get_str(digits, plan->base, value);
+    mpz_clear(value);
+    return digits;
 }
 
 fib_status fib_u64(uint64_t *result, fib_algorithm algorithm, uint64_t n)
@@ -120,26 +110,24 @@ fib_status fib_i64(int64_t *result, fib_algorithm algorithm, int64_t n)
 
 fib_status fib_mpz(mpz_ptr result, fib_algorithm algorithm, int64_t n, unsigned threads)
 {
-    (void)threads; /* One thread is within any allowance. */
-    const FibAlgorithm *method = find(algorithm);
-    const fib_status status = result == NULL ? FIB_INVALID : admit(method, n, NO_TEXT);
-    return status == FIB_OK ? compute_big(result, method, n) : status;
+    FibPlan plan;
+    const fib_status status =
+        result == NULL ? FIB_INVALID : admit(&plan, algorithm, n, FIB_NO_TEXT, threads);
+    return status == FIB_OK ? compute(result, &plan, term_is_negative(n)) : status;
 }
 
 fib_status fib_text(char **text, fib_algorithm algorithm, int64_t n, int base, unsigned threads)
 {
-    (void)threads;
-    const FibAlgorithm *method = find(algorithm);
-    fib_status status = text == NULL || !is_base(base) ? FIB_INVALID : admit(method, n, base);
+    FibPlan plan;
+    const fib_status status =
+        text == NULL || !is_base(base) ? FIB_INVALID : admit(&plan, algorithm, n, base, threads);
     if (status != FIB_OK)
         return status;
-    mpz_t value;
-    mpz_init(value);
-    status = compute_narrowest(value, method, n);
-    if (status == FIB_OK)
-        status = convert(text, value, base);
-    mpz_clear(value);
-    return status;
+    char *digits = compute_text(&plan, term_is_negative(n));
+    if (digits == NULL)
+        return FIB_NO_MEMORY;
+    *text = digits;
+    return FIB_OK;
 }
 
 const char *fib_algorithm_name(fib_algorithm algorithm)
@@ -156,11 +144,12 @@ int64_t fib_max_index(fib_algorithm algorithm)
 
 uint64_t fib_memory_needed(fib_algorithm algorithm, int64_t n, int base, unsigned threads)
 {
-    (void)threads;
     const FibAlgorithm *method = find(algorithm);
-    if (method == NULL || magnitude(n) > method->max_index || (base != NO_TEXT && !is_base(base)))
+    if (method == NULL || magnitude(n) > method->max_index ||
+        (base != FIB_NO_TEXT && !is_base(base)))
         return UINT64_MAX;
-    return peak_bytes(method, (uint32_t)magnitude(n), base);
+    const FibPlan plan = fib_plan(method, (uint32_t)magnitude(n), base, threads);
+    return fib_plan_bytes(&plan);
 }
 
 const char *fib_status_text(fib_status status)

@@ -4,7 +4,7 @@
  * F(0) = 0, F(1) = 1, F(n) = F(n - 1) + F(n - 2), and F(-n) = (-1)^(n + 1) F(n).
  *
  * The library keeps no state, so any thread may call any function. A function that fails leaves
- * its result untouched. Link with -lgmp.
+ * its result untouched. Link with -lgmp -pthread.
  */
 #ifndef FIB_NUMBERS_FIB_H
 #define FIB_NUMBERS_FIB_H
@@ -56,7 +56,9 @@ FIB_API fib_status fib_i64(int64_t *result, fib_algorithm algorithm, int64_t n);
 
 /*
  * F(n) in GMP integers, into an initialised `result`. `threads` is the most threads that the call
- * may use, the caller's included; it never changes the answer.
+ * may use, the caller's included; it never changes the answer. FIB_AUTO and FIB_DOUBLING use two
+ * for a large n, unless the second cannot start or does not fit in memory. Functions given to
+ * mp_set_memory_functions() must be thread-safe, unless `threads` is 1.
  *
  * GMP aborts when an allocation fails, so the memory needed is checked before any work starts.
  * The check cannot see what other threads or processes allocate afterwards.
@@ -81,6 +83,7 @@ FIB_API int64_t fib_max_index(fib_algorithm algorithm);
 /*
  * An upper bound, in bytes, on the memory that fib_text() takes with these arguments, or that
  * fib_mpz() takes if `base` is 0. UINT64_MAX if the call would refuse them whatever the memory.
+ * It counts the address space of a second thread; a call is refused only if one thread won't fit.
  */
 FIB_API uint64_t fib_memory_needed(fib_algorithm algorithm, int64_t n, int base, unsigned threads);
 

@@ -57,6 +57,18 @@ Test(fib_command, too_little_memory_is_a_refusal, .disabled = !MEMORY_CAN_BE_CAP
     cr_assert_str_eq(shell_ok("ulimit -v 200000; fib 1e6 | wc -c"), "208989\n");
 }
 
+/* The limits run from too little for one thread to enough for two. An abort would exit with 134. */
+Test(fib_command, any_memory_limit_gives_the_digits_or_a_refusal, .disabled = !MEMORY_CAN_BE_CAPPED)
+{
+    cr_assert_str_eq(
+        shell_ok("fib --algorithm matrix 6e6 > expected; "
+                 "for mib in 10 14 16 18 20 24 80 140 150 160 170; do "
+                 "if (ulimit -v $((mib * 1024)); fib --threads 2 6e6 > actual 2> err); "
+                 "then cmp expected actual && echo same; else echo $?; fi; "
+                 "done | uniq"),
+        "2\nsame\n");
+}
+
 Test(fib_command, bad_usage_gets_one_line)
 {
     assert_refused("fib", 2, "index is missing");

@@ -1,5 +1,6 @@
 /* What libfib refuses, and the memory and stack that it takes for the rest. */
 #include "fib/numbers/fib.h"
+#include "fib/numbers/threads.h"
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>
@@ -63,14 +64,17 @@ Test(fib_limits, invalid_arguments_are_errors)
     cr_assert_str_eq(fib_status_text((fib_status)99), "unknown status");
 }
 
+static pthread_mutex_t tally = PTHREAD_MUTEX_INITIALIZER;
 static size_t held;
 static size_t peak;
 
 static void *tracked_realloc(void *block, size_t old_size, size_t size)
 {
+    pthread_mutex_lock(&tally);
     held += size;
     peak = held > peak ? held : peak;
     held -= old_size;
+    pthread_mutex_unlock(&tally);
     return realloc(block, size);
 }
 
@@ -81,7 +85,9 @@ static void *tracked_malloc(size_t size)
 
 static void tracked_free(void *block, size_t size)
 {
+    pthread_mutex_lock(&tally);
     held -= size;
+    pthread_mutex_unlock(&tally);
     free(block);
 }
 
@@ -106,7 +112,22 @@ Test(fib_limits, the_memory_estimate_bounds_what_gmp_allocates)
     expect_tight_estimate(FIB_MATRIX, 5000000, 16);
     expect_tight_estimate(FIB_MATRIX, 5000001, 16);
     expect_tight_estimate(FIB_DOUBLING, 5000000, 16);
+    expect_tight_estimate(FIB_MATRIX, 5000001, 10);
     expect_tight_estimate(FIB_AUTO, 5000001, 10);
+}
+
+Test(fib_limits, the_memory_estimate_bounds_what_two_threads_allocate)
+{
+    mp_set_memory_functions(tracked_malloc, tracked_realloc, tracked_free);
+    for (int base = 10; base <= 16; base += 6) {
+        char *text = NULL;
+        peak = 0;
+        cr_assert_eq(fib_text(&text, FIB_AUTO, 3000001, base, 2), FIB_OK);
+        free(text);
+        cr_assert_eq(held, 0);
+        cr_assert_leq(peak + FIB_THREAD_BYTES, fib_memory_needed(FIB_AUTO, 3000001, base, 2));
+    }
+    cr_assert_lt(fib_memory_needed(FIB_AUTO, 1000000000, 10, 64), 2000000000);
 }
 
 Test(fib_limits, a_resource_limit_is_a_refusal_not_an_abort, .disabled = !MEMORY_CAN_BE_CAPPED)

@@ -1,0 +1,56 @@
+#include "plan.h"
+
+#include "available.h"
+#include "decimal.h"
+#include "doubling.h"
+#include "threads.h"
+
+/* GMP's peak while it converts a number to text, the number included, in units of its size. */
+enum { CONVERSION_COPIES = 10 };
+
+FibPlan fib_plan(const FibAlgorithm *method, uint32_t n, int base, unsigned threads)
+{
+    FibPlan plan = {.method = method, .n = n, .base = base};
+    if (method != &fib_auto_algorithm && method != &fib_doubling_algorithm)
+        return plan;
+    plan.in_decimal = FIB_HAS_DECIMAL && base == 10 && n >= FIB_DECIMAL_FROM;
+    plan.two_threads =
+        n >= (plan.in_decimal ? FIB_DECIMAL_THREADS_FROM : FIB_BINARY_THREADS_FROM) &&
+        fib_allows_two_threads(threads);
+    return plan;
+}
+
+static uint64_t conversion_bytes(uint32_t n, int base)
+{
+    if (base == FIB_NO_TEXT)
+        return 0;
+    const unsigned bits_per_digit = (unsigned)__builtin_ctz(fib_top_bit((uint32_t)base));
+    const bool power_of_two = (base & (base - 1)) == 0;
+    return fib_bits(n) / bits_per_digit + (power_of_two ? 2 : CONVERSION_COPIES) * fib_bytes(n);
+}
+
+/* The peak of computing F(n) or of converting it to text, whichever is higher. */
+static uint64_t allocated_bytes(const FibPlan *plan)
+{
+#if FIB_HAS_DECIMAL
+    if (plan->in_decimal)
+        return fib_doubling_decimal_bytes(plan->n, plan->two_threads);
+#endif
+    const uint64_t computing =
+        plan->two_threads ? fib_doubling_bytes(plan->n, true) : plan->method->peak_bytes(plan->n);
+    const uint64_t converting = conversion_bytes(plan->n, plan->base);
+    return computing > converting ? computing : converting;
+}
+
+uint64_t fib_plan_bytes(const FibPlan *plan)
+{
+    return allocated_bytes(plan) + (plan->two_threads ? FIB_THREAD_BYTES : 0);
+}
+
+bool fib_plan_fit(FibPlan *plan)
+{
+    if (plan->two_threads && fib_memory_fits(fib_plan_bytes(plan)))
+        return true;
+    plan->two_threads = false;
+    return fib_memory_fits(fib_plan_bytes(plan));
+}

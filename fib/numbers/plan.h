@@ -1,0 +1,32 @@
+/* Which form of an algorithm a call takes, and the memory that this needs. */
+#ifndef FIB_NUMBERS_PLAN_H
+#define FIB_NUMBERS_PLAN_H
+
+#include "algorithm.h"
+
+enum {
+    FIB_NO_TEXT = 0, /* as a base */
+    /* The least n at which each form of doubling is the quicker one. */
+    FIB_DECIMAL_FROM = 20000,
+    FIB_DECIMAL_THREADS_FROM = 500000,
+    FIB_BINARY_THREADS_FROM = 1500000,
+};
+
+typedef struct {
+    const FibAlgorithm *method;
+    uint32_t n;
+    int base;
+    bool in_decimal;  /* fib_doubling_decimal() makes the text */
+    bool two_threads; /* set only for doubling */
+} FibPlan;
+
+/* The quickest plan, whatever its memory. The arguments are in range. */
+FibPlan fib_plan(const FibAlgorithm *method, uint32_t n, int base, unsigned threads);
+
+/* An upper bound on the bytes that the plan takes. */
+uint64_t fib_plan_bytes(const FibPlan *plan);
+
+/* Whether the plan fits in memory. It gives up its second thread if that is what it takes. */
+bool fib_plan_fit(FibPlan *plan);
+
+#endif
