@@ -15,8 +15,9 @@ typedef struct {
 const char *plot_colour(size_t index)
 {
     static const char *const colours[PLOT_COLOURS] = {
-        "#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333",
-        "#882255", "#332288", "#999933", "#44aa99", "#aa4499", "#117733", "#888888",
+        "#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9",
+        "#333333", "#882255", "#332288", "#999933", "#44aa99", "#aa4499",
+        "#117733", "#888888", "#cc6677", "#661100", "#6699cc",
     };
     return colours[index % PLOT_COLOURS];
 }

@@ -55,8 +55,8 @@ void plot_row(Plot *plot, const double *values, size_t count);
 /* Draws it with scripts/plots/TEMPLATE_NAME, puts it on the page, and frees it. */
 void plot_finish(Plot *plot, const char *template_name, const char *caption);
 
-/* "#rrggbb", safe for colour-blind readers: Okabe and Ito's palette, then Paul Tol's muted one. */
-enum { PLOT_COLOURS = 14 };
+/* "#rrggbb", safe for colour-blind readers: Okabe and Ito's palette, then Paul Tol's. */
+enum { PLOT_COLOURS = 17 };
 const char *plot_colour(size_t index);
 
 #endif

@@ -302,6 +302,7 @@ FIBRETRY_API int fibretry_notifier_timeout_ms(const fibretry_notifier *notifier,
 /*
  * If a notification is due, fills `event` (which may be NULL), calls the action and returns true.
  * By then a retry has armed the next one, counted from now, and giving up has stopped the notifier.
+ * A retry that comes over 100 ms late, and past the deadline, becomes giving up.
  */
 FIBRETRY_API bool fibretry_notifier_tick(fibretry_notifier *notifier, int64_t now_ns,
                                          fibretry_event *event);

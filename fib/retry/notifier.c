@@ -4,6 +4,9 @@
 
 #include <limits.h>
 
+/* A timer is always a little late, and that must not cost a retry that was due by the deadline. */
+static const int64_t USUAL_LATENESS_NS = 100 * FIBRETRY_MILLISECOND;
+
 fibretry_status fibretry_notifier_init(fibretry_notifier *notifier, const fibretry_policy *policy,
                                        fibretry_action *action, void *context)
 {
@@ -143,7 +146,9 @@ static bool advance(fibretry_notifier *notifier, int64_t now_ns, fibretry_event 
                               .interval_ns = notifier->interval_ns,
                               .elapsed_ns = fibretry_between(notifier->started_ns, now_ns),
                               .now_ns = now_ns};
-    if (event->decision == FIBRETRY_RETRY) /* a stall may have outlasted the deadline */
+    const bool stalled =
+        fibretry_between(fibretry_notifier_due(notifier), now_ns) > USUAL_LATENESS_NS;
+    if (event->decision == FIBRETRY_RETRY && stalled)
         event->decision = decide(notifier, now_ns, 0);
     if (event->decision != FIBRETRY_RETRY) {
         event->retry--;

@@ -1,7 +1,7 @@
 #include "sim/cli/fleet_options.h"
 
 #include "fib/retry/scan.h"
-#include "sim/engine/outage.h"
+#include "sim/study/cap_search.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -63,7 +63,8 @@ void fleet_options_add(CommandLine *line, FleetOptions *options)
         {"model", "NAME", "outage or contention (outage)", option_model, &options->model, 0, 0},
         {"clients", "N,...", "that fail together at time 0 (10000)", option_sizes, options, 1,
          MOST_LIVE_CLIENTS},
-        {"runs", "N", "to average over (10; contention 400)", option_count, &options->runs, 1, 1e9},
+        {"runs", "N", "to average over (10; --find-cap 60; contention 400)", option_count,
+         &options->runs, 1, 1e9},
         {"workers", "N", "that serve calls (50)", option_count, &service->workers, 1, 1e9},
         {"service-time", "D", "of one call, on average (50ms)", option_duration,
          &service->service_time, 1e-9, 0},
@@ -96,6 +97,8 @@ bool fleet_options_settle(FleetOptions *options, size_t recovery_count, Error *e
     if (!is_outage && (recovery_count > 0 || options->find_cap || !is_usual(&options->service)))
         return fail_input(error, "--model contention has no outage and no server; give it only "
                                  "--policy, --clients and --runs");
+    if (options->runs == 0 && options->find_cap)
+        options->runs = RUNS_FOR_A_CAP;
     if (options->runs == 0)
         options->runs = is_outage ? 10 : 400;
     return options->size_count > 0 || option_sizes(&(Option){.name = "clients", .target = options},

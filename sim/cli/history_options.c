@@ -18,9 +18,10 @@ static bool option_unit(const Option *option, const char *value, Error *error)
 static bool option_date_order(const Option *option, const char *value, Error *error)
 {
     size_t index = 0;
-    const bool ok =
-        options_choose("--date-order", value, (const char *[]){"dmy", "mdy"}, 2, &index, error);
-    *(Convention *)option->target = index == 0 ? DAY_FIRST : MONTH_FIRST;
+    const bool ok = options_choose("--date-order", value, (const char *[]){"dmy", "mdy", "ymd"}, 3,
+                                   &index, error);
+    *(Convention *)option->target =
+        (const Convention[]){DAY_FIRST, MONTH_FIRST, YEAR_FIRST}[ok ? index : 0];
     return ok;
 }
 
@@ -62,7 +63,7 @@ void history_options_add(CommandLine *line, HistoryOptions *options)
          &options->start_column, 0, 0},
         {"end-column", "NAME", "and the one where they end", option_text, &options->end_column, 0,
          0},
-        {"date-order", "ORDER", "dmy or mdy, for 01/02/2025", option_date_order,
+        {"date-order", "ORDER", "dmy, mdy or ymd, for 01/02/25", option_date_order,
          &options->date_order, 0, 0},
         {"decimal", "MARK", "point or comma, for 1,200", option_decimal, &options->decimal, 0, 0},
         {"where", "TEST", "keep rows with COLUMN=VALUE or !=; repeat it", option_where, options, 0,

@@ -222,6 +222,9 @@ bool columns_choose(Choice *choice, const Layout *layout, const HistoryOptions *
     const bool wants_interval = options->start_column || options->end_column;
     if (wants_interval)
         lengths.count = 0;
+    const bool shows_open =
+        ends.count > 0 && !options->duration_column && !layout->columns[*ends.columns].is_sparse;
+    choice->end = shows_open ? *ends.columns : NO_COLUMN;
     if (lengths.count == 0)
         pair_by_content(layout, &starts, &ends);
     if (starts.count > 0 && ends.count > 0 && !options->duration_column) {

@@ -35,7 +35,8 @@ typedef struct {
 
 typedef struct {
     Rivals durations, intervals; /* not both empty */
-    size_t status;               /* a monitor's Up and Down, or NO_COLUMN */
+    size_t end;    /* a mostly filled end that shows which incidents are open, or NO_COLUMN */
+    size_t status; /* a monitor's Up and Down, or NO_COLUMN */
     Filter filters[MOST_FILTERS];
     size_t filter_count;
 } Choice;

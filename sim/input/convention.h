@@ -11,6 +11,7 @@ typedef enum {
     DECIMAL_POINT = 8,
     DECIMAL_COMMA = 16,
     EITHER_MARK = 32,
+    YEAR_FIRST = 64, /* only ever given, never shown */
 } Convention;
 
 #endif

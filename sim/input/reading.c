@@ -4,6 +4,7 @@
 #include "sim/input/duration.h"
 #include "sim/input/timestamp.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -44,8 +45,17 @@ static bool note_convention(const Pass *pass, Span cell, unsigned shows, Convent
     return given == CONVENTION_UNKNOWN || (shows & ~either & ~(unsigned)given) == 0;
 }
 
+/* Trackers fill in an open incident's duration so far, and leave only its end empty. */
+static bool has_no_end_yet(const Pass *pass)
+{
+    const size_t end = pass->sheet->choice->end;
+    return end != NO_COLUMN && span_is_missing(row_cell(pass->row, end));
+}
+
 static SkipReason read_duration(const Pass *pass, double *seconds)
 {
+    if (has_no_end_yet(pass))
+        return SKIP_OPEN;
     const Plan *plan = &pass->reading->plan;
     const Span cell = row_cell(pass->row, plan->duration);
     Duration duration;
@@ -93,6 +103,9 @@ static SkipReason read_interval(const Pass *pass, double *seconds)
     if (!is_dated)
         end.day = start.day;
     *seconds = timestamp_between(&start, &end);
+    if (start.has_short_year && fabs(*seconds) > 300 * SECONDS_PER_DAY)
+        remember(&pass->reading->years_apart, pass,
+                 row_cell(pass->row, pass->reading->plan.start.column));
     if (!is_dated && *seconds < 0)
         *seconds += SECONDS_PER_DAY;
     pass->reading->lacks_dates |= !is_dated;

@@ -24,7 +24,7 @@ typedef struct {
     unsigned shows; /* Convention bits */
 
     bool has_times, has_serials, lacks_dates;
-    Example bare, ambiguous, unreadable; /* the first of each */
+    Example bare, ambiguous, unreadable, years_apart; /* the first of each */
 } Reading;
 
 /* Replaces what `reading` held. Free it whatever the result. */

@@ -66,6 +66,11 @@ static bool read_interval(Reading *reading, const Sheet *sheet, Plan plan, Error
     const unsigned shown = reading->shows & (DAY_FIRST | MONTH_FIRST);
     if (plan.convention != CONVENTION_UNKNOWN)
         return true;
+    if (reading->years_apart.line > 0)
+        return fail_input(error,
+                          "the date '%s' on line %zu may start with its year; name --date-order "
+                          "ymd, dmy or mdy",
+                          reading->years_apart.text, reading->years_apart.line);
     if (shown == DAY_FIRST || !(reading->shows & EITHER_ORDER)) {
         reading->plan.convention = (Convention)shown;
         return true;
@@ -181,6 +186,8 @@ static void describe(Text *out, const Layout *layout, const Reading *reading)
     }
     if (reading->shows && (plan->convention == DAY_FIRST || plan->convention == MONTH_FIRST))
         text_add(out, plan->convention == DAY_FIRST ? ", day first" : ", month first");
+    if (plan->convention == YEAR_FIRST)
+        text_add(out, ", year first");
     if (reading->shows && plan->convention == DECIMAL_COMMA)
         text_add(out, ", with a decimal comma");
     else if (reading->shows & EITHER_MARK)

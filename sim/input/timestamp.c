@@ -196,7 +196,11 @@ static bool settle_date(const Parts *parts, Convention order)
         return calendar_day(full_year(parts, 1), parts->month, n[0], &stamp->day);
     if (parts->digits[0] == 4)
         return calendar_day(n[0], n[1], n[2], &stamp->day);
-    if (parts->has_dash && parts->digits[2] != 4) /* 25-01-14 may as well start with its year */
+    stamp->has_short_year = parts->digits[2] != 4;
+    if (order == YEAR_FIRST)
+        return stamp->has_short_year && calendar_day(full_year(parts, 0), n[1], n[2], &stamp->day);
+    if (parts->has_dash && stamp->has_short_year &&
+        order == CONVENTION_UNKNOWN) /* 25-01-14 may as well start with its year */
         return false;
     if (n[0] > 12 || n[1] > 12) {
         order = n[0] > 12 ? DAY_FIRST : MONTH_FIRST;

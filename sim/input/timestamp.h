@@ -12,8 +12,9 @@ typedef struct {
     double second;  /* of that day, as written */
     int64_t offset; /* seconds east of UTC */
     bool has_date, has_time, has_zone;
-    bool is_serial; /* a spreadsheet's count of days, which any number near 45000 looks like */
-    unsigned shows; /* Convention bits */
+    bool is_serial;      /* a spreadsheet's count of days, which any number near 45000 looks like */
+    bool has_short_year; /* and only numbers, so the year might be the first of them */
+    unsigned shows;      /* Convention bits */
 } Timestamp;
 
 /* False if the cell is no date or time. `order` settles 01/02/2025; the default is day first. */

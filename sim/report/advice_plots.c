@@ -19,10 +19,13 @@ static void add_frontier_row(Table *table, const char *family, double price, Tol
 static void draw_frontier(const Advice *advice, const FrontierPoint *points, Report *report)
 {
     Table table = table_make("family,price_s,retries,lag_s");
+    const bool can_be_prompt =
+        points[0].optimal.lag < 1e-3 * points[0].price; /* a log axis has no 0 */
     Chart chart;
     chart_begin(&chart, report, "frontier", "The least lag for each number of retries");
     chart_panel(&chart, "", (ChartAxis){.label = "Mean retries", .scale = SCALE_LOG},
-                (ChartAxis){.label = "Mean lag", .scale = SCALE_LOG_DURATION});
+                (ChartAxis){.label = "Mean lag",
+                            .scale = can_be_prompt ? SCALE_CLOCK : SCALE_LOG_DURATION});
     const size_t optimal = chart_series(&chart, "best possible", OPTIMAL_COLOUR, STYLE_DASHED);
     for (size_t i = 0; i < FRONTIER_POINTS; i++) {
         chart_point(&chart, optimal, points[i].optimal.retries, points[i].optimal.lag);
@@ -30,7 +33,7 @@ static void draw_frontier(const Advice *advice, const FrontierPoint *points, Rep
     }
     for (size_t f = 0; f < TUNED_FAMILIES; f++) {
         const size_t series = chart_series(&chart, label_of_family(TUNED_FAMILY[f]),
-                                           colour_of_family(TUNED_FAMILY[f]), STYLE_LINE);
+                                           colour_of_family(TUNED_FAMILY[f]), STYLE_BEADS);
         for (size_t i = 0; i < FRONTIER_POINTS; i++) {
             const Toll toll = points[i].tuned[f].toll;
             chart_point(&chart, series, toll.retries, toll.lag);

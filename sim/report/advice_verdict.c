@@ -22,9 +22,10 @@ static void add_recommendation(const Advice *advice, Text *out)
 {
     const AdviceRow *row = &advice->rows[ROW_RECOMMENDED];
     text_format(out,
-                "Use %s. It takes %s retries an outage, and is back %s after the service is, on "
+                "Use %s. It takes %s %s an outage, and is back %s after the service is, on "
                 "average.\n  fibretry --policy %s -- COMMAND\n",
                 row->policy.spec, show_number(row->mark.toll.retries).text,
+                row->mark.toll.retries < 1.005 ? "retry" : "retries",
                 show_duration(row->mark.toll.lag).text, row->policy.spec);
     text_format(
         out,

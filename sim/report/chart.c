@@ -65,7 +65,7 @@ static ChartAxis fitted_axis(const Chart *chart, size_t index, bool is_x)
         }
     }
     if (axis.scale < SCALE_LOG) {
-        axis.high = axis.high > axis.low ? axis.high + 0.05 * (axis.high - axis.low) : 1;
+        axis.high = axis.high > axis.low + 1e-6 ? axis.high + 0.05 * (axis.high - axis.low) : 1;
     } else if (axis.high > 0) {
         const double margin = pow(axis.high / axis.low, 0.04);
         axis.low /= margin;

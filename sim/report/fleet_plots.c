@@ -135,6 +135,10 @@ static void draw_contention(const Fleet *fleet, Report *report)
     for (size_t p = 0; p < fleet->policy_count; p++)
         chart_series(&chart, fleet->policies[p].spec, colour_of_policy(fleet->policies, p),
                      STYLE_BEADS);
+    for (size_t p = 0; p < fleet->policy_count; p++)
+        for (size_t c = p; c < study->case_count; c += fleet->policy_count)
+            if (fleet_lost(&study->cases[c]) > 0)
+                chart.series[p].style = STYLE_RING;
     for (size_t i = 0; i < COUNT_OF(panels); i++) {
         chart_panel(&chart, panels[i].title, (ChartAxis){.label = "Clients", .scale = SCALE_LINEAR},
                     panels[i].axis);
@@ -144,7 +148,8 @@ static void draw_contention(const Fleet *fleet, Report *report)
                             study->cases[c].metrics[panels[i].metric].mean);
     }
     chart_finish(&chart,
-                 "Means over the runs; lower is better in both. The table has the intervals.");
+                 "Means over the runs; lower is better in both. Rings mark a policy that gives up, "
+                 "which makes it look better than it is. The table has the intervals.");
 }
 
 void fleet_plots(const Fleet *fleet, Report *report)

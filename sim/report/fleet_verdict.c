@@ -22,6 +22,11 @@ static bool herds(const FleetCase *fleet_case)
     return !collapses(fleet_case) && fleet_case->metrics[FLEET_PEAK_LOAD].mean >= HERD_LOAD;
 }
 
+static bool gives_up(const FleetCase *fleet_case)
+{
+    return fleet_case->metrics[FLEET_GAVE_UP].mean > 0;
+}
+
 /* Lists the policies with the trait, and returns the range of a metric over them. */
 static Moments add_those(Text *out, const Fleet *fleet, const FleetCase *const *order, Trait *trait,
                          FleetMetric metric)
@@ -39,6 +44,14 @@ static Moments add_those(Text *out, const Fleet *fleet, const FleetCase *const *
     return range;
 }
 
+static void add_giving_up(Text *out, const Fleet *fleet, const FleetCase *const *order)
+{
+    const Moments lost = add_those(out, fleet, order, gives_up, FLEET_GAVE_UP);
+    if (lost.count > 0)
+        text_format(out, " give%s up on %s%s of the clients.\n", lost.count > 1 ? "" : "s",
+                    lost.min < lost.max ? "as many as " : "", show_share(lost.max).text);
+}
+
 static void add_best(Text *out, const Fleet *fleet, const FleetCase *const *order)
 {
     const FleetStudy *study = &fleet->study;
@@ -46,6 +59,10 @@ static void add_best(Text *out, const Fleet *fleet, const FleetCase *const *orde
     const double back = fleet_estimate(study, best, FLEET_RECOVERED_99).mean;
     text_add(out, "For ");
     quote_plain(out, fleet_group_name(best).text);
+    if (fleet_lost(best) == 1) {
+        text_add(out, ", no policy brings any of them back.\n");
+        return;
+    }
     text_add(out, ", ");
     label_add(out, best->policy->spec);
     text_add(out, fleet->policy_count > 1 ? " does best. It" : "");
@@ -73,9 +90,8 @@ static void add_outage_group(Text *out, const Fleet *fleet, const FleetCase *con
     add_best(out, fleet, order);
     const Moments herd = add_those(out, fleet, order, herds, FLEET_PEAK_LOAD);
     if (herd.count > 0)
-        text_format(out, " come%s back as a herd, at up to %s times capacity.%s\n",
-                    herd.count > 1 ? "" : "s", show_number(herd.max).text,
-                    " Jitter or longer delays would spread the calls.");
+        text_format(out, " come%s back as a herd, at up to %s times capacity.\n",
+                    herd.count > 1 ? "" : "s", show_number(herd.max).text);
     const Moments collapse = add_those(out, fleet, order, collapses, FLEET_COLLAPSED);
     if (collapse.count > 0)
         text_format(out,
@@ -83,6 +99,7 @@ static void add_outage_group(Text *out, const Fleet *fleet, const FleetCase *con
                     "busy with calls whose clients have timed out.\n",
                     collapse.count > 1 ? "" : "s", collapse.min < collapse.max ? "up to " : "",
                     show_share(collapse.max).text);
+    add_giving_up(out, fleet, order);
 }
 
 static void add_queue_note(Text *out, const FleetStudy *study)
@@ -91,15 +108,27 @@ static void add_queue_note(Text *out, const FleetStudy *study)
     bool any_collapse = false;
     for (size_t c = 0; c < study->case_count; c++)
         any_collapse |= collapses(&study->cases[c]);
-    text_format(out,
-                "Collapse needs a queue that outlasts the timeout. This one holds %s of work, and "
-                "the timeout is %s.",
-                show_duration((double)service->queue / service_capacity(service)).text,
-                show_duration(service->timeout).text);
-    const double safe_queue = floor(0.8 * service->timeout * service_capacity(service));
-    if (any_collapse && safe_queue < (double)service->queue)
-        text_format(out, " Try --queue %.0f%s.", safe_queue,
-                    isnan(service->budget) ? ", or a retry budget with --budget 0.1" : "");
+    const double capacity = service_capacity(service);
+    const double safe_queue = floor(0.8 * service->timeout * capacity);
+    if (service->arrival_rate >= capacity) {
+        text_format(out, "Arrivals alone are %s of capacity, which no retry policy can mend.",
+                    show_share(service->arrival_rate / capacity).text);
+    } else if (service->service_time >= service->timeout / 2) {
+        text_format(out,
+                    "A call takes %s on average, so many time out even without a queue; raise "
+                    "--timeout from %s.",
+                    show_duration(service->service_time).text,
+                    show_duration(service->timeout).text);
+    } else {
+        text_format(out,
+                    "Collapse needs a queue that outlasts the timeout. This one holds %s of work, "
+                    "and the timeout is %s.",
+                    show_duration((double)service->queue / capacity).text,
+                    show_duration(service->timeout).text);
+        if (any_collapse && safe_queue < (double)service->queue)
+            text_format(out, " Try --queue %.0f%s.", safe_queue,
+                        isnan(service->budget) ? ", or a retry budget with --budget 0.1" : "");
+    }
     text_add(out,
              " Policies rank first by the clients that are not back, since a collapsed service "
              "has a short lag for its lucky few.\n");
@@ -121,10 +150,12 @@ static void add_caps(Text *out, const Fleet *fleet)
         }
         text_add(out, ". ");
     }
-    text_add(out,
-             "\nSafe means that in at least 95% of runs, 99% of the first clients come back and "
-             "the service does not collapse. The smallest such cap has no margin, so leave "
-             "some. The other figures are at the caps that were found.\n");
+    text_format(out,
+                "\nSafe means that in at least 95%% of the %s runs, 99%% of the first clients come "
+                "back and "
+                "the service does not collapse. The smallest such cap has no margin, so leave "
+                "some. The other figures are at the caps that were found.\n",
+                show_number((double)fleet->study.runs).text);
 }
 
 static void add_contention(Text *out, const Fleet *fleet)
@@ -143,17 +174,23 @@ static void add_contention(Text *out, const Fleet *fleet)
             quickest = order[p];
 
     const FleetCase *const told[] = {order[0], quickest};
-    text_format(out, "With %s, ", fleet_group_name(order[0]).text);
+    const size_t last = fleet->policy_count - 1;
+    const bool is_contest =
+        last > 0 && order[0]->metrics[FLEET_CALLS].mean != order[last]->metrics[FLEET_CALLS].mean;
+    text_format(out, "With %s, %s", fleet_group_name(order[0]).text,
+                gives_up(order[last]) ? "and of the policies that give up least, " : "");
     for (size_t i = 0; i < (quickest == order[0] ? 1 : 2); i++) {
         label_add(out, told[i]->policy->spec);
-        if (fleet->policy_count > 1)
+        if (is_contest)
             text_add(out, i == 0 ? " makes the fewest calls: it" : " is done soonest: it");
         text_format(out, " makes %s calls in %s. ",
                     show_number(told[i]->metrics[FLEET_CALLS].mean).text,
                     show_duration(told[i]->metrics[FLEET_COMPLETION].mean).text);
     }
+    text_add(out, "\n");
+    add_giving_up(out, fleet, order);
     text_add(out,
-             "\nEach client must update one versioned row once, and a write fails if another got "
+             "Each client must update one versioned row once, and a write fails if another got "
              "in since its read. This is the model of the AWS article \"Exponential Backoff "
              "and Jitter\".\n");
 }
@@ -180,6 +217,9 @@ void fleet_verdict(const Fleet *fleet, Text *out)
 void fleet_warnings(const Fleet *fleet, Text *out)
 {
     const Service *service = &fleet->study.service;
+    if (fleet->searches && fleet->study.runs < RUNS_FOR_A_CAP)
+        text_format(out, "So few runs can pass a cap that often fails; use --runs %d or more.\n",
+                    RUNS_FOR_A_CAP);
     const double needed = 30 * (double)service->queue / service_capacity(service);
     if (fleet->study.model == MODEL_OUTAGE && service->horizon < needed)
         text_format(out,

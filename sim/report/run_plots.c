@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* More would be unreadable. The tables have everything. */
-enum { MOST_SCENARIO_PANELS = 12, MOST_DOT_ROWS = 200 };
+enum { MOST_SCENARIO_PANELS = 12, MOST_DOT_ROWS = 200, MOST_SOLID_LINES = 8 };
 
 static const double GOLDEN_RATIO = 1.618033988749895;
 static const ChartAxis COST_AXIS = {.label = "Cost (attempts × s)", .scale = SCALE_LOG};
@@ -30,7 +30,8 @@ static void begin_with_policies(Figures *figures, const char *name, const char *
     chart_begin(&figures->chart, figures->report, name, title);
     for (size_t p = 0; p < comparison->policy_count; p++)
         chart_series(&figures->chart, comparison->policies[p].spec,
-                     colour_of_policy(comparison->policies, p), style);
+                     colour_of_policy(comparison->policies, p),
+                     style == STYLE_LINE && p >= MOST_SOLID_LINES ? STYLE_DASHED : style);
 }
 
 static void draw_cost(Figures *figures)
@@ -160,7 +161,8 @@ static void draw_trade_off(Figures *figures)
         "Load on the service against time lost by the client: nearer the lower "
         "left is better. Lines are exact, with the default cap of 1 h on the "
         "families that grow. Dots are the policies of this run. A ring is one that gives up, "
-        "which makes it look better than it is.");
+        "which makes it look better than it is. A mean that is zero or infinite has no place on "
+        "these axes.");
 }
 
 static void draw_growth_factor(Figures *figures)

@@ -46,14 +46,6 @@ Table run_differences_table(const Comparison *comparison)
     return table;
 }
 
-static bool any_gave_up(const Comparison *comparison)
-{
-    for (size_t i = 0; i < comparison->scenario_count * comparison->policy_count; i++)
-        if (comparison->scores[i].sampled.gave_up > 0)
-            return true;
-    return false;
-}
-
 /* Four digits, so that rounding does not set a sampled cost apart from the exact one. */
 static void add_cost(Table *table, double cost)
 {
@@ -65,7 +57,7 @@ static void add_cost(Table *table, double cost)
 
 Table run_overview_table(const Comparison *comparison)
 {
-    const bool with_gave_up = any_gave_up(comparison);
+    const bool with_gave_up = comparison_has_giving_up(comparison);
     Table table =
         table_make(with_gave_up ? "Recovery,Policy,>Cost (s),>± 95%,>Exact,>Retries,>Lag,>Gave up,"
                                 : "Recovery,Policy,>Cost (s),>± 95%,>Exact,>Retries,>Lag,");

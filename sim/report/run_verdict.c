@@ -33,7 +33,7 @@ static void add_winners(Text *out, const Comparison *comparison, Metric metric)
         separator = "; ";
         if (p < comparison->policy_count)
             add_policy(out, comparison, p);
-        text_add(out, p < comparison->policy_count ? " wins" : "there is no clear winner");
+        text_add(out, p < comparison->policy_count ? " wins" : "no policy is clearly ahead");
         scenarios_add_where(out, comparison, wins, 1);
     }
 }
@@ -49,7 +49,9 @@ static void add_headline(Text *out, const Comparison *comparison)
             scenarios_won(comparison, METRIC_COST, p);
         fibonacci_count += is_fibonacci;
     }
-    if (fibonacci_count > 0 && fibonacci_count < comparison->policy_count) {
+    if (comparison_has_giving_up(comparison))
+        text_add(out, "Policies that give up rank last. ");
+    else if (fibonacci_count > 0 && fibonacci_count < comparison->policy_count) {
         if (scenarios_count(fibonacci_wins) == comparison->scenario_count)
             text_add(out, "Fibonacci backoff is the most efficient of these policies. ");
         else if (other_wins)
@@ -76,6 +78,20 @@ static size_t rival_of(const Comparison *comparison, size_t winner, Scenarios wi
     return rival;
 }
 
+static void add_price_paid(Text *out, const Comparison *comparison, size_t scenario, size_t winner,
+                           size_t rival)
+{
+    const Score *ours = comparison_score(comparison, scenario, winner);
+    const Score *theirs = comparison_score(comparison, scenario, rival);
+    text_format(out,
+                ". The winner's mean retries are %s against %s, and its lag after recovery is %s "
+                "against %s.\n",
+                show_number(score_mean(ours, METRIC_RETRIES)).text,
+                show_number(score_mean(theirs, METRIC_RETRIES)).text,
+                show_duration(score_mean(ours, METRIC_LAG)).text,
+                show_duration(score_mean(theirs, METRIC_LAG)).text);
+}
+
 static void add_margin(Text *out, const Comparison *comparison, size_t winner, Scenarios wins)
 {
     const size_t rival = rival_of(comparison, winner, wins);
@@ -100,6 +116,10 @@ static void add_margin(Text *out, const Comparison *comparison, size_t winner, S
     text_add(out, " as much as ");
     add_policy(out, comparison, winner);
     scenarios_add_where(out, comparison, on_cost, 3);
+    if (scenarios_count(on_cost) == 1) {
+        add_price_paid(out, comparison, (size_t)__builtin_ctzll(on_cost), winner, rival);
+        return;
+    }
     text_add(out, ". For that, the winner makes ");
     scenarios_add_ratios(out, comparison, on_cost, METRIC_RETRIES, winner, rival);
     text_add(out, " as many retries, and its lag after recovery is ");
@@ -178,6 +198,14 @@ static void add_giving_up(Text *out, const Comparison *comparison)
                       "less.\n");
 }
 
+static bool has_uncapped(const Comparison *comparison)
+{
+    for (size_t p = 0; p < comparison->policy_count; p++)
+        if (fibretry_delay_window(&comparison->policies[p].rule, UINT64_MAX).high_ns == INT64_MAX)
+            return true;
+    return false;
+}
+
 static void add_heavy_tails(Text *out, const Comparison *comparison)
 {
     static const char *const consequences[] = {
@@ -196,7 +224,12 @@ static void add_heavy_tails(Text *out, const Comparison *comparison)
         if (heavy) {
             text_add(out, "The tail is so heavy");
             scenarios_add_where(out, comparison, heavy, MOST_SCENARIOS);
-            text_format(out, " that %s the quantiles.\n", consequences[tail]);
+            text_format(out, " that %s the quantiles.%s\n", consequences[tail],
+                        has_uncapped(comparison)
+                            ? " Without a cap, delays grow until they saturate at "
+                              "292 years, so an uncapped policy's means say more about that limit "
+                              "than about it."
+                            : "");
         }
     }
 }

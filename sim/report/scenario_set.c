@@ -35,7 +35,7 @@ void scenarios_add_where(Text *out, const Comparison *comparison, Scenarios set,
     if (count == comparison->scenario_count) {
         text_format(out, count == 2 ? " in both scenarios" : " in all %zu scenarios", count);
     } else if (count == 0) {
-        text_add(out, " nowhere");
+        text_add(out, " in no scenario");
     } else if (count > most_names) {
         text_format(out, " in %zu of %zu scenarios", count, comparison->scenario_count);
     } else {

@@ -4,6 +4,9 @@
 
 #include "sim/study/fleet_study.h"
 
+/* With fewer, even no failure at all is weak evidence that under 5% of runs would fail. */
+enum { RUNS_FOR_A_CAP = 60 };
+
 typedef struct {
     const Policy *asked;
     Policy found; /* the same with that cap; its spec is NULL if there is none */

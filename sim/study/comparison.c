@@ -75,6 +75,14 @@ const Score *comparison_score(const Comparison *comparison, size_t scenario, siz
     return &comparison->scores[scenario * comparison->policy_count + policy];
 }
 
+bool comparison_has_giving_up(const Comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->scenario_count * comparison->policy_count; i++)
+        if (comparison->scores[i].sampled.gave_up > 0)
+            return true;
+    return false;
+}
+
 double score_mean(const Score *score, Metric metric)
 {
     const double exact = score->exact.mean[metric];

@@ -31,6 +31,8 @@ void comparison_free(Comparison *comparison);
 
 const Score *comparison_score(const Comparison *comparison, size_t scenario, size_t policy);
 
+bool comparison_has_giving_up(const Comparison *comparison);
+
 /* The exact mean if there is one, else the sampled one. */
 double score_mean(const Score *score, Metric metric);
 double score_gave_up(const Score *score);

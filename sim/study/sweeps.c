@@ -5,7 +5,12 @@
 
 #include <math.h>
 
-enum { BASE_POINTS = 161, FACTOR_POINTS = 119, SKETCH_DURATIONS = 10000 };
+enum {
+    BASE_POINTS = 161,
+    FACTOR_POINTS = 119,
+    SKETCH_DURATIONS = 10000,
+    MOST_GROWING_STEPS = 30000
+};
 
 const fibretry_family SWEPT_FAMILY[SWEPT_FAMILIES] = {FIBRETRY_FIBONACCI, FIBRETRY_FIXED,
                                                       FIBRETRY_EXPONENTIAL, FIBRETRY_LINEAR};
@@ -45,6 +50,7 @@ bool sweep_base(Sweep *sweep, fibretry_family family, const Recovery *recovery, 
     double durations[SKETCH_DURATIONS];
     const Recovery sketch = sketch_of(recovery, durations);
     const double typical = fmin(fmax(recovery_quantile(recovery, 0.5), 1e-5), 1e9);
+    const double reach = recovery_reach(recovery);
     const double lowest = typical / (family == FIBRETRY_FIXED ? 500 : 5000);
     sweep->count = 0;
     for (size_t i = 0; i < BASE_POINTS; i++) {
@@ -52,7 +58,9 @@ bool sweep_base(Sweep *sweep, fibretry_family family, const Recovery *recovery, 
         fibretry_policy policy = fibretry_policy_of(family);
         policy.base_ns = llround(base * NS_PER_SECOND);
         policy.cap_ns = policy.cap_ns > policy.base_ns ? policy.cap_ns : policy.base_ns;
-        if (!add_exact(sweep, base, &policy, &sketch, error))
+        const bool is_quick = fibretry_steady_retry(&policy) <= MOST_GROWING_STEPS ||
+                              pace_retries_within(&policy, reach) <= MOST_GROWING_STEPS;
+        if (is_quick && !add_exact(sweep, base, &policy, &sketch, error))
             return false;
     }
     return true;

@@ -115,6 +115,25 @@ static void scan_corners(Search *search)
             probe(search, (const double[COORDINATES]){log(search->survival->corners[i] / delays)});
 }
 
+/* Where outages are of two very different lengths, the best schedule leaps from one to the other.
+ */
+static void scan_leaps(Search *search, double fixed, size_t thinning)
+{
+    const Survival *survival = search->survival;
+    scan(search, (const Range[COORDINATES]){{fixed / 10000, fixed, 24 / thinning},
+                                            {2 * fixed, 2000 * fixed, 7},
+                                            {30, 30000, 4}});
+    for (size_t near = 0; near < survival->corner_count; near++) {
+        for (size_t far = near + 1; far < survival->corner_count; far++) {
+            const double first = survival->corners[near];
+            const double leap = survival->corners[far] - first;
+            if (leap > first)
+                probe(search,
+                      (const double[COORDINATES]){log(first), log(leap), log(2 * leap / first)});
+        }
+    }
+}
+
 static Search search_of(const Survival *survival, double price, fibretry_family family)
 {
     Search search = {.survival = survival, .price = price, .family = family, .dimensions = 2};
@@ -158,6 +177,7 @@ void tune_families(const Survival *survival, double price, bool quick,
                           {fixed / 10000, 2 * fixed, (has_factor ? 30 : 120) / thinning},
                           {fixed / 1.5, 40 * fixed, has_factor ? 6 : 10},
                           {0.001, 10, quick ? 7 : 11}});
+        scan_leaps(&search, fixed, thinning);
         tuned[f] = refine(&search, quick);
         if (tuned[f].objective > tuned[0].objective * (1 - 1e-5)) { /* growing gains it nothing */
             tuned[f] = tuned[0];

@@ -163,3 +163,12 @@ Test(notifier, an_empty_budget_skips_retries_and_success_refills_it)
     cr_assert_not(fibretry_budget_take(&budget, 2 * SECOND));
     cr_assert_eq(next_event(&second).decision, FIBRETRY_OUT_OF_RETRIES);
 }
+
+Test(notifier, a_late_timer_keeps_a_retry_that_was_due_on_the_deadline)
+{
+    fibretry_notifier notifier = started("fixed:deadline=1s", 0);
+    fibretry_event event;
+    cr_assert(fibretry_notifier_tick(&notifier, SECOND + FIBRETRY_MILLISECOND, &event));
+    cr_assert_eq(event.decision, FIBRETRY_RETRY);
+    cr_assert_eq(next_event(&notifier).decision, FIBRETRY_PAST_DEADLINE);
+}

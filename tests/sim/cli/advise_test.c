@@ -125,3 +125,10 @@ Test(advise, refuses_what_has_no_answer)
                    "every --weight is 0");
     assert_refused("fibsim advise --csv --policy fixed:base=0", 2, "never advances");
 }
+
+Test(advise, finds_a_leap_between_two_kinds_of_outage)
+{
+    const char *csv = shell_ok(
+        "fibsim advise --csv --recovery constant:time=10s --weight 9 --recovery constant:time=1h");
+    assert_near(csv_number(csv, EXPONENTIAL, "objective_s"), 30 * 1.1, 1e-4, "objective");
+}

@@ -35,8 +35,8 @@ Test(fleet, threads_change_nothing)
 
 Test(fleet, the_cap_that_it_finds_is_safe_and_a_lower_one_is_not)
 {
-    const char *csv =
-        shell_ok(SMALL "--csv --find-cap --policy fibonacci:jitter=full --policy fixed:base=5s");
+    const char *csv = shell_ok(
+        SMALL "--csv --runs 10 --find-cap --policy fibonacci:jitter=full --policy fixed:base=5s");
     const double cap = csv_number(csv, 0, "mean");
     cr_assert_str_eq(csv_cell(csv, 0, "metric"), "smallest_cap");
     cr_assert(csv_number(csv, 4, "mean") > 0 && csv_number(csv, 10, "mean") == 0);
@@ -80,4 +80,19 @@ Test(fleet, refuses_what_could_never_end)
     assert_refused("fibsim fleet --model contnetion", 2, "did you mean contention?");
     assert_refused("fibsim fleet --clients 10,,20", 2, "whole number");
     assert_refused("fibsim fleet --workers 0", 2, "too small");
+}
+
+Test(fleet, the_verdict_names_the_real_cause)
+{
+    static const char *const cases[][2] = {
+        {"--policy polly --policy envoy", "no policy brings any of them back"},
+        {"--policy polly --policy grpc", "polly gives up on 100%"},
+        {"--policy grpc --service-time 2s --arrival-rate 1", "time out even without a queue"},
+        {"--policy polly --arrival-rate 2000 --horizon 1s", "Arrivals alone are 200% of capacity"},
+        {"--model contention --policy fixed:retries=0 --policy fixed", "fixed:retries=0 gives up"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(
+            shell_ok("fibsim fleet --clients 20 --runs 2 %s | tr '\\n' ' '", cases[i][0]),
+            cases[i][1]);
 }

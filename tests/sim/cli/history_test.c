@@ -77,3 +77,24 @@ Test(history, limits_are_refused_in_little_memory)
         assert_refused("truncate -s -2 rows.csv; ulimit -v 40000; fibsim history --csv rows.csv", 1,
                        "out of memory");
 }
+
+Test(history, an_open_incident_is_skipped_even_with_a_duration_so_far)
+{
+    static const char *const ends[] = {"", "Ongoing"};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        const char *csv =
+            shell_ok("printf '%%s\\n' %s,Duration '2024-03-01 10:00,2024-03-01 11:00,1h' "
+                     "'2024-03-02 10:00,%s,30d' | fibsim history --csv -",
+                     i ? "Start,End" : "'Time,Recovery time'", ends[i]);
+        cr_assert(csv_number(csv, 0, "skipped") == 1 && csv_number(csv, 0, "mean_s") == 3600);
+    }
+}
+
+Test(history, two_digit_years_may_come_first)
+{
+    shell_ok("printf '%%s\\n' start,end '24/03/01 23:00,24/03/02 01:00' > ymd.csv");
+    assert_refused("fibsim history --csv ymd.csv", 2, "--date-order ymd");
+    cr_assert_eq(csv_number(shell_ok("tr / - < ymd.csv | fibsim history --csv --date-order ymd -"),
+                            0, "mean_s"),
+                 7200);
+}

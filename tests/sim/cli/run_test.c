@@ -29,8 +29,8 @@ Test(run, the_verdict_follows_the_numbers)
                              "--recovery uniform:max=10m"),
                     "Fibonacci backoff is the most efficient");
     assert_contains(shell_ok("fibsim run --trials 1e4 --policy fixed --policy linear:cap=1s "
-                             "--recovery uniform:max=10m"),
-                    "no clear winner");
+                             "--recovery uniform:max=10m | tr '\\n' ' '"),
+                    "no policy is clearly ahead");
 }
 
 Test(run, giving_up_never_wins)
