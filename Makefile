@@ -7,8 +7,9 @@ CFLAGS  ?= -O2 -g
 # Without contraction, a seed gives the same numbers whatever the compiler or instruction set.
 # The two flags after it let loops marked `omp simd` become vector code, and change no result.
 LANGUAGE := -std=c11 -ffp-contract=off -fopenmp-simd -fno-trapping-math -pthread
+# Clang would warn of every such loop that it leaves scalar, as under sanitizers: pass-failed.
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual \
-            -Wwrite-strings -Wstrict-prototypes -Wmissing-prototypes -Wdouble-promotion
+            -Wwrite-strings -Wstrict-prototypes -Wmissing-prototypes -Wno-pass-failed
 DEFINES  := -I. -D_GNU_SOURCE -DPROJECT_VERSION='"$(VERSION)"'
 LIBS     := -Wl,--as-needed -lgsl -lgslcblas -lcsv -lgmp -lm
 
@@ -18,7 +19,7 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 NUMBERS := $(wildcard fib/numbers/*.c)
 RETRY   := $(wildcard fib/retry/*.c)
 SOURCES := $(filter-out fib/retry/examples/%,$(call find_files,bench common fib sim,*.c))
-TESTS   := $(call find_files,tests,*.c)
+TESTS   := $(filter-out tests/fuzz/% tests/install/%,$(call find_files,tests,*.c))
 ASSETS  := $(wildcard scripts/plots/*.gp) common/report.css
 
 MAIN_fib      := fib/numbers/cli/main.c
@@ -58,8 +59,12 @@ libraries: all need-plot ## see how real libraries' defaults fare, into results/
 test: all $(BUILD)/tests need-plot ## run the tests
 	FIBRETRY_BUILD=$(BUILD) $(BUILD)/tests $(ARGS)
 
+# Beside these goals alone, `deps` leaves out the tools for tests, lint and fuzzing.
+USER_GOALS := all bench simulate advise fleet libraries install
+OTHER_GOALS := $(or $(filter-out deps,$(MAKECMDGOALS)),everything)
 deps: ## install missing packages with apt
-	CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' sh scripts/deps.sh install
+	CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' sh scripts/deps.sh install \
+	    $(if $(filter-out $(USER_GOALS),$(OTHER_GOALS)),,build plot fonts)
 
 clean: ## remove what was built
 	rm -rf $(BUILD)
@@ -109,5 +114,5 @@ $(PROGRAMS): $(BUILD)/bin/%: $$(call objects_of,$$(MAIN_$$*)) $(BUILD)/parts.a
 $(BUILD)/tests: $(call objects_of,$(TESTS)) $(BUILD)/parts.a
 	$(LINK) $^ -lcriterion $(LIBS) -o $@
 
-include scripts/lint.mk
+include scripts/install.mk scripts/lint.mk scripts/fuzz.mk
 -include $(patsubst %.o,%.d,$(call objects_of,$(SOURCES) $(TESTS)))

@@ -1,23 +1,31 @@
 #!/bin/sh
-# deps.sh install        installs every missing package with apt, or names them on other systems
-# deps.sh check GROUP    says in one line what GROUP (build, plot, test, lint or fuzz) lacks
+# deps.sh install [GROUP]...    installs missing packages with apt, or names them on other systems
+# deps.sh check GROUP           says in one line what a group of the table lacks
 set -eu
 
 # group, Debian package, and how to tell that it is there
 needs='
-build gcc                 compiler
-build libc6-dev           header  stdio.h
-build libgsl-dev          header  gsl/gsl_rng.h
-build libgmp-dev          header  gmp.h
-build libcsv-dev          header  csv.h
-plot  gnuplot-nox         program gnuplot
-fonts fonts-dejavu-core   debian
-fonts fonts-droid-fallback debian
-test  libcriterion-dev    header  criterion/criterion.h
-test  g++                 program c++
-lint  clang-format        program clang-format
-lint  clang-tidy          program clang-tidy
-lint  shellcheck          program shellcheck
+build   gcc                  compiler
+build   libc6-dev            header  stdio.h
+build   libgsl-dev           header  gsl/gsl_rng.h
+build   libgmp-dev           header  gmp.h
+build   libcsv-dev           header  csv.h
+plot    gnuplot-nox          program gnuplot
+fonts   fonts-dejavu-core    debian
+fonts   fonts-droid-fallback debian
+test    libcriterion-dev     header  criterion/criterion.h
+test    g++                  program c++
+lint    clang-format         program clang-format
+lint    clang-tidy           program clang-tidy
+lint    shellcheck           program shellcheck
+install clang                program clang
+install g++                  program g++
+install git                  program git
+install pkg-config           program pkg-config
+install man-db               program man
+install bash-completion      file    /usr/share/bash-completion/bash_completion
+fuzz    clang                program clang
+fuzz    libclang-rt-dev      runtime libclang_rt.fuzzer
 '
 
 have() {
@@ -31,16 +39,23 @@ is_present() {
     compiler) ${CC:-cc} --version >/dev/null 2>&1 ;;
     header) echo "#include <$3>" | ${CC:-cc} ${CPPFLAGS:-} -E -x c - >/dev/null 2>&1 ;;
     program) have "$3" ;;
+    file) [ -e "$3" ] ;;
+    runtime) find "$(clang -print-runtime-dir 2>/dev/null)" -name "$3*" 2>/dev/null | grep -q . ;;
     debian) ! have dpkg-query || dpkg-query -W -f '${Status}' "$1" 2>/dev/null | grep -q 'ok installed' ;;
     esac
 }
 
+is_among() {
+    case " $2 " in *" $1 "*) ;; *) false ;; esac
+}
+
+# Takes groups with spaces between them, or "" for all.
 missing_in() {
     echo "$needs" | while read -r group package kind name; do
-        if [ -n "$group" ] && { [ "$1" = all ] || [ "$1" = "$group" ]; }; then
-            is_present "$package" "$kind" "$name" || printf ' %s' "$package"
+        if [ -n "$group" ] && is_among "$group" "${1:-$group}"; then
+            is_present "$package" "$kind" "$name" || echo "$package"
         fi
-    done
+    done | sort -u | sed 's/^/ /' | tr -d '\n'
 }
 
 as_root() {
@@ -48,7 +63,7 @@ as_root() {
 }
 
 install_missing() {
-    missing=$(missing_in all)
+    missing=$(missing_in "$*")
     [ -n "$missing" ] || return 0
     if ! have apt-get; then
         echo "Install your system's equivalents of these Debian packages:$missing" >&2
@@ -72,10 +87,10 @@ check_group() {
 }
 
 case ${1:-} in
-install) install_missing ;;
+install) shift && install_missing "$@" ;;
 check) check_group "$2" ;;
 *)
-    echo "usage: deps.sh install | check GROUP" >&2
+    echo "usage: deps.sh install [GROUP]... | check GROUP" >&2
     exit 2
     ;;
 esac

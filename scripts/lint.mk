@@ -1,7 +1,7 @@
 # Each file has its own stamp, so `make -j lint` runs in parallel and checks only what changed.
 
 C_FILES := $(call find_files,bench common fib sim tests,*.[ch])
-SCRIPTS := $(call find_files,scripts tests,*.sh) $(wildcard .ci/run)
+SCRIPTS := $(call find_files,scripts tests,*.sh) $(wildcard .ci/run) scripts/completion.bash
 STAMPS  := $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 
 lint: $(STAMPS) | need-lint ## check layout, clang-tidy, shellcheck and strict warnings
@@ -13,7 +13,9 @@ format: | need-lint ## lay out the C files with clang-format
 
 $(BUILD)/lint/%.ok: STRICT = $(WARNINGS) -Werror
 $(BUILD)/lint/tests/%.ok: STRICT =
+$(BUILD)/lint/tests/fuzz/%.ok: STRICT = $(WARNINGS) -Werror
 $(BUILD)/lint/fib/retry/examples/%.ok: DEFINES += -Ifib/retry
+$(BUILD)/lint/tests/install/%.ok: DEFINES += -Ifib/numbers -Ifib/retry
 $(BUILD)/lint/%.ok: %.c .clang-tidy | need-build need-test need-lint
 	mkdir -p $(@D)
 	$(CC) $(DEFINES) $(CPPFLAGS) $(LANGUAGE) $(STRICT) -O2 -MMD -MP -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null

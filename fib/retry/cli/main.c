@@ -9,7 +9,7 @@
 static const char details[] =
     POLICY_HELP "\n"
                 "The status is the command's last: 128 + N after signal N, and 126 or 127 if it\n"
-                "cannot start. Bad usage is 2. Every attempt gets the same piped input.\n"
+                "cannot start. Bad usage is 2, and a failure of its own is 1.\n"
                 "\n"
                 "Examples:\n"
                 "  fibretry -- git fetch\n"
@@ -29,7 +29,8 @@ static bool read_request(RetryLoop *loop, Policy *policy, int argc, char **argv,
     };
     CommandLine line = {
         .usage = "fibretry [OPTION]... -- COMMAND [ARG]...",
-        .summary = "Runs a command, without a shell, until it exits 0 or the policy gives up.",
+        .summary = "Runs a command, without a shell, until it exits 0 or the policy gives up.\n"
+                   "Every attempt gets the same piped input.",
         .details = details,
         .most_operands = SIZE_MAX,
         .operands_end_options = true,

@@ -1,18 +1,9 @@
+#include "tests/support/same_policy.h"
 #include "tests/support/shell.h"
 #include "tests/support/specs.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
-
-static bool same_policy(const fibretry_policy *a, const fibretry_policy *b)
-{
-    return a->family == b->family && a->jitter == b->jitter && a->base_ns == b->base_ns &&
-           a->cap_ns == b->cap_ns && a->deadline_ns == b->deadline_ns && a->retries == b->retries &&
-           a->factor == b->factor && a->start == b->start && a->overshoot == b->overshoot &&
-           a->jitter_percent == b->jitter_percent && a->delay_count == b->delay_count &&
-           (a->delay_count == 0 ||
-            memcmp(a->delays_ns, b->delays_ns, a->delay_count * sizeof(int64_t)) == 0);
-}
 
 Test(spec, prints_in_one_standard_way)
 {

@@ -1,0 +1,65 @@
+#!/bin/sh
+# fuzz.sh FOLDER SECONDS TARGET...    runs the fuzzers that `make fuzz` has built in FOLDER
+set -eu
+export LC_ALL=C
+
+folder=$1
+seconds=$2
+shift 2
+
+# The short string literals in C files, in their quotes.
+literals() {
+    grep -hv '^#' "$@" | grep -oE '"([^"\\]|\\.)*"' | grep -v '[\\]' | grep -E '^.{3,120}$' | sort -u
+}
+
+seed_with_literals() {
+    literals "$@" | sed 's/^"//; s/"$//' | {
+        count=0
+        while IFS= read -r text; do
+            count=$((count + 1))
+            printf %s "$text" >"$corpus/seed-$count"
+        done
+    }
+}
+
+seed() {
+    case $1 in
+    policy) seed_with_literals tests/fib/retry/*.c fib/retry/presets.c ;;
+    recovery) seed_with_literals tests/sim/model/*.c sim/model/*.c ;;
+    duration | timestamp) seed_with_literals tests/sim/input/cells_test.c tests/fib/retry/spec_test.c ;;
+    history) cp tests/sim/input/forms/* docs/examples/*.csv "$corpus" ;;
+    baseline) head -n 5 results/reference/bench/timings.csv >"$corpus/seed" ;;
+    esac
+}
+
+# A parser's own literals hold every word that it knows. libFuzzer wants their bytes escaped.
+dictionary() {
+    case $1 in
+    policy) literals fib/retry/*.c ;;
+    recovery) literals sim/model/*.c fib/retry/scan.c ;;
+    duration) literals sim/input/duration.c fib/retry/scan.c ;;
+    timestamp) literals sim/input/timestamp.c sim/input/calendar.c ;;
+    history) literals sim/input/*.c ;;
+    baseline) literals bench/baseline.c ;;
+    esac | tr -s '" ' '\n' | grep . | sort -u | od -An -v -tx1 | tr -d '\n' |
+        sed 's/ 0a/\n/g; s/ /\\x/g' | sed 's/.*/"&"/'
+}
+
+status=0
+for target in "$@"; do
+    corpus=$folder/corpus/$target
+    log=$folder/$target.log
+    mkdir -p "$corpus" "$folder/findings"
+    seed "$target"
+    dictionary "$target" >"$folder/$target.dict"
+    if UBSAN_OPTIONS=print_stacktrace=1 "$folder/targets/$target" "$corpus" \
+        -dict="$folder/$target.dict" -max_total_time="$seconds" -timeout=10 \
+        -artifact_prefix="$folder/findings/$target-" >"$log" 2>&1; then
+        echo "$target: $(tail -n 1 "$log")"
+    else
+        tail -n 40 "$log"
+        echo "$target: FAILED. To repeat it: $folder/targets/$target $folder/findings/$target-*"
+        status=1
+    fi
+done
+exit $status
