@@ -25,8 +25,9 @@ static bool time_batch(const Job *job, const Observer *observer, double *elapsed
     return right;
 }
 
-static void record(Job *job, double elapsed_s)
+static void record(Job *job, size_t round, double elapsed_s)
 {
+    job->sample_round[job->taken] = round;
     job->sample_ns[job->taken++] = elapsed_s * 1e9 / (double)job->batch;
 }
 
@@ -55,7 +56,7 @@ static bool warm_up(Job *job, const Effort *effort, const Observer *observer)
         if (job->batch == 1 && elapsed_s >= LONG_CALL_S) {
             job->planned =
                 (size_t)fmin(effort->long_job_s / elapsed_s, (double)effort->min_samples);
-            record(job, elapsed_s);
+            record(job, 0, elapsed_s);
             return true;
         }
         if (elapsed_s < effort->batch_s / 2 && (double)job->batch < MAX_BATCH) {
@@ -112,7 +113,7 @@ const Job *measure(Job *jobs, size_t count, const Effort *effort, const Observer
             double elapsed_s = 0;
             if (!time_batch(job, observer, &elapsed_s))
                 return job;
-            record(job, elapsed_s);
+            record(job, round, elapsed_s);
         }
         const double share = (double)(round + 1) / (double)effort->rounds;
         observer->progress(observer->context, WARM_UP_SHARE + (1 - WARM_UP_SHARE) * share);

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t batch; /* calls in one sample */
     size_t planned, taken;
     double sample_ns[MAX_SAMPLES]; /* for one call */
+    size_t sample_round[MAX_SAMPLES];
 } Job;
 
 typedef struct {

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 static const Effort full_effort = {
-    .batch_s = 2e-3, .rounds = 41, .job_s = 0.6, .min_samples = 5, .long_job_s = 24};
+    .batch_s = 2e-3, .rounds = FULL_ROUNDS, .job_s = 0.6, .min_samples = 5, .long_job_s = 24};
 static const Effort quick_effort = {
     .batch_s = 5e-4, .rounds = 15, .job_s = 0.1, .min_samples = 5, .long_job_s = 0};
 
@@ -70,6 +70,9 @@ static bool carry_out(Plan *plan, const Effort *effort, Timings *timings, Error 
     for (size_t i = 0; i < plan->count; i++) {
         plan->rows[i].ns = summarise(plan->jobs[i].sample_ns, plan->jobs[i].taken);
         plan->rows[i].batch = plan->jobs[i].batch;
+        for (size_t sample = 0; sample < plan->jobs[i].taken; sample++)
+            plan->rows[i].round_ns[plan->jobs[i].sample_round[sample]] =
+                plan->jobs[i].sample_ns[sample];
         if (!timings_add(timings, &plan->rows[i]))
             return fail_memory(error);
     }

@@ -59,6 +59,27 @@ const Timing *curve_find(Curve curve, int64_t n)
     return NULL;
 }
 
+static double nearest_ns(const Timing *row, size_t round)
+{
+    for (size_t distance = 0; distance < FULL_ROUNDS; distance++) {
+        if (distance <= round && row->round_ns[round - distance] > 0)
+            return row->round_ns[round - distance];
+        if (round + distance < FULL_ROUNDS && row->round_ns[round + distance] > 0)
+            return row->round_ns[round + distance];
+    }
+    return row->ns.median;
+}
+
+Summary timing_ratio(const Timing *row, const Timing *baseline)
+{
+    double ratios[FULL_ROUNDS] = {row->ns.median / baseline->ns.median};
+    size_t count = 0;
+    for (size_t round = 0; round < FULL_ROUNDS; round++)
+        if (row->round_ns[round] > 0)
+            ratios[count++] = row->round_ns[round] / nearest_ns(baseline, round);
+    return summarise(ratios, count > 0 ? count : 1);
+}
+
 Label show_ns(double ns)
 {
     return show_duration(ns * 1e-9);

@@ -8,15 +8,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { NAME_SIZE = 64 };
+enum { NAME_SIZE = 64, FULL_ROUNDS = 41 };
 
 typedef struct {
     char suite[NAME_SIZE];
     char algorithm[NAME_SIZE];
     int64_t n;
     unsigned threads;
-    Summary ns;     /* for one call */
-    uint64_t batch; /* calls in one sample */
+    Summary ns;                   /* for one call */
+    uint64_t batch;               /* calls in one sample */
+    double round_ns[FULL_ROUNDS]; /* 0 for a round that it sat out, and in a baseline */
 } Timing;
 
 /* Starts zeroed. */
@@ -44,6 +45,12 @@ Curve timings_curve(const Timings *timings, const char *suite, const char *algor
 
 /* The row for n, or NULL. */
 const Timing *curve_find(Curve curve, int64_t n);
+
+/*
+ * One row's time ÷ another's from the same run, round by round, so that the machine's drift
+ * cancels. A round that `baseline` sat out uses its nearest.
+ */
+Summary timing_ratio(const Timing *row, const Timing *baseline);
 
 Label show_ns(double ns);
 

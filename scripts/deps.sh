@@ -14,6 +14,7 @@ plot    gnuplot-nox          program gnuplot
 fonts   fonts-dejavu-core    debian
 fonts   fonts-droid-fallback debian
 test    libcriterion-dev     header  criterion/criterion.h
+test    locales              file    /usr/share/i18n/locales/de_DE
 test    g++                  program c++
 lint    clang-format         program clang-format
 lint    clang-tidy           program clang-tidy

@@ -14,7 +14,7 @@ static const double WORST_CONTROL = 1.2;
 typedef struct {
     const Ratio *ratio;
     const Timing *ours, *baseline;
-    double value;
+    Summary share;
     double control; /* NaN on one thread */
 } Figure;
 
@@ -23,7 +23,7 @@ static double control_at(const Suite *suite, const Timings *timings, const Ratio
 {
     const Timing *one = curve_find(suite_curve(suite, view->one_job, timings), n);
     const Timing *two = curve_find(suite_curve(suite, view->two_jobs, timings), n);
-    return one && two ? two->ns.median / one->ns.median : HUGE_VAL;
+    return one && two ? timing_ratio(two, one).median : HUGE_VAL;
 }
 
 static size_t find_figures(const Suite *suite, const Timings *timings, const RatiosView *view,
@@ -37,7 +37,7 @@ static size_t find_figures(const Suite *suite, const Timings *timings, const Rat
                 curve_find(suite_curve(suite, ratio->baseline, timings), ours->n);
             if (baseline && count < MOST_FIGURES)
                 figures[count++] = (Figure){
-                    ratio, ours, baseline, ours->ns.median / baseline->ns.median,
+                    ratio, ours, baseline, timing_ratio(ours, baseline),
                     ours->threads > 1 ? control_at(suite, timings, view, ours->n) : (double)NAN};
         }
     }
@@ -48,7 +48,7 @@ static const char *outcome_of(const Figure *figure)
 {
     if (figure->control > WORST_CONTROL)
         return "unreliable";
-    return figure->value <= figure->ratio->target ? "met" : "missed";
+    return figure->share.median <= figure->ratio->target ? "met" : "missed";
 }
 
 void ratios_conclude(const Suite *suite, const Timings *timings, const RatiosView *view,
@@ -62,12 +62,12 @@ void ratios_conclude(const Suite *suite, const Timings *timings, const RatiosVie
     size_t unreliable = 0;
     for (size_t i = 0; i < count; i++) {
         unreliable += figures[i].control > WORST_CONTROL;
-        met +=
-            !(figures[i].control > WORST_CONTROL) && figures[i].value <= figures[i].ratio->target;
+        met += !(figures[i].control > WORST_CONTROL) &&
+               figures[i].share.median <= figures[i].ratio->target;
     }
-    text_format(verdict,
-                "%s: %s takes %.2f of its baseline's time on one thread. Targets met: %zu of %zu",
-                suite->title, figures[0].ratio->work, figures[0].value, met, count - unreliable);
+    text_format(
+        verdict, "%s: %s takes %.2f of its baseline's time on one thread. Targets met: %zu of %zu",
+        suite->title, figures[0].ratio->work, figures[0].share.median, met, count - unreliable);
     if (unreliable > 0)
         text_format(verdict, ", and %zu more cannot be judged, as the second core was not free",
                     unreliable);
@@ -82,9 +82,8 @@ static void add_rows(const Figure *figure, Table *csv, Table *shown)
     table_integer(csv, (uint64_t)ours->n);
     table_integer(csv, ours->threads);
     table_text(csv, baseline->algorithm);
-    const double numbers[] = {figure->value, ours->ns.low / baseline->ns.high,
-                              ours->ns.high / baseline->ns.low, figure->ratio->target,
-                              figure->control};
+    const double numbers[] = {figure->share.median, figure->share.low, figure->share.high,
+                              figure->ratio->target, figure->control};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         table_number(csv, numbers[i]);
     table_text(csv, outcome_of(figure));
@@ -94,7 +93,8 @@ static void add_rows(const Figure *figure, Table *csv, Table *shown)
     table_integer(shown, ours->threads);
     table_text(shown, show_ns(ours->ns.median).text);
     table_text(shown, show_ns(baseline->ns.median).text);
-    table_format(shown, "%.2f", figure->value);
+    table_format(shown, "%.2f", figure->share.median);
+    table_format(shown, "%.2f to %.2f", figure->share.low, figure->share.high);
     table_format(shown, "%.2f", figure->ratio->target);
     table_text(shown, isnan(figure->control) ? "" : show_number(figure->control).text);
     table_text(shown, outcome_of(figure));
@@ -115,11 +115,12 @@ static void draw(const Suite *suite, const RatiosView *view, const Figure *figur
         snprintf(text, sizeof text, "%s, %s %s", figures[i].ratio->work, view->size_name,
                  show_number((double)ours->n).text);
         plot_string_at(&plot, "names", i, text);
-        snprintf(text, sizeof text, "%.2f%s", figures[i].value,
+        snprintf(text, sizeof text, "%.2f%s", figures[i].share.median,
                  figures[i].control > WORST_CONTROL ? " ?" : "");
         plot_string_at(&plot, "values", i, text);
-        PLOT_ROW(&plot, (double)i + 1, figures[i].value, figures[i].ratio->target, ours->threads);
-        widest = fmax(widest, fmax(figures[i].value, figures[i].ratio->target));
+        PLOT_ROW(&plot, (double)i + 1, figures[i].share.median, figures[i].ratio->target,
+                 ours->threads);
+        widest = fmax(widest, fmax(figures[i].share.median, figures[i].ratio->target));
     }
     plot_linear_axis(&plot, "x_axis", "x", 0, 1.05 * widest, 8);
     plot.height = FRAME_HEIGHT + 30 + ROW_HEIGHT * (int)count;
@@ -135,7 +136,8 @@ void ratios_present(const Suite *suite, const Timings *timings, const RatiosView
         return;
     Table csv =
         table_make("algorithm,n,threads,baseline,ratio,ci_low,ci_high,target,control,outcome");
-    Table shown = table_make("work,>n,>threads,>ours,>baseline,>ratio,>target,>control,");
+    Table shown =
+        table_make("work,>n,>threads,>ours,>baseline,>ratio,>95% interval,>target,>control,");
     for (size_t i = 0; i < count; i++)
         add_rows(&figures[i], &csv, &shown);
     char name[NAME_SIZE];
@@ -145,7 +147,8 @@ void ratios_present(const Suite *suite, const Timings *timings, const RatiosView
     output_section(output, suite->title, shown);
     report_paragraphs(
         &output->report,
-        "The control is the time of two independent jobs at once ÷ one. "
+        "A ratio is the median of each round's. The control is the time of two independent jobs at "
+        "once ÷ one. "
         "Above 1.2 the second core was not free, and the figure beside it is unreliable.");
     draw(suite, view, figures, count, &output->report);
 }

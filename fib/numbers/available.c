@@ -13,7 +13,7 @@
 enum {
     KIB = 1024,
     /* Work this small is shorter than the system calls that would check it. */
-    ALWAYS_FITS = 64 * KIB,
+    ALWAYS_FITS = 128 * KIB,
     /* Up to here only a resource limit is worth asking about; the rest means reading files. */
     FITS_UNLESS_LIMITED = 16 * KIB * KIB,
     /* Kept back for malloc's padding and for GMP's scratch space on the stack. */

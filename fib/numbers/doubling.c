@@ -77,6 +77,10 @@ static void double_index(Pair *pair, bool plus_one)
  */
 static void last_term(mpz_ptr result, Pair *pair, bool plus_one)
 {
+    /* The result can then take their place in the cache, and needs no fresh pages. */
+    mpz_realloc2(pair->squares[1], 1);
+    if (!plus_one)
+        mpz_realloc2(pair->squares[0], 1);
     if (plus_one) {
         mpz_mul_2exp(pair->current, pair->current, 1);
         mpz_add(pair->squares[0], pair->current, pair->previous);

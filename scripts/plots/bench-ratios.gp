@@ -1,5 +1,5 @@
 # A bar for each ratio, with a tick at its target and its value in the right margin.
-set key at screen 0.64, 1 - 42.0 / height center top horizontal maxrows 1 samplen 1.5 width 1
+set key at screen 0.5, 1 - 42.0 / height center top horizontal maxrows 1 samplen 1.5 width 1
 unset grid
 set grid xtics back linetype 1 linewidth 0.6 linecolor rgb "#e3e7eb"
 set border 1 linecolor rgb "#9aa3ab"

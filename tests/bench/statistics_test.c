@@ -1,4 +1,5 @@
 #include "bench/statistics.h"
+#include "bench/timing.h"
 
 #include <criterion/criterion.h>
 #include <gsl/gsl_randist.h>
@@ -61,4 +62,12 @@ Test(bench_statistics, the_interval_covers_the_true_median_about_95_times_in_100
                            covered);
     }
     gsl_rng_free(random);
+}
+
+Test(bench_statistics, a_ratio_is_taken_round_by_round)
+{
+    const Timing ours = {.ns.median = 5, .round_ns = {[0] = 5, [20] = 5, [39] = 50}};
+    const Timing baseline = {.ns.median = 100, .round_ns = {[0] = 10, [21] = 10, [40] = 100}};
+    const Summary ratio = timing_ratio(&ours, &baseline);
+    cr_assert(ratio.samples == 3 && ratio.low == 0.5 && ratio.high == 0.5);
 }
