@@ -33,10 +33,10 @@ do for [p = 1:|panel_title|] {
     set lmargin at screen across_at(cell_x + 86)
     set rmargin at screen across_at(cell_x + cell - 24)
     set tmargin at screen down_at(cell_y + title_height)
-    set bmargin at screen down_at(cell_y + row_height - 58)
+    set bmargin at screen down_at(cell_y + row_height - 62)
     set label panel_title[p] at screen across_at(cell_x + cell / 2 + 12), down_at(cell_y + 14) \
         center font "DejaVu Sans Bold,12" textcolor rgb ink
-    set label x_label[p] at graph 0.5, screen down_at(cell_y + row_height - 20) \
+    set label x_label[p] at graph 0.5, screen down_at(cell_y + row_height - 17) \
         center font ",12" textcolor rgb faint
     set label y_label[p] at screen across_at(cell_x + 17), graph 0.5 \
         center rotate by 90 font ",12" textcolor rgb faint

@@ -50,8 +50,8 @@ Test(bench_suites, a_wrong_answer_fails_the_run)
 Test(bench_suites, the_experiment_stands_beside_the_articles_figures)
 {
     Timing rows[] = {
-        {"word", "recursive", 48, 1, {12e9, 11e9, 13e9, 3, 0}, 1},
-        {"word", "iterative", 48, 1, {20, 19, 21, 41, 0}, 1000},
+        {"word", "recursive", 48, 1, {12e9, 11e9, 13e9, 3, 0}, 1, {0}},
+        {"word", "iterative", 48, 1, {20, 19, 21, 41, 0}, 1000, {0}},
     };
     const Timings timings = {rows, COUNT_OF(rows), COUNT_OF(rows)};
     Output output = {0};
