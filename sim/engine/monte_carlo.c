@@ -163,6 +163,20 @@ static void conclude(const Run *run, size_t policy, Sampled *result)
     result->gave_up = (trials - total->metrics[METRIC_RETRIES].count) / trials;
 }
 
+/* Whether it would be over before a thread had started. Ten steps cost about as much as a trial. */
+static bool is_short(const Run *run)
+{
+    const Experiment *experiment = run->experiment;
+    const double trials = (double)experiment->trials;
+    double work = trials * (double)experiment->policy_count;
+    for (size_t i = 0; i < experiment->policy_count && work < TRIALS_WORTH_THREADS; i++)
+        if (run->players[i].walks)
+            work += trials / 10 *
+                    pace_retries_within(&experiment->policies[i],
+                                        recovery_quantile(experiment->recovery, 0.9));
+    return work < TRIALS_WORTH_THREADS;
+}
+
 static bool prepare(Run *run, uint64_t blocks, Error *error)
 {
     const Experiment *experiment = run->experiment;
@@ -172,15 +186,12 @@ static bool prepare(Run *run, uint64_t blocks, Error *error)
     run->players = calloc(count, sizeof *run->players);
     if (!run->players)
         return fail_memory(error);
-    bool is_short = experiment->trials * count < TRIALS_WORTH_THREADS;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         if (!player_prepare(&run->players[i], &experiment->policies[i], experiment->recovery,
                             run->kernels, error))
             return false;
-        is_short = is_short && !run->players[i].walks;
-    }
     const size_t round = blocks < ROUND_BLOCKS ? (size_t)blocks : ROUND_BLOCKS;
-    const size_t useful = is_short ? 1 : round;
+    const size_t useful = is_short(run) ? 1 : round;
     run->workers = run->engine->threads < useful ? run->engine->threads : useful;
     run->histograms = calloc(run->workers * count * METRIC_COUNT, sizeof *run->histograms);
     run->tallies = calloc(round * count, sizeof *run->tallies);
