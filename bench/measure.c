@@ -1,7 +1,8 @@
 #include "bench/measure.h"
 
+#include "fib/retry/fibretry.h"
+
 #include <math.h>
-#include <time.h>
 
 /* A call this long has warmed itself up and averaged its own noise: it counts as a sample. */
 #define LONG_CALL_S 3.0
@@ -12,9 +13,7 @@
 double steady_clock_s(void *unused)
 {
     (void)unused;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return (double)fibretry_now() * 1e-9;
 }
 
 static bool time_batch(const Job *job, const Observer *observer, double *elapsed_s)

@@ -1,11 +1,11 @@
 #include "common/progress.h"
 
 #include "common/quote.h"
+#include "fib/retry/fibretry.h"
 
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 24, TASK_WIDTH = 44 };
@@ -16,9 +16,7 @@ static volatile sig_atomic_t line_is_showing;
 static bool redraw_is_due(void)
 {
     static double last_drawn;
-    struct timespec clock = {0};
-    clock_gettime(CLOCK_MONOTONIC, &clock);
-    const double now = (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec;
+    const double now = (double)fibretry_now() * 1e-9;
     if (last_drawn == 0) /* work that ends at once shows nothing */
         last_drawn = now;
     if (now - last_drawn < REDRAW_SECONDS)

@@ -1,8 +1,13 @@
-/* Arithmetic on the caller's times. Private to the library. */
+/* Arithmetic on times that saturates. Private to the project. */
 #ifndef FIBRETRY_CLOCK_H
 #define FIBRETRY_CLOCK_H
 
 #include <stdint.h>
+
+static inline int64_t fibretry_add(int64_t a, int64_t not_negative)
+{
+    return a > INT64_MAX - not_negative ? INT64_MAX : a + not_negative;
+}
 
 /* The time from `from` to `to`, saturated, and 0 if the clock went back. */
 static inline int64_t fibretry_between(int64_t from, int64_t to)

@@ -2,13 +2,9 @@
 #ifndef FIBRETRY_JITTER_H
 #define FIBRETRY_JITTER_H
 
+#include "clock.h"
 #include "growth.h"
 #include "random.h"
-
-static inline int64_t fibretry_add(int64_t a, int64_t not_negative)
-{
-    return a > INT64_MAX - not_negative ? INT64_MAX : a + not_negative;
-}
 
 static inline fibretry_window fibretry_window_around(const fibretry_policy *policy, int64_t nominal)
 {

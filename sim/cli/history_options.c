@@ -4,8 +4,6 @@
 #include "sim/input/duration.h"
 #include "sim/input/remarks.h"
 
-#include <string.h>
-
 static bool option_unit(const Option *option, const char *value, Error *error)
 {
     Cursor cursor = cursor_of(span_bare(fibretry_span_of(value)));
@@ -83,7 +81,7 @@ bool history_options_check(const HistoryOptions *options, Error *error)
 
 void history_note(const char *path, const History *history)
 {
-    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    const char *name = history_name(path);
     terminal_note("%s: read %zu outage%s as %s", name, history->count,
                   history->count == 1 ? "" : "s", text_string(&history->method));
     Text remark = {0};

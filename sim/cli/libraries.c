@@ -30,7 +30,7 @@ static bool add_presets(Request *request, Error *error)
 
 bool command_libraries(int argc, char **argv, Error *error)
 {
-    Request request = {.out = "results/libraries", .trials = 1000000};
+    Request request = {.out = "results/libraries"};
     CommandLine line = {
         .usage = "fibsim libraries [OPTION]...",
         .summary = "Shows how real libraries' defaults fare on a short outage and on GitHub's\n"

@@ -89,6 +89,7 @@ bool request_parse(Request *request, CommandLine *line, unsigned groups, int arg
         history_options_add(line, &request->history_options);
 
     request->seed = 1;
+    request->trials = 1000000;
     request->threads = parallel_cores();
     text_add(&request->command, "fibsim ");
     options_quote_command(&request->command, argv[0], argc, argv);

@@ -29,7 +29,7 @@ enum {
     WITH_TRIALS = 8,
     WITH_REPORT = 16,
     WITH_EVERYTHING = 31,
-    WITH_HISTORY_OPTIONS = 1024, /* WITH_RECOVERIES brings them too */
+    WITH_HISTORY_OPTIONS = 32, /* WITH_RECOVERIES brings them too */
 };
 
 /* Adds the groups to the command's own options, parses, and reads the histories. */

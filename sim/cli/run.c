@@ -48,7 +48,7 @@ static void illustrate(const void *subject, const Engine *engine, Report *report
 
 bool command_run(int argc, char **argv, Error *error)
 {
-    Request request = {.out = "results/simulate", .trials = 1000000};
+    Request request = {.out = "results/simulate"};
     CommandLine line = {
         .usage = "fibsim run [OPTION]...",
         .summary = "Compares retry policies for one client whose service recovers at a random\n"

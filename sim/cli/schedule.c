@@ -2,6 +2,7 @@
 
 #include "common/terminal.h"
 #include "common/units.h"
+#include "fib/retry/clock.h"
 #include "sim/cli/request.h"
 
 #include <math.h>
@@ -32,7 +33,7 @@ static fibretry_decision list_retries(Table *table, const fibretry_policy *polic
         const fibretry_decision decision = fibretry_decide(policy, retry, elapsed_ns, delay_ns);
         if (decision != FIBRETRY_RETRY || retry > count)
             return decision;
-        elapsed_ns = elapsed_ns < INT64_MAX - delay_ns ? elapsed_ns + delay_ns : INT64_MAX;
+        elapsed_ns = fibretry_add(elapsed_ns, delay_ns);
         at_ns = elapsed_ns < INT64_MAX ? (double)elapsed_ns : at_ns + (double)delay_ns;
 
         const fibretry_window window = fibretry_delay_window(policy, retry);

@@ -1,6 +1,7 @@
 #include "sim/engine/schedule.h"
 
 #include "common/array.h"
+#include "fib/retry/clock.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -51,7 +52,7 @@ bool schedule_build(Schedule *schedule, const fibretry_policy *policy, double re
                                 fibretry_decide(policy, retry, elapsed_ns, delay) != FIBRETRY_RETRY;
         if (schedule->is_complete || retry > LONGEST_SCHEDULE_TABLE)
             break;
-        elapsed_ns = elapsed_ns < INT64_MAX - delay ? elapsed_ns + delay : INT64_MAX;
+        elapsed_ns = fibretry_add(elapsed_ns, delay);
         latest.delay_ns = (double)delay;
         latest.at_ns = elapsed_ns < INT64_MAX ? (double)elapsed_ns : latest.at_ns + latest.delay_ns;
     }

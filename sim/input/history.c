@@ -81,6 +81,11 @@ bool history_parse(History *history, const char *bytes, size_t length,
     return source_check_size(length, error) && read_source(history, &source, options, error);
 }
 
+const char *history_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 bool history_read(History *history, const char *path, const HistoryOptions *options, Error *error)
 {
     *history = (History){0};
@@ -90,8 +95,7 @@ bool history_read(History *history, const char *path, const HistoryOptions *opti
         source_open(&source, path, error) && read_source(history, &source, options, error);
     source_close(&source);
     if (!ok)
-        error_set(error, error->kind, "%.300s: %s",
-                  strcmp(path, "-") == 0 ? "standard input" : path, error->message);
+        error_set(error, error->kind, "%.300s: %s", history_name(path), error->message);
     return ok;
 }
 

@@ -54,6 +54,9 @@ bool history_read(History *history, const char *path, const HistoryOptions *opti
 bool history_parse(History *history, const char *bytes, size_t length,
                    const HistoryOptions *options, Error *error);
 
+/* What a message calls the file at this path. */
+const char *history_name(const char *path);
+
 void history_free(History *history);
 
 #endif

@@ -7,7 +7,6 @@
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
-#include <string.h>
 
 enum { CURVE_POINTS = 200, MOST_STEPS = 1000, ENOUGH_TO_RANK = 20 };
 
@@ -38,7 +37,7 @@ static void describe_reading(Text *out, const FittedHistory *fitted)
 {
     const History *history = fitted->history;
     text_format(out, "Read %zu outage%s from ", history->count, history->count == 1 ? "" : "s");
-    quote_plain(out, strcmp(fitted->path, "-") == 0 ? "standard input" : fitted->path);
+    quote_plain(out, history_name(fitted->path));
     text_add(out, " as ");
     quote_plain(out, text_string(&history->method));
     text_add(out, ".\n");

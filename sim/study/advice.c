@@ -74,8 +74,7 @@ static bool try_jitter(Advice *advice, const Engine *engine, Error *error)
 {
     fibretry_policy jittered = advice->rows[ROW_RECOMMENDED].policy.rule;
     jittered.jitter = FIBRETRY_JITTER_FULL;
-    return policy_from_rule(&advice->jittered, &jittered, error) &&
-           scoring_mark(&jittered, &advice->belief, engine, &advice->jittered_mark, error);
+    return scoring_mark(&jittered, &advice->belief, engine, &advice->jittered_mark, error);
 }
 
 static bool try_surprise(const Advice *advice, double scale, Surprise *surprise, Error *error)
@@ -114,7 +113,6 @@ void advice_free(Advice *advice)
         folds_free(&advice->folds[s]);
     for (size_t r = 0; r < advice->row_count; r++)
         policy_free(&advice->rows[r].policy);
-    policy_free(&advice->jittered);
     mixture_free(&advice->belief);
     survival_free(&advice->survival);
 }

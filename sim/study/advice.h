@@ -41,8 +41,7 @@ typedef struct {
     AdviceRow rows[ROW_GIVEN + MOST_POLICIES];
     size_t row_count;
     double best_objective; /* well below the optimal row's only if its list was cut short */
-    Policy jittered;       /* the recommendation with full jitter */
-    Mark jittered_mark;
+    Mark jittered_mark;    /* of the recommendation with full jitter */
     Surprise surprises[2];
 } Advice;
 

@@ -7,19 +7,12 @@
 #include <string.h>
 #include <time.h>
 
-static int64_t monotonic_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * FIBRETRY_SECOND + now.tv_nsec;
-}
-
 /* False if a signal ends the wait. The end is never computed, since a delay may be INT64_MAX. */
 static bool wait_out(int64_t delay_ns, int64_t from_ns, Signals *signals)
 {
     for (;;) {
         signals_collect(signals, 0);
-        const int64_t left_ns = delay_ns - (monotonic_ns() - from_ns);
+        const int64_t left_ns = delay_ns - (fibretry_now() - from_ns);
         if (signals->stop || left_ns <= 0)
             return !signals->stop;
         const struct timespec left = {left_ns / FIBRETRY_SECOND, left_ns % FIBRETRY_SECOND};
@@ -63,7 +56,7 @@ bool retry_loop_run(RetryLoop *loop, Signals *signals, Ending *last, Error *erro
     for (uint64_t attempt = 1;; attempt++) {
         if (!attempt_run(loop->command, &replay, signals, last, error))
             return false;
-        const int64_t ended_ns = monotonic_ns();
+        const int64_t ended_ns = fibretry_now();
         if (attempt == 1)
             first_failure_ns = ended_ns;
         signals_collect(signals, 0);
