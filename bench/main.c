@@ -3,8 +3,8 @@
 #include "bench/machine.h"
 #include "bench/report/results.h"
 #include "bench/run.h"
-#include "common/options.h"
-#include "common/terminal.h"
+#include "common/cli/options.h"
+#include "common/cli/terminal.h"
 
 #include <gsl/gsl_errno.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "bench/suite.h"
 
-#include "common/options.h"
+#include "common/cli/options.h"
 
 static const Suite *const all_suites[] = {&word_suite,       &big_suite,   &speed_suite,
                                           &montecarlo_suite, &retry_suite, &huge_suite,

@@ -1,8 +1,8 @@
 #!/bin/sh
-# Prints a C file that implements common/assets.h for the files given.
+# Prints a C file that implements common/report/assets.h for the files given.
 set -eu
 
-printf '#include "common/assets.h"\n\n#include <string.h>\n\n'
+printf '#include "common/report/assets.h"\n\n#include <string.h>\n\n'
 printf 'const char *asset_text(const char *name)\n{\n'
 for file in "$@"; do
     printf '    if (strcmp(name, "%s") == 0) {\n' "${file##*/}"

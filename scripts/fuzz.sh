@@ -26,8 +26,8 @@ seed() {
     case $1 in
     policy) seed_with_literals tests/fib/retry/*.c fib/retry/presets.c ;;
     recovery) seed_with_literals tests/sim/model/*.c sim/model/*.c ;;
-    duration | timestamp) seed_with_literals tests/sim/input/cells_test.c tests/fib/retry/spec_test.c ;;
-    history) cp tests/sim/input/forms/* docs/examples/*.csv "$corpus" ;;
+    duration | timestamp) seed_with_literals tests/sim/history/cells_test.c tests/fib/retry/spec_test.c ;;
+    history) cp tests/sim/history/forms/* docs/examples/*.csv "$corpus" ;;
     baseline) head -n 5 results/reference/bench/timings.csv >"$corpus/seed" ;;
     esac
 }
@@ -37,8 +37,8 @@ dictionary() {
     case $1 in
     policy) literals fib/retry/*.c ;;
     recovery) literals sim/model/*.c fib/retry/scan.c ;;
-    duration) literals sim/input/duration.c fib/retry/scan.c ;;
-    timestamp) literals sim/input/timestamp.c sim/input/calendar.c ;;
+    duration) literals sim/history/duration.c fib/retry/scan.c ;;
+    timestamp) literals sim/history/timestamp.c sim/history/calendar.c ;;
     history) literals sim/input/*.c ;;
     baseline) literals bench/baseline.c ;;
     esac | tr -s '" ' '\n' | grep . | sort -u | od -An -v -tx1 | tr -d '\n' |

@@ -2,7 +2,7 @@
 
 #include "bench/report/output.h"
 #include "bench/suites/term.h"
-#include "common/plot.h"
+#include "common/report/plot.h"
 
 #include <math.h>
 

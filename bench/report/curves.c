@@ -1,7 +1,7 @@
 #include "bench/report/curves.h"
 
 #include "bench/report/output.h"
-#include "common/plot.h"
+#include "common/report/plot.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "bench/report/output.h"
 
 #include "common/array.h"
-#include "common/terminal.h"
+#include "common/cli/terminal.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef BENCH_REPORT_OUTPUT_H
 #define BENCH_REPORT_OUTPUT_H
 
-#include "common/report.h"
+#include "common/report/report.h"
 
 typedef struct {
     const char *heading;

@@ -1,7 +1,7 @@
 #include "bench/report/ratios.h"
 
 #include "bench/report/output.h"
-#include "common/plot.h"
+#include "common/report/plot.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* One run of the outage model on one core, as the fleet and its service grow together. */
 #include "bench/report/output.h"
 #include "bench/suite.h"
-#include "sim/engine/outage.h"
+#include "sim/fleet/outage.h"
 
 #include <math.h>
 #include <stdlib.h>

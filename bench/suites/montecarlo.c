@@ -1,7 +1,7 @@
 /* The work of `fibsim run` against the loop that anyone would write first. */
 #include "bench/report/ratios.h"
 #include "common/parallel.h"
-#include "sim/study/comparison.h"
+#include "sim/compare/comparison.h"
 
 #include <gsl/gsl_randist.h>
 #include <math.h>

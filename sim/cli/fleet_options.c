@@ -1,7 +1,7 @@
 #include "sim/cli/fleet_options.h"
 
 #include "fib/retry/scan.h"
-#include "sim/study/cap_search.h"
+#include "sim/fleet/cap_search.h"
 
 #include <math.h>
 #include <stdio.h>

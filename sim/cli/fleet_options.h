@@ -2,8 +2,8 @@
 #ifndef SIM_CLI_FLEET_OPTIONS_H
 #define SIM_CLI_FLEET_OPTIONS_H
 
-#include "common/options.h"
-#include "sim/model/fleet.h"
+#include "common/cli/options.h"
+#include "sim/fleet/model.h"
 
 enum { MOST_FLEET_SIZES = 64 };
 

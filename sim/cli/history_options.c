@@ -1,8 +1,8 @@
 #include "sim/cli/history_options.h"
 
-#include "common/terminal.h"
-#include "sim/input/duration.h"
-#include "sim/input/remarks.h"
+#include "common/cli/terminal.h"
+#include "sim/history/duration.h"
+#include "sim/history/remarks.h"
 
 static bool option_unit(const Option *option, const char *value, Error *error)
 {

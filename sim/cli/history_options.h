@@ -2,8 +2,8 @@
 #ifndef SIM_CLI_HISTORY_OPTIONS_H
 #define SIM_CLI_HISTORY_OPTIONS_H
 
-#include "common/options.h"
-#include "sim/input/history.h"
+#include "common/cli/options.h"
+#include "sim/history/history.h"
 
 void history_options_add(CommandLine *line, HistoryOptions *options);
 

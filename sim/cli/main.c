@@ -1,7 +1,7 @@
 #include "sim/cli/commands.h"
 
-#include "common/options.h"
-#include "common/terminal.h"
+#include "common/cli/options.h"
+#include "common/cli/terminal.h"
 
 #include <gsl/gsl_errno.h>
 

@@ -1,7 +1,7 @@
 #include "sim/cli/request.h"
 
+#include "common/cli/progress.h"
 #include "common/parallel.h"
-#include "common/progress.h"
 #include "sim/cli/history_options.h"
 
 bool request_add_policy(Request *request, const char *spec, Error *error)

@@ -2,9 +2,9 @@
 #ifndef SIM_CLI_REQUEST_H
 #define SIM_CLI_REQUEST_H
 
-#include "common/options.h"
-#include "sim/input/history.h"
-#include "sim/study/comparison.h"
+#include "common/cli/options.h"
+#include "sim/compare/comparison.h"
+#include "sim/history/history.h"
 
 typedef struct {
     Text command; /* as it was typed, to reproduce a report */

@@ -1,6 +1,6 @@
 #include "sim/cli/commands.h"
 
-#include "common/terminal.h"
+#include "common/cli/terminal.h"
 #include "common/units.h"
 #include "fib/retry/clock.h"
 #include "sim/cli/request.h"

@@ -1,6 +1,6 @@
 #include "sim/model/metric.h"
 
-#include "sim/model/pace.h"
+#include "sim/model/walk.h"
 
 const char *metric_name(Metric metric)
 {

@@ -1,7 +1,7 @@
 /* Recovery specs, read and written. */
 #include "sim/model/distribution.h"
 
-#include "common/options.h"
+#include "common/cli/options.h"
 #include "fib/retry/scan.h"
 
 #include <math.h>

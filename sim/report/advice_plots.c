@@ -1,7 +1,7 @@
 #include "sim/report/advice_report.h"
 
-#include "sim/report/chart.h"
-#include "sim/study/frontier.h"
+#include "common/report/chart.h"
+#include "sim/advice/frontier.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef SIM_REPORT_ADVICE_REPORT_H
 #define SIM_REPORT_ADVICE_REPORT_H
 
+#include "sim/advice/advice.h"
 #include "sim/report/findings.h"
-#include "sim/study/advice.h"
 
 /* advice_tables.c: the CSV, and the table for people. */
 Table advice_table(const Advice *advice);

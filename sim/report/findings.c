@@ -1,6 +1,6 @@
 #include "sim/report/findings.h"
 
-#include "common/terminal.h"
+#include "common/cli/terminal.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef SIM_REPORT_FINDINGS_H
 #define SIM_REPORT_FINDINGS_H
 
-#include "common/report.h"
+#include "common/report/report.h"
 
 typedef struct {
     const char *title;

@@ -1,7 +1,7 @@
 #include "sim/report/fleet_report.h"
 
-#include "sim/report/chart.h"
-#include "sim/study/comparison.h"
+#include "common/report/chart.h"
+#include "sim/compare/comparison.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,9 +2,9 @@
 #ifndef SIM_REPORT_FLEET_REPORT_H
 #define SIM_REPORT_FLEET_REPORT_H
 
+#include "sim/fleet/cap_search.h"
 #include "sim/report/findings.h"
 #include "sim/report/labels.h"
-#include "sim/study/cap_search.h"
 
 /*
  * Cases come in groups of policy_count, one for each scenario and number of clients. Case c has

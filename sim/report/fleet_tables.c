@@ -1,8 +1,8 @@
 #include "sim/report/fleet_report.h"
 
 #include "common/units.h"
+#include "sim/compare/comparison.h"
 #include "sim/report/cells.h"
-#include "sim/study/comparison.h"
 
 #include <inttypes.h>
 #include <math.h>

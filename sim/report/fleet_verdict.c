@@ -2,8 +2,8 @@
 
 #include "common/quote.h"
 #include "common/units.h"
-#include "sim/model/pace.h"
-#include "sim/study/comparison.h"
+#include "sim/compare/comparison.h"
+#include "sim/model/walk.h"
 
 #include <math.h>
 

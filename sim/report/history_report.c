@@ -1,9 +1,9 @@
 #include "sim/report/history_report.h"
 
 #include "common/quote.h"
+#include "common/report/chart.h"
 #include "common/units.h"
-#include "sim/input/remarks.h"
-#include "sim/report/chart.h"
+#include "sim/history/remarks.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>

@@ -2,9 +2,9 @@
 #ifndef SIM_REPORT_HISTORY_REPORT_H
 #define SIM_REPORT_HISTORY_REPORT_H
 
-#include "sim/input/history.h"
+#include "sim/history/fit.h"
+#include "sim/history/history.h"
 #include "sim/report/findings.h"
-#include "sim/study/fit.h"
 
 typedef struct {
     const char *path;

@@ -1,7 +1,7 @@
 #include "sim/report/labels.h"
 
-#include "common/plot.h"
 #include "common/quote.h"
+#include "common/report/plot.h"
 #include "common/utf8.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "sim/report/libraries_report.h"
 
+#include "common/report/dots.h"
 #include "common/units.h"
-#include "sim/model/pace.h"
-#include "sim/report/dots.h"
+#include "sim/model/walk.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef SIM_REPORT_LIBRARIES_REPORT_H
 #define SIM_REPORT_LIBRARIES_REPORT_H
 
+#include "sim/compare/comparison.h"
 #include "sim/report/findings.h"
-#include "sim/study/comparison.h"
 
 Table presets_table(void);
 

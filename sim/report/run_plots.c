@@ -1,8 +1,8 @@
 #include "sim/report/run_report.h"
 
+#include "common/report/dots.h"
 #include "common/units.h"
-#include "sim/report/dots.h"
-#include "sim/study/sweeps.h"
+#include "sim/compare/sweeps.h"
 
 #include <math.h>
 #include <stdio.h>

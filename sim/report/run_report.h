@@ -2,8 +2,8 @@
 #ifndef SIM_REPORT_RUN_REPORT_H
 #define SIM_REPORT_RUN_REPORT_H
 
-#include "common/report.h"
-#include "sim/study/comparison.h"
+#include "common/report/report.h"
+#include "sim/compare/comparison.h"
 
 /* run_tables.c. The first two are CSV files, and the third is for people. */
 Table run_summary_table(const Comparison *comparison);

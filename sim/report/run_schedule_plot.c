@@ -2,10 +2,10 @@
 #include "sim/report/run_report.h"
 
 #include "common/array.h"
+#include "common/report/chart.h"
 #include "common/units.h"
 #include "common/utf8.h"
-#include "sim/report/chart.h"
-#include "sim/study/sweeps.h"
+#include "sim/compare/sweeps.h"
 
 #include <math.h>
 #include <stdio.h>

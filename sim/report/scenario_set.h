@@ -2,7 +2,7 @@
 #ifndef SIM_REPORT_SCENARIO_SET_H
 #define SIM_REPORT_SCENARIO_SET_H
 
-#include "sim/study/comparison.h"
+#include "sim/compare/comparison.h"
 
 /* Bit s stands for scenario s. */
 typedef uint64_t Scenarios;

@@ -1,7 +1,7 @@
 /* Both readers of durations: the one for specs and options, and the one for a history's cells. */
 #include "tests/fuzz/fuzz.h"
 
-#include "sim/input/duration.h"
+#include "sim/history/duration.h"
 
 #include <inttypes.h>
 #include <math.h>

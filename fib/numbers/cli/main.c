@@ -1,7 +1,7 @@
 /* fib: prints one Fibonacci number. */
-#include "common/options.h"
+#include "common/cli/options.h"
+#include "common/cli/terminal.h"
 #include "common/parallel.h"
-#include "common/terminal.h"
 #include "common/units.h"
 #include "fib/numbers/fib.h"
 #include "fib/retry/scan.h"

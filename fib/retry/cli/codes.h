@@ -2,7 +2,7 @@
 #ifndef FIB_RETRY_CLI_CODES_H
 #define FIB_RETRY_CLI_CODES_H
 
-#include "common/options.h"
+#include "common/cli/options.h"
 
 enum { LAST_CODE = 255 };
 

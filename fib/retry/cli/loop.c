@@ -1,6 +1,6 @@
 #include "fib/retry/cli/loop.h"
 
-#include "common/terminal.h"
+#include "common/cli/terminal.h"
 #include "common/units.h"
 
 #include <inttypes.h>

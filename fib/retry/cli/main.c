@@ -1,6 +1,6 @@
 /* fibretry: runs a command until it succeeds, or a policy gives up. */
+#include "common/cli/terminal.h"
 #include "common/policy.h"
-#include "common/terminal.h"
 #include "fib/retry/cli/loop.h"
 
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #include <criterion/criterion.h>
 #include <stdio.h>
 
-#define FORMS "\"$SOURCE\"/tests/sim/input/forms/"
+#define FORMS "\"$SOURCE\"/tests/sim/history/forms/"
 
 TestSuite(history, .init = scratch_enter, .fini = scratch_leave);
 

@@ -1,4 +1,4 @@
-#include "sim/model/pace.h"
+#include "sim/model/walk.h"
 #include "tests/support/shell.h"
 #include "tests/support/specs.h"
 

@@ -1,8 +1,0 @@
-/* Plot scripts and the style sheet, built into the programs by scripts/embed.sh. */
-#ifndef COMMON_ASSETS_H
-#define COMMON_ASSETS_H
-
-/* The contents of the file with this base name, or NULL. */
-const char *asset_text(const char *name);
-
-#endif

@@ -1,0 +1,22 @@
+/* Mean and variance, in a form that merges without losing digits (Chan, Golub and LeVeque). */
+#ifndef COMMON_MOMENTS_H
+#define COMMON_MOMENTS_H
+
+/* Start from {0}. */
+typedef struct {
+    double count, mean;
+    double squares; /* of the distances from the mean, summed */
+    double min, max;
+} Moments;
+
+typedef struct {
+    double mean, low, high;
+} Estimate;
+
+void moments_add(Moments *moments, double value);
+void moments_merge(Moments *moments, const Moments *more);
+
+/* The mean and its 95% interval, by Student's t. NaN where there are too few values. */
+Estimate moments_estimate(const Moments *moments);
+
+#endif

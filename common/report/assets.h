@@ -1,0 +1,8 @@
+/* Plot scripts and the style sheet, built into the programs by scripts/embed.sh. */
+#ifndef COMMON_REPORT_ASSETS_H
+#define COMMON_REPORT_ASSETS_H
+
+/* The contents of the file with this base name, or NULL. */
+const char *asset_text(const char *name);
+
+#endif

@@ -1,0 +1,207 @@
+#include "common/report/chart.h"
+
+#include "common/array.h"
+#include "common/utf8.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* In pixels. */
+enum { HEADING_HEIGHT = 52, LEGEND_ROW = 22, LEGEND_SAMPLE = 36, LEGEND_GAP = 26, LETTER = 8 };
+
+void chart_begin(Chart *chart, Report *report, const char *name, const char *title)
+{
+    *chart = (Chart){.plot = plot_begin(report, name, title)};
+}
+
+size_t chart_series(Chart *chart, const char *label, const char *colour, Style style)
+{
+    if (chart->series_count == MOST_SERIES)
+        return MOST_SERIES;
+    chart->series[chart->series_count] = (Series){label_fit(label, 54), colour, style};
+    return chart->series_count++;
+}
+
+Panel *chart_panel(Chart *chart, const char *title, ChartAxis x, ChartAxis y)
+{
+    chart->panel_count += chart->panel_count < MOST_PANELS;
+    Panel *panel = &chart->panels[chart->panel_count - 1];
+    *panel = (Panel){.title = label_fit(title, 100), .x = x, .y = y};
+    return panel;
+}
+
+void chart_point(Chart *chart, size_t series, double x, double y)
+{
+    ChartPoint *points = array_reserve(chart->points, &chart->point_capacity,
+                                       chart->point_count + 1, sizeof *points);
+    chart->plot.data.failed |= !points;
+    if (points) {
+        chart->points = points;
+        points[chart->point_count++] = (ChartPoint){chart->panel_count - 1, series, x, y};
+    }
+}
+
+static bool is_drawable(double value, Scale scale)
+{
+    return isfinite(value) && (value > 0 || scale < SCALE_LOG);
+}
+
+static ChartAxis fitted_axis(const Chart *chart, size_t index, bool is_x)
+{
+    const Panel *panel = &chart->panels[index];
+    ChartAxis axis = is_x ? panel->x : panel->y;
+    if (axis.low < axis.high)
+        return axis;
+    axis.low = axis.scale < SCALE_LOG ? 0 : HUGE_VAL;
+    axis.high = 0;
+    for (size_t i = 0; i < chart->point_count; i++) {
+        const ChartPoint *point = &chart->points[i];
+        if (point->panel == index && is_drawable(point->x, panel->x.scale) &&
+            is_drawable(point->y, panel->y.scale)) {
+            axis.low = fmin(axis.low, is_x ? point->x : point->y);
+            axis.high = fmax(axis.high, is_x ? point->x : point->y);
+        }
+    }
+    if (axis.scale < SCALE_LOG) {
+        axis.high = axis.high > axis.low + 1e-6 ? axis.high + 0.05 * (axis.high - axis.low) : 1;
+    } else if (axis.high > 0) {
+        const double margin = pow(axis.high / axis.low, 0.04);
+        axis.low /= margin;
+        axis.high *= margin;
+    }
+    return axis;
+}
+
+static void write_axis(Chart *chart, size_t index, const char *name, size_t most_tics)
+{
+    const ChartAxis axis = fitted_axis(chart, index, name[0] == 'x');
+    char variable[32];
+    snprintf(variable, sizeof variable, "%s_label", name);
+    plot_string_at(&chart->plot, variable, index, axis.label);
+
+    snprintf(variable, sizeof variable, "%s_axis[%zu]", name, index + 1);
+    char command[256];
+    if (axis.scale == SCALE_LOG) {
+        plot_number_axis(&chart->plot, variable, name, axis.low, axis.high, most_tics);
+    } else if (axis.scale == SCALE_LOG_DURATION) {
+        plot_duration_axis(&chart->plot, variable, name, axis.low, axis.high, most_tics);
+    } else if (axis.scale == SCALE_CLOCK) {
+        plot_clock_axis(&chart->plot, variable, name, axis.low, axis.high, most_tics - 1);
+    } else if (axis.scale == SCALE_SHARE) {
+        snprintf(command, sizeof command,
+                 "set %srange [0:1.02]; set %stics ('0%%%%' 0, '25%%%%' .25, '50%%%%' .5, "
+                 "'75%%%%' .75, '100%%%%' 1)",
+                 name, name);
+        plot_string(&chart->plot, variable, command);
+    } else {
+        plot_linear_axis(&chart->plot, variable, name, axis.low, axis.high, most_tics);
+    }
+}
+
+static void write_panels(Chart *chart, size_t columns)
+{
+    Plot *plot = &chart->plot;
+    static const char *const arrays[] = {"panel_title", "x_label", "x_axis", "y_label",
+                                         "y_axis",      "mark",    "mark_x"};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        plot_array(plot, arrays[i], chart->panel_count);
+    for (size_t i = 0; i < chart->panel_count; i++) {
+        const Panel *panel = &chart->panels[i];
+        plot_string_at(plot, "panel_title", i, label_fit(panel->title.text, 105 / columns).text);
+        plot_string_at(plot, "mark", i, panel->mark ? panel->mark : "");
+        plot_number_at(plot, "mark_x", i, panel->mark_x);
+        write_axis(chart, i, "x", columns > 2 ? 5 : 12 / columns);
+        write_axis(chart, i, "y", columns > 2 ? 6 : 9);
+    }
+}
+
+static int legend_width(const Series *series)
+{
+    const size_t letters = utf8_width(series->label.text, strlen(series->label.text));
+    return letters > 0 ? LEGEND_SAMPLE + LETTER * (int)letters + LEGEND_GAP : 0;
+}
+
+/* Lays the legend out in centred rows, and returns where it ends. */
+static int write_series(Chart *chart)
+{
+    Plot *plot = &chart->plot;
+    static const char *const arrays[] = {"legend", "legend_x", "legend_y", "colour", "look"};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        plot_array(plot, arrays[i], chart->series_count);
+    int total = 0;
+    for (size_t i = 0; i < chart->series_count; i++)
+        total += legend_width(&chart->series[i]);
+    const int even_width = total / (1 + total / PLOT_WIDTH);
+
+    int y = HEADING_HEIGHT;
+    for (size_t i = 0, end = 0; i < chart->series_count; y += LEGEND_ROW) {
+        int width = legend_width(&chart->series[end++]);
+        for (; end < chart->series_count; end++) {
+            const int next = legend_width(&chart->series[end]);
+            if (next > 0 && (width + next > PLOT_WIDTH || width + next / 2 > even_width))
+                break;
+            width += next;
+        }
+        for (int x = (PLOT_WIDTH - width + LEGEND_GAP) / 2; i < end; i++) {
+            plot_string_at(plot, "legend", i, chart->series[i].label.text);
+            plot_number_at(plot, "legend_x", i, x);
+            plot_number_at(plot, "legend_y", i, y);
+            plot_string_at(plot, "colour", i, chart->series[i].colour);
+            plot_number_at(plot, "look", i, chart->series[i].style);
+            x += legend_width(&chart->series[i]);
+        }
+    }
+    return y;
+}
+
+static void write_points(Chart *chart)
+{
+    for (size_t block = 0; block < chart->panel_count * chart->series_count; block++) {
+        const size_t panel = block / chart->series_count;
+        const size_t series = block % chart->series_count;
+        char comment[64];
+        snprintf(comment, sizeof comment, "panel %zu, series %zu: x y", panel + 1, series + 1);
+        plot_block(&chart->plot, comment);
+        size_t rows = 0;
+        for (size_t i = 0; i < chart->point_count; i++) {
+            const ChartPoint *point = &chart->points[i];
+            if (point->panel != panel || point->series != series)
+                continue;
+            const bool drawable = is_drawable(point->x, chart->panels[panel].x.scale) &&
+                                  is_drawable(point->y, chart->panels[panel].y.scale);
+            PLOT_ROW(&chart->plot, drawable ? point->x : 1, drawable ? point->y : (double)NAN);
+            rows++;
+        }
+        if (rows == 0) /* gnuplot would not count an empty block */
+            PLOT_ROW(&chart->plot, 1, NAN);
+    }
+}
+
+void chart_finish(Chart *chart, const char *caption)
+{
+    static const int row_heights[] = {0, 470, 360, 280};
+    size_t columns = chart->columns;
+    if (columns == 0)
+        columns = chart->panel_count == 2 || chart->panel_count == 4 ? 2 : 3;
+    if (chart->panel_count <= 1)
+        columns = 1;
+    const size_t rows = (chart->panel_count + columns - 1) / columns;
+    const int row_height = rows > 2 && columns > 2 ? 240 : row_heights[columns];
+
+    Plot *plot = &chart->plot;
+    const int top = write_series(chart);
+    write_panels(chart, columns);
+    write_points(chart);
+    bool has_titles = false;
+    for (size_t i = 0; i < chart->panel_count; i++)
+        has_titles |= *chart->panels[i].title.text != '\0';
+    plot_number(plot, "title_height", has_titles ? 30 : 10);
+    plot_number(plot, "top", top);
+    plot_number(plot, "across", (double)columns);
+    plot_number(plot, "row_height", row_height);
+    plot->height = top + row_height * (int)rows;
+    plot_finish(plot, "chart.gp", caption);
+    free(chart->points);
+}

@@ -1,0 +1,69 @@
+/* Lines and points in a grid of panels under one legend, drawn by scripts/plots/chart.gp. */
+#ifndef COMMON_REPORT_CHART_H
+#define COMMON_REPORT_CHART_H
+
+#include "common/report/plot.h"
+#include "sim/report/labels.h"
+
+enum { MOST_SERIES = 72, MOST_PANELS = 36 };
+
+typedef enum {
+    SCALE_LINEAR,
+    SCALE_SHARE, /* linear from 0% to 100% */
+    SCALE_CLOCK, /* linear, of seconds */
+    SCALE_LOG,
+    SCALE_LOG_DURATION /* of seconds */
+} Scale;
+
+typedef struct {
+    const char *label;
+    Scale scale;
+    double low, high; /* equal to fit the points */
+} ChartAxis;
+
+/* The values are chart.gp's. */
+typedef enum { STYLE_LINE = 1, STYLE_DASHED, STYLE_AREA, STYLE_DOT, STYLE_RING, STYLE_BEADS } Style;
+
+typedef struct {
+    Caption label; /* empty to stay out of the legend */
+    const char *colour;
+    Style style;
+} Series;
+
+typedef struct {
+    Caption title;
+    ChartAxis x, y;
+    double mark_x; /* a labelled vertical line, unless `mark` is NULL */
+    const char *mark;
+} Panel;
+
+typedef struct {
+    size_t panel, series;
+    double x, y;
+} ChartPoint;
+
+typedef struct {
+    Plot plot;
+    size_t columns; /* 0 to choose by the number of panels */
+    Series series[MOST_SERIES];
+    size_t series_count;
+    Panel panels[MOST_PANELS];
+    size_t panel_count;
+    ChartPoint *points;
+    size_t point_count, point_capacity;
+} Chart;
+
+void chart_begin(Chart *chart, Report *report, const char *name, const char *title);
+
+/* Returns the series' index. Past MOST_SERIES, points go undrawn. */
+size_t chart_series(Chart *chart, const char *label, const char *colour, Style style);
+
+/* Starts a panel, of at most MOST_PANELS. The points that follow go in it. */
+Panel *chart_panel(Chart *chart, const char *title, ChartAxis x, ChartAxis y);
+
+void chart_point(Chart *chart, size_t series, double x, double y);
+
+/* Draws it, puts it on the page, and frees it. */
+void chart_finish(Chart *chart, const char *caption);
+
+#endif

@@ -1,0 +1,62 @@
+/*
+ * One plot of a report: NAME.gp, NAME.dat, NAME.png and NAME.svg, and a figure on the page.
+ * The script is the variables set here, then scripts/plots/style.gp and the plot's own template.
+ * Users' text travels in quoted variables; the data file, `data` to a template, has numbers only.
+ */
+#ifndef COMMON_REPORT_PLOT_H
+#define COMMON_REPORT_PLOT_H
+
+#include "common/report/report.h"
+
+enum { PLOT_WIDTH = 1000, PLOT_HEIGHT = 560 }; /* CSS pixels; the PNG has twice as many */
+
+typedef struct {
+    Report *report;
+    const char *name;
+    const char *title; /* `heading` to a template */
+    int height;
+    Text variables;
+    Text data;
+} Plot;
+
+Plot plot_begin(Report *report, const char *name, const char *title);
+
+void plot_number(Plot *plot, const char *variable, double value);
+void plot_string(Plot *plot, const char *variable, const char *value);
+
+/* Declares a gnuplot array, and sets its items. `index` counts from 0 here and from 1 there. */
+void plot_array(Plot *plot, const char *variable, size_t count);
+void plot_number_at(Plot *plot, const char *variable, size_t index, double value);
+void plot_string_at(Plot *plot, const char *variable, size_t index, const char *value);
+
+/*
+ * Sets a variable to a command that makes `axis` ("x" or "y") logarithmic from `low` to `high`,
+ * with at most `most_tics` round labels. A template runs it with `eval`.
+ */
+void plot_duration_axis(Plot *plot, const char *variable, const char *axis, double low_seconds,
+                        double high_seconds, size_t most_tics);
+void plot_number_axis(Plot *plot, const char *variable, const char *axis, double low, double high,
+                      size_t most_tics);
+
+/* The same for a linear axis: of numbers, or of seconds shown in a unit that suits them. */
+void plot_linear_axis(Plot *plot, const char *variable, const char *axis, double low, double high,
+                      size_t most_tics);
+void plot_clock_axis(Plot *plot, const char *variable, const char *axis, double low_seconds,
+                     double high_seconds, size_t most_tics);
+
+/* Starts the next `index` of the data file; `columns` is a comment that names them. */
+void plot_block(Plot *plot, const char *columns);
+
+/* A row of the data. A value that is not finite becomes NaN, which gnuplot skips. */
+void plot_row(Plot *plot, const double *values, size_t count);
+#define PLOT_ROW(plot, ...)                                                                        \
+    plot_row(plot, (const double[]){__VA_ARGS__}, COUNT_OF(((const double[]){__VA_ARGS__})))
+
+/* Draws it with scripts/plots/TEMPLATE_NAME, puts it on the page, and frees it. */
+void plot_finish(Plot *plot, const char *template_name, const char *caption);
+
+/* "#rrggbb", safe for colour-blind readers: Okabe and Ito's palette, then Paul Tol's. */
+enum { PLOT_COLOURS = 17 };
+const char *plot_colour(size_t index);
+
+#endif

@@ -1,0 +1,162 @@
+#include "common/report/report.h"
+
+#include "common/cli/terminal.h"
+#include "common/quote.h"
+#include "common/report/assets.h"
+#include "common/version.h"
+
+#include <string.h>
+
+static const char PAGE[] = "report.html";
+
+bool report_open(Report *report, const char *path, const char *main_table, Error *error)
+{
+    *report = (Report){.path = path, .folder = folder_open(path, error)};
+    return report->folder && folder_check_name(report->folder, main_table, error) &&
+           folder_check_name(report->folder, PAGE, error);
+}
+
+void report_close(Report *report)
+{
+    folder_close(report->folder);
+    text_free(&report->page);
+    *report = (Report){0};
+}
+
+void report_file(Report *report, const char *name, const Text *contents)
+{
+    if (report->error.kind == ERROR_NONE)
+        folder_write(report->folder, name, contents, &report->error);
+}
+
+void report_csv(Report *report, const char *name, const Table *table)
+{
+    Text csv = {0};
+    table_write_csv(table, &csv);
+    report_file(report, name, &csv);
+    text_free(&csv);
+}
+
+static void add_element(Text *page, const char *tag, const char *attributes, const char *content)
+{
+    text_format(page, "<%s%s>", tag, attributes);
+    quote_html(page, content);
+    text_format(page, "</%s>\n", tag);
+}
+
+void report_title(Report *report, const char *title)
+{
+    Text *page = &report->page;
+    text_add(page, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
+    add_element(page, "title", "", title);
+    text_format(page, "<style>\n%s</style>\n</head>\n<body>\n", asset_text("report.css"));
+    add_element(page, "h1", "", title);
+}
+
+void report_verdict(Report *report, const char *paragraphs)
+{
+    text_add(&report->page, "<div class=\"verdict\">\n");
+    report_paragraphs(report, paragraphs);
+    text_add(&report->page, "</div>\n");
+}
+
+void report_heading(Report *report, const char *heading)
+{
+    add_element(&report->page, "h2", "", heading);
+}
+
+void report_paragraphs(Report *report, const char *paragraphs)
+{
+    Text line = {0};
+    for (; *paragraphs; paragraphs += strspn(paragraphs, "\n")) {
+        const size_t indent = strspn(paragraphs, " ");
+        const size_t length = strcspn(paragraphs, "\n");
+        text_clear(&line);
+        text_add_bytes(&line, paragraphs + indent, length - indent);
+        add_element(&report->page, indent ? "pre" : "p", "", text_string(&line));
+        paragraphs += length;
+    }
+    report->page.failed |= line.failed;
+    text_free(&line);
+}
+
+void report_table(Report *report, const Table *table)
+{
+    Text *page = &report->page;
+    page->failed |= table->strings.failed;
+    text_add(page, "<div class=\"table\"><table>\n");
+    for (size_t row = 0; row < table_rows(table); row++) {
+        /* An empty first cell continues the group above. */
+        text_add(page, *table_cell(table, row, 0) ? "<tr class=\"group\">\n" : "<tr>\n");
+        for (size_t column = 0; column < table->columns; column++)
+            add_element(page, row == 0 ? "th" : "td",
+                        table->right_aligned >> column & 1 ? " class=\"number\"" : "",
+                        table_cell(table, row, column));
+        text_add(page, "</tr>\n");
+    }
+    text_add(page, "</table></div>\n");
+}
+
+static void add_base64(Text *out, const Text *data)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t i = 0; i < data->length; i += 3) {
+        const size_t present = data->length - i < 3 ? data->length - i : 3;
+        uint32_t bits = 0;
+        for (size_t j = 0; j < present; j++)
+            bits |= (uint32_t)(uint8_t)data->bytes[i + j] << (16 - 8 * j);
+        char group[] = "====";
+        for (size_t j = 0; j <= present; j++)
+            group[j] = digits[bits >> (18 - 6 * j) & 63];
+        text_add(out, group);
+    }
+}
+
+void report_figure(Report *report, const Text *svg, const char *description, const char *caption)
+{
+    /* As an <img>, each plot keeps its SVG ids to itself. */
+    Text *page = &report->page;
+    text_add(page, "<figure>\n<img alt=\"");
+    quote_html(page, description);
+    text_add(page, "\" src=\"data:image/svg+xml;base64,");
+    add_base64(page, svg);
+    text_add(page, "\">\n");
+    add_element(page, "figcaption", "", caption);
+    text_add(page, "</figure>\n");
+}
+
+bool report_publish(Report *report, const char *command, Error *error)
+{
+    const bool plots_failed = report->plot_error.kind != ERROR_NONE;
+    if (plots_failed) {
+        report_heading(report, "Missing plots");
+        add_element(&report->page, "p", "", report->plot_error.message);
+    }
+    report_heading(report, "Reproduce this report");
+    add_element(&report->page, "pre", "", command);
+    text_format(&report->page,
+                "<footer>fibretry %s. The CSV tables are beside this page, and so is each plot, as "
+                "PNG and SVG; <code>gnuplot NAME.gp</code> redraws one from its data.</footer>\n"
+                "</body>\n</html>\n",
+                PROJECT_VERSION);
+    report_file(report, PAGE, &report->page);
+    if (report->error.kind != ERROR_NONE) {
+        *error = report->error;
+        return false;
+    }
+    if (!folder_publish(report->folder, error))
+        return false;
+    return !plots_failed || fail_system(error, "%s; the tables are saved in '%s'",
+                                        report->plot_error.message, report->path);
+}
+
+void report_announce(const Report *report)
+{
+    Text line = {0};
+    text_add(&line, "Plots, tables and the report: ");
+    quote_plain(&line, report->path);
+    text_format(&line, "%s%s\n", report->path[strlen(report->path) - 1] == '/' ? "" : "/", PAGE);
+    terminal_text(&line);
+    text_free(&line);
+}

@@ -1,0 +1,20 @@
+/* The best trade of retries against lag, for the optimum and each family, as the price varies. */
+#ifndef SIM_ADVICE_FRONTIER_H
+#define SIM_ADVICE_FRONTIER_H
+
+#include "sim/advice/tuning.h"
+#include "sim/model/execution.h"
+
+enum { FRONTIER_POINTS = 9 };
+
+typedef struct {
+    double price;
+    Toll optimal;
+    Candidate tuned[TUNED_FAMILIES];
+} FrontierPoint;
+
+/* From a sixteenth of the price to sixteen times it. */
+bool frontier_trace(FrontierPoint points[FRONTIER_POINTS], const Survival *survival, double price,
+                    const Engine *engine, Error *error);
+
+#endif

@@ -1,0 +1,25 @@
+/*
+ * The schedule with the least mean lag + price × mean retries. This is the optimal inspection
+ * problem of Barlow, Hunter and Proschan (1963).
+ */
+#ifndef SIM_ADVICE_OPTIMUM_H
+#define SIM_ADVICE_OPTIMUM_H
+
+#include "sim/client/survival.h"
+
+/* A spec of this many delays still fits one argument of a command. */
+enum { LONGEST_OPTIMUM = 10000 };
+
+typedef struct {
+    fibretry_policy policy; /* a list, as short as it can be */
+    int64_t *storage;
+
+    /* What a list of unlimited length would save, in seconds. 0 unless this one was cut short. */
+    double shortfall;
+} Optimum;
+
+/* `price` is in seconds, and above zero. Fails only for want of memory. */
+bool optimum_find(Optimum *optimum, const Survival *survival, double price, Error *error);
+void optimum_free(Optimum *optimum);
+
+#endif

@@ -1,0 +1,164 @@
+#include "sim/advice/smoothing.h"
+
+#include "sim/history/fit.h"
+#include "sim/model/distribution.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_DEALT = 20000, MOST_KERNELS = 150, SCORING_BINS = 200 };
+
+/* A kernel estimate has no tails of its own, so this share of it is the fitted lognormal. */
+static const double TAIL_SHARE = 0.05;
+
+static void deal_fold(Folds *folds, size_t fold, const Recovery *history, const uint8_t *fold_of,
+                      size_t dealt)
+{
+    double *next = folds->storage + fold * dealt;
+    for (int is_held_out = 0; is_held_out <= 1; is_held_out++) {
+        const double *first = next;
+        for (size_t i = 0; i < dealt; i++)
+            if ((fold_of[i] == fold) == is_held_out)
+                *next++ = history->durations[(2 * i + 1) * history->duration_count / (2 * dealt)];
+        (is_held_out ? folds->held_out : folds->training)[fold] =
+            recovery_of_history(first, (size_t)(next - first), history->resolution);
+    }
+}
+
+bool folds_deal(Folds *folds, const Recovery *history, uint64_t seed, Error *error)
+{
+    *folds = (Folds){0};
+    const size_t dealt =
+        history->duration_count < MOST_DEALT ? history->duration_count : MOST_DEALT;
+    if (dealt < 2)
+        return true;
+    const size_t count = dealt < FOLDS ? dealt : FOLDS;
+    folds->storage = malloc(count * dealt * sizeof *folds->storage);
+    if (!folds->storage)
+        return fail_memory(error);
+    folds->count = count;
+
+    uint8_t fold_of[MOST_DEALT] = {0};
+    Random random = random_stream(seed, STREAM_FOLDS, 0);
+    for (size_t i = 0; i < dealt; i++) { /* Fisher and Yates's shuffle, inside out */
+        const size_t other = (size_t)(random_unit(&random) * (double)(i + 1));
+        fold_of[i] = fold_of[other];
+        fold_of[other] = (uint8_t)(i % count);
+    }
+    for (size_t fold = 0; fold < count; fold++)
+        deal_fold(folds, fold, history, fold_of, dealt);
+    return true;
+}
+
+void folds_free(Folds *folds)
+{
+    free(folds->storage);
+    *folds = (Folds){0};
+}
+
+/* That family's fit or, if it has none, the exponential's. */
+static Recovery fit_of(const Distribution *family, const Recovery *history)
+{
+    Fit fit;
+    if (!fit_one(family, history->durations, history->duration_count, &fit))
+        fit_one(&EXPONENTIAL, history->durations, history->duration_count, &fit);
+    return fit.recovery;
+}
+
+/* In logarithms of time. */
+static double kernel_width(Smoother smoother, const Recovery *history, const Recovery *lognormal)
+{
+    const size_t count = history->duration_count;
+    const double sigma = lognormal->kind == &LOGNORMAL ? lognormal->parameters[1] : 0.1;
+    const double range = log(history->durations[count - 1] / history->durations[0]);
+    return fmax(smoother.kernel_share * sigma * pow((double)count, -0.2), range / MOST_KERNELS);
+}
+
+/* Durations within one width of each other share a kernel, which keeps their mean. */
+static bool add_kernels(const Recovery *history, double width, double weight, Mixture *mixture,
+                        Error *error)
+{
+    const double *durations = history->durations;
+    for (size_t first = 0, end = 0; first < history->duration_count; first = end) {
+        const double limit = durations[first] * exp(width);
+        double sum = 0;
+        while (end < history->duration_count && durations[end] <= limit)
+            sum += durations[end++];
+        const double mean = sum / (double)(end - first);
+        const double sigma = fmax(hypot(width, fmin(history->resolution / 2 / mean, 1)), 1e-6);
+        const Recovery kernel = {.kind = &LOGNORMAL,
+                                 .parameters = {mean * exp(-sigma * sigma / 2), sigma}};
+        const double share = (double)(end - first) / (double)history->duration_count;
+        if (!mixture_add(mixture, weight * share, &kernel, error))
+            return false;
+    }
+    return true;
+}
+
+bool smoothing_apply(Smoother smoother, const Recovery *history, double weight, Mixture *mixture,
+                     Error *error)
+{
+    const Recovery fit = fit_of(smoother.family ? smoother.family : &LOGNORMAL, history);
+    if (smoother.family)
+        return mixture_add(mixture, weight, &fit, error);
+    return mixture_add(mixture, weight * TAIL_SHARE, &fit, error) &&
+           add_kernels(history, kernel_width(smoother, history, &fit), weight * (1 - TAIL_SHARE),
+                       mixture, error);
+}
+
+void smoothing_describe(Smoother smoother, const Recovery *history, Text *out)
+{
+    const Recovery fit = fit_of(smoother.family ? smoother.family : &LOGNORMAL, history);
+    if (smoother.family) {
+        text_add(out, "the fit ");
+        recovery_spell(out, &fit);
+    } else {
+        text_format(out, "a smoothed copy, with each outage blurred by a factor of %.3g",
+                    exp(kernel_width(smoother, history, &fit)));
+    }
+}
+
+/* By bins no narrower than the resolution, so that memorising the rounding gains nothing. */
+static double log_likelihood(const Mixture *mixture, const Recovery *held_out)
+{
+    const double *durations = held_out->durations;
+    const size_t count = held_out->duration_count;
+    const double ratio = fmax(pow(durations[count - 1] / durations[0], 1.0 / SCORING_BINS), 1.001);
+    double sum = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        const double from =
+            fmin(durations[first] / sqrt(ratio), durations[first] - held_out->resolution / 2);
+        const double to =
+            fmax(durations[first] * sqrt(ratio), durations[first] + held_out->resolution / 2);
+        while (end < count && durations[end] <= to)
+            end++;
+        sum += (double)(end - first) * log(mixture_probability(mixture, from, to) + 1e-300);
+    }
+    return sum;
+}
+
+bool smoothing_choose(const Folds *folds, Smoother *smoother, Error *error)
+{
+    /* From the plainest; a later one has to do clearly better. */
+    static const Smoother choices[] = {{&EXPONENTIAL, 0}, {&LOGNORMAL, 0}, {&WEIBULL, 0},
+                                       {&GAMMA, 0},       {NULL, 1},       {NULL, 0.5},
+                                       {NULL, 0.2},       {NULL, 0.08}};
+    static const double CLEARLY = 2;
+    double best = -HUGE_VAL;
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        double score = 0;
+        for (size_t fold = 0; fold < folds->count; fold++) {
+            Mixture mixture = {0};
+            const bool ok = smoothing_apply(choices[i], &folds->training[fold], 1, &mixture, error);
+            score += ok ? log_likelihood(&mixture, &folds->held_out[fold]) : 0;
+            mixture_free(&mixture);
+            if (!ok)
+                return false;
+        }
+        if (score > best + CLEARLY) {
+            best = score;
+            *smoother = choices[i];
+        }
+    }
+    return true;
+}

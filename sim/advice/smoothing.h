@@ -1,0 +1,36 @@
+/* From a history to a distribution that also holds for outages that it has not seen. */
+#ifndef SIM_ADVICE_SMOOTHING_H
+#define SIM_ADVICE_SMOOTHING_H
+
+#include "sim/model/mixture.h"
+
+enum { FOLDS = 5 };
+
+/* A history dealt at random into folds; a long one is thinned first. */
+typedef struct {
+    Recovery training[FOLDS]; /* everything but... */
+    Recovery held_out[FOLDS]; /* ...these */
+    size_t count;             /* of folds: fewer than FOLDS for a tiny history, and 0 for one row */
+    double *storage;
+} Folds;
+
+bool folds_deal(Folds *folds, const Recovery *history, uint64_t seed, Error *error);
+void folds_free(Folds *folds);
+
+/* A fitted family, or else a kernel whose width is this share of Silverman's rule of thumb. */
+typedef struct {
+    const Distribution *family;
+    double kernel_share;
+} Smoother;
+
+/* The smoother under which the held-out durations are the likeliest. */
+bool smoothing_choose(const Folds *folds, Smoother *smoother, Error *error);
+
+/* Adds the smoothed history to a mixture. */
+bool smoothing_apply(Smoother smoother, const Recovery *history, double weight, Mixture *mixture,
+                     Error *error);
+
+/* Appends what that makes of the history, in words. */
+void smoothing_describe(Smoother smoother, const Recovery *history, Text *out);
+
+#endif

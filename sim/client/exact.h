@@ -1,0 +1,19 @@
+/* The exact means of a policy without jitter. */
+#ifndef SIM_CLIENT_EXACT_H
+#define SIM_CLIENT_EXACT_H
+
+#include "sim/model/metric.h"
+
+typedef struct {
+    double mean[METRIC_COUNT]; /* over the outages that it outlasts; NaN if there are none */
+    double gave_up;
+} Means;
+
+/*
+ * Everything is NaN where there is no exact value: with jitter, and where delays still change after
+ * LONGEST_SCHEDULE_TABLE retries. Fails only for want of memory.
+ */
+bool exact_means(const fibretry_policy *policy, const Recovery *recovery, Means *means,
+                 Error *error);
+
+#endif

@@ -1,0 +1,44 @@
+/*
+ * Quantiles within 0.8%, in constant memory. A value's bucket is its exponent and the top seven
+ * bits of its mantissa, so counting takes no logarithm and no division.
+ */
+#ifndef SIM_CLIENT_HISTOGRAM_H
+#define SIM_CLIENT_HISTOGRAM_H
+
+#include "common/moments.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    BUCKET_SHIFT = 52 - 7,
+    FIRST_BUCKET_BITS = (1023 - 48) << 7, /* bucket 0 takes all up to 2^-48, and reads as zero */
+    BUCKET_COUNT = 256 << 7,
+};
+
+typedef struct {
+    uint64_t counts[BUCKET_COUNT];
+} Histogram;
+
+typedef union {
+    double value;
+    uint64_t bits;
+} DoubleBits;
+
+static inline int32_t histogram_bucket(double value)
+{
+    /* The mask drops the sign of a negative zero. */
+    const uint64_t top = (DoubleBits){.value = value}.bits >> BUCKET_SHIFT & 0x3FFFF;
+    const int32_t bucket = (int32_t)top - FIRST_BUCKET_BITS;
+    const int32_t not_below = bucket > 0 ? bucket : 0;
+    return not_below < BUCKET_COUNT ? not_below : BUCKET_COUNT - 1;
+}
+
+/* `range` describes all the values of both. It saves a visit to every bucket. */
+void histogram_merge(Histogram *histogram, const Histogram *more, const Moments *range);
+
+/* For each of the ascending shares, the least value with that share at or below it. */
+void histogram_quantiles(const Histogram *histogram, const Moments *range, bool whole_numbers,
+                         const double *shares, double *quantiles, int count);
+
+#endif

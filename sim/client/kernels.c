@@ -1,0 +1,195 @@
+/* Plain loops without branches, which the compiler turns into vector code for each target. */
+#include "sim/client/kernels.h"
+
+#include <math.h>
+
+#define KERNEL static inline __attribute__((always_inline))
+
+KERNEL size_t whole_groups(size_t count)
+{
+    return (count + LANES - 1) / LANES * LANES;
+}
+
+KERNEL void seed(Walkers *walkers, uint64_t first_seed, size_t count)
+{
+    const size_t end = whole_groups(count);
+#pragma omp simd
+    for (size_t i = 0; i < end; i++) {
+        walkers->random[0][i] = fibretry_mix(first_seed + i, 0);
+        walkers->random[1][i] = fibretry_mix(first_seed + i, 1);
+    }
+}
+
+KERNEL size_t step(Walkers *walkers, size_t count, Stride stride)
+{
+    const size_t end = whole_groups(count);
+    size_t waiting = 0;
+#pragma omp simd reduction(+ : waiting)
+    for (size_t i = 0; i < end; i++) {
+        const uint64_t bits = fibretry_random_next(&walkers->random[0][i], &walkers->random[1][i]);
+        const double previous = walkers->delay_ns[i];
+        const double span = stride.span_ns + stride.growth * previous;
+        const double drawn = stride.low_ns + floor(fibretry_unit(bits) * span);
+        const double delay = drawn < stride.cap_ns ? drawn : stride.cap_ns;
+        const double is_waiting = walkers->left_ns[i] > 0 ? 1 : 0;
+        const double left = walkers->left_ns[i] - is_waiting * delay;
+        walkers->delay_ns[i] = is_waiting * delay + (1 - is_waiting) * previous;
+        walkers->retries[i] += is_waiting;
+        walkers->left_ns[i] = left;
+        waiting += left > 0 ? 1 : 0;
+    }
+    return waiting;
+}
+
+KERNEL void coast(Endings *endings, double delay_ns, size_t count)
+{
+    const size_t end = whole_groups(count);
+#pragma omp simd
+    for (size_t i = 0; i < end; i++) {
+        const double lag = endings->lag_ns[i];
+        const double needed = ceil(-lag / delay_ns);
+        const double is_waiting = lag < 0 ? 1 : 0;
+        const double more = needed > is_waiting ? needed : is_waiting;
+        endings->retries[i] += more;
+        endings->lag_ns[i] = lag + more * delay_ns;
+        endings->delay_ns[i] = is_waiting * delay_ns + (1 - is_waiting) * endings->delay_ns[i];
+    }
+}
+
+KERNEL void measure(const Endings *endings, MetricValues *values, size_t count)
+{
+    const size_t end = whole_groups(count);
+#pragma omp simd
+    for (size_t i = 0; i < end; i++) {
+        const double retries = endings->retries[i];
+        const double delay = endings->delay_ns[i] * (1 / NS_PER_SECOND);
+        const double lag = endings->lag_ns[i] * (1 / NS_PER_SECOND);
+        values->of[METRIC_COST][i] = retries * delay;
+        values->of[METRIC_COST_AT_RECOVERY][i] = retries * (delay - lag);
+        values->of[METRIC_COST_LAG][i] = retries * lag;
+        values->of[METRIC_RETRIES][i] = retries;
+        values->of[METRIC_LAG][i] = lag;
+    }
+}
+
+static Moments with_rest(Moments moments, const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        moments_add(&moments, values[i]);
+    return moments;
+}
+
+/* Each lane has its own sums, so that the order of additions is the same at any vector width. */
+KERNEL Moments summarise(const double *values, size_t count)
+{
+    if (count < LANES)
+        return with_rest((Moments){0}, values, count);
+    const double origin = values[0]; /* near the mean, so that the squares do not cancel */
+    const size_t done = count / LANES * LANES;
+    double sum[LANES];
+    double squares[LANES];
+    double min[LANES];
+    double max[LANES];
+#pragma omp simd
+    for (size_t lane = 0; lane < LANES; lane++) {
+        double lane_sum = 0;
+        double lane_squares = 0;
+        double lane_min = origin;
+        double lane_max = origin;
+        size_t row = 0;
+        do {
+            const double value = values[row + lane];
+            lane_sum += value - origin;
+            lane_squares += (value - origin) * (value - origin);
+            lane_min = value < lane_min ? value : lane_min;
+            lane_max = value > lane_max ? value : lane_max;
+            row += LANES;
+        } while (row < done);
+        sum[lane] = lane_sum;
+        squares[lane] = lane_squares;
+        min[lane] = lane_min;
+        max[lane] = lane_max;
+    }
+    for (size_t lane = 1; lane < LANES; lane++) {
+        sum[0] += sum[lane];
+        squares[0] += squares[lane];
+        min[0] = min[lane] < min[0] ? min[lane] : min[0];
+        max[0] = max[lane] > max[0] ? max[lane] : max[0];
+    }
+    const double shift = sum[0] / (double)done;
+    const Moments moments = {(double)done, origin + shift, squares[0] - shift * sum[0], min[0],
+                             max[0]};
+    return done < count ? with_rest(moments, values + done, count - done) : moments;
+}
+
+KERNEL void count_values(const MetricValues *values, size_t count, Histogram *histograms)
+{
+    const size_t end = whole_groups(count);
+    int32_t buckets[METRIC_COUNT][BATCH];
+    for (size_t metric = 0; metric < METRIC_COUNT; metric++) {
+#pragma omp simd
+        for (size_t i = 0; i < end; i++)
+            buckets[metric][i] = histogram_bucket(values->of[metric][i]);
+    }
+    /* Interleaved, because one metric often hits the same bucket twice running. */
+    for (size_t i = 0; i < count; i++) {
+#pragma GCC unroll 8
+        for (size_t metric = 0; metric < METRIC_COUNT; metric++)
+            histograms[metric].counts[buckets[metric][i]]++;
+    }
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): TARGET is an attribute */
+#define DEFINE_VERSION(NAME, TARGET, IS_SUPPORTED)                                                 \
+    static bool NAME##_is_supported(void)                                                          \
+    {                                                                                              \
+        return IS_SUPPORTED;                                                                       \
+    }                                                                                              \
+    TARGET static void NAME##_seed(Walkers *walkers, uint64_t first_seed, size_t count)            \
+    {                                                                                              \
+        seed(walkers, first_seed, count);                                                          \
+    }                                                                                              \
+    TARGET static size_t NAME##_step(Walkers *walkers, size_t count, Stride stride)                \
+    {                                                                                              \
+        return step(walkers, count, stride);                                                       \
+    }                                                                                              \
+    TARGET static void NAME##_coast(Endings *endings, double delay_ns, size_t count)               \
+    {                                                                                              \
+        coast(endings, delay_ns, count);                                                           \
+    }                                                                                              \
+    TARGET static void NAME##_measure(const Endings *endings, MetricValues *values, size_t count)  \
+    {                                                                                              \
+        measure(endings, values, count);                                                           \
+    }                                                                                              \
+    TARGET static Moments NAME##_summarise(const double *values, size_t count)                     \
+    {                                                                                              \
+        return summarise(values, count);                                                           \
+    }                                                                                              \
+    TARGET static void NAME##_count(const MetricValues *values, size_t count, Histogram *to)       \
+    {                                                                                              \
+        count_values(values, count, to);                                                           \
+    }                                                                                              \
+    static const Kernels NAME = {                                                                  \
+        #NAME,        NAME##_is_supported, NAME##_seed,      NAME##_step,                          \
+        NAME##_coast, NAME##_measure,      NAME##_summarise, NAME##_count}
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+DEFINE_VERSION(portable, , true);
+
+#ifdef __x86_64__
+DEFINE_VERSION(avx2, __attribute__((target("avx2"))), __builtin_cpu_supports("avx2"));
+DEFINE_VERSION(avx512, __attribute__((target("avx512f,avx512dq,avx512vl"))),
+               __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"));
+const Kernels *const KERNEL_VERSIONS[] = {&portable, &avx2, &avx512, NULL};
+#else
+const Kernels *const KERNEL_VERSIONS[] = {&portable, NULL};
+#endif
+
+const Kernels *kernels_best(void)
+{
+    const Kernels *best = &portable;
+    for (const Kernels *const *version = KERNEL_VERSIONS; *version; version++)
+        if ((*version)->is_supported())
+            best = *version;
+    return best;
+}

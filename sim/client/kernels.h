@@ -1,0 +1,64 @@
+/*
+ * The simulator's inner loops, each over a batch of trials. One source is compiled for each
+ * instruction set, and every version gives the same bits.
+ */
+#ifndef SIM_CLIENT_KERNELS_H
+#define SIM_CLIENT_KERNELS_H
+
+#include "sim/client/histogram.h"
+#include "sim/model/metric.h"
+
+#include <stdalign.h>
+
+/* Kernels work on whole groups of LANES, so what follows a count up to that must be harmless. */
+enum { BATCH = 256, LANES = 8 };
+
+/* How each trial ended. */
+typedef struct {
+    alignas(64) double retries[BATCH]; /* 0 if it gave up */
+    double delay_ns[BATCH];            /* the last one */
+    double lag_ns[BATCH];
+} Endings;
+
+/* Trials that take their delays one by one, all at the same retry. */
+typedef struct {
+    alignas(64) double left_ns[BATCH]; /* until recovery; a trial is over at or below zero */
+    double retries[BATCH];
+    double delay_ns[BATCH];
+    uint64_t random[2][BATCH];
+} Walkers;
+
+/* A delay is min(cap, low + floor(u (span + growth × the previous delay))), u uniform on [0, 1). */
+typedef struct {
+    double low_ns, span_ns, growth, cap_ns;
+} Stride;
+
+typedef struct {
+    alignas(64) double of[METRIC_COUNT][BATCH];
+} MetricValues;
+
+typedef struct {
+    const char *name;
+    bool (*is_supported)(void);
+
+    /* Trial i gets the generator of a backoff seeded with `first_seed + i`. */
+    void (*seed)(Walkers *walkers, uint64_t first_seed, size_t count);
+
+    /* Takes one retry for each trial that is not over, and returns how many still are not. */
+    size_t (*step)(Walkers *walkers, size_t count, Stride stride);
+
+    /* Continues, at a steady delay, the trials whose lag is still negative. */
+    void (*coast)(Endings *endings, double delay_ns, size_t count);
+
+    void (*measure)(const Endings *endings, MetricValues *values, size_t count);
+    Moments (*summarise)(const double *values, size_t count);
+    void (*count)(const MetricValues *values, size_t count, Histogram histograms[METRIC_COUNT]);
+} Kernels;
+
+/* From the portable version to the widest, then NULL. */
+extern const Kernels *const KERNEL_VERSIONS[];
+
+/* The widest version that this processor runs. */
+const Kernels *kernels_best(void);
+
+#endif

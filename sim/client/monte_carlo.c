@@ -1,0 +1,224 @@
+/*
+ * Trials come in fixed blocks, each with its own random stream. Threads take blocks in any order,
+ * and their moments are merged in the blocks' order, so the threads never show in a result.
+ */
+#include "sim/client/monte_carlo.h"
+
+#include "common/parallel.h"
+#include "sim/client/trials.h"
+#include "sim/model/walk.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_TRIALS = 16 * BATCH, ROUND_BLOCKS = 1024, TRIALS_WORTH_THREADS = 32768 };
+
+typedef struct {
+    Moments metrics[METRIC_COUNT];
+    Moments differences[METRIC_COUNT];
+} Tally;
+
+typedef struct {
+    const Experiment *experiment;
+    const Engine *engine;
+    const Kernels *kernels;
+    Player *players;
+    size_t workers;
+    Histogram *histograms; /* by worker, policy and metric */
+    Tally *tallies;        /* by block of the round, and policy */
+    Tally *totals;         /* by policy */
+    uint64_t first_block;  /* of the round */
+} Run;
+
+static Histogram *histograms_of(const Run *run, size_t worker, size_t policy)
+{
+    return &run->histograms[(worker * run->experiment->policy_count + policy) * METRIC_COUNT];
+}
+
+/* Moves the trials that succeeded to the front, and returns their count. */
+static size_t keep_successes(MetricValues *values, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const bool succeeded = values->of[METRIC_RETRIES][i] > 0;
+        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+            values->of[metric][kept] = values->of[metric][i];
+        kept += succeeded;
+    }
+    return kept;
+}
+
+static void add_values(const Run *run, Moments *moments, const double *values, size_t count)
+{
+    const Moments more = run->kernels->summarise(values, count);
+    moments_merge(moments, &more);
+}
+
+static void add_differences(const Run *run, Tally *tally, const MetricValues *values,
+                            const MetricValues *first, size_t count)
+{
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        double differences[BATCH];
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            differences[kept] = values->of[metric][i] - first->of[metric][i];
+            kept += values->of[METRIC_RETRIES][i] * first->of[METRIC_RETRIES][i] > 0;
+        }
+        add_values(run, &tally->differences[metric], differences, kept);
+    }
+}
+
+static void play_batch(const Run *run, const double *times_ns, size_t count, uint64_t first_seed,
+                       Tally *tallies, size_t worker)
+{
+    const size_t policy_count = run->experiment->policy_count;
+    MetricValues first;
+    for (size_t policy = 0; policy < policy_count; policy++) {
+        Endings endings;
+        MetricValues values;
+        player_play(&run->players[policy], times_ns, count, first_seed, &endings);
+        run->kernels->measure(&endings, &values, count);
+        if (policy > 0)
+            add_differences(run, &tallies[policy], &values, &first, count);
+        else if (policy_count > 1)
+            first = values;
+
+        const bool can_give_up = pace_can_give_up(run->players[policy].policy);
+        const size_t kept = can_give_up ? keep_successes(&values, count) : count;
+        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+            add_values(run, &tallies[policy].metrics[metric], values.of[metric], kept);
+        run->kernels->count(&values, kept, histograms_of(run, worker, policy));
+    }
+}
+
+static void play_block(void *context, size_t job, size_t worker)
+{
+    const Run *run = context;
+    const Experiment *experiment = run->experiment;
+    Tally *tallies = &run->tallies[job * experiment->policy_count];
+    memset(tallies, 0, experiment->policy_count * sizeof *tallies);
+
+    const uint64_t block = run->first_block + job;
+    const uint64_t jitter_key = random_key(run->engine->seed, STREAM_JITTER);
+    Random random = random_stream(run->engine->seed, STREAM_RECOVERY, block);
+    uint64_t trial = block * BLOCK_TRIALS;
+    for (; trial < (block + 1) * BLOCK_TRIALS && trial < experiment->trials; trial += BATCH) {
+        const uint64_t left = experiment->trials - trial;
+        const size_t count = left < BATCH ? (size_t)left : BATCH;
+        double times_ns[BATCH];
+        recovery_sample_ns(experiment->recovery, &random, times_ns, count);
+        play_batch(run, times_ns, count, jitter_key + trial, tallies, worker);
+    }
+    if (worker == 0)
+        engine_progress(run->engine, fmin((double)trial / (double)experiment->trials, 1));
+}
+
+static void play_round(Run *run, size_t blocks)
+{
+    const size_t policy_count = run->experiment->policy_count;
+    parallel_run(run->workers, blocks, play_block, run);
+    for (size_t i = 0; i < blocks * policy_count; i++) {
+        Tally *total = &run->totals[i % policy_count];
+        for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+            moments_merge(&total->metrics[metric], &run->tallies[i].metrics[metric]);
+            moments_merge(&total->differences[metric], &run->tallies[i].differences[metric]);
+        }
+    }
+}
+
+static Estimate honest_estimate(const Moments *moments, Tail tail, double infinite_mean)
+{
+    Estimate estimate = moments_estimate(moments);
+    if (tail != TAIL_LIGHT)
+        estimate.low = estimate.high = NAN;
+    if (tail == TAIL_INFINITE_MEAN)
+        estimate.mean = infinite_mean;
+    return estimate;
+}
+
+static void conclude(const Run *run, size_t policy, Sampled *result)
+{
+    const Experiment *experiment = run->experiment;
+    const Tally *total = &run->totals[policy];
+    double shares[PERCENTILES];
+    for (int i = 0; i < PERCENTILES; i++)
+        shares[i] = i / 100.0;
+
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        const Moments *moments = &total->metrics[metric];
+        Histogram *histogram = &histograms_of(run, 0, policy)[metric];
+        for (size_t worker = 1; worker < run->workers; worker++)
+            histogram_merge(histogram, &histograms_of(run, worker, policy)[metric], moments);
+        histogram_quantiles(histogram, moments, metric == METRIC_RETRIES, shares,
+                            result->percentiles[metric], PERCENTILES);
+
+        const Tail tail = metric_tail(metric, &experiment->policies[policy], experiment->recovery);
+        const Tail first = metric_tail(metric, &experiment->policies[0], experiment->recovery);
+        result->metrics[metric] = honest_estimate(moments, tail, INFINITY);
+        result->differences[metric] =
+            honest_estimate(&total->differences[metric], tail > first ? tail : first, NAN);
+    }
+    const double trials = (double)experiment->trials;
+    result->gave_up = (trials - total->metrics[METRIC_RETRIES].count) / trials;
+}
+
+/* Whether it would be over before a thread had started. Ten steps cost about as much as a trial. */
+static bool is_short(const Run *run)
+{
+    const Experiment *experiment = run->experiment;
+    const double trials = (double)experiment->trials;
+    double work = trials * (double)experiment->policy_count;
+    for (size_t i = 0; i < experiment->policy_count && work < TRIALS_WORTH_THREADS; i++)
+        if (run->players[i].walks)
+            work += trials / 10 *
+                    pace_retries_within(&experiment->policies[i],
+                                        recovery_quantile(experiment->recovery, 0.9));
+    return work < TRIALS_WORTH_THREADS;
+}
+
+static bool prepare(Run *run, uint64_t blocks, Error *error)
+{
+    const Experiment *experiment = run->experiment;
+    const size_t count = experiment->policy_count;
+    if (count == 0 || blocks == 0 || run->engine->threads == 0)
+        return fail_input(error, "an experiment needs a policy, a trial and a thread");
+    run->players = calloc(count, sizeof *run->players);
+    if (!run->players)
+        return fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        if (!player_prepare(&run->players[i], &experiment->policies[i], experiment->recovery,
+                            run->kernels, error))
+            return false;
+    const size_t round = blocks < ROUND_BLOCKS ? (size_t)blocks : ROUND_BLOCKS;
+    const size_t useful = is_short(run) ? 1 : round;
+    run->workers = run->engine->threads < useful ? run->engine->threads : useful;
+    run->histograms = calloc(run->workers * count * METRIC_COUNT, sizeof *run->histograms);
+    run->tallies = calloc(round * count, sizeof *run->tallies);
+    run->totals = calloc(count, sizeof *run->totals);
+    return (run->histograms && run->tallies && run->totals) || fail_memory(error);
+}
+
+bool monte_carlo_run(const Experiment *experiment, const Engine *engine, Sampled *results,
+                     Error *error)
+{
+    Run run = {.experiment = experiment,
+               .engine = engine,
+               .kernels = experiment->kernels ? experiment->kernels : kernels_best()};
+    const uint64_t blocks = (experiment->trials + BLOCK_TRIALS - 1) / BLOCK_TRIALS;
+    const bool ok = prepare(&run, blocks, error);
+    for (; ok && run.first_block < blocks; run.first_block += ROUND_BLOCKS) {
+        const uint64_t left = blocks - run.first_block;
+        play_round(&run, left < ROUND_BLOCKS ? (size_t)left : ROUND_BLOCKS);
+    }
+    for (size_t i = 0; ok && i < experiment->policy_count; i++)
+        conclude(&run, i, &results[i]);
+
+    for (size_t i = 0; run.players && i < experiment->policy_count; i++)
+        player_free(&run.players[i]);
+    free(run.players);
+    free(run.histograms);
+    free(run.tallies);
+    free(run.totals);
+    return ok;
+}

@@ -1,0 +1,33 @@
+/* One client, sampled. All the policies meet the same recovery times. */
+#ifndef SIM_CLIENT_MONTE_CARLO_H
+#define SIM_CLIENT_MONTE_CARLO_H
+
+#include "sim/client/kernels.h"
+#include "sim/model/execution.h"
+
+enum { PERCENTILES = 101 };
+
+/* Over the trials that succeed; NaN where too few do. Times are in seconds. */
+typedef struct {
+    Estimate metrics[METRIC_COUNT];
+    double percentiles[METRIC_COUNT][PERCENTILES];
+
+    /* This policy less the first, trial by trial, where both succeed. */
+    Estimate differences[METRIC_COUNT];
+
+    double gave_up;
+} Sampled;
+
+typedef struct {
+    const fibretry_policy *policies; /* none may repeat a zero delay without end */
+    size_t policy_count;
+    const Recovery *recovery;
+    uint64_t trials;
+    const Kernels *kernels; /* NULL for the best */
+} Experiment;
+
+/* Fills one result for each policy. Fails if there is nothing to run, or no memory. */
+bool monte_carlo_run(const Experiment *experiment, const Engine *engine, Sampled *results,
+                     Error *error);
+
+#endif

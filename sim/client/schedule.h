@@ -1,0 +1,54 @@
+/*
+ * The retry times of a policy without jitter: a table while its delays change, and arithmetic
+ * after that. Times are nanoseconds in doubles, which are exact for 104 days and never overflow.
+ */
+#ifndef SIM_CLIENT_SCHEDULE_H
+#define SIM_CLIENT_SCHEDULE_H
+
+#include "common/error.h"
+#include "fib/retry/fibretry.h"
+
+enum { LONGEST_SCHEDULE_TABLE = 1 << 22 };
+
+typedef struct {
+    double at_ns, delay_ns;
+} ScheduledRetry;
+
+typedef struct {
+    ScheduledRetry *table; /* [0] is the first failure, and [k] is retry k */
+    size_t count;          /* of retries in the table */
+    double steady_ns;      /* every later delay; above zero */
+    double last_retry;     /* infinite if it never gives up */
+    double last_ns;        /* the time of that retry */
+    bool is_complete;      /* false if the table was too short to hold the changing delays */
+} Schedule;
+
+/* The schedule is right up to `reach_ns`, if it is complete. */
+bool schedule_build(Schedule *schedule, const fibretry_policy *policy, double reach_ns,
+                    Error *error);
+void schedule_free(Schedule *schedule);
+
+/* Retry numbers are doubles here, because a tiny delay and a long outage can pass 2^64. */
+ScheduledRetry schedule_retry(const Schedule *schedule, double retry);
+
+/* The first retry at or after a time, whatever the limits. */
+double schedule_first_from(const Schedule *schedule, double time_ns);
+
+/* The same, among table[low] to table[high]; the latter if none is. */
+static inline size_t schedule_search(const ScheduledRetry *table, size_t low, size_t high,
+                                     double time_ns)
+{
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (table[middle].at_ns < time_ns)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* How long after a time that retry comes. Exact however far out the time is. */
+double schedule_lag_ns(const Schedule *schedule, double time_ns);
+
+#endif

@@ -1,0 +1,159 @@
+#include "sim/compare/comparison.h"
+
+#include "sim/client/trials.h"
+#include "sim/model/walk.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* About an hour, at a nanosecond or two a step. */
+static const double MOST_STEPS = 3e12;
+
+bool comparison_check(const Comparison *comparison, bool force, Error *error)
+{
+    for (size_t p = 0; p < comparison->policy_count; p++)
+        if (!pace_check(&comparison->policies[p], error))
+            return false;
+
+    const double trials = (double)comparison->trials;
+    double total = 0;
+    for (size_t i = 0; !force && i < comparison->scenario_count * comparison->policy_count; i++) {
+        const Scenario *scenario = &comparison->scenarios[i / comparison->policy_count];
+        const Policy *policy = &comparison->policies[i % comparison->policy_count];
+        total += fmax(trials, LANES) * player_steps(&policy->rule, &scenario->recovery, trials);
+        if (total > MOST_STEPS)
+            return fail_input(error,
+                              "policy '%.80s' on '%.80s' brings the run to about %.2g steps, past "
+                              "the limit of %.2g (an hour's work); use fewer --trials or longer "
+                              "delays, or add --force",
+                              policy->spec, scenario->name, total, MOST_STEPS);
+    }
+    return true;
+}
+
+static bool run_scenario(const Comparison *comparison, size_t scenario, const Engine *engine,
+                         Sampled *sampled, Error *error)
+{
+    fibretry_policy rules[MOST_POLICIES];
+    for (size_t p = 0; p < comparison->policy_count; p++)
+        rules[p] = comparison->policies[p].rule;
+    const Experiment experiment = {.policies = rules,
+                                   .policy_count = comparison->policy_count,
+                                   .recovery = &comparison->scenarios[scenario].recovery,
+                                   .trials = comparison->trials};
+    bool ok = monte_carlo_run(&experiment, engine, sampled, error);
+    for (size_t p = 0; ok && p < comparison->policy_count; p++) {
+        Score *score = &comparison->scores[scenario * comparison->policy_count + p];
+        score->sampled = sampled[p];
+        ok = exact_means(&rules[p], experiment.recovery, &score->exact, error);
+    }
+    return ok;
+}
+
+bool comparison_run(Comparison *comparison, const Engine *engine, Error *error)
+{
+    const size_t scenarios = comparison->scenario_count;
+    comparison->scores = calloc(scenarios * comparison->policy_count, sizeof *comparison->scores);
+    Sampled *sampled = calloc(comparison->policy_count, sizeof *sampled);
+    bool ok = (comparison->scores && sampled) || fail_memory(error);
+    for (size_t s = 0; ok && s < scenarios; s++) {
+        const Engine part = engine_part(engine, comparison->scenarios[s].name, s, scenarios);
+        ok = run_scenario(comparison, s, &part, sampled, error);
+    }
+    free(sampled);
+    return ok;
+}
+
+void comparison_free(Comparison *comparison)
+{
+    free(comparison->scores);
+    comparison->scores = NULL;
+}
+
+const Score *comparison_score(const Comparison *comparison, size_t scenario, size_t policy)
+{
+    return &comparison->scores[scenario * comparison->policy_count + policy];
+}
+
+bool comparison_has_giving_up(const Comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->scenario_count * comparison->policy_count; i++)
+        if (comparison->scores[i].sampled.gave_up > 0)
+            return true;
+    return false;
+}
+
+double score_mean(const Score *score, Metric metric)
+{
+    const double exact = score->exact.mean[metric];
+    return isnan(exact) ? score->sampled.metrics[metric].mean : exact;
+}
+
+double score_gave_up(const Score *score)
+{
+    return isnan(score->exact.gave_up) ? score->sampled.gave_up : score->exact.gave_up;
+}
+
+static double margin(const Estimate *estimate)
+{
+    return estimate->high - estimate->mean;
+}
+
+static double noise(const Score *score, Metric metric)
+{
+    const double exact = score->exact.mean[metric];
+    if (isnan(exact))
+        return margin(&score->sampled.metrics[metric]);
+    return isinf(exact) ? 0 : 1e-9 * exact;
+}
+
+bool comparison_beats(const Comparison *comparison, size_t scenario, Metric metric, size_t a,
+                      size_t b)
+{
+    const Score *ours = comparison_score(comparison, scenario, a);
+    const Score *theirs = comparison_score(comparison, scenario, b);
+    if (ours->sampled.gave_up != theirs->sampled.gave_up)
+        return ours->sampled.gave_up < theirs->sampled.gave_up;
+
+    /* An interval that is missing is NaN, which makes each of these false. */
+    const double lead = score_mean(theirs, metric) - score_mean(ours, metric);
+    if (lead > noise(ours, metric) + noise(theirs, metric))
+        return true;
+    const bool both_exact = !isnan(ours->exact.mean[metric] + theirs->exact.mean[metric]);
+    if (both_exact || !(lead > 0))
+        return false;
+    return (a == 0 && theirs->sampled.differences[metric].low > 0) ||
+           (b == 0 && ours->sampled.differences[metric].high < 0);
+}
+
+size_t comparison_winner(const Comparison *comparison, size_t scenario, Metric metric)
+{
+    const size_t count = comparison->policy_count;
+    for (size_t a = 0; a < count; a++) {
+        size_t b = 0;
+        while (b < count && (b == a || comparison_beats(comparison, scenario, metric, a, b)))
+            b++;
+        if (b == count)
+            return a;
+    }
+    return count;
+}
+
+static bool ranks_before(const Score *a, const Score *b, Metric metric)
+{
+    if (a->sampled.gave_up != b->sampled.gave_up)
+        return a->sampled.gave_up < b->sampled.gave_up;
+    return isnan(score_mean(b, metric)) ? !isnan(score_mean(a, metric))
+                                        : score_mean(a, metric) < score_mean(b, metric);
+}
+
+void comparison_rank(const Comparison *comparison, size_t scenario, Metric metric, size_t *order)
+{
+    const Score *scores = comparison_score(comparison, scenario, 0);
+    for (size_t p = 0; p < comparison->policy_count; p++) {
+        size_t place = p;
+        for (; place > 0 && ranks_before(&scores[p], &scores[order[place - 1]], metric); place--)
+            order[place] = order[place - 1];
+        order[place] = p;
+    }
+}

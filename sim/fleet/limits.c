@@ -1,0 +1,95 @@
+/* Estimates a fleet study's size before it starts. */
+#include "sim/fleet/runs.h"
+
+#include "sim/model/walk.h"
+
+#include <math.h>
+
+/* About an hour, at 14 million events a second. */
+static const double MOST_EVENTS = 5e10;
+
+/* A client's counter holds 2^31. */
+static const double MOST_RETRIES_A_CLIENT = 1e9;
+
+enum { RUNS_SAMPLED = 1000, EVENTS_TO_SET_UP = 100 };
+
+/* How long the backlog may last after the recovery: to the end, if it can feed itself. */
+static double busy_time(const Service *service, double backlog)
+{
+    const double spare = service_capacity(service) - service->arrival_rate;
+    const bool can_collapse = service_queue_outlasts_timeout(service) &&
+                              backlog > service_capacity(service) * service->timeout;
+    return spare <= 0 || can_collapse ? service->horizon : fmin(backlog / spare, service->horizon);
+}
+
+/* Clients that cannot be served by the end, and do not give up, pile up. */
+static double least_peak_clients(const Service *service, const FleetCase *fleet_case, double outage)
+{
+    const double patience = pace_longest_effort(&fleet_case->policy->rule);
+    const double excess = fmax(service->arrival_rate - service_capacity(service), 0);
+    if (isinf(patience))
+        return (double)fleet_case->clients + service->arrival_rate * outage +
+               excess * service->horizon;
+    return service->arrival_rate * fmin(outage, patience / 2);
+}
+
+static bool add_outage_events(const FleetStudy *study, const FleetCase *fleet_case, uint64_t seed,
+                              double *events, Error *error)
+{
+    const Service *service = &study->service;
+    const uint64_t sampled = study->runs < RUNS_SAMPLED ? study->runs : RUNS_SAMPLED;
+    double longest = 0;
+    double most_retries = 0;
+    for (uint64_t run = 0; run < sampled; run++) {
+        const double outage = fleet_recovery_time(fleet_case, seed, run);
+        const double backlog = (double)fleet_case->clients + service->arrival_rate * outage;
+        const double busy = busy_time(service, backlog);
+        const double retries = pace_retries_within(&fleet_case->policy->rule, outage + busy);
+        const double arrivals = service->arrival_rate * (outage + service->horizon);
+        const double waiting =
+            (double)fleet_case->clients + service->arrival_rate * (outage + busy) / 2;
+        *events += (waiting * (retries + 1) + 2 * arrivals + EVENTS_TO_SET_UP) *
+                   (double)study->runs / (double)sampled;
+        longest = fmax(longest, outage);
+        most_retries = fmax(most_retries, retries);
+    }
+    if (least_peak_clients(service, fleet_case, longest) > MOST_LIVE_CLIENTS)
+        return fail_input(
+            error,
+            "about %.2g clients would be trying at once, past the limit of 10,000,000; "
+            "lower --clients or --arrival-rate, or shorten the outage",
+            least_peak_clients(service, fleet_case, longest));
+    return most_retries <= MOST_RETRIES_A_CLIENT ||
+           fail_input(error,
+                      "policy '%.80s' would make about %.2g retries a client, past the limit "
+                      "of %.0g; give it longer delays",
+                      fleet_case->policy->spec, most_retries, MOST_RETRIES_A_CLIENT);
+}
+
+/* At worst each success spoils every other attempt; backoff does far better. */
+static double contention_events(const FleetCase *fleet_case)
+{
+    const double clients = (double)fleet_case->clients;
+    return 2 * clients * fmin(clients / 4 + 1, (double)fleet_case->policy->rule.retries + 1) +
+           EVENTS_TO_SET_UP;
+}
+
+bool fleet_check(const FleetStudy *study, uint64_t seed, bool force, Error *error)
+{
+    double events = 0;
+    for (size_t c = 0; c < study->case_count; c++) {
+        const FleetCase *fleet_case = &study->cases[c];
+        if (study->model == MODEL_CONTENTION)
+            events += (double)study->runs * contention_events(fleet_case);
+        else if (!pace_check(fleet_case->policy, error) ||
+                 !add_outage_events(study, fleet_case, seed, &events, error))
+            return false;
+        if (events > MOST_EVENTS && !force)
+            return fail_input(
+                error,
+                "policy '%.80s' brings the study to about %.2g events, past the limit "
+                "of %.0g (an hour's work); use fewer --runs or --clients, or add --force",
+                fleet_case->policy->spec, events, MOST_EVENTS);
+    }
+    return true;
+}

@@ -1,0 +1,76 @@
+/* Many clients: the two models' parameters and metrics. docs/fleet.md defines them. */
+#ifndef SIM_FLEET_MODEL_H
+#define SIM_FLEET_MODEL_H
+
+#include "fib/retry/fibretry.h"
+
+enum { MOST_LIVE_CLIENTS = 10000000 };
+
+typedef enum { MODEL_OUTAGE, MODEL_CONTENTION } FleetModel;
+
+/* Times are in seconds. */
+typedef struct {
+    uint64_t workers, queue;
+    double service_time;
+    double timeout;      /* infinite for none */
+    double arrival_rate; /* new clients a second */
+    double budget;       /* tokens for each client; NaN for no budget */
+    double horizon;
+} Service;
+
+/* The default study's. */
+extern const Service USUAL_SERVICE;
+
+static inline double service_capacity(const Service *service)
+{
+    return (double)service->workers / service->service_time;
+}
+
+/* Only then can the server fill its time with calls that nobody waits for. */
+static inline bool service_queue_outlasts_timeout(const Service *service)
+{
+    return (double)service->queue / service_capacity(service) + service->service_time >
+           service->timeout;
+}
+
+typedef enum {
+    FLEET_RETRIES,
+    FLEET_LAG,
+    FLEET_RECOVERED_50,
+    FLEET_RECOVERED_99,
+    FLEET_RECOVERED_ALL,
+    FLEET_CALLS,
+    FLEET_COMPLETION,
+    FLEET_GAVE_UP,
+    FLEET_UNFINISHED,
+    FLEET_PEAK_LOAD,
+    FLEET_WASTED_WORK,
+    FLEET_COLLAPSED,
+    FLEET_METRIC_COUNT
+} FleetMetric;
+
+typedef struct {
+    const char *name;
+    bool in_model[2]; /* by FleetModel */
+    bool is_share;
+    const char *undefined_when; /* NULL if it never is */
+} FleetMetricInfo;
+
+extern const FleetMetricInfo FLEET_METRICS[FLEET_METRIC_COUNT];
+
+/* One run of either model. */
+typedef struct {
+    const fibretry_policy *policy;
+    uint64_t clients;
+    uint64_t seed, number;
+} FleetRun;
+
+typedef struct {
+    double metrics[FLEET_METRIC_COUNT]; /* NaN where undefined */
+    uint64_t events;                    /* calls, skipped retries, timeouts and completions */
+
+    /* Of the outage model: every client that came, and what became of it. */
+    uint64_t arrivals, succeeded, gave_up, still_trying;
+} FleetOutcome;
+
+#endif

@@ -1,0 +1,256 @@
+#include "sim/fleet/outage.h"
+
+#include "sim/fleet/retrier.h"
+#include "sim/fleet/server.h"
+#include "sim/model/recovery.h"
+
+#include <math.h>
+
+/* A client's note is whether it is one of the first, and above that the retries it has made. */
+enum { IS_FIRST = 1, ONE_RETRY = 2, EVENTS_BETWEEN_CHECKS = 1 << 16 };
+enum { BUDGET_FLOOR = 10, BUDGET_PER_SECOND = 10 };
+
+static const uint64_t SECOND_NS = FIBRETRY_SECOND;
+
+typedef struct {
+    const Outage *outage;
+    FleetOutcome *outcome;
+    uint64_t end_ns, last_tenth_ns;
+    Agenda agenda;
+    Server server;
+    Retrier retrier;
+    fibretry_budget budget;
+    bool has_budget;
+    Random arrivals;
+    uint64_t arrival_ns;
+
+    uint64_t first_succeeded, first_gave_up;
+    double retries, lag; /* summed over the former */
+    uint64_t wasted, late_wasted;
+    double peak_calls;
+
+    uint64_t second, second_end_ns; /* seconds are aligned with the recovery */
+    Slot this_second;
+} World;
+
+static void fail(World *world, Client *client, uint64_t now_ns)
+{
+    if (retrier_back_off(&world->retrier, client, now_ns)) {
+        agenda_add(&world->agenda, client);
+    } else {
+        world->outcome->gave_up++;
+        world->outcome->still_trying--;
+        world->first_gave_up += client->note & IS_FIRST;
+    }
+}
+
+static void call(World *world, Client *client, uint64_t now_ns)
+{
+    world->this_second.calls++;
+    if (now_ns < world->outage->recovery_ns || !server_accept(&world->server, client, now_ns))
+        fail(world, client, now_ns);
+}
+
+static void on_retry(World *world, uint64_t now_ns)
+{
+    Client client = agenda_take(&world->agenda);
+    if (world->has_budget && !fibretry_budget_take(&world->budget, (int64_t)now_ns)) {
+        fail(world, &client, now_ns);
+        return;
+    }
+    client.note += client.note < UINT32_MAX - ONE_RETRY ? ONE_RETRY : 0;
+    call(world, &client, now_ns);
+}
+
+static void draw_arrival(World *world)
+{
+    const double rate = world->outage->service->arrival_rate;
+    const double gap_ns =
+        rate > 0 ? -log(random_unit(&world->arrivals)) / rate * NS_PER_SECOND : HUGE_VAL;
+    world->arrival_ns = gap_ns < 0x1p63 ? world->arrival_ns + (uint64_t)(gap_ns + 0.5) : UINT64_MAX;
+}
+
+static void on_arrival(World *world, uint64_t now_ns)
+{
+    world->outcome->arrivals++;
+    world->outcome->still_trying++;
+    if (world->has_budget)
+        fibretry_budget_note_call(&world->budget);
+    call(world, &(Client){0}, now_ns);
+    draw_arrival(world);
+}
+
+static void first_succeeds(World *world, const Client *client, uint64_t now_ns)
+{
+    static const uint64_t percents[] = {50, 99, 100};
+    const double lag = (double)(now_ns - world->outage->recovery_ns) / NS_PER_SECOND;
+    const uint32_t retries = client->note / ONE_RETRY;
+    world->first_succeeded++;
+    world->retries += retries;
+    world->lag += lag;
+    for (size_t i = 0; i < COUNT_OF(percents); i++)
+        if (world->first_succeeded == (percents[i] * world->outage->run.clients + 99) / 100)
+            world->outcome->metrics[FLEET_RECOVERED_50 + i] = lag;
+}
+
+static void on_completion(World *world, uint64_t now_ns)
+{
+    Client client;
+    if (!server_complete(&world->server, &client)) {
+        world->wasted++;
+        world->late_wasted += now_ns >= world->last_tenth_ns;
+        world->this_second.wasted++;
+        return;
+    }
+    world->outcome->succeeded++;
+    world->outcome->still_trying--;
+    world->this_second.useful++;
+    if (world->has_budget && client.retry > 0)
+        fibretry_budget_refund(&world->budget);
+    if (client.note & IS_FIRST)
+        first_succeeds(world, &client, now_ns);
+}
+
+static void on_timeout(World *world, uint64_t now_ns)
+{
+    Client client = server_expire(&world->server);
+    fail(world, &client, now_ns);
+}
+
+static uint64_t first_waiting(const World *world)
+{
+    return world->outage->run.clients - world->first_succeeded - world->first_gave_up;
+}
+
+static void enter_second(World *world, uint64_t now_ns)
+{
+    const uint64_t head_start_ns = (SECOND_NS - world->outage->recovery_ns % SECOND_NS) % SECOND_NS;
+    world->second = (now_ns + head_start_ns) / SECOND_NS;
+    world->second_end_ns = (world->second + 1) * SECOND_NS - head_start_ns;
+    world->this_second = (Slot){0};
+}
+
+static void close_second(World *world)
+{
+    if (world->second_end_ns > world->outage->recovery_ns)
+        world->peak_calls = fmax(world->peak_calls, world->this_second.calls);
+    world->this_second.first_waiting = (double)first_waiting(world);
+    world->this_second.all_waiting = (double)world->outcome->still_trying;
+    if (world->outage->timeline)
+        timeline_record(world->outage->timeline, (double)world->second, &world->this_second);
+}
+
+static uint64_t earlier(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Plays some events, and returns whether there are more. */
+static bool play(World *world)
+{
+    FleetOutcome *outcome = world->outcome;
+    for (int i = 0; i < EVENTS_BETWEEN_CHECKS; i++) {
+        const uint64_t retry_ns = agenda_next_ns(&world->agenda);
+        const uint64_t now_ns =
+            earlier(earlier(world->server.completion_ns, world->server.expiry_ns),
+                    earlier(retry_ns, world->arrival_ns));
+        if (now_ns > world->end_ns ||
+            (outcome->still_trying == 0 && world->arrival_ns == UINT64_MAX))
+            return false;
+        if (now_ns >= world->second_end_ns) {
+            close_second(world);
+            enter_second(world, now_ns);
+        }
+        outcome->events++;
+        if (now_ns == world->server.completion_ns)
+            on_completion(world, now_ns);
+        else if (now_ns == world->server.expiry_ns)
+            on_timeout(world, now_ns);
+        else if (now_ns == retry_ns)
+            on_retry(world, now_ns);
+        else
+            on_arrival(world, now_ns);
+    }
+    return true;
+}
+
+static uint64_t whole_ns(double seconds)
+{
+    return (uint64_t)fmin(recovery_whole_ns(fmin(seconds, LONGEST_FLEET_TIME)), 0x1p62);
+}
+
+static void begin(World *world)
+{
+    const Outage *outage = world->outage;
+    const Service *service = outage->service;
+    const FleetRun *run = &outage->run;
+    world->end_ns = outage->recovery_ns + whole_ns(service->horizon);
+    world->last_tenth_ns = world->end_ns - whole_ns(service->horizon / 10);
+    world->server = (Server){.workers = service->workers,
+                             .queue = service->queue,
+                             .service_ns = service->service_time * NS_PER_SECOND,
+                             .timeout_ns = whole_ns(service->timeout),
+                             .random = random_stream(run->seed, STREAM_SERVICE, run->number)};
+    server_open(&world->server);
+    world->retrier = retrier_of(run->policy, run->seed, run->number);
+    world->has_budget = !isnan(service->budget);
+    if (world->has_budget)
+        fibretry_budget_init(&world->budget, BUDGET_FLOOR + service->budget * (double)run->clients,
+                             BUDGET_PER_SECOND, service->budget);
+    world->arrivals = random_stream(run->seed, STREAM_ARRIVALS, run->number);
+    draw_arrival(world);
+
+    *world->outcome = (FleetOutcome){.still_trying = run->clients};
+    for (size_t metric = 0; metric < FLEET_METRIC_COUNT; metric++)
+        world->outcome->metrics[metric] = NAN;
+    if (outage->timeline)
+        timeline_begin(outage->timeline, (double)outage->recovery_ns / NS_PER_SECOND,
+                       service->horizon);
+    enter_second(world, 0);
+    world->this_second.calls = (double)run->clients;
+    for (uint64_t i = 0; i < run->clients && !world->agenda.failed; i++)
+        fail(world, &(Client){.note = IS_FIRST}, 0);
+}
+
+static void conclude(World *world)
+{
+    const Service *service = world->outage->service;
+    const double capacity = service_capacity(service);
+    const double clients = (double)world->outage->run.clients;
+    const double finished = (double)(world->outcome->succeeded + world->wasted);
+    double *metrics = world->outcome->metrics;
+    close_second(world);
+    if (world->outage->timeline)
+        timeline_finish(world->outage->timeline);
+    if (world->first_succeeded > 0) {
+        metrics[FLEET_RETRIES] = world->retries / (double)world->first_succeeded;
+        metrics[FLEET_LAG] = world->lag / (double)world->first_succeeded;
+    }
+    metrics[FLEET_GAVE_UP] = (double)world->first_gave_up / clients;
+    metrics[FLEET_UNFINISHED] = (double)first_waiting(world) / clients;
+    metrics[FLEET_PEAK_LOAD] = world->peak_calls / capacity;
+    metrics[FLEET_WASTED_WORK] = finished > 0 ? (double)world->wasted / finished : 0;
+    metrics[FLEET_COLLAPSED] = (double)world->late_wasted > capacity * service->horizon / 10 / 2;
+}
+
+bool outage_run(const Outage *outage, FleetOutcome *outcome, Error *error)
+{
+    World world = {.outage = outage, .outcome = outcome};
+    begin(&world);
+    bool ok = true;
+    for (bool more = true; ok && more;) {
+        more = play(&world);
+        if (world.agenda.failed || world.server.failed)
+            ok = fail_memory(error);
+        else if (outcome->still_trying > MOST_LIVE_CLIENTS)
+            ok = fail_input(error, "the clients still trying passed the limit of 10,000,000; lower "
+                                   "--arrival-rate or --horizon");
+        if (outage->engine)
+            engine_progress(outage->engine,
+                            fmin((double)world.second_end_ns / (double)world.end_ns, 1));
+    }
+    conclude(&world);
+    agenda_free(&world.agenda);
+    server_free(&world.server);
+    return ok;
+}

@@ -1,0 +1,40 @@
+/* A policy as a whole fleet follows it, with its delays and limits from libfibretry. */
+#ifndef SIM_FLEET_RETRIER_H
+#define SIM_FLEET_RETRIER_H
+
+#include "fib/retry/fibretry.h"
+#include "sim/fleet/agenda.h"
+#include "sim/model/random.h"
+
+typedef struct {
+    const fibretry_policy *policy;
+    uint64_t steady_retry;
+    Random random;
+} Retrier;
+
+static inline Retrier retrier_of(const fibretry_policy *policy, uint64_t seed, uint64_t run)
+{
+    const uint64_t steady = fibretry_steady_retry(policy);
+    /* Retry 1 has no previous delay, so it never stands for later ones. */
+    return (Retrier){policy, steady > 2 ? steady : 2, random_stream(seed, STREAM_JITTER, run)};
+}
+
+/* Sets when a client that fails now is next due. False if it gives up. `now_ns` is below 2^63. */
+static inline bool retrier_back_off(Retrier *retrier, Client *client, uint64_t now_ns)
+{
+    if (client->retry == 0)
+        client->failed_ns = (int64_t)now_ns;
+    client->retry += client->retry < UINT32_MAX;
+    const uint64_t same_as =
+        client->retry < retrier->steady_retry ? client->retry : retrier->steady_retry;
+    const int64_t delay_ns = fibretry_actual_delay(retrier->policy, same_as, client->previous_ns,
+                                                   random_bits(&retrier->random));
+    client->previous_ns = delay_ns;
+    client->due_ns = now_ns + (uint64_t)delay_ns;
+    const uint64_t elapsed_ns = now_ns - (uint64_t)client->failed_ns;
+    return fibretry_decide(retrier->policy, client->retry,
+                           elapsed_ns < INT64_MAX ? (int64_t)elapsed_ns : INT64_MAX,
+                           delay_ns) == FIBRETRY_RETRY;
+}
+
+#endif

@@ -1,0 +1,133 @@
+#include "sim/fleet/runs.h"
+
+#include "common/parallel.h"
+#include "sim/fleet/contention.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { ROUND_JOBS = 4096 };
+
+/* Threads are held back so that all their clients together stay near this: about 170 MB. */
+static const double CLIENTS_AT_ONCE = 2.5e6;
+
+/* Job j is run j / case_count of case j % case_count, so that threads get like shares. */
+typedef struct {
+    FleetStudy *study;
+    const Engine *engine;
+    uint64_t first_run, job_count, first_job;
+    FleetOutcome *outcomes;
+    atomic_bool failed;
+    Error error; /* the first thread to fail owns it */
+} Round;
+
+static double recovery_ns(const FleetCase *fleet_case, uint64_t seed, uint64_t run)
+{
+    Random random = random_stream(seed, STREAM_RECOVERY, run);
+    double time_ns = 0;
+    recovery_sample_ns(&fleet_case->scenario->recovery, &random, &time_ns, 1);
+    return ceil(time_ns);
+}
+
+double fleet_recovery_time(const FleetCase *fleet_case, uint64_t seed, uint64_t run)
+{
+    return recovery_ns(fleet_case, seed, run) / NS_PER_SECOND;
+}
+
+static bool play_run(const Round *round, uint64_t job, const Engine *progress,
+                     FleetOutcome *outcome, Error *error)
+{
+    const FleetStudy *study = round->study;
+    const FleetCase *fleet_case = &study->cases[job % study->case_count];
+    const FleetRun run = {&fleet_case->policy->rule, fleet_case->clients, round->engine->seed,
+                          round->first_run + job / study->case_count};
+    if (study->model == MODEL_CONTENTION)
+        return contention_run(&run, progress, outcome, error);
+    const double outage_ns = recovery_ns(fleet_case, run.seed, run.number);
+    if (outage_ns >= LONGEST_FLEET_TIME * NS_PER_SECOND)
+        return fail_input(error,
+                          "recovery '%.80s' drew an outage past the fleet's limit of 146 "
+                          "years; give it a lighter tail",
+                          fleet_case->scenario->name);
+    return outage_run(&(Outage){run, &study->service, (uint64_t)outage_ns,
+                                run.number == 0 ? fleet_case->timeline : NULL, progress},
+                      outcome, error);
+}
+
+static void play_job(void *context, size_t index, size_t worker)
+{
+    Round *round = context;
+    const uint64_t job = round->first_job + index;
+    const Engine part = engine_part(round->engine, round->engine->task, job, round->job_count);
+    Error error;
+    if (!round->failed &&
+        !play_run(round, job, worker == 0 ? &part : NULL, &round->outcomes[index], &error) &&
+        !atomic_exchange(&round->failed, true))
+        round->error = error;
+}
+
+static void tally(FleetCase *fleet_case, const FleetOutcome *outcome)
+{
+    for (size_t metric = 0; metric < FLEET_METRIC_COUNT; metric++)
+        if (!isnan(outcome->metrics[metric]))
+            moments_add(&fleet_case->metrics[metric], outcome->metrics[metric]);
+    fleet_case->safe_runs +=
+        !isnan(outcome->metrics[FLEET_RECOVERED_99]) && outcome->metrics[FLEET_COLLAPSED] == 0;
+}
+
+static size_t threads_for(const FleetStudy *study, size_t most)
+{
+    double clients = 1;
+    for (size_t c = 0; c < study->case_count; c++)
+        clients = fmax(clients, (double)study->cases[c].clients);
+    return (size_t)fmax(fmin(CLIENTS_AT_ONCE / clients, (double)most), 1);
+}
+
+bool fleet_play(FleetStudy *study, uint64_t first_run, uint64_t runs, const Engine *engine,
+                Error *error)
+{
+    Round round = {.study = study,
+                   .engine = engine,
+                   .first_run = first_run,
+                   .job_count = runs * study->case_count,
+                   .outcomes = calloc(ROUND_JOBS, sizeof *round.outcomes)};
+    if (!round.outcomes)
+        return fail_memory(error);
+    for (; round.first_job < round.job_count && !round.failed; round.first_job += ROUND_JOBS) {
+        const uint64_t left = round.job_count - round.first_job;
+        const size_t jobs = left < ROUND_JOBS ? (size_t)left : ROUND_JOBS;
+        parallel_run(threads_for(study, engine->threads), jobs, play_job, &round);
+        for (size_t i = 0; i < jobs; i++)
+            tally(&study->cases[(round.first_job + i) % study->case_count], &round.outcomes[i]);
+    }
+    free(round.outcomes);
+    if (round.failed)
+        *error = round.error;
+    return !round.failed;
+}
+
+Estimate fleet_estimate(const FleetStudy *study, const FleetCase *fleet_case, FleetMetric metric)
+{
+    if (fleet_case->metrics[metric].count < (double)study->runs)
+        return (Estimate){NAN, NAN, NAN};
+    Estimate estimate = moments_estimate(&fleet_case->metrics[metric]);
+    if (estimate.low < 0)
+        estimate.low = 0;
+    if (estimate.high > 1 && FLEET_METRICS[metric].is_share)
+        estimate.high = 1;
+    return estimate;
+}
+
+double fleet_lost(const FleetCase *fleet_case)
+{
+    return fleet_case->metrics[FLEET_GAVE_UP].mean + fleet_case->metrics[FLEET_UNFINISHED].mean;
+}
+
+bool fleet_ranks_before(const FleetStudy *study, const FleetCase *a, const FleetCase *b)
+{
+    if (fleet_lost(a) != fleet_lost(b))
+        return fleet_lost(a) < fleet_lost(b);
+    const FleetMetric metric = study->model == MODEL_OUTAGE ? FLEET_LAG : FLEET_CALLS;
+    return a->metrics[metric].mean < b->metrics[metric].mean;
+}

@@ -1,0 +1,47 @@
+/* Runs of a fleet model for several cases, spread over threads and averaged. */
+#ifndef SIM_FLEET_RUNS_H
+#define SIM_FLEET_RUNS_H
+
+#include "common/moments.h"
+#include "common/policy.h"
+#include "sim/fleet/outage.h"
+#include "sim/model/scenario.h"
+
+typedef struct {
+    const Policy *policy;
+    uint64_t clients;
+    const Scenario *scenario; /* NULL in the contention model */
+    Timeline *timeline;       /* filled from the first run, unless it is NULL */
+
+    Moments metrics[FLEET_METRIC_COUNT]; /* over the runs in which each is defined */
+    uint64_t safe_runs;                  /* 99% came back, and there was no collapse */
+} FleetCase;
+
+typedef struct {
+    FleetModel model;
+    Service service;
+    uint64_t runs;
+    FleetCase *cases;
+    size_t case_count;
+} FleetStudy;
+
+/* fleet_limits.c: refuses what could never end, or would pass a limit. Force lifts that on work. */
+bool fleet_check(const FleetStudy *study, uint64_t seed, bool force, Error *error);
+
+/* Adds these runs to every case. Run n has the same outage and arrivals in each. */
+bool fleet_play(FleetStudy *study, uint64_t first_run, uint64_t runs, const Engine *engine,
+                Error *error);
+
+/* The outage of one run, in seconds. */
+double fleet_recovery_time(const FleetCase *fleet_case, uint64_t seed, uint64_t run);
+
+/* NaN throughout if the metric was undefined in any run. */
+Estimate fleet_estimate(const FleetStudy *study, const FleetCase *fleet_case, FleetMetric metric);
+
+/* The share of the first clients that gave up or were still trying at the end. */
+double fleet_lost(const FleetCase *fleet_case);
+
+/* By lost clients first, since a collapsed service has the best lag. Then by lag, or by calls. */
+bool fleet_ranks_before(const FleetStudy *study, const FleetCase *a, const FleetCase *b);
+
+#endif

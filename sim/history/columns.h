@@ -1,0 +1,47 @@
+/* Chooses the columns that give an outage's length, and those that select rows. */
+#ifndef SIM_HISTORY_COLUMNS_H
+#define SIM_HISTORY_COLUMNS_H
+
+#include "sim/history/layout.h"
+
+typedef struct {
+    size_t column;
+    size_t clock; /* the time of day, if that is apart from the date; else NO_COLUMN */
+} Moment;
+
+/* One way to read the rows: by `duration`, or if that is NO_COLUMN, from `start` to `end`. */
+typedef struct {
+    size_t duration;
+    Moment start, end;
+    double unit; /* of bare numbers; 0 if unknown */
+    Convention convention;
+    const char *flag; /* the option that would pick this plan's column over its rival's */
+    size_t column;    /* that column */
+} Plan;
+
+enum { MOST_RIVALS = 4 };
+
+/* Plans of one kind with equally good claims. */
+typedef struct {
+    Plan plans[MOST_RIVALS];
+    size_t count;
+} Rivals;
+
+typedef struct {
+    size_t column;
+    Span value;
+    bool excludes;
+} Filter;
+
+typedef struct {
+    Rivals durations, intervals; /* not both empty */
+    size_t end;    /* a mostly filled end that shows which incidents are open, or NO_COLUMN */
+    size_t status; /* a monitor's Up and Down, or NO_COLUMN */
+    Filter filters[MOST_FILTERS];
+    size_t filter_count;
+} Choice;
+
+bool columns_choose(Choice *choice, const Layout *layout, const HistoryOptions *options,
+                    Error *error);
+
+#endif

@@ -1,0 +1,107 @@
+#include "sim/history/history.h"
+
+#include "common/array.h"
+#include "sim/history/inference.h"
+#include "sim/history/remarks.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static double resolution_of(const History *history)
+{
+    double resolution = 60;
+    for (size_t i = 0; i < history->count && resolution > 0; i++)
+        if (fmod(history->durations[i], resolution) != 0)
+            resolution = fmod(history->durations[i], 1) == 0;
+    return resolution;
+}
+
+static bool fail_no_outages(const History *history, const Reading *reading, Error *error)
+{
+    Text why = {0};
+    remark_on_skipped(&why, reading->skipped);
+    if (reading->unreadable.line > 0)
+        text_format(&why, "; cannot read '%s'", reading->unreadable.text);
+    error_set(error, ERROR_INPUT, "no outages in %s: %s; correct the rows, or name other columns",
+              text_string(&history->method), reading->rows > 0 ? text_string(&why) : "no rows");
+    text_free(&why);
+    return false;
+}
+
+/* Takes over the reading's durations. */
+static bool adopt(History *history, Reading *reading, const HistoryOptions *options, Error *error)
+{
+    if (reading->used == 0)
+        return fail_no_outages(history, reading, error);
+    if (history->method.failed)
+        return fail_memory(error);
+    history->durations = reading->seconds;
+    reading->seconds = NULL;
+    history->rows = reading->rows;
+    for (size_t i = 0; i < history->rows; i++)
+        if (history->durations[i] > 0)
+            history->durations[history->count++] = history->durations[i];
+    memcpy(history->skipped, reading->skipped, sizeof history->skipped);
+    array_sort(history->durations, history->count);
+    history->resolution = options->has_resolution ? options->resolution : resolution_of(history);
+    return true;
+}
+
+static bool read_source(History *history, const Source *source, const HistoryOptions *options,
+                        Error *error)
+{
+    Document document;
+    Sample sample = {0};
+    Layout layout = {0};
+    Choice choice;
+    Reading reading = {0};
+    const Sheet sheet = {&document, &layout, &choice, options};
+    const bool ok = encoding_detect(&document, source, error) &&
+                    dialect_sample(&sample, &document, error) &&
+                    layout_find(&layout, &sample, options, error) &&
+                    rows_check_quickly(&document, sample.rows[layout.first_row].line - 1, error) &&
+                    columns_choose(&choice, &layout, options, error) &&
+                    settle_reading(&reading, &history->method, &sheet, error) &&
+                    adopt(history, &reading, options, error);
+    reading_free(&reading);
+    free(layout.columns);
+    sample_free(&sample);
+    if (!ok)
+        history_free(history);
+    return ok;
+}
+
+bool history_parse(History *history, const char *bytes, size_t length,
+                   const HistoryOptions *options, Error *error)
+{
+    *history = (History){0};
+    *error = (Error){0};
+    const Source source = {.bytes = bytes ? bytes : "", .length = length, .file = -1};
+    return source_check_size(length, error) && read_source(history, &source, options, error);
+}
+
+const char *history_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+bool history_read(History *history, const char *path, const HistoryOptions *options, Error *error)
+{
+    *history = (History){0};
+    *error = (Error){0};
+    Source source;
+    const bool ok =
+        source_open(&source, path, error) && read_source(history, &source, options, error);
+    source_close(&source);
+    if (!ok)
+        error_set(error, error->kind, "%.300s: %s", history_name(path), error->message);
+    return ok;
+}
+
+void history_free(History *history)
+{
+    free(history->durations);
+    text_free(&history->method);
+    *history = (History){0};
+}

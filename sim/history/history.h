@@ -1,0 +1,62 @@
+/* Reads an outage history as people and their tools save it. docs/histories.md has the forms. */
+#ifndef SIM_HISTORY_HISTORY_H
+#define SIM_HISTORY_HISTORY_H
+
+#include "common/error.h"
+#include "common/text.h"
+#include "sim/history/convention.h"
+
+enum { MOST_BYTES = 1 << 30, MOST_ROWS = 10000000, MOST_CELL_BYTES = 1 << 20 };
+enum { MOST_FILTERS = 16, LINES_KEPT = 3 };
+
+/* What the user has settled. {0} leaves everything to be detected. */
+typedef struct {
+    const char *duration_column, *start_column, *end_column; /* a name, or a number from 1 */
+    double unit;                                             /* of bare numbers, in seconds */
+    Convention date_order, decimal;
+    const char *filters[MOST_FILTERS]; /* COLUMN=VALUE or COLUMN!=VALUE */
+    size_t filter_count;
+    bool has_resolution;
+    double resolution;
+} HistoryOptions;
+
+typedef enum {
+    SKIP_OPEN,
+    SKIP_ZERO,
+    SKIP_BACKWARDS,
+    SKIP_UNREADABLE,
+    SKIP_TOO_WIDE,
+    SKIP_HALF_ZONED,
+    SKIP_UP,
+    SKIP_TOTAL,
+    SKIP_FILTERED,
+    SKIP_REASONS
+} SkipReason;
+
+typedef struct {
+    size_t count;
+    size_t lines[LINES_KEPT]; /* the first ones, from 1 */
+} Tally;
+
+typedef struct {
+    double *durations; /* in seconds, ascending and above zero */
+    size_t count;
+    size_t rows;       /* of data, the skipped ones included */
+    double resolution; /* 60 if all are whole minutes, else 1 if all are whole seconds, else 0 */
+    Tally skipped[SKIP_REASONS];
+    Text method; /* the columns, unit and conventions used: "'TTR' in minutes" */
+} History;
+
+/* "-" is standard input. After a failure there is nothing to free. */
+bool history_read(History *history, const char *path, const HistoryOptions *options, Error *error);
+
+/* The same for a file's bytes. They need no terminator. */
+bool history_parse(History *history, const char *bytes, size_t length,
+                   const HistoryOptions *options, Error *error);
+
+/* What a message calls the file at this path. */
+const char *history_name(const char *path);
+
+void history_free(History *history);
+
+#endif

@@ -1,0 +1,267 @@
+#include "sim/history/inference.h"
+
+#include "common/units.h"
+#include "sim/history/duration.h"
+#include "sim/history/timestamp.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Up to this share of rows may disagree, as when clocks change during an outage. */
+static const double STRAY_SHARE = 0.05;
+
+typedef struct {
+    size_t compared, count;
+    double left, right; /* the first that differ */
+} Conflict;
+
+static void swap(Reading *left, Reading *right)
+{
+    const Reading kept = *left;
+    *left = *right;
+    *right = kept;
+}
+
+static bool are_identical(const Reading *left, const Reading *right)
+{
+    return left->rows == right->rows &&
+           (left->rows == 0 ||
+            memcmp(left->seconds, right->seconds, left->rows * sizeof *left->seconds) == 0);
+}
+
+/* How far from the truth rounding may have put a duration. */
+static double grain(const Reading *reading, double seconds)
+{
+    if (reading->plan.duration == NO_COLUMN && !reading->has_times)
+        return SECONDS_PER_DAY;
+    const double unit = reading->bare.line > 0 ? reading->plan.unit : 1;
+    if (unit > 60)
+        return fmod(seconds, unit) == 0 ? unit : unit / 10;
+    return unit == 60 || fmod(seconds, 60) == 0 ? 60 : 1;
+}
+
+static Conflict compare(const Reading *left, const Reading *right)
+{
+    Conflict conflict = {0};
+    for (size_t i = 0; i < left->rows && i < right->rows; i++) {
+        const double a = left->seconds[i];
+        const double b = right->seconds[i];
+        if (a == 0 || b == 0)
+            continue;
+        conflict.compared++;
+        if (a != b && fabs(a - b) > fmax(grain(left, a), grain(right, b)) &&
+            conflict.count++ == 0) {
+            conflict.left = a;
+            conflict.right = b;
+        }
+    }
+    return conflict;
+}
+
+static bool read_interval(Reading *reading, const Sheet *sheet, Plan plan, Error *error)
+{
+    plan.convention = sheet->options->date_order;
+    if (!reading_make(reading, sheet, plan, error))
+        return false;
+    const unsigned shown = reading->shows & (DAY_FIRST | MONTH_FIRST);
+    if (plan.convention != CONVENTION_UNKNOWN)
+        return true;
+    if (reading->years_apart.line > 0)
+        return fail_input(error,
+                          "the date '%s' on line %zu may start with its year; name --date-order "
+                          "ymd, dmy or mdy",
+                          reading->years_apart.text, reading->years_apart.line);
+    if (shown == DAY_FIRST || !(reading->shows & EITHER_ORDER)) {
+        reading->plan.convention = (Convention)shown;
+        return true;
+    }
+    plan.convention = MONTH_FIRST;
+    if (shown == MONTH_FIRST)
+        return reading_make(reading, sheet, plan, error);
+    Reading other = {0};
+    const bool ok = reading_make(&other, sheet, plan, error) &&
+                    (are_identical(reading, &other) ||
+                     fail_input(error,
+                                "day-first and month-first give different durations; name "
+                                "--date-order dmy or mdy for dates like '%s' on line %zu",
+                                other.ambiguous.text, other.ambiguous.line));
+    reading_free(&other);
+    return ok;
+}
+
+/* What 1,200 and 1.200 mean, going by the column's other cells and then by the delimiter. */
+static Convention decimal_mark(const Reading *reading, char delimiter)
+{
+    const unsigned shown = reading->shows & (DECIMAL_POINT | DECIMAL_COMMA);
+    if (shown == DECIMAL_POINT || shown == DECIMAL_COMMA)
+        return (Convention)shown;
+    return shown == 0 && (delimiter == ',' || delimiter == NO_DELIMITER) ? DECIMAL_POINT
+                                                                         : CONVENTION_UNKNOWN;
+}
+
+static bool read_duration(Reading *reading, const Sheet *sheet, Plan plan, Error *error)
+{
+    plan.convention = sheet->options->decimal;
+    if (!reading_make(reading, sheet, plan, error))
+        return false;
+    const Example *bare = &reading->bare;
+    if (bare->line > 0 && plan.unit == 0)
+        return fail_input(error, "the unit is unknown; name --unit %s for '%s' on line %zu, in %s",
+                          strchr(bare->text, ':') ? "h (h:mm) or m (m:ss)" : "s, ms, m, h or d",
+                          bare->text, bare->line, layout_label(sheet->layout, plan.duration).text);
+    if (plan.convention != CONVENTION_UNKNOWN)
+        return true;
+    plan.convention = decimal_mark(reading, sheet->layout->sample->delimiter);
+    reading->plan.convention = plan.convention;
+    if (!(reading->shows & EITHER_MARK) || plan.convention == DECIMAL_POINT)
+        return true;
+    if (plan.convention == DECIMAL_COMMA)
+        return reading_make(reading, sheet, plan, error);
+    return fail_input(error,
+                      "'%s' on line %zu may have a decimal mark or a thousands mark; name "
+                      "--decimal point or comma",
+                      reading->ambiguous.text, reading->ambiguous.line);
+}
+
+static bool read_plan(Reading *reading, const Sheet *sheet, Plan plan, Error *error)
+{
+    return plan.duration == NO_COLUMN ? read_interval(reading, sheet, plan, error)
+                                      : read_duration(reading, sheet, plan, error);
+}
+
+/* Keeps the rival that reads most rows, or the one in the finer unit, provided that they agree. */
+static bool read_rivals(Reading *best, const Sheet *sheet, const Rivals *rivals, Error *error)
+{
+    bool ok = read_plan(best, sheet, rivals->plans[0], error);
+    Reading other = {0};
+    for (size_t i = 1; i < rivals->count && error->kind != ERROR_SYSTEM; i++) {
+        const Plan *plan = &rivals->plans[i];
+        Error trouble = {0};
+        if (!read_plan(&other, sheet, *plan, &trouble)) {
+            if (trouble.kind == ERROR_SYSTEM)
+                *error = trouble;
+            continue;
+        }
+        const Conflict conflict = ok ? compare(best, &other) : (Conflict){0};
+        if (conflict.count > 0) {
+            const size_t first =
+                strcmp(plan->flag, "--end-column") == 0 ? best->plan.end.column : best->plan.column;
+            error_set(error, ERROR_INPUT,
+                      "%s and %s give different durations (%s and %s); name one with %s",
+                      layout_label(sheet->layout, first).text,
+                      layout_label(sheet->layout, plan->column).text,
+                      show_duration(conflict.left).text, show_duration(conflict.right).text,
+                      plan->flag);
+            break;
+        }
+        if (!ok || other.used > best->used ||
+            (other.used == best->used && plan->unit > 0 && plan->unit < best->plan.unit))
+            swap(best, &other);
+        ok = true;
+        *error = (Error){0};
+    }
+    reading_free(&other);
+    return error->kind == ERROR_NONE;
+}
+
+static void describe_moment(Text *out, const Layout *layout, Moment moment)
+{
+    text_add(out, layout_label(layout, moment.column).text);
+    if (moment.clock != NO_COLUMN)
+        text_format(out, " + %s", layout_label(layout, moment.clock).text);
+}
+
+static void describe(Text *out, const Layout *layout, const Reading *reading)
+{
+    const Plan *plan = &reading->plan;
+    if (plan->duration != NO_COLUMN) {
+        text_format(out, "%s in %s", layout_label(layout, plan->duration).text,
+                    reading->bare.line > 0 ? unit_name(plan->unit) : "the units of its cells");
+    } else {
+        text_add(out, "the time from ");
+        describe_moment(out, layout, plan->start);
+        text_add(out, " to ");
+        describe_moment(out, layout, plan->end);
+        text_add(out, reading->has_times ? "" : ", in whole days");
+    }
+    if (reading->shows && (plan->convention == DAY_FIRST || plan->convention == MONTH_FIRST))
+        text_add(out, plan->convention == DAY_FIRST ? ", day first" : ", month first");
+    if (plan->convention == YEAR_FIRST)
+        text_add(out, ", year first");
+    if (reading->shows && plan->convention == DECIMAL_COMMA)
+        text_add(out, ", with a decimal comma");
+    else if (reading->shows & EITHER_MARK)
+        text_add(out, ", with a decimal point (a comma groups thousands)");
+    if (reading->has_serials)
+        text_add(out, ", as a spreadsheet's day numbers");
+    if (reading->lacks_dates)
+        text_add(out, ", taking an outage without two dates to last under a day");
+}
+
+/* Both kinds were read, and `reading` has the duration column. Leaves the better one there. */
+static bool weigh(Reading *reading, Reading *interval, Text *method, const Sheet *sheet,
+                  Error *error)
+{
+    const Layout *layout = sheet->layout;
+    const Conflict conflict = compare(reading, interval);
+    const bool is_sparse = reading->used * 2 <= interval->used;
+    if (!is_sparse && (double)conflict.count > STRAY_SHARE * (double)conflict.compared) {
+        describe(method, layout, interval);
+        return fail_input(error,
+                          "%s and %s differ in %zu of %zu rows (first %s and %s); name "
+                          "--duration-column, or --start-column and --end-column",
+                          layout_label(layout, reading->plan.duration).text, text_string(method),
+                          conflict.count, conflict.compared, show_duration(conflict.left).text,
+                          show_duration(conflict.right).text);
+    }
+    const bool is_coarse = reading->bare.line > 0 && reading->plan.unit > 60;
+    if (is_sparse || (interval->has_times && interval->used + is_coarse > reading->used))
+        swap(reading, interval);
+    describe(method, layout, reading);
+    if (conflict.count > 0) {
+        text_add(method, " (");
+        describe(method, layout, interval);
+        text_format(method, " differs in %zu of %zu rows)", conflict.count, conflict.compared);
+    }
+    return true;
+}
+
+/* One kind stands in where the other cannot be read without a guess. */
+static bool read_both(Reading *reading, Reading *interval, Text *method, const Sheet *sheet,
+                      Error *error)
+{
+    Error trouble = {0};
+    const bool has_duration = read_rivals(reading, sheet, &sheet->choice->durations, error);
+    if (error->kind == ERROR_SYSTEM)
+        return false;
+    const bool has_interval = read_rivals(interval, sheet, &sheet->choice->intervals, &trouble);
+    if (has_duration && has_interval)
+        return weigh(reading, interval, method, sheet, error);
+    if (has_interval && interval->has_times && interval->used > 0) {
+        *error = (Error){0};
+        swap(reading, interval);
+    } else if (trouble.kind == ERROR_SYSTEM ||
+               (has_duration && reading->used * 2 <= interval->used)) {
+        *error = trouble;
+    }
+    if (error->kind != ERROR_NONE)
+        return false;
+    describe(method, sheet->layout, reading);
+    return true;
+}
+
+bool settle_reading(Reading *reading, Text *method, const Sheet *sheet, Error *error)
+{
+    const Choice *choice = sheet->choice;
+    if (choice->durations.count > 0 && choice->intervals.count > 0) {
+        Reading interval = {0};
+        const bool ok = read_both(reading, &interval, method, sheet, error);
+        reading_free(&interval);
+        return ok;
+    }
+    if (!read_rivals(reading, sheet,
+                     choice->durations.count > 0 ? &choice->durations : &choice->intervals, error))
+        return false;
+    describe(method, sheet->layout, reading);
+    return true;
+}

@@ -1,0 +1,11 @@
+/* Weighs the ways in which a file can be read. Where they differ and nothing decides, it refuses.
+ */
+#ifndef SIM_HISTORY_INFERENCE_H
+#define SIM_HISTORY_INFERENCE_H
+
+#include "sim/history/reading.h"
+
+/* Appends to `method` how the durations were obtained. Free both whatever the result. */
+bool settle_reading(Reading *reading, Text *method, const Sheet *sheet, Error *error);
+
+#endif

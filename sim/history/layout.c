@@ -1,0 +1,222 @@
+#include "sim/history/layout.h"
+
+#include "sim/history/duration.h"
+#include "sim/history/timestamp.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HEADER_WITHIN_ROWS = 100, LABELS_LISTED = 10 };
+
+static size_t count_values(const Row *row)
+{
+    size_t values = 0;
+    for (size_t c = 0; c < row->extent; c++)
+        values += duration_parse(row_cell(row, c), 1, DECIMAL_POINT, &(Duration){0}) ||
+                  timestamp_parse(row_cell(row, c), DAY_FIRST, &(Timestamp){0});
+    return values;
+}
+
+static bool is_asked_for(Span name, const HistoryOptions *options)
+{
+    const char *const asked[] = {options->duration_column, options->start_column,
+                                 options->end_column};
+    for (size_t i = 0; i < COUNT_OF(asked); i++)
+        if (asked[i] && !is_digit(*asked[i]) && span_equal(name, fibretry_span_of(asked[i])))
+            return true;
+    return false;
+}
+
+static bool is_rule(const Row *row)
+{
+    for (size_t i = 0; i < row->ends[row->extent - 1]; i++)
+        if (!strchr("-=:+`", row->text[i]))
+            return false;
+    return row->ends[row->extent - 1] >= 3;
+}
+
+/* How much a row looks like the header. Filled cells count first, which a title has few of. */
+static size_t header_score(const Row *row, const HistoryOptions *options, bool after_values)
+{
+    size_t filled = 0;
+    size_t known = 0;
+    for (size_t c = 0; c < row->extent; c++) {
+        const Span name = row_cell(row, c);
+        const Meaning meaning = name_meaning(name);
+        filled += name.length > 0;
+        known += meaning.rank[ROLE_DURATION] > 1 || meaning.rank[ROLE_START] > 0 ||
+                 meaning.rank[ROLE_END] > 0 || is_asked_for(name, options) ||
+                 (after_values && meaning.rank[ROLE_DURATION] > 0);
+    }
+    if (is_rule(row) || count_values(row) > 0 || (known == 0 && after_values))
+        return 0;
+    return filled + 2 * known;
+}
+
+static void find_header(Layout *layout, const HistoryOptions *options)
+{
+    const Sample *sample = layout->sample;
+    size_t best = 0;
+    size_t value_rows = 0;
+    size_t widest_values = 0;
+    for (size_t i = 0; i < sample->count && i < HEADER_WITHIN_ROWS; i++) {
+        const Row *row = &sample->rows[i];
+        if (layout->header && layout_is_decoration(layout, row))
+            continue;
+        const size_t score = header_score(row, options, value_rows > 0);
+        /* Rows such as "Exported,2025-07-01" may come before it, but a table's worth may not. */
+        const bool is_first = value_rows == 0 || row->extent > widest_values ||
+                              (value_rows <= 3 && best <= 3 && row->extent > 1);
+        if (score > 0 && is_first && score >= best + (value_rows > 0)) {
+            best = score;
+            layout->header = row;
+            layout->first_row = i + 1;
+        } else if (count_values(row) > 0) {
+            value_rows++;
+            widest_values = row->extent > widest_values ? row->extent : widest_values;
+        }
+    }
+}
+
+/* What a row of units says under a column that has none: "-", "text", "[UTC]". */
+static bool is_unit_filler(Span cell)
+{
+    return span_in(cell, "- unit units text string utc") ||
+           (cell.length > 0 && (*cell.start == '(' || *cell.start == '['));
+}
+
+/* Takes the units from a row beside the header, such as ",,(min)" or "Times in minutes". */
+static bool take_units(Layout *layout, const Row *row)
+{
+    bool has_unit = false;
+    bool has_prose = false;
+    if (count_values(row) > 0)
+        return false;
+    for (size_t c = 0; c < layout->column_count; c++) {
+        const Meaning said = name_meaning(row_cell(row, c));
+        Meaning *meaning = &layout->columns[c].meaning;
+        const Span cell = row_cell(row, c);
+        has_prose |= cell.length > 0 && !is_unit_filler(cell) && said.rank[ROLE_DURATION] != 1;
+        if (said.rank[ROLE_DURATION] != 1)
+            continue;
+        has_unit = true;
+        if (meaning->unit == 0)
+            meaning->unit = said.unit;
+    }
+    return has_unit || !has_prose;
+}
+
+bool layout_says_up(Span cell)
+{
+    return span_in(cell, "up ok online operational available paused started");
+}
+
+static void profile_cell(Column *column, Span cell)
+{
+    if (span_is_missing(cell))
+        return;
+    column->filled++;
+    Duration duration;
+    Timestamp stamp;
+    if (duration_parse(cell, 1, DECIMAL_POINT, &duration)) {
+        column->durations++;
+        column->with_units += !duration.is_bare;
+    }
+    if (timestamp_parse(cell, DAY_FIRST, &stamp)) {
+        const Meaning *meaning = &column->meaning;
+        column->stamps +=
+            !stamp.is_serial || meaning->rank[ROLE_START] + meaning->rank[ROLE_END] > 0;
+        column->dates += stamp.has_date && stamp.second == 0;
+        column->clocks += !stamp.has_date;
+    }
+    column->ups += layout_says_up(cell);
+    column->downs += span_in(cell, "down offline unavailable");
+}
+
+bool layout_find(Layout *layout, const Sample *sample, const HistoryOptions *options, Error *error)
+{
+    *layout = (Layout){.sample = sample, .column_count = 1};
+    find_header(layout, options);
+    for (size_t i = 0; i < sample->count; i++)
+        if (sample->rows[i].extent > layout->column_count)
+            layout->column_count = sample->rows[i].extent;
+    layout->columns = calloc(layout->column_count, sizeof *layout->columns);
+    if (!layout->columns)
+        return fail_memory(error);
+    for (size_t c = 0; c < layout->column_count; c++) {
+        Column *column = &layout->columns[c];
+        column->name = layout->header ? row_cell(layout->header, c) : (Span){"", 0};
+        column->meaning = name_meaning(column->name);
+    }
+    if (layout->header && layout->first_row < sample->count)
+        layout->first_row += take_units(layout, &sample->rows[layout->first_row]);
+    if (layout->header && layout->header > sample->rows)
+        take_units(layout, layout->header - 1);
+    for (size_t i = layout->first_row; i < sample->count; i++)
+        for (size_t c = 0; c < sample->rows[i].extent; c++)
+            profile_cell(&layout->columns[c], row_cell(&sample->rows[i], c));
+    for (size_t c = 0; c < layout->column_count; c++)
+        layout->columns[c].is_sparse =
+            layout->columns[c].filled * 2 < sample->count - layout->first_row;
+    return layout->first_row < sample->count ||
+           fail_input(error, "the file has no rows of dates or durations; it needs one for each "
+                             "outage");
+}
+
+ColumnLabel layout_label(const Layout *layout, size_t column)
+{
+    ColumnLabel label;
+    const Span name = layout->columns[column].name;
+    if (name.length > 0)
+        snprintf(label.text, sizeof label.text, "'%.*s'", FIBRETRY_SPAN_ARGS(name));
+    else
+        snprintf(label.text, sizeof label.text, "column %zu", column + 1);
+    return label;
+}
+
+void layout_list(const Layout *layout, Text *out)
+{
+    for (size_t c = 0; c < layout->column_count && c < LABELS_LISTED; c++) {
+        text_add_separator(out, c, layout->column_count, " and ");
+        text_add(out, layout_label(layout, c).text);
+    }
+    if (layout->column_count > LABELS_LISTED)
+        text_format(out, " and %zu more", layout->column_count - LABELS_LISTED);
+}
+
+bool layout_column(const Layout *layout, const char *flag, Span name, size_t *column, Error *error)
+{
+    name = span_bare(name);
+    size_t matches = 0;
+    for (size_t c = 0; c < layout->column_count; c++)
+        if (span_equal(name, layout->columns[c].name) && matches++ == 0)
+            *column = c;
+    if (matches > 0)
+        return matches == 1 ||
+               fail_input(error, "%zu columns are named '%.*s'; give %s a number, such as %zu",
+                          matches, FIBRETRY_SPAN_ARGS(name), flag, *column + 1);
+    uint64_t number = 0;
+    if (!fibretry_read_count(name, &number) && number >= 1 && number <= layout->column_count) {
+        *column = (size_t)number - 1;
+        return true;
+    }
+    Text labels = {0};
+    layout_list(layout, &labels);
+    error_set(error, ERROR_INPUT, "%s '%.*s' is no column; the file has %s", flag,
+              FIBRETRY_SPAN_ARGS(name), text_string(&labels));
+    text_free(&labels);
+    return false;
+}
+
+bool layout_is_decoration(const Layout *layout, const Row *row)
+{
+    const Span first = row_cell(row, 0);
+    if (is_rule(row) || (row->extent == 1 && first.length > 0 && *first.start == '#'))
+        return true;
+    size_t same = 0;
+    while (layout->header && same < row->extent &&
+           span_equal(row_cell(row, same), row_cell(layout->header, same)))
+        same++;
+    return layout->header && same == layout->header->extent;
+}

@@ -1,0 +1,106 @@
+#include "sim/history/names.h"
+
+#include "common/macros.h"
+#include "sim/history/duration.h"
+
+#include <string.h>
+
+static const struct {
+    Role role;
+    int rank;
+    const char *words;
+} CLUES[] = {
+    {ROLE_DURATION, 4,
+     "duration durations downtime downtimes dauer ausfallzeit ausfalldauer durée "
+     "duree duración duracion duração durata duur 时长 持续时间"},
+    {ROLE_DURATION, 3,
+     "ttr mttr elapsed length lasted dur resolve resolution recover recovery "
+     "restore repair"},
+    {ROLE_DURATION, 2, "outage outages down offline unavailable"},
+    {ROLE_START, 4,
+     "start started starts begin begins began beginning beginn anfang début debut "
+     "inicio início inizio 开始 开始时间"},
+    {ROLE_START, 3, "from since von down onset occurred failed failure"},
+    {ROLE_START, 2, "opened open triggered detected fired raised declared"},
+    {ROLE_START, 1, "created create creation reported erstellt"},
+    {ROLE_END, 4, "end ended ends ende finish finished stop stopped fin fim fine 结束 结束时间"},
+    {ROLE_END, 3, "to until till bis up recovered recovery restored"},
+    {ROLE_END, 2, "resolved resolve resolution fixed cleared behoben"},
+    {ROLE_END, 1, "closed close completed"},
+};
+
+static const char DECOYS[] =
+    "updated update modified ack acked acknowledge acknowledged acknowledgement tta mtta ttd mttd "
+    "respond response detect engage assign assigned due scheduled planned estimate estimated "
+    "expected target sla uptime between mtbf id count number percent pct cost users";
+
+/* starttime and timefrom, as start and from. */
+static Word without_affix(Word word)
+{
+    static const char *const affixes[] = {"datetime", "timestamp", "time", "date",
+                                          "zeit",     "datum",     "at"};
+    const size_t length = strlen(word.text);
+    for (size_t i = 0; i < COUNT_OF(affixes); i++) {
+        const size_t size = strlen(affixes[i]);
+        if (length <= size)
+            continue;
+        if (memcmp(word.text, affixes[i], size) == 0)
+            memmove(word.text, word.text + size, length - size + 1);
+        else if (strcmp(word.text + length - size, affixes[i]) == 0)
+            word.text[length - size] = '\0';
+        else
+            continue;
+        break;
+    }
+    return word;
+}
+
+static void weigh_word(Meaning *meaning, const Word *word)
+{
+    const Word stem = without_affix(*word);
+    meaning->is_decoy |= word_in(word, DECOYS) || word_in(&stem, DECOYS);
+    for (size_t i = 0; i < COUNT_OF(CLUES); i++)
+        if (CLUES[i].rank > meaning->rank[CLUES[i].role] &&
+            (word_in(word, CLUES[i].words) || word_in(&stem, CLUES[i].words)))
+            meaning->rank[CLUES[i].role] = CLUES[i].rank;
+
+    /* The first unit of hh:mm or mm:ss is the one that counts. */
+    double unit = unit_of_word(word);
+    if (word_in(word, "hh mm"))
+        unit = word->text[0] == 'h' ? 3600 : 60;
+    if (meaning->unit == 0)
+        meaning->unit = unit;
+}
+
+/* The next word, which also ends where a capital follows a small letter. */
+static Word next_word(Cursor *cursor)
+{
+    Cursor part = {cursor->at, cursor->at + 1};
+    while (part.end < cursor->end &&
+           !(part.end[-1] >= 'a' && part.end[-1] <= 'z' && *part.end >= 'A' && *part.end <= 'Z'))
+        part.end++;
+    const Word word = cursor_word(&part);
+    cursor->at = part.at;
+    if (!word.text[0] && !cursor_skip_spaces(cursor))
+        cursor->at++;
+    return word;
+}
+
+Meaning name_meaning(Span name)
+{
+    Meaning meaning = {0};
+    size_t words = 0;
+    for (Cursor cursor = cursor_of(name); cursor.at < cursor.end;) {
+        const Word word = next_word(&cursor);
+        words += word.text[0] && !word_in(&word, "time in total");
+        if (word.text[0])
+            weigh_word(&meaning, &word);
+    }
+    /* "Minutes" alone is a duration, where "Hour" and "Day" are more likely parts of a date. */
+    if (meaning.rank[ROLE_DURATION] == 0 && meaning.unit > 0 && words == 1 &&
+        !span_in(name, "day hour minute week tag jour"))
+        meaning.rank[ROLE_DURATION] = 1;
+    if (meaning.is_decoy)
+        memset(meaning.rank, 0, sizeof meaning.rank);
+    return meaning;
+}

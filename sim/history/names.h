@@ -1,0 +1,17 @@
+/* What a column's name says about it. Each rank is 0 for "not this", and higher when surer. */
+#ifndef SIM_HISTORY_NAMES_H
+#define SIM_HISTORY_NAMES_H
+
+#include "sim/history/cursor.h"
+
+typedef enum { ROLE_DURATION, ROLE_START, ROLE_END, ROLES } Role;
+
+typedef struct {
+    int rank[ROLES];
+    bool is_decoy; /* updated_at, time to acknowledge, id */
+    double unit;   /* in seconds; 0 if it names none */
+} Meaning;
+
+Meaning name_meaning(Span name);
+
+#endif

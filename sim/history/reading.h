@@ -1,0 +1,34 @@
+/* One pass over the file, which turns every row into a duration as one plan says. */
+#ifndef SIM_HISTORY_READING_H
+#define SIM_HISTORY_READING_H
+
+#include "sim/history/columns.h"
+
+typedef struct {
+    const Document *document;
+    const Layout *layout;
+    const Choice *choice;
+    const HistoryOptions *options;
+} Sheet;
+
+typedef struct {
+    size_t line; /* 0 if there is no such cell */
+    char text[64];
+} Example;
+
+typedef struct {
+    Plan plan;
+    double *seconds; /* for each row; 0 if it was skipped */
+    size_t rows, used, capacity;
+    Tally skipped[SKIP_REASONS];
+    unsigned shows; /* Convention bits */
+
+    bool has_times, has_serials, lacks_dates;
+    Example bare, ambiguous, unreadable, years_apart; /* the first of each */
+} Reading;
+
+/* Replaces what `reading` held. Free it whatever the result. */
+bool reading_make(Reading *reading, const Sheet *sheet, Plan plan, Error *error);
+void reading_free(Reading *reading);
+
+#endif

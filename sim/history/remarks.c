@@ -1,0 +1,63 @@
+#include "sim/history/remarks.h"
+
+#include "common/units.h"
+
+/* A giant is among the longest 1% (or the longest three), and this many times the median. */
+static const double GIANT_OVER_MEDIAN = 20, DOMINANT_SHARE = 0.25;
+
+void remark_on_skipped(Text *out, const Tally skipped[SKIP_REASONS])
+{
+    static const char *const reasons[SKIP_REASONS] = {
+        [SKIP_OPEN] = "still open",
+        [SKIP_ZERO] = "of zero length",
+        [SKIP_BACKWARDS] = "that ends before it starts",
+        [SKIP_UNREADABLE] = "unreadable",
+        [SKIP_TOO_WIDE] = "with more cells than the header",
+        [SKIP_HALF_ZONED] = "with a time zone at one end only",
+        [SKIP_UP] = "marked Up or paused",
+        [SKIP_TOTAL] = "with a total or average",
+        [SKIP_FILTERED] = "left out by --where",
+    };
+    const char *separator = "";
+    for (size_t reason = 0; reason < SKIP_REASONS; reason++) {
+        const Tally *tally = &skipped[reason];
+        if (tally->count == 0)
+            continue;
+        const bool many = tally->count > 1;
+        text_format(out, "%s%zu %s (line%s", separator, tally->count,
+                    many && reason == SKIP_BACKWARDS ? "that end before they start"
+                                                     : reasons[reason],
+                    many ? "s" : "");
+        for (size_t i = 0; i < tally->count && i < LINES_KEPT; i++)
+            text_format(out, "%s %zu", i > 0 ? "," : "", tally->lines[i]);
+        text_add(out, tally->count > LINES_KEPT ? ", ...)" : ")");
+        separator = ", ";
+    }
+}
+
+bool remark_on_giants(Text *out, const History *history)
+{
+    const size_t count = history->count;
+    const size_t few = count > 300 ? count / 100 : 3;
+    const double threshold = GIANT_OVER_MEDIAN * history->durations[(count - 1) / 2];
+    size_t giants = 0;
+    double theirs = 0;
+    double others = 0;
+    for (size_t i = 0; i < count; i++) {
+        const bool is_giant = count - i <= few && history->durations[i] >= threshold;
+        giants += is_giant;
+        *(is_giant ? &theirs : &others) += history->durations[i];
+    }
+    const double share = theirs / (theirs + others);
+    if (share < DOMINANT_SHARE)
+        return false;
+    if (giants == 1)
+        text_add(out, "one huge outage dominates");
+    else
+        text_format(out, "%zu huge outages dominate", giants);
+    text_format(out,
+                " the mean, with %s of all downtime (the rest average %s); --where can leave out "
+                "maintenance and mistakes",
+                show_share(share).text, show_duration(others / (double)(count - giants)).text);
+    return true;
+}

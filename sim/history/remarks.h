@@ -1,0 +1,13 @@
+/* What a user should be told about a history that was read. */
+#ifndef SIM_HISTORY_REMARKS_H
+#define SIM_HISTORY_REMARKS_H
+
+#include "sim/history/history.h"
+
+/* Appends "2 still open (lines 4, 9), 1 unreadable (line 7)", or nothing. */
+void remark_on_skipped(Text *out, const Tally skipped[SKIP_REASONS]);
+
+/* Appends a clause if a few huge outages dominate the mean, and returns whether it did. */
+bool remark_on_giants(Text *out, const History *history);
+
+#endif

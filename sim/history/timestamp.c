@@ -1,0 +1,262 @@
+#include "sim/history/timestamp.h"
+
+#include "sim/history/calendar.h"
+
+#include <math.h>
+
+enum { SERIAL_OF_1970 = 25569, SERIAL_OF_2100 = 73051 };
+
+/* What has been found so far, in whatever order it came. */
+typedef struct {
+    int64_t numbers[3]; /* of the date */
+    size_t digits[3];
+    size_t count;
+    int month; /* if it was named */
+    bool has_dash, has_meridiem, has_offset;
+    Timestamp *stamp;
+} Parts;
+
+static bool set_time(Timestamp *stamp, int64_t hour, int64_t minute, int64_t second)
+{
+    if (stamp->has_time || hour > 24 || minute > 59 || second > 60)
+        return false;
+    stamp->has_time = true;
+    stamp->second = (double)(hour * 3600 + minute * 60 + second);
+    return hour < 24 || minute + second == 0;
+}
+
+static void take_fraction(Cursor *cursor, Timestamp *stamp)
+{
+    if (is_digit(cursor_peek(cursor, 1)) && (cursor_take(cursor, '.') || cursor_take(cursor, ',')))
+        stamp->second += cursor_fraction(cursor);
+}
+
+static bool take_time(Cursor *cursor, int64_t hour, char separator, Timestamp *stamp)
+{
+    int64_t minute = 0;
+    int64_t second = 0;
+    if (cursor_digits(cursor, &minute) == 0)
+        return false;
+    const bool has_seconds = cursor_take(cursor, separator);
+    if ((has_seconds && cursor_digits(cursor, &second) == 0) ||
+        !set_time(stamp, hour, minute, second))
+        return false;
+    if (has_seconds)
+        take_fraction(cursor, stamp);
+    return true;
+}
+
+static bool has_whole_date(const Parts *parts)
+{
+    return parts->count + (parts->month > 0) >= 3;
+}
+
+/* 20250114, perhaps with 0905 or 090500 joined on. */
+static bool set_packed_date(Parts *parts, int64_t number, size_t digits)
+{
+    if (digits > 8) {
+        number *= digits == 12 ? 100 : 1;
+        if (!set_time(parts->stamp, number / 10000 % 100, number / 100 % 100, number % 100))
+            return false;
+        number /= 1000000;
+    }
+    parts->numbers[0] = number / 10000;
+    parts->numbers[1] = number / 100 % 100;
+    parts->numbers[2] = number % 100;
+    parts->digits[0] = 4;
+    parts->count = 3;
+    return true;
+}
+
+static bool at_meridiem(Cursor ahead)
+{
+    cursor_skip_spaces(&ahead);
+    const Word word = cursor_word(&ahead);
+    return word_in(&word, "am pm");
+}
+
+static bool take_number(Cursor *cursor, Parts *parts)
+{
+    int64_t number = 0;
+    const size_t digits = cursor_digits(cursor, &number);
+    if (digits <= 2 && cursor_take(cursor, ':'))
+        return take_time(cursor, number, ':', parts->stamp);
+    if (digits <= 2 && at_meridiem(*cursor))
+        return set_time(parts->stamp, number, 0, 0);
+    if (has_whole_date(parts)) {
+        if (digits <= 2 && (cursor_take(cursor, '.') || cursor_take(cursor, 'h')))
+            return take_time(cursor, number, '.', parts->stamp);
+        if (digits != 4 && digits != 6)
+            return false;
+        number *= digits == 4 ? 100 : 1;
+        const bool ok = set_time(parts->stamp, number / 10000, number / 100 % 100, number % 100);
+        take_fraction(cursor, parts->stamp);
+        return ok;
+    }
+    if (parts->count == 0 && (digits == 8 || digits == 12 || digits == 14))
+        return set_packed_date(parts, number, digits);
+    parts->numbers[parts->count] = number;
+    parts->digits[parts->count++] = digits;
+    cursor_take(cursor, ':'); /* as in a web server's 14/Jan/2025:09:05:00 */
+    return digits <= 2 || digits == 4;
+}
+
+static bool take_offset(Cursor *cursor, Parts *parts)
+{
+    const int64_t sign = *cursor->at++ == '-' ? -1 : 1;
+    int64_t hours = 0;
+    int64_t minutes = 0;
+    const size_t digits = cursor_digits(cursor, &hours);
+    if (digits > 2) {
+        minutes = hours % 100;
+        hours /= 100;
+    } else if (cursor_take(cursor, ':') && cursor_digits(cursor, &minutes) != 2) {
+        return false;
+    }
+    if (parts->has_offset || digits > 4 || hours > 14 || minutes > 59)
+        return false;
+    parts->stamp->offset = sign * (hours * 3600 + minutes * 60);
+    parts->stamp->has_zone = parts->has_offset = true;
+    return true;
+}
+
+static bool set_meridiem(Parts *parts, bool is_afternoon)
+{
+    Timestamp *stamp = parts->stamp;
+    if (!stamp->has_time || parts->has_meridiem)
+        return false;
+    parts->has_meridiem = true;
+    if (stamp->second >= 13 * 3600)
+        return is_afternoon;
+    stamp->second = fmod(stamp->second, 12 * 3600) + (is_afternoon ? 12 * 3600 : 0);
+    return true;
+}
+
+static bool take_word(Cursor *cursor, Parts *parts)
+{
+    const Word word = cursor_word(cursor);
+    if (word_in(&word, "t"))
+        return true;
+    if (word_in(&word, "am pm") || (word_in(&word, "a p") && cursor_take(cursor, '.') &&
+                                    (cursor_take(cursor, 'm') || cursor_take(cursor, 'M'))))
+        return set_meridiem(parts, word.text[0] == 'p');
+    int64_t offset = 0;
+    if (parts->stamp->has_time && calendar_zone(&word, &offset)) {
+        if (!parts->has_offset)
+            parts->stamp->offset = offset;
+        parts->stamp->has_zone = true;
+        return true;
+    }
+    const int month = parts->month == 0 ? calendar_month(&word) : 0;
+    parts->month += month;
+    return month > 0 || calendar_is_filler(&word);
+}
+
+static bool take_part(Cursor *cursor, Parts *parts)
+{
+    const char c = *cursor->at;
+    if (is_digit(c))
+        return take_number(cursor, parts);
+    if ((c == '+' || c == '-') && parts->stamp->has_time && is_digit(cursor_peek(cursor, 1)) &&
+        (parts->count == 0 || has_whole_date(parts)))
+        return take_offset(cursor, parts);
+    if ((c == '(' || c == '[') && parts->has_offset) { /* the name of the zone just given */
+        cursor->at = cursor->end;
+        return true;
+    }
+    if (c == '-' || c == '/' || c == '.' || c == ',' || c == '_' || c == '@' || c == '(' ||
+        c == ')') {
+        parts->has_dash |= c == '-';
+        cursor->at++;
+        return true;
+    }
+    return cursor_skip_spaces(cursor) || take_word(cursor, parts);
+}
+
+static int64_t full_year(const Parts *parts, size_t index)
+{
+    const int64_t year = parts->numbers[index];
+    if (parts->digits[index] != 2)
+        return year;
+    return year + (year < 70 ? 2000 : 1900);
+}
+
+static bool settle_date(const Parts *parts, Convention order)
+{
+    Timestamp *stamp = parts->stamp;
+    const int64_t *n = parts->numbers;
+    if (parts->count == 0 && parts->month == 0)
+        return stamp->has_time;
+    stamp->has_date = true;
+    if (parts->count != (parts->month > 0 ? 2 : 3))
+        return false;
+    if (parts->month > 0 && parts->digits[0] == 4)
+        return calendar_day(n[0], parts->month, n[1], &stamp->day);
+    if (parts->month > 0)
+        return calendar_day(full_year(parts, 1), parts->month, n[0], &stamp->day);
+    if (parts->digits[0] == 4)
+        return calendar_day(n[0], n[1], n[2], &stamp->day);
+    stamp->has_short_year = parts->digits[2] != 4;
+    if (order == YEAR_FIRST)
+        return stamp->has_short_year && calendar_day(full_year(parts, 0), n[1], n[2], &stamp->day);
+    if (parts->has_dash && stamp->has_short_year &&
+        order == CONVENTION_UNKNOWN) /* 25-01-14 may as well start with its year */
+        return false;
+    if (n[0] > 12 || n[1] > 12) {
+        order = n[0] > 12 ? DAY_FIRST : MONTH_FIRST;
+        stamp->shows = order;
+    } else if (n[0] != n[1]) {
+        stamp->shows = EITHER_ORDER;
+    }
+    const size_t month = order == MONTH_FIRST ? 0 : 1;
+    return calendar_day(full_year(parts, 2), n[month], n[1 - month], &stamp->day);
+}
+
+/* A number alone: its size tells days from seconds, milliseconds, microseconds and nanoseconds. */
+static bool read_count(Cursor cursor, Timestamp *stamp)
+{
+    int64_t whole = 0;
+    const size_t digits = cursor_digits(&cursor, &whole);
+    if (digits == 18 && is_digit(cursor_peek(&cursor, 0))) /* tens of nanoseconds still fit */
+        cursor.at++;
+    const bool has_mark = cursor_take(&cursor, '.') || cursor_take(&cursor, ',');
+    const double fraction = has_mark ? cursor_fraction(&cursor) : 0;
+    if (cursor.at != cursor.end)
+        return false;
+    if (whole > SERIAL_OF_1970 && whole < SERIAL_OF_2100) {
+        *stamp = (Timestamp){.day = whole - SERIAL_OF_1970,
+                             .second = round(fraction * SECONDS_PER_DAY),
+                             .is_serial = true};
+    } else if (digits == 9 || digits == 10 || digits == 13 || digits == 16 || digits == 18) {
+        int64_t per_second = 1;
+        for (size_t i = 10; i < digits; i++)
+            per_second *= 10;
+        const int64_t seconds = whole / per_second;
+        *stamp = (Timestamp){.day = seconds / SECONDS_PER_DAY, .has_zone = true};
+        stamp->second = (double)(seconds % SECONDS_PER_DAY) +
+                        ((double)(whole % per_second) + fraction) / (double)per_second;
+    } else {
+        return false;
+    }
+    stamp->has_date = stamp->has_time = true;
+    return true;
+}
+
+bool timestamp_parse(Span cell, Convention order, Timestamp *timestamp)
+{
+    *timestamp = (Timestamp){0};
+    Cursor cursor = cursor_of(span_bare(cell));
+    if (read_count(cursor, timestamp))
+        return true;
+    Parts parts = {.stamp = timestamp};
+    while (cursor.at < cursor.end)
+        if (!take_part(&cursor, &parts))
+            return false;
+    return settle_date(&parts, order);
+}
+
+double timestamp_between(const Timestamp *start, const Timestamp *end)
+{
+    const int64_t whole = (end->day - start->day) * SECONDS_PER_DAY - (end->offset - start->offset);
+    return (double)whole + round((end->second - start->second) * 1e9) / 1e9;
+}

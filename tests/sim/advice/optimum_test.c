@@ -1,0 +1,104 @@
+#include "sim/advice/optimum.h"
+#include "sim/advice/tuning.h"
+#include "sim/client/exact.h"
+#include "sim/model/distribution.h"
+#include "tests/support/specs.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+
+static Survival table_of(const char *spec)
+{
+    Part part = {1, recovery_of(spec)};
+    Survival survival;
+    cr_assert(survival_build(&survival, &(Mixture){&part, 1, 1}, 1, &(Error){0}));
+    return survival;
+}
+
+static double exact_objective(const fibretry_policy *policy, const char *spec, double price)
+{
+    const Recovery recovery = recovery_of(spec);
+    Means means;
+    cr_assert(exact_means(policy, &recovery, &means, &(Error){0}));
+    return means.mean[METRIC_LAG] + price * means.mean[METRIC_RETRIES];
+}
+
+Test(optimum, known_solutions)
+{
+    const struct {
+        const char *spec;
+        double price, objective, times[10];
+    } cases[] = {
+        {"uniform:max=100", 2, 14.350, {19, 36, 51, 64, 75, 84, 91, 96, 99, 100}},
+        {"exponential:mean=100", 2, 21.355, {19.355, 38.71, 58.065}},
+        {"weibull:shape=2,scale=500", 10, 89.103, {205.6, 307.6, 392.3}},
+        {"constant:time=1234.5", 1, 1, {1234.5}},
+        {"uniform:min=1h,max=3700s", 2, 14.350, {3619, 3636}},
+        {"uniform:max=100ms", 0.002, 0.014350, {0.019, 0.036}},
+        {"exponential:mean=1d", 0.001, sqrt(2 * 0.001 * 86400), {0}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Survival survival = table_of(cases[i].spec);
+        Optimum optimum;
+        cr_assert(optimum_find(&optimum, &survival, cases[i].price, &(Error){0}));
+        assert_near(exact_objective(&optimum.policy, cases[i].spec, cases[i].price),
+                    cases[i].objective, 3e-4, cases[i].spec);
+        double time = 0;
+        for (size_t k = 0; k < 10 && cases[i].times[k] > 0; k++) {
+            time += (double)fibretry_nominal_delay(&optimum.policy, k + 1) / 1e9;
+            assert_near(time, cases[i].times[k], 0.003, cases[i].spec);
+        }
+        optimum_free(&optimum);
+        survival_free(&survival);
+    }
+}
+
+/* With delays that follow the hazard, the objective on [0, M] tends to (2/3) sqrt(2 price M). */
+Test(optimum, a_list_that_is_cut_short_knows_its_shortfall)
+{
+    Survival survival = table_of("uniform:max=1h");
+    Optimum optimum;
+    cr_assert(optimum_find(&optimum, &survival, 1e-6, &(Error){0}));
+    cr_assert_gt(optimum.shortfall, 0);
+    assert_near(exact_objective(&optimum.policy, "uniform:max=1h", 1e-6) - optimum.shortfall,
+                2 * sqrt(2e-6 * 3600) / 3, 0.002, "objective");
+    optimum_free(&optimum);
+    survival_free(&survival);
+}
+
+Test(optimum, for_every_distribution_the_table_is_right_and_no_family_does_better)
+{
+    for (const Distribution *const *kind = DISTRIBUTIONS; *kind; kind++) {
+        const char *spec = (*kind)->example;
+        Survival survival = table_of(spec);
+        Optimum optimum;
+        cr_assert(optimum_find(&optimum, &survival, 3, &(Error){0}));
+        Candidate tuned[TUNED_FAMILIES];
+        tune_families(&survival, 3, false, tuned);
+        const double best = exact_objective(&optimum.policy, spec, 3);
+        for (size_t f = 0; f < TUNED_FAMILIES; f++) {
+            assert_near(tuned[f].objective, exact_objective(&tuned[f].policy, spec, 3), 2e-4, spec);
+            cr_assert(tuned[f].objective >= best * 0.9998 &&
+                      tuned[f].objective <= tuned[0].objective);
+        }
+        optimum_free(&optimum);
+        survival_free(&survival);
+    }
+}
+
+Test(optimum, no_policy_picked_at_random_beats_its_tuned_family)
+{
+    Survival survival = table_of("lognormal:median=1m,sigma=2");
+    Candidate tuned[TUNED_FAMILIES];
+    tune_families(&survival, 30, false, tuned);
+    Random random = random_stream(1, STREAM_JITTER, 0);
+    for (size_t i = 0; i < 8000; i++) {
+        fibretry_policy policy = tuned[i % TUNED_FAMILIES].policy;
+        policy.base_ns = llround(1e9 * pow(500, random_unit(&random)));
+        policy.cap_ns = llround((double)policy.base_ns * pow(300, random_unit(&random)));
+        policy.factor = 1 + pow(0.01, random_unit(&random));
+        cr_assert_geq(candidate_of(&policy, &survival, 30).objective,
+                      tuned[i % TUNED_FAMILIES].objective * 0.9999);
+    }
+    survival_free(&survival);
+}

@@ -1,0 +1,134 @@
+#include "sim/fleet/runs.h"
+#include "tests/support/specs.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+#include <stdio.h>
+
+static FleetOutcome run_once(const char *spec, uint64_t clients, Service service, double recovery)
+{
+    const fibretry_policy policy = policy_of(spec);
+    FleetOutcome outcome;
+    cr_assert(outage_run(
+        &(Outage){{&policy, clients, 1, 0}, &service, (uint64_t)(recovery * 1e9), NULL, NULL},
+        &outcome, &(Error){0}));
+    return outcome;
+}
+
+/* Within four standard errors, ours and the reference's combined. */
+static void assert_means(const char *spec, const char *recovery, uint64_t clients, Service service,
+                         const double expected[FLEET_METRIC_COUNT][2])
+{
+    const Policy policy = {.rule = policy_of(spec)};
+    const Scenario scenario = {.recovery = recovery_of(recovery)};
+    FleetCase fleet_case = {.policy = &policy, .clients = clients, .scenario = &scenario};
+    FleetStudy study = {MODEL_OUTAGE, service, 6000, &fleet_case, 1};
+    cr_assert(fleet_play(&study, 0, study.runs, &(Engine){.seed = 1, .threads = 2}, &(Error){0}));
+    for (FleetMetric metric = 0; metric < FLEET_METRIC_COUNT; metric++) {
+        const Estimate ours = fleet_estimate(&study, &fleet_case, metric);
+        if (expected[metric][0] > 0)
+            cr_assert_leq(fabs(ours.mean - expected[metric][0]),
+                          4 * hypot((ours.high - ours.mean) / 1.96, expected[metric][1]), "%s: %g",
+                          FLEET_METRICS[metric].name, ours.mean);
+    }
+}
+
+Test(outage, with_ample_workers_each_client_is_alone)
+{
+    const Service ample = {
+        .workers = 1000, .service_time = 1e-6, .timeout = 1, .budget = NAN, .horizon = 3600};
+    assert_means(
+        "fibonacci", "uniform:max=600", 5, ample,
+        (const double[FLEET_METRIC_COUNT][2]){[FLEET_RETRIES] = {11.38}, [FLEET_LAG] = {73.1333}});
+    assert_means("fibonacci:jitter=full", "uniform:max=600", 50, ample,
+                 (const double[FLEET_METRIC_COUNT][2]){
+                     [FLEET_RETRIES] = {12.93, 0.003}, [FLEET_LAG] = {124.1, 0.1}});
+    const FleetOutcome on_time = run_once("fixed:base=100ms", 3, ample, 1);
+    cr_assert(on_time.metrics[FLEET_RETRIES] == 10 && on_time.metrics[FLEET_LAG] < 1e-4);
+}
+
+/* The reference is 300,000 runs of an independent prototype. */
+Test(outage, the_reference_case)
+{
+    const Service service = {2, 30, 0.1, 1, 1, NAN, 300};
+    assert_means("fibonacci:cap=30s,jitter=full", "uniform:min=5s,max=15s", 200, service,
+                 (const double[FLEET_METRIC_COUNT][2]){[FLEET_RETRIES] = {7.881, 0.001},
+                                                       [FLEET_LAG] = {19.50, 0.015},
+                                                       [FLEET_RECOVERED_50] = {19.94, 0.016},
+                                                       [FLEET_RECOVERED_99] = {40.25, 0.018},
+                                                       [FLEET_RECOVERED_ALL] = {43.16, 0.017},
+                                                       [FLEET_PEAK_LOAD] = {2.276, 0.001},
+                                                       [FLEET_WASTED_WORK] = {0.3114, 0.0003}});
+}
+
+Test(outage, refuses_as_an_mmck_queue_does)
+{
+    static const uint64_t shapes[][2] = {{1, 0}, {3, 0}, {3, 4}, {2, 100}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        const uint64_t workers = shapes[i][0];
+        const uint64_t queue = shapes[i][1];
+        const double offered = 2.8;
+        double full = 1;
+        double total = 1;
+        for (uint64_t n = 1; n <= workers + queue; n++) {
+            full *= offered / (double)(n < workers ? n : workers);
+            total += full;
+        }
+        const FleetOutcome outcome = run_once(
+            "fixed:retries=0", 1, (Service){workers, queue, 0.1, INFINITY, 28, NAN, 40000}, 0);
+        assert_near((double)outcome.gave_up / (double)outcome.arrivals, full / total, 0.025,
+                    "refused");
+    }
+}
+
+Test(outage, every_client_is_accounted_for)
+{
+    Random random = random_stream(4, STREAM_JITTER, 0);
+    for (int i = 0; i < 200; i++) {
+        char spec[96];
+        snprintf(spec, sizeof spec, "exponential:base=%dms,jitter=%s,%s", 50 + i,
+                 i % 3 ? "full" : "none", i % 2 ? "retries=6" : "deadline=20s");
+        const Service service = {1 + random_bits(&random) % 5,
+                                 random_bits(&random) % 200,
+                                 0.1,
+                                 2 * random_unit(&random),
+                                 0,
+                                 i % 4 ? NAN : 0.1,
+                                 i % 5 ? 3 : 100};
+        Service busy = service;
+        busy.arrival_rate = i % 5 ? 20 * random_unit(&random) : 0;
+        const FleetOutcome outcome = run_once(spec, 150, busy, 3 * random_unit(&random));
+        cr_assert_eq(outcome.succeeded + outcome.gave_up + outcome.still_trying,
+                     150 + outcome.arrivals);
+        if (busy.arrival_rate == 0) { /* all have had time to end, so none may be left in limbo */
+            cr_assert(outcome.still_trying == 0 && outcome.metrics[FLEET_UNFINISHED] == 0);
+            assert_near(outcome.metrics[FLEET_GAVE_UP], (double)outcome.gave_up / 150, 1e-12, spec);
+        }
+    }
+}
+
+Test(outage, sleeping_clients_are_no_collapse)
+{
+    const FleetOutcome asleep = run_once("fixed:base=1h", 10000, USUAL_SERVICE, 60);
+    cr_assert(asleep.metrics[FLEET_UNFINISHED] == 1 && asleep.metrics[FLEET_COLLAPSED] == 0);
+    cr_assert(isnan(asleep.metrics[FLEET_LAG]) && asleep.metrics[FLEET_WASTED_WORK] == 0);
+}
+
+Test(outage, a_short_queue_or_a_budget_prevents_collapse)
+{
+    static const char spec[] = "fixed:base=5s,jitter=full";
+    Service service = USUAL_SERVICE;
+    service.horizon = 300;
+    const FleetOutcome collapse = run_once(spec, 10000, service, 60);
+    cr_assert_eq(collapse.metrics[FLEET_COLLAPSED], 1);
+
+    service.budget = 0.1;
+    const FleetOutcome budgeted = run_once(spec, 10000, service, 60);
+    cr_assert(budgeted.metrics[FLEET_COLLAPSED] == 0 && budgeted.metrics[FLEET_UNFINISHED] == 0);
+    cr_assert_lt(budgeted.metrics[FLEET_RETRIES], 2); /* skips are not retries */
+
+    service.budget = NAN;
+    service.queue = 800;
+    assert_near(run_once(spec, 10000, service, 60).metrics[FLEET_RECOVERED_ALL], 15, 0.2,
+                "all back");
+}

@@ -1,0 +1,137 @@
+#include "sim/history/history.h"
+
+#include "sim/model/random.h"
+#include "tests/support/shell.h"
+
+#include "common/array.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+
+static History parse(const char *text)
+{
+    History history;
+    Error error;
+    cr_assert(history_parse(&history, text, strlen(text), &(HistoryOptions){0}, &error), "%s\n%s",
+              error.message, text);
+    return history;
+}
+
+/* Each holds 90 minutes, then 25. */
+static const char *const TABLES[] = {
+    "sep=|\nname|Duration (min)\na;b,c|90\nd;e,f|25\n",
+    "Report\nExported,2025-07-01\n\nname,duration\n,(min)\na,90\nb,25\nTotal,115\n",
+    "Duration (h)\r1,5\r0,4166666667\r",
+    "duration_s,note\n\"5,400\",a 5\" disk\n1500,\n",
+    "x,duration_h\na,\"1,500\"\nb,\"0,4166666667\"\n",
+    "2025-01-14 10:35,2025-01-14 09:05\n2025-02-04 00:15,2025-02-03 23:50\n",
+    "Date,From,To\n2025-01-14,09:05,10:35\n2025-02-03,23:50,00:15\n",
+    "start,end\n01/02/2025 09:05,01/02/2025 10:35\n03/04/2025 10:00,03/04/2025 10:25\n",
+    "timeToAckMinutes,timeToResolveMinutes\n1,90\n2,25\n",
+    "| what | TTR (hh:mm) |\n|---|---|\n| a | 1:30 |\n| b | 0:25 |\n",
+    "x,minutes\na,90\nx,minutes\nb,25\n",
+    "duration_s,ttr_s\n,5400\n,1500\n0,0\n",
+};
+
+Test(reader, tables_of_many_shapes_give_the_same_outages)
+{
+    for (size_t i = 0; i < COUNT_OF(TABLES); i++) {
+        History history = parse(TABLES[i]);
+        cr_assert_eq(history.count, 2, "%s", TABLES[i]);
+        cr_assert(history.durations[0] == 1500 && history.durations[1] == 5400, "%s", TABLES[i]);
+        cr_assert_eq(history.resolution, 60);
+        history_free(&history);
+    }
+}
+
+Test(reader, what_cannot_be_known_is_refused)
+{
+    static const char *const cases[][2] = {
+        {"", "empty"},
+        {"PK\3\4", "workbook"},
+        {"\1\2\3\4", "binary"},
+        {"<html>", "HTML"},
+        {"a;duration_s\nx;1,200\n", "--decimal"},
+        {"duration\n1:30\n", "--unit h (h:mm)"},
+        {"1h\n90\n", "--unit"},
+        {"duration_s,downtime_s\n100,900\n", "--duration-column"},
+        {"start,end,duration_s\n2025-01-14 09:00,2025-01-14 10:00,5\n", "differ in 1 of 1"},
+        {"a,b\n1,2\n", "'a' and 'b'"},
+        {"a,duration_s\n\"x,1\ny,2\n\"z\",3\n", "quote opened on line 2"},
+        {"a,duration_s\nx,1,5\ny,2,5\n", "more cells than the header"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        History history;
+        Error error;
+        cr_assert_not(
+            history_parse(&history, cases[i][0], strlen(cases[i][0]), &(HistoryOptions){0}, &error),
+            "%s", cases[i][0]);
+        cr_assert_eq(error.kind, ERROR_INPUT);
+        assert_contains(error.message, cases[i][1]);
+    }
+}
+
+Test(reader, skipped_rows_keep_their_line_numbers)
+{
+    History history = parse("a,duration_s\r\n\"x\r\ny\",5\r\n\r\nb,\r\nc,0\r\nd,-1\r\ne,soon\r\n");
+    cr_assert(history.rows == 5 && history.count == 1 && history.resolution == 1);
+    for (size_t reason = SKIP_OPEN; reason <= SKIP_UNREADABLE; reason++)
+        cr_assert(history.skipped[reason].count == 1 &&
+                  history.skipped[reason].lines[0] == 5 + reason);
+    history_free(&history);
+}
+
+Test(reader, written_durations_come_back)
+{
+    static const char *const ends[] = {"\n", "\r\n", "\r"};
+    static const char *const notes[] = {"", "Caf\xe9", "数据库", "\"a,b;c\n\"\"d\"\"|\""};
+    Random random = random_stream(2, STREAM_RECOVERY, 0);
+    for (size_t round = 0; round < 24; round++) {
+        const char delimiter = ",;\t|"[round % 4];
+        double seconds[3000];
+        const size_t count = 1 + random_bits(&random) % COUNT_OF(seconds);
+        Text text = {0};
+        text_format(&text, "note%cDuration%s", delimiter, ends[round % 3]);
+        for (size_t i = 0; i < count; i++) {
+            const unsigned s = 1 + (unsigned)(random_bits(&random) % 500000);
+            seconds[i] = s;
+            text_format(&text, "%s%c", notes[random_bits(&random) % 4], delimiter);
+            text_format(&text, i % 2 ? "%u:%02u:%02u%s" : "%uh %um %us%s", s / 3600, s / 60 % 60,
+                        s % 60, ends[round % 3]);
+        }
+        History history = parse(text_string(&text));
+        cr_assert(history.count == count && history.rows == count);
+        array_sort(seconds, count);
+        size_t wrong = 0;
+        for (size_t i = 0; i < count; i++)
+            wrong += history.durations[i] != seconds[i];
+        cr_assert_eq(wrong, 0);
+        history_free(&history);
+        text_free(&text);
+    }
+}
+
+Test(reader, a_damaged_file_is_read_soundly_or_refused)
+{
+    Random random = random_stream(3, STREAM_RECOVERY, 0);
+    for (size_t round = 0; round < 3000; round++) {
+        char *bytes = strdup(TABLES[round % COUNT_OF(TABLES)]);
+        cr_assert_not_null(bytes);
+        const size_t length = strlen(bytes);
+        for (int i = 0; i < 3; i++)
+            bytes[random_bits(&random) % length] = "\",;:\n 0-.e\xff"[random_bits(&random) % 12];
+        History history;
+        Error error;
+        if (history_parse(&history, bytes, length, &(HistoryOptions){0}, &error)) {
+            size_t skipped = 0;
+            for (size_t reason = 0; reason < SKIP_REASONS; reason++)
+                skipped += history.skipped[reason].count;
+            cr_assert(history.durations[0] > 0 && history.count + skipped == history.rows);
+        } else {
+            cr_assert_eq(error.kind, ERROR_INPUT);
+        }
+        history_free(&history);
+        free(bytes);
+    }
+}
