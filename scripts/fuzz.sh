@@ -39,7 +39,7 @@ dictionary() {
     recovery) literals sim/model/*.c fib/retry/scan.c ;;
     duration) literals sim/history/duration.c fib/retry/scan.c ;;
     timestamp) literals sim/history/timestamp.c sim/history/calendar.c ;;
-    history) literals sim/input/*.c ;;
+    history) literals sim/history/*.c ;;
     baseline) literals bench/baseline.c ;;
     esac | tr -s '" ' '\n' | grep . | sort -u | od -An -v -tx1 | tr -d '\n' |
         sed 's/ 0a/\n/g; s/ /\\x/g' | sed 's/.*/"&"/'

@@ -97,7 +97,7 @@ static bool run_ours(const Work *work)
 {
     Comparison comparison = {&work->policy, 1, &work->scenario, 1, TRIALS, NULL};
     bool right = comparison_run(
-        &comparison, &(Engine){.seed = 1, .threads = work->contender->threads}, &(Error){0});
+        &comparison, &(Execution){.seed = 1, .threads = work->contender->threads}, &(Error){0});
     if (right) {
         const Estimate *metrics = comparison.scores->sampled.metrics;
         right = is_right(work, metrics[METRIC_RETRIES].mean, metrics[METRIC_LAG].mean,

@@ -49,7 +49,7 @@ bool advice_policies(const Survival *survival, const Goal *goal, Optimum *optimu
     return true;
 }
 
-static bool fill_rows(Advice *advice, const Engine *engine, Error *error)
+static bool fill_rows(Advice *advice, const Execution *execution, Error *error)
 {
     Optimum optimum;
     fibretry_policy policies[ROW_GIVEN];
@@ -59,7 +59,7 @@ static bool fill_rows(Advice *advice, const Engine *engine, Error *error)
         ok = (r < ROW_GIVEN
                   ? policy_from_rule(&row->policy, &policies[r], error)
                   : policy_parse(&row->policy, advice->given[r - ROW_GIVEN].spec, error)) &&
-             scoring_mark(&row->policy.rule, &advice->belief, engine, &row->mark, error);
+             scoring_mark(&row->policy.rule, &advice->belief, execution, &row->mark, error);
         row->objective = mark_objective(&row->mark, advice->goal.price);
         row->held_out = NAN;
     }
@@ -70,11 +70,11 @@ static bool fill_rows(Advice *advice, const Engine *engine, Error *error)
     return ok;
 }
 
-static bool try_jitter(Advice *advice, const Engine *engine, Error *error)
+static bool try_jitter(Advice *advice, const Execution *execution, Error *error)
 {
     fibretry_policy jittered = advice->rows[ROW_RECOMMENDED].policy.rule;
     jittered.jitter = FIBRETRY_JITTER_FULL;
-    return scoring_mark(&jittered, &advice->belief, engine, &advice->jittered_mark, error);
+    return scoring_mark(&jittered, &advice->belief, execution, &advice->jittered_mark, error);
 }
 
 static bool try_surprise(const Advice *advice, double scale, Surprise *surprise, Error *error)
@@ -94,15 +94,15 @@ static bool try_surprise(const Advice *advice, double scale, Surprise *surprise,
     return ok;
 }
 
-bool advice_work_out(Advice *advice, const Engine *engine, Error *error)
+bool advice_work_out(Advice *advice, const Execution *execution, Error *error)
 {
     for (size_t p = 0; p < advice->given_count; p++)
-        if (!pace_check(&advice->given[p], error))
+        if (!walk_check(&advice->given[p], error))
             return false;
-    return form_belief(advice, engine->seed, error) &&
-           goal_settle_price(&advice->goal, &advice->survival, error) &&
-           fill_rows(advice, engine, error) && advice_hold_out(advice, engine, error) &&
-           try_jitter(advice, engine, error) &&
+    return form_belief(advice, execution->seed, error) &&
+           goal_find_price(&advice->goal, &advice->survival, error) &&
+           fill_rows(advice, execution, error) && advice_hold_out(advice, execution, error) &&
+           try_jitter(advice, execution, error) &&
            try_surprise(advice, 3, &advice->surprises[0], error) &&
            try_surprise(advice, 1.0 / 3, &advice->surprises[1], error);
 }

@@ -46,7 +46,7 @@ typedef struct {
 } Advice;
 
 /* Answers the question. Refuses outages without a mean, and a goal that cannot be met. */
-bool advice_work_out(Advice *advice, const Engine *engine, Error *error);
+bool advice_work_out(Advice *advice, const Execution *execution, Error *error);
 void advice_free(Advice *advice);
 
 /* The policies of the rows before ROW_GIVEN. Free the optimum when done with them. */
@@ -54,6 +54,6 @@ bool advice_policies(const Survival *survival, const Goal *goal, Optimum *optimu
                      fibretry_policy policies[ROW_GIVEN], Error *error);
 
 /* held_out.c: repeats the advice without each fold of the histories, and scores it on that fold. */
-bool advice_hold_out(Advice *advice, const Engine *engine, Error *error);
+bool advice_hold_out(Advice *advice, const Execution *execution, Error *error);
 
 #endif

@@ -24,12 +24,12 @@ static void trace_point(void *context, size_t index, size_t worker)
 }
 
 bool frontier_trace(FrontierPoint points[FRONTIER_POINTS], const Survival *survival, double price,
-                    const Engine *engine, Error *error)
+                    const Execution *execution, Error *error)
 {
     for (int i = 0; i < FRONTIER_POINTS; i++)
         points[i].price = ldexp(price, i - FRONTIER_POINTS / 2);
     Tracing tracing = {.points = points, .survival = survival};
-    parallel_run(engine->threads, FRONTIER_POINTS, trace_point, &tracing);
+    parallel_run(execution->threads, FRONTIER_POINTS, trace_point, &tracing);
     for (size_t i = 0; i < FRONTIER_POINTS; i++) {
         if (tracing.errors[i].kind != ERROR_NONE) {
             *error = tracing.errors[i];

@@ -15,6 +15,6 @@ typedef struct {
 
 /* From a sixteenth of the price to sixteen times it. */
 bool frontier_trace(FrontierPoint points[FRONTIER_POINTS], const Survival *survival, double price,
-                    const Engine *engine, Error *error);
+                    const Execution *execution, Error *error);
 
 #endif

@@ -39,7 +39,7 @@ static bool refuse(const Goal *goal, Toll nearest, Error *error)
         is_lag ? "lag" : "retries", unit * ceil(mean / unit - 1e-8), is_lag ? "s" : "");
 }
 
-bool goal_settle_price(Goal *goal, const Survival *survival, Error *error)
+bool goal_find_price(Goal *goal, const Survival *survival, Error *error)
 {
     if (goal->kind == GOAL_PRICE)
         return true;

@@ -18,6 +18,6 @@ bool goal_is_met(const Goal *goal, Toll toll);
  * Sets the price to the one whose optimum just meets the limit; if every price does, it stays.
  * Refuses a limit that none meets, and names the nearest that one does.
  */
-bool goal_settle_price(Goal *goal, const Survival *survival, Error *error);
+bool goal_find_price(Goal *goal, const Survival *survival, Error *error);
 
 #endif

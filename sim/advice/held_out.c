@@ -4,7 +4,7 @@
 
 typedef struct {
     const Advice *advice;
-    const Engine *engine;
+    const Execution *execution;
     double objectives[FOLDS][ROW_GIVEN];
     Error errors[FOLDS];
 } Validation;
@@ -33,7 +33,7 @@ static void validate_fold(void *context, size_t fold, size_t worker)
     const Advice *advice = validation->advice;
     Error *error = &validation->errors[fold];
     if (worker == 0)
-        engine_progress(validation->engine, (double)fold / FOLDS);
+        execution_progress(validation->execution, (double)fold / FOLDS);
 
     Mixture known = {0};
     Mixture unseen = {0};
@@ -45,7 +45,7 @@ static void validate_fold(void *context, size_t fold, size_t worker)
               advice_policies(&survival, &advice->goal, &optimum, policies, error);
     for (size_t r = 0; ok && r < ROW_GIVEN; r++) {
         Mark mark = {0};
-        ok = scoring_mark(&policies[r], &unseen, validation->engine, &mark, error);
+        ok = scoring_mark(&policies[r], &unseen, validation->execution, &mark, error);
         validation->objectives[fold][r] = mark_objective(&mark, advice->goal.price);
     }
     optimum_free(&optimum);
@@ -55,7 +55,7 @@ static void validate_fold(void *context, size_t fold, size_t worker)
 }
 
 /* The user's own policies learnt nothing from the histories, so all their outages are unseen. */
-static bool score_given(Advice *advice, const Engine *engine, Error *error)
+static bool score_given(Advice *advice, const Execution *execution, Error *error)
 {
     Mixture recorded = {0};
     bool ok = true;
@@ -63,14 +63,14 @@ static bool score_given(Advice *advice, const Engine *engine, Error *error)
         ok = mixture_add(&recorded, advice->shares[s], &advice->scenarios[s].recovery, error);
     for (size_t r = ROW_GIVEN; ok && r < advice->row_count; r++) {
         Mark mark = {0};
-        ok = scoring_mark(&advice->rows[r].policy.rule, &recorded, engine, &mark, error);
+        ok = scoring_mark(&advice->rows[r].policy.rule, &recorded, execution, &mark, error);
         advice->rows[r].held_out = mark_objective(&mark, advice->goal.price);
     }
     mixture_free(&recorded);
     return ok;
 }
 
-bool advice_hold_out(Advice *advice, const Engine *engine, Error *error)
+bool advice_hold_out(Advice *advice, const Execution *execution, Error *error)
 {
     const Folds *most = &advice->folds[0];
     for (size_t s = 1; s < advice->scenario_count; s++)
@@ -78,8 +78,8 @@ bool advice_hold_out(Advice *advice, const Engine *engine, Error *error)
     if (most->count == 0)
         return true;
 
-    Validation validation = {.advice = advice, .engine = engine};
-    parallel_run(engine->threads, most->count, validate_fold, &validation);
+    Validation validation = {.advice = advice, .execution = execution};
+    parallel_run(execution->threads, most->count, validate_fold, &validation);
     const size_t outages = most->training[0].duration_count + most->held_out[0].duration_count;
     for (size_t r = 0; r < ROW_GIVEN; r++)
         advice->rows[r].held_out = 0;
@@ -92,5 +92,5 @@ bool advice_hold_out(Advice *advice, const Engine *engine, Error *error)
         for (size_t r = 0; r < ROW_GIVEN; r++)
             advice->rows[r].held_out += share * validation.objectives[fold][r];
     }
-    return score_given(advice, engine, error);
+    return score_given(advice, execution, error);
 }

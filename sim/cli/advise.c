@@ -8,10 +8,10 @@
 static const char *const DEFAULT_RECOVERIES[] = {"github-incidents", NULL};
 static const double DEFAULT_PRICE = 30;
 
-static bool find(void *subject, const Engine *engine, Findings *findings, Error *error)
+static bool find(void *subject, const Execution *execution, Findings *findings, Error *error)
 {
     Advice *advice = subject;
-    if (!advice_work_out(advice, engine, error))
+    if (!advice_work_out(advice, execution, error))
         return false;
     findings->title = "Which retry policy should I use?";
     findings->main = advice_table(advice);
@@ -21,9 +21,9 @@ static bool find(void *subject, const Engine *engine, Findings *findings, Error 
     return true;
 }
 
-static void illustrate(const void *advice, const Engine *engine, Report *report)
+static void illustrate(const void *advice, const Execution *execution, Report *report)
 {
-    advice_plots(advice, engine, report);
+    advice_plots(advice, execution, report);
 }
 
 static bool option_weight(const Option *option, const char *value, Error *error)

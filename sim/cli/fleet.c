@@ -25,12 +25,12 @@ static const char *const CONTENTION_POLICIES[] = {"fixed:base=0",
                                                   "fibonacci:base=10ms,cap=2s,jitter=full",
                                                   NULL};
 
-static bool search_caps(Fleet *fleet, const Engine *engine, Error *error)
+static bool search_caps(Fleet *fleet, const Execution *execution, Error *error)
 {
     for (size_t c = 0; c < fleet->study.case_count; c++) {
         FleetCase *fleet_case = &fleet->study.cases[c];
-        const Engine part =
-            engine_part(engine, fleet_case->policy->spec, c, fleet->study.case_count);
+        const Execution part =
+            execution_part(execution, fleet_case->policy->spec, c, fleet->study.case_count);
         if (!cap_search(&fleet->study, fleet_case, &part, &fleet->searches[c], error))
             return false;
         if (fleet->searches[c].found.spec)
@@ -39,14 +39,14 @@ static bool search_caps(Fleet *fleet, const Engine *engine, Error *error)
     return true;
 }
 
-static bool find(void *subject, const Engine *engine, Findings *findings, Error *error)
+static bool find(void *subject, const Execution *execution, Findings *findings, Error *error)
 {
     Fleet *fleet = subject;
     const size_t parts = fleet->searches ? 2 : 1;
-    const Engine searching = engine_part(engine, "", 0, parts);
-    const Engine running = engine_part(engine, "runs", parts - 1, parts);
+    const Execution searching = execution_part(execution, "", 0, parts);
+    const Execution running = execution_part(execution, "runs", parts - 1, parts);
     if ((fleet->searches && !search_caps(fleet, &searching, error)) ||
-        !fleet_play(&fleet->study, 0, fleet->study.runs, &running, error))
+        !fleet_run(&fleet->study, 0, fleet->study.runs, &running, error))
         return false;
     findings->title = fleet->study.model == MODEL_OUTAGE
                           ? "What happens when many clients retry?"
@@ -58,9 +58,9 @@ static bool find(void *subject, const Engine *engine, Findings *findings, Error 
     return true;
 }
 
-static void illustrate(const void *fleet, const Engine *engine, Report *report)
+static void illustrate(const void *fleet, const Execution *execution, Report *report)
 {
-    (void)engine;
+    (void)execution;
     fleet_plots(fleet, report);
 }
 
@@ -115,7 +115,7 @@ bool command_fleet(int argc, char **argv, Error *error)
     Fleet fleet = {0};
     const bool ok = request_parse(&request, &line, WITH_EVERYTHING & ~(unsigned)WITH_TRIALS, argc,
                                   argv, error) &&
-                    fleet_options_settle(&options, request.scenario_count, error) &&
+                    fleet_options_complete(&options, request.scenario_count, error) &&
                     request_default_policies(&request,
                                              options.model == MODEL_OUTAGE ? OUTAGE_POLICIES
                                                                            : CONTENTION_POLICIES,

@@ -91,7 +91,7 @@ static bool is_usual(const Service *service)
            isnan(service->budget);
 }
 
-bool fleet_options_settle(FleetOptions *options, size_t recovery_count, Error *error)
+bool fleet_options_complete(FleetOptions *options, size_t recovery_count, Error *error)
 {
     const bool is_outage = options->model == MODEL_OUTAGE;
     if (!is_outage && (recovery_count > 0 || options->find_cap || !is_usual(&options->service)))

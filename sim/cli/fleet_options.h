@@ -20,6 +20,6 @@ typedef struct {
 void fleet_options_add(CommandLine *line, FleetOptions *options);
 
 /* Refuses what the model has no use for, and fills in its default sizes and runs. */
-bool fleet_options_settle(FleetOptions *options, size_t recovery_count, Error *error);
+bool fleet_options_complete(FleetOptions *options, size_t recovery_count, Error *error);
 
 #endif

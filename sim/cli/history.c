@@ -4,17 +4,17 @@
 #include "sim/cli/study.h"
 #include "sim/report/history_report.h"
 
-static bool find(void *subject, const Engine *engine, Findings *findings, Error *error)
+static bool find(void *subject, const Execution *execution, Findings *findings, Error *error)
 {
-    (void)engine;
+    (void)execution;
     (void)error;
     history_findings(subject, findings);
     return true;
 }
 
-static void illustrate(const void *subject, const Engine *engine, Report *report)
+static void illustrate(const void *subject, const Execution *execution, Report *report)
 {
-    (void)engine;
+    (void)execution;
     history_illustrate(subject, report);
 }
 

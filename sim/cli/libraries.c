@@ -5,18 +5,18 @@
 
 static const char *const DEFAULT_RECOVERIES[] = {"uniform:max=30s", "github-incidents", NULL};
 
-static bool find(void *subject, const Engine *engine, Findings *findings, Error *error)
+static bool find(void *subject, const Execution *execution, Findings *findings, Error *error)
 {
     Comparison *comparison = subject;
-    if (!comparison_run(comparison, engine, error))
+    if (!comparison_run(comparison, execution, error))
         return false;
     libraries_findings(comparison, findings);
     return true;
 }
 
-static void illustrate(const void *comparison, const Engine *engine, Report *report)
+static void illustrate(const void *comparison, const Execution *execution, Report *report)
 {
-    (void)engine;
+    (void)execution;
     libraries_illustrate(comparison, report);
 }
 

@@ -124,13 +124,13 @@ bool request_comparison(const Request *request, Comparison *comparison, Error *e
     return comparison_check(comparison, request->force, error);
 }
 
-Engine request_engine(const Request *request)
+Execution request_execution(const Request *request)
 {
-    return (Engine){.seed = request->seed,
-                    .threads = (size_t)request->threads,
-                    .progress = progress_show,
-                    .task = "",
-                    .to = 1};
+    return (Execution){.seed = request->seed,
+                       .threads = (size_t)request->threads,
+                       .progress = progress_show,
+                       .task = "",
+                       .to = 1};
 }
 
 void request_free(Request *request)

@@ -45,7 +45,7 @@ bool request_default_recoveries(Request *request, const char *const *specs, Erro
 /* The comparison that was asked for, if it can be run. */
 bool request_comparison(const Request *request, Comparison *comparison, Error *error);
 
-Engine request_engine(const Request *request);
+Execution request_execution(const Request *request);
 void request_free(Request *request);
 
 #endif

@@ -14,10 +14,10 @@ static const char *const DEFAULT_RECOVERIES[] = {"uniform:max=1m",
                                                  "github-incidents",
                                                  NULL};
 
-static bool find(void *subject, const Engine *engine, Findings *findings, Error *error)
+static bool find(void *subject, const Execution *execution, Findings *findings, Error *error)
 {
     Comparison *comparison = subject;
-    if (!comparison_run(comparison, engine, error))
+    if (!comparison_run(comparison, execution, error))
         return false;
     findings->title = "Which retry policy is the most efficient?";
     findings->main = run_summary_table(comparison);
@@ -26,7 +26,7 @@ static bool find(void *subject, const Engine *engine, Findings *findings, Error 
     return true;
 }
 
-static void illustrate(const void *subject, const Engine *engine, Report *report)
+static void illustrate(const void *subject, const Execution *execution, Report *report)
 {
     const Comparison *comparison = subject;
     Table differences = run_differences_table(comparison);
@@ -43,7 +43,7 @@ static void illustrate(const void *subject, const Engine *engine, Report *report
     report_paragraphs(report, text_string(&method));
     text_free(&method);
     report_heading(report, "Plots");
-    run_plots(report, comparison, engine);
+    run_plots(report, comparison, execution);
 }
 
 bool command_run(int argc, char **argv, Error *error)

@@ -9,10 +9,10 @@ typedef struct {
     const char *main_name; /* "summary.csv" */
 
     /* Does the work, and fills in what it found. */
-    bool (*find)(void *subject, const Engine *engine, Findings *findings, Error *error);
+    bool (*find)(void *subject, const Execution *execution, Findings *findings, Error *error);
 
     /* Adds the rest of the report: more tables, and the plots. Not called under --csv. */
-    void (*illustrate)(const void *subject, const Engine *engine, Report *report);
+    void (*illustrate)(const void *subject, const Execution *execution, Report *report);
 } Study;
 
 /* Opens the folder first, so that a bad one fails before the work. */

@@ -9,14 +9,14 @@
 static const double MOST_TRIALS = 5e5;
 static const double STEP_BUDGET = 1e8;
 
-static bool sample(const fibretry_policy *policy, const Part *part, const Engine *engine,
+static bool sample(const fibretry_policy *policy, const Part *part, const Execution *execution,
                    Means *means, Error *error)
 {
-    const double steps = fmax(player_steps(policy, &part->recovery, MOST_TRIALS), 1);
+    const double steps = fmax(trials_steps(policy, &part->recovery, MOST_TRIALS), 1);
     const double trials = fmax(part->weight * fmin(MOST_TRIALS, STEP_BUDGET / steps), BATCH);
     if (trials * steps > 5 * STEP_BUDGET)
         return true;
-    const Engine quiet = {.seed = engine->seed, .threads = engine->threads};
+    const Execution quiet = {.seed = execution->seed, .threads = execution->threads};
     Sampled sampled;
     if (!monte_carlo_run(&(Experiment){policy, 1, &part->recovery, (uint64_t)trials, NULL}, &quiet,
                          &sampled, error))
@@ -27,14 +27,14 @@ static bool sample(const fibretry_policy *policy, const Part *part, const Engine
     return true;
 }
 
-bool scoring_mark(const fibretry_policy *policy, const Mixture *mixture, const Engine *engine,
+bool scoring_mark(const fibretry_policy *policy, const Mixture *mixture, const Execution *execution,
                   Mark *mark, Error *error)
 {
     Mark sum = {{0, 0}, 0};
     double success = 0;
     for (size_t i = 0; i < mixture->count && !isnan(sum.gave_up); i++) {
         const Part *part = &mixture->parts[i];
-        Engine own = *engine;
+        Execution own = *execution;
         own.seed += i; /* or the parts' errors would add up */
         Means means;
         if (!exact_means(policy, &part->recovery, &means, error) ||

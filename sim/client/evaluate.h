@@ -11,7 +11,7 @@ typedef struct {
 } Mark;
 
 /* Sampling takes a fraction of a second, with fewer trials where they are long. */
-bool scoring_mark(const fibretry_policy *policy, const Mixture *mixture, const Engine *engine,
+bool scoring_mark(const fibretry_policy *policy, const Mixture *mixture, const Execution *execution,
                   Mark *mark, Error *error);
 
 /* NaN for a policy that gives up, which no price makes comparable. */

@@ -186,7 +186,7 @@ bool exact_means(const fibretry_policy *policy, const Recovery *recovery, Means 
                  Error *error)
 {
     *means = unknown_means();
-    if (pace_is_random(policy))
+    if (policy_is_random(policy))
         return true;
     Schedule schedule;
     if (!schedule_build(&schedule, policy, recovery_reach(recovery) * NS_PER_SECOND, error))

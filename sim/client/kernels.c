@@ -10,60 +10,60 @@ KERNEL size_t whole_groups(size_t count)
     return (count + LANES - 1) / LANES * LANES;
 }
 
-KERNEL void seed(Walkers *walkers, uint64_t first_seed, size_t count)
+KERNEL void seed(ActiveTrials *active, uint64_t first_seed, size_t count)
 {
     const size_t end = whole_groups(count);
 #pragma omp simd
     for (size_t i = 0; i < end; i++) {
-        walkers->random[0][i] = fibretry_mix(first_seed + i, 0);
-        walkers->random[1][i] = fibretry_mix(first_seed + i, 1);
+        active->random[0][i] = fibretry_mix(first_seed + i, 0);
+        active->random[1][i] = fibretry_mix(first_seed + i, 1);
     }
 }
 
-KERNEL size_t step(Walkers *walkers, size_t count, Stride stride)
+KERNEL size_t step(ActiveTrials *active, size_t count, DelayRule rule)
 {
     const size_t end = whole_groups(count);
     size_t waiting = 0;
 #pragma omp simd reduction(+ : waiting)
     for (size_t i = 0; i < end; i++) {
-        const uint64_t bits = fibretry_random_next(&walkers->random[0][i], &walkers->random[1][i]);
-        const double previous = walkers->delay_ns[i];
-        const double span = stride.span_ns + stride.growth * previous;
-        const double drawn = stride.low_ns + floor(fibretry_unit(bits) * span);
-        const double delay = drawn < stride.cap_ns ? drawn : stride.cap_ns;
-        const double is_waiting = walkers->left_ns[i] > 0 ? 1 : 0;
-        const double left = walkers->left_ns[i] - is_waiting * delay;
-        walkers->delay_ns[i] = is_waiting * delay + (1 - is_waiting) * previous;
-        walkers->retries[i] += is_waiting;
-        walkers->left_ns[i] = left;
+        const uint64_t bits = fibretry_random_next(&active->random[0][i], &active->random[1][i]);
+        const double previous = active->delay_ns[i];
+        const double span = rule.span_ns + rule.growth * previous;
+        const double drawn = rule.low_ns + floor(fibretry_unit(bits) * span);
+        const double delay = drawn < rule.cap_ns ? drawn : rule.cap_ns;
+        const double is_waiting = active->left_ns[i] > 0 ? 1 : 0;
+        const double left = active->left_ns[i] - is_waiting * delay;
+        active->delay_ns[i] = is_waiting * delay + (1 - is_waiting) * previous;
+        active->retries[i] += is_waiting;
+        active->left_ns[i] = left;
         waiting += left > 0 ? 1 : 0;
     }
     return waiting;
 }
 
-KERNEL void coast(Endings *endings, double delay_ns, size_t count)
+KERNEL void coast(TrialResults *results, double delay_ns, size_t count)
 {
     const size_t end = whole_groups(count);
 #pragma omp simd
     for (size_t i = 0; i < end; i++) {
-        const double lag = endings->lag_ns[i];
+        const double lag = results->lag_ns[i];
         const double needed = ceil(-lag / delay_ns);
         const double is_waiting = lag < 0 ? 1 : 0;
         const double more = needed > is_waiting ? needed : is_waiting;
-        endings->retries[i] += more;
-        endings->lag_ns[i] = lag + more * delay_ns;
-        endings->delay_ns[i] = is_waiting * delay_ns + (1 - is_waiting) * endings->delay_ns[i];
+        results->retries[i] += more;
+        results->lag_ns[i] = lag + more * delay_ns;
+        results->delay_ns[i] = is_waiting * delay_ns + (1 - is_waiting) * results->delay_ns[i];
     }
 }
 
-KERNEL void measure(const Endings *endings, MetricValues *values, size_t count)
+KERNEL void measure(const TrialResults *results, MetricValues *values, size_t count)
 {
     const size_t end = whole_groups(count);
 #pragma omp simd
     for (size_t i = 0; i < end; i++) {
-        const double retries = endings->retries[i];
-        const double delay = endings->delay_ns[i] * (1 / NS_PER_SECOND);
-        const double lag = endings->lag_ns[i] * (1 / NS_PER_SECOND);
+        const double retries = results->retries[i];
+        const double delay = results->delay_ns[i] * (1 / NS_PER_SECOND);
+        const double lag = results->lag_ns[i] * (1 / NS_PER_SECOND);
         values->of[METRIC_COST][i] = retries * delay;
         values->of[METRIC_COST_AT_RECOVERY][i] = retries * (delay - lag);
         values->of[METRIC_COST_LAG][i] = retries * lag;
@@ -145,21 +145,22 @@ KERNEL void count_values(const MetricValues *values, size_t count, Histogram *hi
     {                                                                                              \
         return IS_SUPPORTED;                                                                       \
     }                                                                                              \
-    TARGET static void NAME##_seed(Walkers *walkers, uint64_t first_seed, size_t count)            \
+    TARGET static void NAME##_seed(ActiveTrials *active, uint64_t first_seed, size_t count)        \
     {                                                                                              \
-        seed(walkers, first_seed, count);                                                          \
+        seed(active, first_seed, count);                                                           \
     }                                                                                              \
-    TARGET static size_t NAME##_step(Walkers *walkers, size_t count, Stride stride)                \
+    TARGET static size_t NAME##_step(ActiveTrials *active, size_t count, DelayRule rule)           \
     {                                                                                              \
-        return step(walkers, count, stride);                                                       \
+        return step(active, count, rule);                                                          \
     }                                                                                              \
-    TARGET static void NAME##_coast(Endings *endings, double delay_ns, size_t count)               \
+    TARGET static void NAME##_coast(TrialResults *results, double delay_ns, size_t count)          \
     {                                                                                              \
-        coast(endings, delay_ns, count);                                                           \
+        coast(results, delay_ns, count);                                                           \
     }                                                                                              \
-    TARGET static void NAME##_measure(const Endings *endings, MetricValues *values, size_t count)  \
+    TARGET static void NAME##_measure(const TrialResults *results, MetricValues *values,           \
+                                      size_t count)                                                \
     {                                                                                              \
-        measure(endings, values, count);                                                           \
+        measure(results, values, count);                                                           \
     }                                                                                              \
     TARGET static Moments NAME##_summarise(const double *values, size_t count)                     \
     {                                                                                              \

@@ -18,7 +18,7 @@ typedef struct {
     alignas(64) double retries[BATCH]; /* 0 if it gave up */
     double delay_ns[BATCH];            /* the last one */
     double lag_ns[BATCH];
-} Endings;
+} TrialResults;
 
 /* Trials that take their delays one by one, all at the same retry. */
 typedef struct {
@@ -26,12 +26,12 @@ typedef struct {
     double retries[BATCH];
     double delay_ns[BATCH];
     uint64_t random[2][BATCH];
-} Walkers;
+} ActiveTrials;
 
 /* A delay is min(cap, low + floor(u (span + growth × the previous delay))), u uniform on [0, 1). */
 typedef struct {
     double low_ns, span_ns, growth, cap_ns;
-} Stride;
+} DelayRule;
 
 typedef struct {
     alignas(64) double of[METRIC_COUNT][BATCH];
@@ -42,15 +42,15 @@ typedef struct {
     bool (*is_supported)(void);
 
     /* Trial i gets the generator of a backoff seeded with `first_seed + i`. */
-    void (*seed)(Walkers *walkers, uint64_t first_seed, size_t count);
+    void (*seed)(ActiveTrials *active, uint64_t first_seed, size_t count);
 
     /* Takes one retry for each trial that is not over, and returns how many still are not. */
-    size_t (*step)(Walkers *walkers, size_t count, Stride stride);
+    size_t (*step)(ActiveTrials *active, size_t count, DelayRule rule);
 
     /* Continues, at a steady delay, the trials whose lag is still negative. */
-    void (*coast)(Endings *endings, double delay_ns, size_t count);
+    void (*coast)(TrialResults *results, double delay_ns, size_t count);
 
-    void (*measure)(const Endings *endings, MetricValues *values, size_t count);
+    void (*measure)(const TrialResults *results, MetricValues *values, size_t count);
     Moments (*summarise)(const double *values, size_t count);
     void (*count)(const MetricValues *values, size_t count, Histogram histograms[METRIC_COUNT]);
 } Kernels;

@@ -3,8 +3,8 @@
 
 #include "sim/client/trials.h"
 
-/* player_play() for a policy whose delays must be drawn one by one. */
-void walk_trials(const Player *player, const double *times_ns, size_t count, uint64_t first_seed,
-                 Endings *endings);
+/* trials_run() for a policy whose delays must be drawn one by one. */
+void lockstep_run(const TrialRunner *runner, const double *times_ns, size_t count,
+                  uint64_t first_seed, TrialResults *results);
 
 #endif

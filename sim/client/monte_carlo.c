@@ -17,17 +17,17 @@ enum { BLOCK_TRIALS = 16 * BATCH, ROUND_BLOCKS = 1024, TRIALS_WORTH_THREADS = 32
 typedef struct {
     Moments metrics[METRIC_COUNT];
     Moments differences[METRIC_COUNT];
-} Tally;
+} Summary;
 
 typedef struct {
     const Experiment *experiment;
-    const Engine *engine;
+    const Execution *execution;
     const Kernels *kernels;
-    Player *players;
+    TrialRunner *runners;
     size_t workers;
     Histogram *histograms; /* by worker, policy and metric */
-    Tally *tallies;        /* by block of the round, and policy */
-    Tally *totals;         /* by policy */
+    Summary *summaries;    /* by block of the round, and policy */
+    Summary *totals;       /* by policy */
     uint64_t first_block;  /* of the round */
 } Run;
 
@@ -55,7 +55,7 @@ static void add_values(const Run *run, Moments *moments, const double *values, s
     moments_merge(moments, &more);
 }
 
-static void add_differences(const Run *run, Tally *tally, const MetricValues *values,
+static void add_differences(const Run *run, Summary *summary, const MetricValues *values,
                             const MetricValues *first, size_t count)
 {
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
@@ -65,64 +65,64 @@ static void add_differences(const Run *run, Tally *tally, const MetricValues *va
             differences[kept] = values->of[metric][i] - first->of[metric][i];
             kept += values->of[METRIC_RETRIES][i] * first->of[METRIC_RETRIES][i] > 0;
         }
-        add_values(run, &tally->differences[metric], differences, kept);
+        add_values(run, &summary->differences[metric], differences, kept);
     }
 }
 
-static void play_batch(const Run *run, const double *times_ns, size_t count, uint64_t first_seed,
-                       Tally *tallies, size_t worker)
+static void run_batch(const Run *run, const double *times_ns, size_t count, uint64_t first_seed,
+                      Summary *summaries, size_t worker)
 {
     const size_t policy_count = run->experiment->policy_count;
     MetricValues first;
     for (size_t policy = 0; policy < policy_count; policy++) {
-        Endings endings;
+        TrialResults results;
         MetricValues values;
-        player_play(&run->players[policy], times_ns, count, first_seed, &endings);
-        run->kernels->measure(&endings, &values, count);
+        trials_run(&run->runners[policy], times_ns, count, first_seed, &results);
+        run->kernels->measure(&results, &values, count);
         if (policy > 0)
-            add_differences(run, &tallies[policy], &values, &first, count);
+            add_differences(run, &summaries[policy], &values, &first, count);
         else if (policy_count > 1)
             first = values;
 
-        const bool can_give_up = pace_can_give_up(run->players[policy].policy);
+        const bool can_give_up = policy_can_give_up(run->runners[policy].policy);
         const size_t kept = can_give_up ? keep_successes(&values, count) : count;
         for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-            add_values(run, &tallies[policy].metrics[metric], values.of[metric], kept);
+            add_values(run, &summaries[policy].metrics[metric], values.of[metric], kept);
         run->kernels->count(&values, kept, histograms_of(run, worker, policy));
     }
 }
 
-static void play_block(void *context, size_t job, size_t worker)
+static void run_block(void *context, size_t job, size_t worker)
 {
     const Run *run = context;
     const Experiment *experiment = run->experiment;
-    Tally *tallies = &run->tallies[job * experiment->policy_count];
-    memset(tallies, 0, experiment->policy_count * sizeof *tallies);
+    Summary *summaries = &run->summaries[job * experiment->policy_count];
+    memset(summaries, 0, experiment->policy_count * sizeof *summaries);
 
     const uint64_t block = run->first_block + job;
-    const uint64_t jitter_key = random_key(run->engine->seed, STREAM_JITTER);
-    Random random = random_stream(run->engine->seed, STREAM_RECOVERY, block);
+    const uint64_t jitter_key = random_key(run->execution->seed, STREAM_JITTER);
+    Random random = random_stream(run->execution->seed, STREAM_RECOVERY, block);
     uint64_t trial = block * BLOCK_TRIALS;
     for (; trial < (block + 1) * BLOCK_TRIALS && trial < experiment->trials; trial += BATCH) {
         const uint64_t left = experiment->trials - trial;
         const size_t count = left < BATCH ? (size_t)left : BATCH;
         double times_ns[BATCH];
         recovery_sample_ns(experiment->recovery, &random, times_ns, count);
-        play_batch(run, times_ns, count, jitter_key + trial, tallies, worker);
+        run_batch(run, times_ns, count, jitter_key + trial, summaries, worker);
     }
     if (worker == 0)
-        engine_progress(run->engine, fmin((double)trial / (double)experiment->trials, 1));
+        execution_progress(run->execution, fmin((double)trial / (double)experiment->trials, 1));
 }
 
-static void play_round(Run *run, size_t blocks)
+static void run_round(Run *run, size_t blocks)
 {
     const size_t policy_count = run->experiment->policy_count;
-    parallel_run(run->workers, blocks, play_block, run);
+    parallel_run(run->workers, blocks, run_block, run);
     for (size_t i = 0; i < blocks * policy_count; i++) {
-        Tally *total = &run->totals[i % policy_count];
+        Summary *total = &run->totals[i % policy_count];
         for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-            moments_merge(&total->metrics[metric], &run->tallies[i].metrics[metric]);
-            moments_merge(&total->differences[metric], &run->tallies[i].differences[metric]);
+            moments_merge(&total->metrics[metric], &run->summaries[i].metrics[metric]);
+            moments_merge(&total->differences[metric], &run->summaries[i].differences[metric]);
         }
     }
 }
@@ -140,7 +140,7 @@ static Estimate honest_estimate(const Moments *moments, Tail tail, double infini
 static void conclude(const Run *run, size_t policy, Sampled *result)
 {
     const Experiment *experiment = run->experiment;
-    const Tally *total = &run->totals[policy];
+    const Summary *total = &run->totals[policy];
     double shares[PERCENTILES];
     for (int i = 0; i < PERCENTILES; i++)
         shares[i] = i / 100.0;
@@ -170,9 +170,9 @@ static bool is_short(const Run *run)
     const double trials = (double)experiment->trials;
     double work = trials * (double)experiment->policy_count;
     for (size_t i = 0; i < experiment->policy_count && work < TRIALS_WORTH_THREADS; i++)
-        if (run->players[i].walks)
+        if (run->runners[i].is_stepped)
             work += trials / 10 *
-                    pace_retries_within(&experiment->policies[i],
+                    walk_retries_within(&experiment->policies[i],
                                         recovery_quantile(experiment->recovery, 0.9));
     return work < TRIALS_WORTH_THREADS;
 }
@@ -181,44 +181,44 @@ static bool prepare(Run *run, uint64_t blocks, Error *error)
 {
     const Experiment *experiment = run->experiment;
     const size_t count = experiment->policy_count;
-    if (count == 0 || blocks == 0 || run->engine->threads == 0)
+    if (count == 0 || blocks == 0 || run->execution->threads == 0)
         return fail_input(error, "an experiment needs a policy, a trial and a thread");
-    run->players = calloc(count, sizeof *run->players);
-    if (!run->players)
+    run->runners = calloc(count, sizeof *run->runners);
+    if (!run->runners)
         return fail_memory(error);
     for (size_t i = 0; i < count; i++)
-        if (!player_prepare(&run->players[i], &experiment->policies[i], experiment->recovery,
+        if (!trials_prepare(&run->runners[i], &experiment->policies[i], experiment->recovery,
                             run->kernels, error))
             return false;
     const size_t round = blocks < ROUND_BLOCKS ? (size_t)blocks : ROUND_BLOCKS;
     const size_t useful = is_short(run) ? 1 : round;
-    run->workers = run->engine->threads < useful ? run->engine->threads : useful;
+    run->workers = run->execution->threads < useful ? run->execution->threads : useful;
     run->histograms = calloc(run->workers * count * METRIC_COUNT, sizeof *run->histograms);
-    run->tallies = calloc(round * count, sizeof *run->tallies);
+    run->summaries = calloc(round * count, sizeof *run->summaries);
     run->totals = calloc(count, sizeof *run->totals);
-    return (run->histograms && run->tallies && run->totals) || fail_memory(error);
+    return (run->histograms && run->summaries && run->totals) || fail_memory(error);
 }
 
-bool monte_carlo_run(const Experiment *experiment, const Engine *engine, Sampled *results,
+bool monte_carlo_run(const Experiment *experiment, const Execution *execution, Sampled *results,
                      Error *error)
 {
     Run run = {.experiment = experiment,
-               .engine = engine,
+               .execution = execution,
                .kernels = experiment->kernels ? experiment->kernels : kernels_best()};
     const uint64_t blocks = (experiment->trials + BLOCK_TRIALS - 1) / BLOCK_TRIALS;
     const bool ok = prepare(&run, blocks, error);
     for (; ok && run.first_block < blocks; run.first_block += ROUND_BLOCKS) {
         const uint64_t left = blocks - run.first_block;
-        play_round(&run, left < ROUND_BLOCKS ? (size_t)left : ROUND_BLOCKS);
+        run_round(&run, left < ROUND_BLOCKS ? (size_t)left : ROUND_BLOCKS);
     }
     for (size_t i = 0; ok && i < experiment->policy_count; i++)
         conclude(&run, i, &results[i]);
 
-    for (size_t i = 0; run.players && i < experiment->policy_count; i++)
-        player_free(&run.players[i]);
-    free(run.players);
+    for (size_t i = 0; run.runners && i < experiment->policy_count; i++)
+        trials_free(&run.runners[i]);
+    free(run.runners);
     free(run.histograms);
-    free(run.tallies);
+    free(run.summaries);
     free(run.totals);
     return ok;
 }

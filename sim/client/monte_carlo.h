@@ -27,7 +27,7 @@ typedef struct {
 } Experiment;
 
 /* Fills one result for each policy. Fails if there is nothing to run, or no memory. */
-bool monte_carlo_run(const Experiment *experiment, const Engine *engine, Sampled *results,
+bool monte_carlo_run(const Experiment *experiment, const Execution *execution, Sampled *results,
                      Error *error);
 
 #endif

@@ -19,51 +19,52 @@ static size_t guide_cell(double time_ns)
     return not_below < GUIDE_CELLS ? not_below : GUIDE_CELLS - 1;
 }
 
-static bool build_guide(Player *player, Error *error)
+static bool build_guide(TrialRunner *runner, Error *error)
 {
-    const Schedule *schedule = &player->schedule;
-    player->guide = malloc((GUIDE_CELLS + 1) * sizeof *player->guide);
-    if (!player->guide)
+    const Schedule *schedule = &runner->schedule;
+    runner->guide = malloc((GUIDE_CELLS + 1) * sizeof *runner->guide);
+    if (!runner->guide)
         return fail_memory(error);
     uint32_t retry = 0;
     for (size_t cell = 0; cell <= GUIDE_CELLS; cell++) {
         while (retry < schedule->count && guide_cell(schedule->table[retry].at_ns) < cell)
             retry++;
-        player->guide[cell] = retry;
+        runner->guide[cell] = retry;
     }
     return true;
 }
 
-bool player_prepare(Player *player, const fibretry_policy *policy, const Recovery *recovery,
+bool trials_prepare(TrialRunner *runner, const fibretry_policy *policy, const Recovery *recovery,
                     const Kernels *kernels, Error *error)
 {
     const double reach_ns = recovery_reach(recovery) * NS_PER_SECOND;
-    *player = (Player){.policy = policy,
-                       .kernels = kernels,
-                       .steady_retry = fibretry_steady_retry(policy),
-                       .walks = true,
-                       .has_far_times = reach_ns > EXACT_NS};
-    if (pace_is_random(policy))
+    *runner = (TrialRunner){.policy = policy,
+                            .kernels = kernels,
+                            .steady_retry = fibretry_steady_retry(policy),
+                            .is_stepped = true,
+                            .has_far_times = reach_ns > EXACT_NS};
+    if (policy_is_random(policy))
         return true;
-    if (!schedule_build(&player->schedule, policy, reach_ns, error))
+    if (!schedule_build(&runner->schedule, policy, reach_ns, error))
         return false;
-    player->walks = !player->schedule.is_complete;
-    player->outruns_table = player->schedule.table[player->schedule.count].at_ns <= reach_ns;
-    return player->walks || build_guide(player, error);
+    runner->is_stepped = !runner->schedule.is_complete;
+    runner->outruns_table = runner->schedule.table[runner->schedule.count].at_ns <= reach_ns;
+    return runner->is_stepped || build_guide(runner, error);
 }
 
-void player_free(Player *player)
+void trials_free(TrialRunner *runner)
 {
-    schedule_free(&player->schedule);
-    free(player->guide);
-    *player = (Player){0};
+    schedule_free(&runner->schedule);
+    free(runner->guide);
+    *runner = (TrialRunner){0};
 }
 
-static void look_up(const Player *player, const double *times_ns, size_t count, Endings *endings)
+static void look_up(const TrialRunner *runner, const double *times_ns, size_t count,
+                    TrialResults *results)
 {
-    const Schedule *schedule = &player->schedule;
+    const Schedule *schedule = &runner->schedule;
     const ScheduledRetry *table = schedule->table;
-    const uint32_t *guide = player->guide;
+    const uint32_t *guide = runner->guide;
     for (size_t i = 0; i < count; i++) {
         const double time = times_ns[i];
         const size_t cell = guide_cell(time);
@@ -71,43 +72,43 @@ static void look_up(const Player *player, const double *times_ns, size_t count, 
         if (__builtin_expect(retry != guide[cell + 1], false))
             retry = (uint32_t)schedule_search(table, retry, guide[cell + 1], time);
         const ScheduledRetry found = table[retry];
-        endings->retries[i] = retry;
-        endings->delay_ns[i] = found.delay_ns;
-        endings->lag_ns[i] = found.at_ns - time;
+        results->retries[i] = retry;
+        results->delay_ns[i] = found.delay_ns;
+        results->lag_ns[i] = found.at_ns - time;
     }
-    if (player->outruns_table)
-        player->kernels->coast(endings, schedule->steady_ns, count);
-    for (size_t i = 0; player->has_far_times && i < count; i++)
+    if (runner->outruns_table)
+        runner->kernels->coast(results, schedule->steady_ns, count);
+    for (size_t i = 0; runner->has_far_times && i < count; i++)
         if (times_ns[i] > EXACT_NS)
-            endings->lag_ns[i] = schedule_lag_ns(schedule, times_ns[i]);
+            results->lag_ns[i] = schedule_lag_ns(schedule, times_ns[i]);
     for (size_t i = 0; isfinite(schedule->last_ns) && i < count; i++)
-        endings->retries[i] *= times_ns[i] <= schedule->last_ns;
+        results->retries[i] *= times_ns[i] <= schedule->last_ns;
 }
 
-void player_play(const Player *player, const double *times_ns, size_t count, uint64_t first_seed,
-                 Endings *endings)
+void trials_run(const TrialRunner *runner, const double *times_ns, size_t count,
+                uint64_t first_seed, TrialResults *results)
 {
     for (size_t i = count; i % LANES != 0; i++)
-        endings->retries[i] = endings->delay_ns[i] = endings->lag_ns[i] = 0;
-    if (player->walks)
-        walk_trials(player, times_ns, count, first_seed, endings);
+        results->retries[i] = results->delay_ns[i] = results->lag_ns[i] = 0;
+    if (runner->is_stepped)
+        lockstep_run(runner, times_ns, count, first_seed, results);
     else
-        look_up(player, times_ns, count, endings);
+        look_up(runner, times_ns, count, results);
 }
 
-double player_steps(const fibretry_policy *policy, const Recovery *recovery, double trials)
+double trials_steps(const fibretry_policy *policy, const Recovery *recovery, double trials)
 {
     const bool fits_table =
         fibretry_steady_retry(policy) <= LONGEST_SCHEDULE_TABLE ||
-        pace_retries_within(policy, recovery_reach(recovery)) < 0.9 * LONGEST_SCHEDULE_TABLE;
-    if (!pace_is_random(policy) && fits_table)
+        walk_retries_within(policy, recovery_reach(recovery)) < 0.9 * LONGEST_SCHEDULE_TABLE;
+    if (!policy_is_random(policy) && fits_table)
         return 0;
 
     /* Slices of the tail, each half the last, out to where one run in ten has a trial. */
     double steps = 0;
     for (int halvings = 1; halvings <= log2(10 * trials); halvings++) {
         const double share = ldexp(1, -halvings);
-        steps += share * pace_retries_within(policy, recovery_tail_quantile(recovery, 1.4 * share));
+        steps += share * walk_retries_within(policy, recovery_tail_quantile(recovery, 1.4 * share));
     }
     return steps;
 }

@@ -11,23 +11,23 @@ typedef struct {
     uint64_t steady_retry;
 
     /* Without jitter a trial is looked up. The guide narrows the search by a time's top bits. */
-    bool walks;
+    bool is_stepped;
     Schedule schedule;
     uint32_t *guide;
     bool outruns_table;
     bool has_far_times; /* where sums of doubles no longer keep the nanosecond */
-} Player;
+} TrialRunner;
 
-bool player_prepare(Player *player, const fibretry_policy *policy, const Recovery *recovery,
+bool trials_prepare(TrialRunner *runner, const fibretry_policy *policy, const Recovery *recovery,
                     const Kernels *kernels, Error *error);
-void player_free(Player *player);
+void trials_free(TrialRunner *runner);
 
-/* Trial i's jitter is that of a backoff seeded with `first_seed + i`. Threads may share a player.
+/* Trial i's jitter is that of a backoff seeded with `first_seed + i`. Threads may share a runner.
  */
-void player_play(const Player *player, const double *times_ns, size_t count, uint64_t first_seed,
-                 Endings *endings);
+void trials_run(const TrialRunner *runner, const double *times_ns, size_t count,
+                uint64_t first_seed, TrialResults *results);
 
 /* Roughly how many delays a trial takes one by one, on average over this many trials. */
-double player_steps(const fibretry_policy *policy, const Recovery *recovery, double trials);
+double trials_steps(const fibretry_policy *policy, const Recovery *recovery, double trials);
 
 #endif

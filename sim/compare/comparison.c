@@ -12,7 +12,7 @@ static const double MOST_STEPS = 3e12;
 bool comparison_check(const Comparison *comparison, bool force, Error *error)
 {
     for (size_t p = 0; p < comparison->policy_count; p++)
-        if (!pace_check(&comparison->policies[p], error))
+        if (!walk_check(&comparison->policies[p], error))
             return false;
 
     const double trials = (double)comparison->trials;
@@ -20,7 +20,7 @@ bool comparison_check(const Comparison *comparison, bool force, Error *error)
     for (size_t i = 0; !force && i < comparison->scenario_count * comparison->policy_count; i++) {
         const Scenario *scenario = &comparison->scenarios[i / comparison->policy_count];
         const Policy *policy = &comparison->policies[i % comparison->policy_count];
-        total += fmax(trials, LANES) * player_steps(&policy->rule, &scenario->recovery, trials);
+        total += fmax(trials, LANES) * trials_steps(&policy->rule, &scenario->recovery, trials);
         if (total > MOST_STEPS)
             return fail_input(error,
                               "policy '%.80s' on '%.80s' brings the run to about %.2g steps, past "
@@ -31,7 +31,7 @@ bool comparison_check(const Comparison *comparison, bool force, Error *error)
     return true;
 }
 
-static bool run_scenario(const Comparison *comparison, size_t scenario, const Engine *engine,
+static bool run_scenario(const Comparison *comparison, size_t scenario, const Execution *execution,
                          Sampled *sampled, Error *error)
 {
     fibretry_policy rules[MOST_POLICIES];
@@ -41,7 +41,7 @@ static bool run_scenario(const Comparison *comparison, size_t scenario, const En
                                    .policy_count = comparison->policy_count,
                                    .recovery = &comparison->scenarios[scenario].recovery,
                                    .trials = comparison->trials};
-    bool ok = monte_carlo_run(&experiment, engine, sampled, error);
+    bool ok = monte_carlo_run(&experiment, execution, sampled, error);
     for (size_t p = 0; ok && p < comparison->policy_count; p++) {
         Score *score = &comparison->scores[scenario * comparison->policy_count + p];
         score->sampled = sampled[p];
@@ -50,14 +50,15 @@ static bool run_scenario(const Comparison *comparison, size_t scenario, const En
     return ok;
 }
 
-bool comparison_run(Comparison *comparison, const Engine *engine, Error *error)
+bool comparison_run(Comparison *comparison, const Execution *execution, Error *error)
 {
     const size_t scenarios = comparison->scenario_count;
     comparison->scores = calloc(scenarios * comparison->policy_count, sizeof *comparison->scores);
     Sampled *sampled = calloc(comparison->policy_count, sizeof *sampled);
     bool ok = (comparison->scores && sampled) || fail_memory(error);
     for (size_t s = 0; ok && s < scenarios; s++) {
-        const Engine part = engine_part(engine, comparison->scenarios[s].name, s, scenarios);
+        const Execution part =
+            execution_part(execution, comparison->scenarios[s].name, s, scenarios);
         ok = run_scenario(comparison, s, &part, sampled, error);
     }
     free(sampled);

@@ -26,7 +26,7 @@ typedef struct {
 /* Refuses a policy that stalls and, unless forced, more than about an hour of single steps. */
 bool comparison_check(const Comparison *comparison, bool force, Error *error);
 
-bool comparison_run(Comparison *comparison, const Engine *engine, Error *error);
+bool comparison_run(Comparison *comparison, const Execution *execution, Error *error);
 void comparison_free(Comparison *comparison);
 
 const Score *comparison_score(const Comparison *comparison, size_t scenario, size_t policy);

@@ -59,7 +59,7 @@ bool sweep_base(Sweep *sweep, fibretry_family family, const Recovery *recovery, 
         policy.base_ns = llround(base * NS_PER_SECOND);
         policy.cap_ns = policy.cap_ns > policy.base_ns ? policy.cap_ns : policy.base_ns;
         const bool is_quick = fibretry_steady_retry(&policy) <= MOST_GROWING_STEPS ||
-                              pace_retries_within(&policy, reach) <= MOST_GROWING_STEPS;
+                              walk_retries_within(&policy, reach) <= MOST_GROWING_STEPS;
         if (is_quick && !add_exact(sweep, base, &policy, &sketch, error))
             return false;
     }
@@ -80,18 +80,18 @@ bool sweep_factor(Sweep *sweep, const Recovery *recovery, Error *error)
     return true;
 }
 
-static double mean_cost_at(const Player *player, double time, uint64_t seed)
+static double mean_cost_at(const TrialRunner *runner, double time, uint64_t seed)
 {
-    const size_t trials = pace_is_random(player->policy) ? BATCH : 1;
+    const size_t trials = policy_is_random(runner->policy) ? BATCH : 1;
     double times_ns[BATCH];
     for (size_t i = 0; i < trials; i++)
         times_ns[i] = time * NS_PER_SECOND;
-    Endings endings;
-    player_play(player, times_ns, trials, random_key(seed, STREAM_JITTER), &endings);
+    TrialResults results;
+    trials_run(runner, times_ns, trials, random_key(seed, STREAM_JITTER), &results);
     Moments cost = {0};
     for (size_t i = 0; i < trials; i++)
-        if (endings.retries[i] > 0)
-            moments_add(&cost, endings.retries[i] * endings.delay_ns[i] / NS_PER_SECOND);
+        if (results.retries[i] > 0)
+            moments_add(&cost, results.retries[i] * results.delay_ns[i] / NS_PER_SECOND);
     return cost.count > 0 ? cost.mean : (double)NAN;
 }
 
@@ -100,16 +100,16 @@ bool sweep_recovery_time(Sweep *sweep, const fibretry_policy *policy, double fro
 {
     enum { MOST_STEPS_A_TRIAL = 50000 };
     const Recovery longest = recovery_constant(to);
-    Player player;
-    const bool ok = player_prepare(&player, policy, &longest, kernels_best(), error);
+    TrialRunner runner;
+    const bool ok = trials_prepare(&runner, policy, &longest, kernels_best(), error);
     for (sweep->count = 0; ok && sweep->count < SWEEP_POINTS; sweep->count++) {
         const double time = log_spaced(from, to, sweep->count, SWEEP_POINTS);
-        if (player.walks && pace_retries_within(policy, time) > MOST_STEPS_A_TRIAL)
+        if (runner.is_stepped && walk_retries_within(policy, time) > MOST_STEPS_A_TRIAL)
             break;
         sweep->points[sweep->count] =
-            (SweepPoint){time, {.mean[METRIC_COST] = mean_cost_at(&player, time, seed)}};
+            (SweepPoint){time, {.mean[METRIC_COST] = mean_cost_at(&runner, time, seed)}};
     }
-    player_free(&player);
+    trials_free(&runner);
     return ok;
 }
 
@@ -128,5 +128,5 @@ double sweep_retry_times(const fibretry_policy *policy, double until, uint64_t s
         elapsed_ns += delay_ns;
         times[*count] = (double)elapsed_ns / NS_PER_SECOND;
     }
-    return fmax(pace_retries_within(policy, until), (double)most);
+    return fmax(walk_retries_within(policy, until), (double)most);
 }

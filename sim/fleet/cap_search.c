@@ -14,7 +14,7 @@ static const double PRECISION = 1.03;
 typedef struct {
     const FleetStudy *study;
     const FleetCase *fleet_case;
-    const Engine *engine;
+    const Execution *execution;
 } Question;
 
 typedef enum { CAP_SAFE, CAP_TOO_SLOW, CAP_COLLAPSES } CapVerdict;
@@ -33,7 +33,7 @@ static bool judge(const Question *question, double cap_ns, CapVerdict *verdict, 
     study.case_count = 1;
     for (uint64_t done = 0; done < runs && done - trial.safe_runs <= runs / 20;) {
         const uint64_t batch = done + 2 < runs - done ? done + 2 : runs - done;
-        if (!fleet_play(&study, done, batch, question->engine, error))
+        if (!fleet_run(&study, done, batch, question->execution, error))
             return false;
         done += batch;
     }
@@ -84,11 +84,11 @@ static bool walk_down(const Question *question, double *safe, double *unsafe, Er
     return true;
 }
 
-bool cap_search(const FleetStudy *study, const FleetCase *fleet_case, const Engine *engine,
+bool cap_search(const FleetStudy *study, const FleetCase *fleet_case, const Execution *execution,
                 CapSearch *search, Error *error)
 {
     *search = (CapSearch){.asked = fleet_case->policy};
-    Engine standing = *engine; /* there is no telling how far along a search is */
+    Execution standing = *execution; /* there is no telling how far along a search is */
     standing.to = standing.from;
     const Question question = {study, fleet_case, &standing};
     double safe = NAN;

@@ -76,7 +76,8 @@ static void on_write(World *world, Client *client)
     }
 }
 
-bool contention_run(const FleetRun *run, const Engine *engine, FleetOutcome *outcome, Error *error)
+bool contention_run(const FleetRun *run, const Execution *execution, FleetOutcome *outcome,
+                    Error *error)
 {
     Random random = random_stream(run->seed, STREAM_SERVICE, run->number);
     World world = {.retrier = retrier_of(run->policy, run->seed, run->number),
@@ -91,8 +92,8 @@ bool contention_run(const FleetRun *run, const Engine *engine, FleetOutcome *out
         if (client.due_ns >= LATE_NS)
             restart_clock(&world, &client);
         (client.note == READING ? on_read : on_write)(&world, &client);
-        if (outcome->events++ % EVENTS_BETWEEN_REPORTS == 0 && engine)
-            engine_progress(engine, world.version / clients);
+        if (outcome->events++ % EVENTS_BETWEEN_REPORTS == 0 && execution)
+            execution_progress(execution, world.version / clients);
     }
     outcome->metrics[FLEET_CALLS] = (double)world.calls;
     outcome->metrics[FLEET_COMPLETION] = world.completion_ns / NS_PER_SECOND;

@@ -7,7 +7,8 @@
 #include "sim/fleet/model.h"
 #include "sim/model/execution.h"
 
-/* `engine` is for progress, and may be NULL. Fails only for want of memory. */
-bool contention_run(const FleetRun *run, const Engine *engine, FleetOutcome *outcome, Error *error);
+/* `execution` is for progress, and may be NULL. Fails only for want of memory. */
+bool contention_run(const FleetRun *run, const Execution *execution, FleetOutcome *outcome,
+                    Error *error);
 
 #endif

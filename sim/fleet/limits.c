@@ -25,7 +25,7 @@ static double busy_time(const Service *service, double backlog)
 /* Clients that cannot be served by the end, and do not give up, pile up. */
 static double least_peak_clients(const Service *service, const FleetCase *fleet_case, double outage)
 {
-    const double patience = pace_longest_effort(&fleet_case->policy->rule);
+    const double patience = walk_latest_retry(&fleet_case->policy->rule);
     const double excess = fmax(service->arrival_rate - service_capacity(service), 0);
     if (isinf(patience))
         return (double)fleet_case->clients + service->arrival_rate * outage +
@@ -44,7 +44,7 @@ static bool add_outage_events(const FleetStudy *study, const FleetCase *fleet_ca
         const double outage = fleet_recovery_time(fleet_case, seed, run);
         const double backlog = (double)fleet_case->clients + service->arrival_rate * outage;
         const double busy = busy_time(service, backlog);
-        const double retries = pace_retries_within(&fleet_case->policy->rule, outage + busy);
+        const double retries = walk_retries_within(&fleet_case->policy->rule, outage + busy);
         const double arrivals = service->arrival_rate * (outage + service->horizon);
         const double waiting =
             (double)fleet_case->clients + service->arrival_rate * (outage + busy) / 2;
@@ -81,7 +81,7 @@ bool fleet_check(const FleetStudy *study, uint64_t seed, bool force, Error *erro
         const FleetCase *fleet_case = &study->cases[c];
         if (study->model == MODEL_CONTENTION)
             events += (double)study->runs * contention_events(fleet_case);
-        else if (!pace_check(fleet_case->policy, error) ||
+        else if (!walk_check(fleet_case->policy, error) ||
                  !add_outage_events(study, fleet_case, seed, &events, error))
             return false;
         if (events > MOST_EVENTS && !force)

@@ -245,9 +245,9 @@ bool outage_run(const Outage *outage, FleetOutcome *outcome, Error *error)
         else if (outcome->still_trying > MOST_LIVE_CLIENTS)
             ok = fail_input(error, "the clients still trying passed the limit of 10,000,000; lower "
                                    "--arrival-rate or --horizon");
-        if (outage->engine)
-            engine_progress(outage->engine,
-                            fmin((double)world.second_end_ns / (double)world.end_ns, 1));
+        if (outage->execution)
+            execution_progress(outage->execution,
+                               fmin((double)world.second_end_ns / (double)world.end_ns, 1));
     }
     conclude(&world);
     agenda_free(&world.agenda);

@@ -14,8 +14,8 @@ typedef struct {
     FleetRun run; /* its policy must not repeat a zero delay without end */
     const Service *service;
     uint64_t recovery_ns;
-    Timeline *timeline;   /* NULL for none */
-    const Engine *engine; /* for progress; NULL for none */
+    Timeline *timeline;         /* NULL for none */
+    const Execution *execution; /* for progress; NULL for none */
 } Outage;
 
 /* Fails when memory runs out, or when more than MOST_LIVE_CLIENTS are trying at once. */

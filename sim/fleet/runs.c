@@ -15,7 +15,7 @@ static const double CLIENTS_AT_ONCE = 2.5e6;
 /* Job j is run j / case_count of case j % case_count, so that threads get like shares. */
 typedef struct {
     FleetStudy *study;
-    const Engine *engine;
+    const Execution *execution;
     uint64_t first_run, job_count, first_job;
     FleetOutcome *outcomes;
     atomic_bool failed;
@@ -35,12 +35,12 @@ double fleet_recovery_time(const FleetCase *fleet_case, uint64_t seed, uint64_t 
     return recovery_ns(fleet_case, seed, run) / NS_PER_SECOND;
 }
 
-static bool play_run(const Round *round, uint64_t job, const Engine *progress,
+static bool play_run(const Round *round, uint64_t job, const Execution *progress,
                      FleetOutcome *outcome, Error *error)
 {
     const FleetStudy *study = round->study;
     const FleetCase *fleet_case = &study->cases[job % study->case_count];
-    const FleetRun run = {&fleet_case->policy->rule, fleet_case->clients, round->engine->seed,
+    const FleetRun run = {&fleet_case->policy->rule, fleet_case->clients, round->execution->seed,
                           round->first_run + job / study->case_count};
     if (study->model == MODEL_CONTENTION)
         return contention_run(&run, progress, outcome, error);
@@ -59,7 +59,8 @@ static void play_job(void *context, size_t index, size_t worker)
 {
     Round *round = context;
     const uint64_t job = round->first_job + index;
-    const Engine part = engine_part(round->engine, round->engine->task, job, round->job_count);
+    const Execution part =
+        execution_part(round->execution, round->execution->task, job, round->job_count);
     Error error;
     if (!round->failed &&
         !play_run(round, job, worker == 0 ? &part : NULL, &round->outcomes[index], &error) &&
@@ -84,11 +85,11 @@ static size_t threads_for(const FleetStudy *study, size_t most)
     return (size_t)fmax(fmin(CLIENTS_AT_ONCE / clients, (double)most), 1);
 }
 
-bool fleet_play(FleetStudy *study, uint64_t first_run, uint64_t runs, const Engine *engine,
-                Error *error)
+bool fleet_run(FleetStudy *study, uint64_t first_run, uint64_t runs, const Execution *execution,
+               Error *error)
 {
     Round round = {.study = study,
-                   .engine = engine,
+                   .execution = execution,
                    .first_run = first_run,
                    .job_count = runs * study->case_count,
                    .outcomes = calloc(ROUND_JOBS, sizeof *round.outcomes)};
@@ -97,7 +98,7 @@ bool fleet_play(FleetStudy *study, uint64_t first_run, uint64_t runs, const Engi
     for (; round.first_job < round.job_count && !round.failed; round.first_job += ROUND_JOBS) {
         const uint64_t left = round.job_count - round.first_job;
         const size_t jobs = left < ROUND_JOBS ? (size_t)left : ROUND_JOBS;
-        parallel_run(threads_for(study, engine->threads), jobs, play_job, &round);
+        parallel_run(threads_for(study, execution->threads), jobs, play_job, &round);
         for (size_t i = 0; i < jobs; i++)
             tally(&study->cases[(round.first_job + i) % study->case_count], &round.outcomes[i]);
     }

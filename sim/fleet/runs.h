@@ -29,8 +29,8 @@ typedef struct {
 bool fleet_check(const FleetStudy *study, uint64_t seed, bool force, Error *error);
 
 /* Adds these runs to every case. Run n has the same outage and arrivals in each. */
-bool fleet_play(FleetStudy *study, uint64_t first_run, uint64_t runs, const Engine *engine,
-                Error *error);
+bool fleet_run(FleetStudy *study, uint64_t first_run, uint64_t runs, const Execution *execution,
+               Error *error);
 
 /* The outage of one run, in seconds. */
 double fleet_recovery_time(const FleetCase *fleet_case, uint64_t seed, uint64_t run);

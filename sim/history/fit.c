@@ -11,11 +11,11 @@ typedef struct {
     const double *values;
     size_t count;
     double mean, mean_log, variance_log;
-} Sample;
+} Durations;
 
-static Sample describe(const double *values, size_t count)
+static Durations describe(const double *values, size_t count)
 {
-    Sample sample = {.values = values, .count = count};
+    Durations sample = {.values = values, .count = count};
     for (size_t i = 0; i < count; i++) {
         const double logarithm = log(values[i]);
         const double gap = logarithm - sample.mean_log;
@@ -27,7 +27,7 @@ static Sample describe(const double *values, size_t count)
 }
 
 /* The shape at which `score`, a function of its logarithm, is zero; NaN if none is near `guess`. */
-static double solve_shape(double (*score)(double, void *), Sample *sample, double guess)
+static double solve_shape(double (*score)(double, void *), Durations *sample, double guess)
 {
     enum { MOST_STEPS = 100 };
     gsl_function function = {score, sample};
@@ -46,7 +46,7 @@ static double solve_shape(double (*score)(double, void *), Sample *sample, doubl
 
 /* Each family gives its parameters and the mean log-likelihood. */
 
-static double fit_lognormal(Sample *sample, Recovery *fit)
+static double fit_lognormal(Durations *sample, Recovery *fit)
 {
     const double sigma = sqrt(sample->variance_log);
     *fit = (Recovery){.kind = &LOGNORMAL, .parameters = {exp(sample->mean_log), sigma}};
@@ -54,7 +54,7 @@ static double fit_lognormal(Sample *sample, Recovery *fit)
 }
 
 /* The means of y^shape and y^shape log y, with y = x / max, so that no power overflows. */
-static void weibull_means(const Sample *sample, double shape, double means[2])
+static void weibull_means(const Durations *sample, double shape, double means[2])
 {
     const double max = sample->values[sample->count - 1];
     means[0] = means[1] = 0;
@@ -72,14 +72,14 @@ static void weibull_means(const Sample *sample, double shape, double means[2])
 
 static double weibull_score(double log_shape, void *context)
 {
-    const Sample *sample = context;
+    const Durations *sample = context;
     double means[2];
     weibull_means(sample, exp(log_shape), means);
     const double headroom = log(sample->values[sample->count - 1]) - sample->mean_log;
     return exp(log_shape) * (means[1] / means[0] + headroom) - 1;
 }
 
-static double fit_weibull(Sample *sample, Recovery *fit)
+static double fit_weibull(Durations *sample, Recovery *fit)
 {
     const double shape = solve_shape(weibull_score, sample, M_PI / sqrt(6 * sample->variance_log));
     double means[2];
@@ -91,11 +91,11 @@ static double fit_weibull(Sample *sample, Recovery *fit)
 
 static double gamma_score(double log_shape, void *context)
 {
-    const Sample *sample = context;
+    const Durations *sample = context;
     return log_shape - gsl_sf_psi(exp(log_shape)) - (log(sample->mean) - sample->mean_log);
 }
 
-static double fit_gamma(Sample *sample, Recovery *fit)
+static double fit_gamma(Durations *sample, Recovery *fit)
 {
     const double shape = solve_shape(gamma_score, sample, 1 / sample->variance_log);
     const double scale = sample->mean / shape;
@@ -103,7 +103,7 @@ static double fit_gamma(Sample *sample, Recovery *fit)
     return (shape - 1) * sample->mean_log - shape - shape * log(scale) - lgamma(shape);
 }
 
-static double fit_exponential(Sample *sample, Recovery *fit)
+static double fit_exponential(Durations *sample, Recovery *fit)
 {
     *fit = (Recovery){.kind = &EXPONENTIAL, .parameters = {sample->mean}};
     return -log(sample->mean) - 1;
@@ -123,13 +123,13 @@ static int valid_parameters(const Recovery *fit)
 
 static const struct {
     const Distribution *kind;
-    double (*fit)(Sample *, Recovery *);
+    double (*fit)(Durations *, Recovery *);
 } FAMILIES[FIT_FAMILIES] = {{&LOGNORMAL, fit_lognormal},
                             {&WEIBULL, fit_weibull},
                             {&GAMMA, fit_gamma},
                             {&EXPONENTIAL, fit_exponential}};
 
-static bool fit_sample(size_t family, Sample *sample, Fit *fit)
+static bool fit_sample(size_t family, Durations *sample, Fit *fit)
 {
     fit->log_likelihood = (double)sample->count * FAMILIES[family].fit(sample, &fit->recovery);
     const int parameters = valid_parameters(&fit->recovery);
@@ -139,7 +139,7 @@ static bool fit_sample(size_t family, Sample *sample, Fit *fit)
 
 bool fit_one(const Distribution *family, const double *sorted, size_t count, Fit *fit)
 {
-    Sample sample = describe(sorted, count);
+    Durations sample = describe(sorted, count);
     for (size_t f = 0; count > 0 && f < FIT_FAMILIES; f++)
         if (FAMILIES[f].kind == family)
             return fit_sample(f, &sample, fit);
@@ -148,7 +148,7 @@ bool fit_one(const Distribution *family, const double *sorted, size_t count, Fit
 
 size_t fit_all(const double *sorted, size_t count, Fit fits[FIT_FAMILIES])
 {
-    Sample sample = describe(sorted, count);
+    Durations sample = describe(sorted, count);
     size_t fitted = 0;
     for (size_t f = 0; count > 0 && f < FIT_FAMILIES; f++) {
         Fit fit;

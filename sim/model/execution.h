@@ -1,4 +1,4 @@
-/* How an engine may spend its time, and how it reports on that. */
+/* How an execution may spend its time, and how it reports on that. */
 #ifndef SIM_MODEL_EXECUTION_H
 #define SIM_MODEL_EXECUTION_H
 
@@ -13,21 +13,23 @@ typedef struct {
     void (*progress)(const char *task, double done);
     const char *task;
     double from, to;
-} Engine;
+} Execution;
 
-static inline void engine_progress(const Engine *engine, double share)
+static inline void execution_progress(const Execution *execution, double share)
 {
-    if (engine->progress)
-        engine->progress(engine->task, engine->from + share * (engine->to - engine->from));
+    if (execution->progress)
+        execution->progress(execution->task,
+                            execution->from + share * (execution->to - execution->from));
 }
 
-/* The engine for part `index` of `count` equal parts of the work. */
-static inline Engine engine_part(const Engine *engine, const char *task, size_t index, size_t count)
+/* The execution for part `index` of `count` equal parts of the work. */
+static inline Execution execution_part(const Execution *execution, const char *task, size_t index,
+                                       size_t count)
 {
-    Engine part = *engine;
-    const double width = (engine->to - engine->from) / (double)count;
+    Execution part = *execution;
+    const double width = (execution->to - execution->from) / (double)count;
     part.task = task;
-    part.from = engine->from + width * (double)index;
+    part.from = execution->from + width * (double)index;
     part.to = part.from + width;
     return part;
 }

@@ -20,7 +20,7 @@ static double delay_growth(const fibretry_policy *policy)
 
 Tail metric_tail(Metric metric, const fibretry_policy *policy, const Recovery *recovery)
 {
-    if (pace_can_give_up(policy))
+    if (policy_can_give_up(policy))
         return TAIL_LIGHT;
     const double index = recovery_tail_index(recovery);
     if (metric == METRIC_LAG) /* at most one delay, so it always has a mean */

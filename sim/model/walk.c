@@ -4,12 +4,12 @@
 
 #include <math.h>
 
-bool pace_can_give_up(const fibretry_policy *policy)
+bool policy_can_give_up(const fibretry_policy *policy)
 {
     return policy->retries != FIBRETRY_UNLIMITED || policy->deadline_ns != FIBRETRY_NEVER;
 }
 
-bool pace_is_random(const fibretry_policy *policy)
+bool policy_is_random(const fibretry_policy *policy)
 {
     if (policy->jitter == FIBRETRY_JITTER_DECORRELATED)
         return policy->base_ns > 0 && policy->cap_ns > policy->base_ns;
@@ -18,21 +18,21 @@ bool pace_is_random(const fibretry_policy *policy)
     return policy->jitter != FIBRETRY_JITTER_NONE;
 }
 
-bool pace_stalls(const fibretry_policy *policy)
+bool policy_stalls(const fibretry_policy *policy)
 {
     return fibretry_delay_window(policy, UINT64_MAX).high_ns == 0;
 }
 
-bool pace_check(const Policy *policy, Error *error)
+bool walk_check(const Policy *policy, Error *error)
 {
-    return !pace_stalls(&policy->rule) || policy->rule.retries != FIBRETRY_UNLIMITED ||
+    return !policy_stalls(&policy->rule) || policy->rule.retries != FIBRETRY_UNLIMITED ||
            fail_input(error,
                       "policy '%.80s' repeats a zero delay, so time never advances; give it a "
                       "delay above zero, or retries=N",
                       policy->spec);
 }
 
-double pace_retries_within(const fibretry_policy *policy, double seconds)
+double walk_retries_within(const fibretry_policy *policy, double seconds)
 {
     double left_ns = seconds * NS_PER_SECOND;
     if (policy->deadline_ns != FIBRETRY_NEVER)
@@ -56,10 +56,10 @@ double pace_retries_within(const fibretry_policy *policy, double seconds)
     return policy->retries == FIBRETRY_UNLIMITED ? retries : fmin(retries, (double)policy->retries);
 }
 
-double pace_longest_effort(const fibretry_policy *policy)
+double walk_latest_retry(const fibretry_policy *policy)
 {
     enum { MOST_ADDED = 1 << 24 }; /* after so many, delays are taken to grow no more */
-    if (!pace_can_give_up(policy))
+    if (!policy_can_give_up(policy))
         return HUGE_VAL;
     const double deadline_ns =
         policy->deadline_ns == FIBRETRY_NEVER ? HUGE_VAL : (double)policy->deadline_ns;
@@ -72,7 +72,7 @@ double pace_longest_effort(const fibretry_policy *policy)
         if (at_ns + wanted * delay_ns > deadline_ns) {
             /* Jitter can land a retry on the deadline itself. */
             const double fitting = floor((deadline_ns - at_ns) / delay_ns);
-            at_ns = pace_is_random(policy) ? deadline_ns : at_ns + fitting * delay_ns;
+            at_ns = policy_is_random(policy) ? deadline_ns : at_ns + fitting * delay_ns;
             break;
         }
         at_ns += wanted * delay_ns;

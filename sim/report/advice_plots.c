@@ -100,11 +100,11 @@ static void draw_delays(const Advice *advice, Report *report)
                          "plot ends when all but 1 outage in 500 are over.");
 }
 
-void advice_plots(const Advice *advice, const Engine *engine, Report *report)
+void advice_plots(const Advice *advice, const Execution *execution, Report *report)
 {
     report_heading(report, "Plots");
     FrontierPoint points[FRONTIER_POINTS];
-    if (frontier_trace(points, &advice->survival, advice->goal.price, engine, &report->error))
+    if (frontier_trace(points, &advice->survival, advice->goal.price, execution, &report->error))
         draw_frontier(advice, points, report);
     draw_delays(advice, report);
 }

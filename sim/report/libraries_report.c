@@ -30,7 +30,7 @@ static void add_rows(const Comparison *comparison, size_t scenario, Findings *fi
     for (size_t rank = 0; rank < comparison->policy_count; rank++) {
         const Policy *policy = &comparison->policies[order[rank]];
         const Score *score = comparison_score(comparison, scenario, order[rank]);
-        const double longest = pace_longest_effort(&policy->rule);
+        const double longest = walk_latest_retry(&policy->rule);
 
         table_text(&findings->main, name);
         table_text(&findings->main, policy->spec);

@@ -17,7 +17,7 @@ static const ChartAxis COST_AXIS = {.label = "Cost (attempts × s)", .scale = SC
 typedef struct {
     Report *report;
     const Comparison *comparison;
-    const Engine *engine;
+    const Execution *execution;
     size_t panels;
     Table sweeps;
     Chart chart;
@@ -78,7 +78,7 @@ static void draw_cost_by_recovery_time(Figures *figures)
     for (size_t p = 0; p < comparison->policy_count; p++) {
         const Sweep *sweep = &figures->sweep;
         sweep_recovery_time(&figures->sweep, &comparison->policies[p].rule, from, to,
-                            figures->engine->seed, &figures->report->error);
+                            figures->execution->seed, &figures->report->error);
         for (size_t i = 0; i < sweep->count; i++)
             chart_point(chart, p, sweep->points[i].x, sweep->points[i].means.mean[METRIC_COST]);
     }
@@ -137,7 +137,7 @@ static void draw_trade_off(Figures *figures)
         chart_series(chart, label, colour_of_family(SWEPT_FAMILY[f]), STYLE_LINE);
     }
     for (size_t s = 0; s < figures->panels; s++) {
-        engine_progress(figures->engine, 0.5 * (double)s / (double)figures->panels);
+        execution_progress(figures->execution, 0.5 * (double)s / (double)figures->panels);
         chart_panel(chart, comparison->scenarios[s].name,
                     (ChartAxis){.label = "Mean retries", .scale = SCALE_LOG},
                     (ChartAxis){.label = "Mean lag", .scale = SCALE_LOG_DURATION});
@@ -175,7 +175,7 @@ static void draw_growth_factor(Figures *figures)
     const size_t dot =
         chart_series(chart, "Fibonacci from 1 s", colour_of_family(FIBRETRY_FIBONACCI), STYLE_DOT);
     for (size_t s = 0; s < figures->panels; s++) {
-        engine_progress(figures->engine, 0.5 + 0.5 * (double)s / (double)figures->panels);
+        execution_progress(figures->execution, 0.5 + 0.5 * (double)s / (double)figures->panels);
         const Recovery *recovery = &comparison->scenarios[s].recovery;
         Panel *panel = chart_panel(chart, comparison->scenarios[s].name,
                                    (ChartAxis){"Growth factor", SCALE_LINEAR, 1, 4},
@@ -198,7 +198,7 @@ static void draw_growth_factor(Figures *figures)
                         "its lowest point at the marked line.");
 }
 
-void run_plots(Report *report, const Comparison *comparison, const Engine *engine)
+void run_plots(Report *report, const Comparison *comparison, const Execution *execution)
 {
     Figures *figures = calloc(1, sizeof *figures);
     if (!figures) {
@@ -207,7 +207,7 @@ void run_plots(Report *report, const Comparison *comparison, const Engine *engin
     }
     figures->report = report;
     figures->comparison = comparison;
-    figures->engine = engine;
+    figures->execution = execution;
     figures->panels = comparison->scenario_count < MOST_SCENARIO_PANELS ? comparison->scenario_count
                                                                         : MOST_SCENARIO_PANELS;
     figures->sweeps =
@@ -215,7 +215,7 @@ void run_plots(Report *report, const Comparison *comparison, const Engine *engin
     if (figures->panels < comparison->scenario_count)
         report_paragraphs(report, "The plots show the first scenarios; the tables have them all.");
 
-    run_schedule_plot(report, comparison, engine->seed);
+    run_schedule_plot(report, comparison, execution->seed);
     draw_cost(figures);
     draw_cost_by_recovery_time(figures);
     draw_cost_distribution(figures);

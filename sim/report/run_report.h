@@ -14,7 +14,7 @@ Table run_overview_table(const Comparison *comparison);
 void run_verdict(const Comparison *comparison, Text *out);
 
 /* run_plots.c, with sweeps.csv for the curves that are not in the summary. */
-void run_plots(Report *report, const Comparison *comparison, const Engine *engine);
+void run_plots(Report *report, const Comparison *comparison, const Execution *execution);
 
 /* run_schedule_plot.c */
 void run_schedule_plot(Report *report, const Comparison *comparison, uint64_t seed);

@@ -8,7 +8,7 @@
 
 static void run(Experiment experiment, uint64_t seed, size_t threads, Sampled *results)
 {
-    cr_assert(monte_carlo_run(&experiment, &(Engine){.seed = seed, .threads = threads}, results,
+    cr_assert(monte_carlo_run(&experiment, &(Execution){.seed = seed, .threads = threads}, results,
                               &(Error){0}));
 }
 

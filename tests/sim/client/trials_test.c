@@ -5,7 +5,7 @@
 #include <criterion/criterion.h>
 
 static void assert_plain_ending(const fibretry_policy *policy, double time_ns, uint64_t seed,
-                                const Endings *endings, size_t trial, const char *spec)
+                                const TrialResults *results, size_t trial, const char *spec)
 {
     fibretry_backoff backoff;
     fibretry_backoff_init(&backoff, policy, seed);
@@ -14,15 +14,15 @@ static void assert_plain_ending(const fibretry_policy *policy, double time_ns, u
     double retries = 0;
     while ((double)elapsed < time_ns) {
         if (fibretry_backoff_next(&backoff, elapsed, &delay) != FIBRETRY_RETRY) {
-            assert_near(endings->retries[trial], 0, 0, spec);
+            assert_near(results->retries[trial], 0, 0, spec);
             return;
         }
         elapsed += delay;
         retries++;
     }
-    assert_near(endings->retries[trial], retries, 0, spec);
-    assert_near(endings->delay_ns[trial], (double)delay, 0, spec);
-    assert_near(endings->lag_ns[trial] + time_ns, (double)elapsed, 1e-15, spec);
+    assert_near(results->retries[trial], retries, 0, spec);
+    assert_near(results->delay_ns[trial], (double)delay, 0, spec);
+    assert_near(results->lag_ns[trial] + time_ns, (double)elapsed, 1e-15, spec);
 }
 
 static void assert_plays_plainly(const char *spec, const char *recovery_spec,
@@ -31,21 +31,21 @@ static void assert_plays_plainly(const char *spec, const char *recovery_spec,
     static const size_t counts[] = {1, LANES - 1, LANES, LANES + 1, BATCH - 1, BATCH};
     const fibretry_policy policy = policy_of(spec);
     const Recovery recovery = recovery_of(recovery_spec);
-    Player player;
-    cr_assert(player_prepare(&player, &policy, &recovery, kernels, &(Error){0}));
+    TrialRunner runner;
+    cr_assert(trials_prepare(&runner, &policy, &recovery, kernels, &(Error){0}));
     Random random = random_stream(7, STREAM_RECOVERY, 0);
     for (size_t c = 0; c < COUNT_OF(counts); c++) {
         double times_ns[BATCH];
-        Endings endings;
+        TrialResults results;
         recovery_sample_ns(&recovery, &random, times_ns, counts[c]);
-        player_play(&player, times_ns, counts[c], 1000 * c, &endings);
+        trials_run(&runner, times_ns, counts[c], 1000 * c, &results);
         for (size_t i = 0; i < counts[c]; i++)
-            assert_plain_ending(&policy, times_ns[i], 1000 * c + i, &endings, i, spec);
+            assert_plain_ending(&policy, times_ns[i], 1000 * c + i, &results, i, spec);
     }
-    player_free(&player);
+    trials_free(&runner);
 }
 
-Test(player, every_trial_ends_as_the_library_would_end_it)
+Test(trials, every_trial_ends_as_the_library_would_end_it)
 {
     static const char *const policies[] = {
         "fibonacci",
@@ -72,25 +72,25 @@ Test(player, every_trial_ends_as_the_library_would_end_it)
             assert_plays_plainly(policies[i / 2], recoveries[i % 2], *kernels);
 }
 
-Test(player, delays_that_outgrow_the_table_are_walked)
+Test(trials, delays_that_outgrow_the_table_are_walked)
 {
     const fibretry_policy policy = policy_of("linear:base=1ns");
     const double time_ns = 1e13; /* past the 8.8e12 that the table reaches */
     const Recovery recovery = recovery_constant(time_ns / 1e9);
-    Player player;
-    cr_assert(player_prepare(&player, &policy, &recovery, kernels_best(), &(Error){0}));
-    cr_assert(player.walks);
-    Endings endings;
-    player_play(&player, &time_ns, 1, 0, &endings);
-    assert_plain_ending(&policy, time_ns, 0, &endings, 0, "linear");
-    player_free(&player);
+    TrialRunner runner;
+    cr_assert(trials_prepare(&runner, &policy, &recovery, kernels_best(), &(Error){0}));
+    cr_assert(runner.is_stepped);
+    TrialResults results;
+    trials_run(&runner, &time_ns, 1, 0, &results);
+    assert_plain_ending(&policy, time_ns, 0, &results, 0, "linear");
+    trials_free(&runner);
 }
 
-Test(player, estimates_its_steps)
+Test(trials, estimates_its_steps)
 {
     const Recovery recovery = recovery_of("exponential:mean=1h");
     const fibretry_policy jittered = policy_of("fixed:base=2ms,jitter=full");
     const fibretry_policy plain = policy_of("fixed:base=1ns");
-    assert_near(player_steps(&jittered, &recovery, 1e6), 3.6e6, 0.1, "steps");
-    cr_assert_eq(player_steps(&plain, &recovery, 1e6), 0);
+    assert_near(trials_steps(&jittered, &recovery, 1e6), 3.6e6, 0.1, "steps");
+    cr_assert_eq(trials_steps(&plain, &recovery, 1e6), 0);
 }

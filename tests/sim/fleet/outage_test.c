@@ -23,7 +23,7 @@ static void assert_means(const char *spec, const char *recovery, uint64_t client
     const Scenario scenario = {.recovery = recovery_of(recovery)};
     FleetCase fleet_case = {.policy = &policy, .clients = clients, .scenario = &scenario};
     FleetStudy study = {MODEL_OUTAGE, service, 6000, &fleet_case, 1};
-    cr_assert(fleet_play(&study, 0, study.runs, &(Engine){.seed = 1, .threads = 2}, &(Error){0}));
+    cr_assert(fleet_run(&study, 0, study.runs, &(Execution){.seed = 1, .threads = 2}, &(Error){0}));
     for (FleetMetric metric = 0; metric < FLEET_METRIC_COUNT; metric++) {
         const Estimate ours = fleet_estimate(&study, &fleet_case, metric);
         if (expected[metric][0] > 0)
