@@ -19,7 +19,7 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 NUMBERS := $(wildcard fib/numbers/*.c)
 RETRY   := $(wildcard fib/retry/*.c)
 SOURCES := $(filter-out fib/retry/examples/%,$(call find_files,bench common fib sim,*.c))
-TESTS   := $(filter-out tests/fuzz/% tests/install/%,$(call find_files,tests,*.c))
+TESTS   := $(filter-out tests/fuzz/% tests/install/% tests/compatibility/program.c,$(call find_files,tests,*.c))
 ASSETS  := $(wildcard scripts/plots/*.gp) common/report/report.css
 
 MAIN_fib      := fib/numbers/cli/main.c
@@ -115,4 +115,13 @@ $(BUILD)/tests: $(call objects_of,$(TESTS)) $(BUILD)/parts.a
 	$(LINK) $^ -lcriterion $(LIBS) -o $@
 
 include scripts/install.mk scripts/lint.mk scripts/fuzz.mk
+
+# One user's program on today's shared libraries, with the last release's headers and with today's.
+HEADERS_old := $(wildcard tests/compatibility/release-1.0/*.h)
+HEADERS_new := fib/numbers/fib.h fib/retry/fibretry.h
+$(BUILD)/tests: | $(BUILD)/compatibility/old-headers $(BUILD)/compatibility/new-headers
+$(BUILD)/compatibility/%-headers: tests/compatibility/program.c $$(HEADERS_$$*) $(SHARED)
+	mkdir -p $(@D)
+	$(LINK) $(addprefix -I,$(dir $(HEADERS_$*))) $(CPPFLAGS) $< $(SHARED) -lgmp -o $@
+
 -include $(patsubst %.o,%.d,$(call objects_of,$(SOURCES) $(TESTS)))

@@ -16,6 +16,7 @@ $(BUILD)/lint/tests/%.ok: STRICT =
 $(BUILD)/lint/tests/fuzz/%.ok: STRICT = $(WARNINGS) -Werror
 $(BUILD)/lint/fib/retry/examples/%.ok: DEFINES += -Ifib/retry
 $(BUILD)/lint/tests/install/%.ok: DEFINES += -Ifib/numbers -Ifib/retry
+$(BUILD)/lint/tests/compatibility/program.ok: DEFINES += -Itests/compatibility/release-1.0
 $(BUILD)/lint/%.ok: %.c .clang-tidy | need-build need-test need-lint
 	mkdir -p $(@D)
 	$(CC) $(DEFINES) $(CPPFLAGS) $(LANGUAGE) $(STRICT) -O2 -MMD -MP -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null

@@ -1,0 +1,328 @@
+/*
+ * libfibretry: retry policies, and a timer that says when to retry.
+ *
+ * It needs only libc, allocates nothing and has no global state. Times are nanoseconds in an
+ * int64_t, and saturate at INT64_MAX (292 years) instead of overflowing. Retries count from 1; the
+ * first call is not a retry. Pointers must not be NULL unless a comment allows it.
+ *
+ * Threads: any number may read one policy, or use one budget. A backoff or a notifier belongs to
+ * one thread at a time.
+ */
+#ifndef FIBRETRY_H
+#define FIBRETRY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define FIBRETRY_API __attribute__((visibility("default")))
+#else
+#define FIBRETRY_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define FIBRETRY_MILLISECOND INT64_C(1000000)
+#define FIBRETRY_SECOND INT64_C(1000000000)
+
+/* As a cap or a deadline: none. */
+#define FIBRETRY_NEVER INT64_MAX
+
+/* As a number of retries: no limit. */
+#define FIBRETRY_UNLIMITED UINT64_MAX
+
+typedef enum fibretry_status {
+    FIBRETRY_OK,
+    FIBRETRY_INVALID, /* a bad spec, policy or argument */
+    FIBRETRY_NO_ROOM  /* a list has more delays than the storage given for it */
+} fibretry_status;
+
+/* One line that names the value, the cause and the remedy. NULL is accepted in its place. */
+typedef struct fibretry_error {
+    char message[256];
+} fibretry_error;
+
+/* ---- Policies ------------------------------------------------------------------------------- */
+
+/* The nominal delay d before retry k is min(cap, g(k)), where g(k) is: */
+typedef enum fibretry_family {
+    FIBRETRY_FIXED,       /* base */
+    FIBRETRY_LINEAR,      /* base * k */
+    FIBRETRY_EXPONENTIAL, /* base * factor^(k - 1) */
+    FIBRETRY_FIBONACCI,   /* base * F(k + start - 1) */
+    FIBRETRY_LIST         /* delays_ns[k - 1]; the last one repeats */
+} fibretry_family;
+
+/* The actual delay is: */
+typedef enum fibretry_jitter {
+    FIBRETRY_JITTER_NONE,        /* d */
+    FIBRETRY_JITTER_FULL,        /* uniform on [0, d] */
+    FIBRETRY_JITTER_EQUAL,       /* uniform on [d/2, d] */
+    FIBRETRY_JITTER_PERCENT,     /* uniform on [d(1 - P), min(cap, d(1 + P))] */
+    FIBRETRY_JITTER_DECORRELATED /* min(cap, uniform on [base, 3 * previous]), for any family */
+} fibretry_jitter;
+
+/* Start from fibretry_policy_of() or fibretry_policy_parse(), and check it if you change it. */
+typedef struct fibretry_policy {
+    fibretry_family family;
+    fibretry_jitter jitter;
+    int64_t base_ns;          /* 0 or more; a list's first delay */
+    int64_t cap_ns;           /* base_ns or more, or FIBRETRY_NEVER */
+    int64_t deadline_ns;      /* no retry comes later than this after the first failure */
+    uint64_t retries;         /* gives up after this many have failed; 0 never retries */
+    double factor;            /* 1 or more */
+    uint64_t start;           /* 1 or more; 1 gives 1, 1, 2, 3, 5 */
+    double jitter_percent;    /* P, from 0 to 100 */
+    bool overshoot;           /* lets percent jitter pass the cap, as gRPC's does */
+    const int64_t *delays_ns; /* the caller's; must outlive the policy and its copies */
+    size_t delay_count;
+} fibretry_policy;
+
+/* The family's defaults: base 1 s, factor 2, a cap of 1 h if it grows, no jitter and no limits. */
+FIBRETRY_API fibretry_policy fibretry_policy_of(fibretry_family family);
+
+/* FIBRETRY_INVALID if a field is out of range. The functions below need a policy that passes. */
+FIBRETRY_API fibretry_status fibretry_policy_check(const fibretry_policy *policy,
+                                                   fibretry_error *error);
+
+/*
+ * Reads a spec such as "fibonacci:cap=1m,jitter=full" or "grpc:retries=5", the same in every
+ * locale. A list's delays go into `storage`, which has room for `capacity` of them. That includes
+ * the `sidekiq` preset's 25; other policies can pass NULL and 0.
+ * On FIBRETRY_INVALID or FIBRETRY_NO_ROOM, the policy and the storage are untouched.
+ */
+FIBRETRY_API fibretry_status fibretry_policy_parse(fibretry_policy *policy, const char *spec,
+                                                   int64_t *storage, size_t capacity,
+                                                   fibretry_error *error);
+
+/* The capacity that fibretry_policy_parse() needs for this spec: 0 unless it is a valid list. */
+FIBRETRY_API size_t fibretry_storage_needed(const char *spec);
+
+/*
+ * Writes a spec that parses to the same policy, leaving out what is default. As with snprintf, it
+ * returns the full length, and cuts the text short if `size` is not more than that.
+ */
+FIBRETRY_API size_t fibretry_policy_format(const fibretry_policy *policy, char *buffer,
+                                           size_t size);
+
+/* The name in a spec, such as "fibonacci". NULL past the last family. */
+FIBRETRY_API const char *fibretry_family_name(fibretry_family family);
+
+/* A real library's defaults. Its name stands in a spec where a family's does. */
+typedef struct fibretry_preset {
+    const char *name;
+    const char *spec;
+    const char *source; /* the code that it was taken from, with its version */
+    const char *note;   /* how the real one differs; empty if it does not */
+} fibretry_preset;
+
+/* In static storage. NULL past the last. */
+FIBRETRY_API const fibretry_preset *fibretry_preset_at(size_t index);
+
+/* ---- Delays, without state ------------------------------------------------------------------ */
+
+typedef struct fibretry_window {
+    int64_t low_ns, high_ns; /* both included */
+} fibretry_window;
+
+typedef enum fibretry_decision {
+    FIBRETRY_RETRY,
+    FIBRETRY_OUT_OF_RETRIES,
+    FIBRETRY_PAST_DEADLINE
+} fibretry_decision;
+
+/* min(cap, g(retry)), at any retry number. Retry 0 is read as 1. */
+FIBRETRY_API int64_t fibretry_nominal_delay(const fibretry_policy *policy, uint64_t retry);
+
+/* Where jitter can put that delay. For decorrelated jitter, the widest that it can be. */
+FIBRETRY_API fibretry_window fibretry_delay_window(const fibretry_policy *policy, uint64_t retry);
+
+/* The first retry from which the window never changes. UINT64_MAX if there is none before that. */
+FIBRETRY_API uint64_t fibretry_steady_retry(const fibretry_policy *policy);
+
+/*
+ * The actual delay, from 64 random bits of the caller's. Only decorrelated jitter reads
+ * `previous_ns`, the actual delay before this one, and not for the first retry.
+ */
+FIBRETRY_API int64_t fibretry_actual_delay(const fibretry_policy *policy, uint64_t retry,
+                                           int64_t previous_ns, uint64_t random_bits);
+
+/* Whether the limits allow this retry after `delay_ns`, `elapsed_ns` after the first failure. */
+FIBRETRY_API fibretry_decision fibretry_decide(const fibretry_policy *policy, uint64_t retry,
+                                               int64_t elapsed_ns, int64_t delay_ns);
+
+/* ---- Backoff: one delay after another ------------------------------------------------------- */
+
+/* Its fields are private. */
+typedef struct fibretry_backoff {
+    fibretry_policy policy;
+    uint64_t retry;
+    uint64_t random[2];
+    int64_t nominal_ns, previous_ns;
+    double coarse_power;
+} fibretry_backoff;
+
+/* A seed that differs between calls and between processes, even those started together. */
+FIBRETRY_API uint64_t fibretry_random_seed(void);
+
+/* Copies the policy; the seed fixes the jitter. FIBRETRY_INVALID if the policy is. */
+FIBRETRY_API fibretry_status fibretry_backoff_init(fibretry_backoff *backoff,
+                                                   const fibretry_policy *policy, uint64_t seed);
+
+/*
+ * Call it after each failure, with the time since the first. On FIBRETRY_RETRY, wait `*delay_ns`
+ * and try again. Otherwise give up; `*delay_ns` is then the delay that the limits refused.
+ */
+FIBRETRY_API fibretry_decision fibretry_backoff_next(fibretry_backoff *backoff, int64_t elapsed_ns,
+                                                     int64_t *delay_ns);
+
+/* Goes back to the first retry. The jitter does not repeat itself. */
+FIBRETRY_API void fibretry_backoff_reset(fibretry_backoff *backoff);
+
+/* ---- Budget: a token bucket that limits the retries of many clients together ---------------- */
+
+/* Its fields are private. All its users must read the same clock. */
+typedef struct fibretry_budget {
+    double tokens, size, per_second, per_call;
+    int64_t refilled_ns;
+    bool is_locked;
+} fibretry_budget;
+
+/*
+ * Starts full, with `size` tokens. It gains `per_second` each second and `per_call` for each first
+ * call, up to its size. FIBRETRY_INVALID if one of the three is negative or not finite.
+ */
+FIBRETRY_API fibretry_status fibretry_budget_init(fibretry_budget *budget, double size,
+                                                  double per_second, double per_call);
+
+/* Counts a first call, whether it fails or not. */
+FIBRETRY_API void fibretry_budget_note_call(fibretry_budget *budget);
+
+/* Takes a token for a retry that is due; false if there is none. A notifier does this itself. */
+FIBRETRY_API bool fibretry_budget_take(fibretry_budget *budget, int64_t now_ns);
+
+/* Returns the token of a retry that succeeded. So does fibretry_notifier_succeed(). */
+FIBRETRY_API void fibretry_budget_refund(fibretry_budget *budget);
+
+/* ---- Notifier: a timer that says when to retry ---------------------------------------------- */
+
+/*
+ * A notifier owns no thread and no system timer. The caller passes the time, from any clock that
+ * does not jump, asks when the next notification is due, and calls tick then. At most one is ever
+ * pending. The action runs only inside tick, wait and run. It may call any function on its
+ * notifier and, under tick alone, free it.
+ */
+typedef struct fibretry_notifier fibretry_notifier;
+
+typedef struct fibretry_event {
+    fibretry_decision decision; /* FIBRETRY_RETRY, or why it gives up */
+    uint64_t retry;             /* this retry's number; on giving up, the last one's */
+    int64_t interval_ns;        /* the delay that led to this retry; 0 on giving up */
+    int64_t elapsed_ns;         /* since the first failure */
+    int64_t now_ns;             /* as given to tick */
+} fibretry_event;
+
+typedef void fibretry_action(fibretry_notifier *notifier, const fibretry_event *event,
+                             void *context);
+
+typedef enum fibretry_state { FIBRETRY_STOPPED, FIBRETRY_RUNNING, FIBRETRY_PAUSED } fibretry_state;
+
+/* Its fields are private. */
+struct fibretry_notifier {
+    fibretry_backoff backoff;
+    fibretry_action *action;
+    void *context;
+    fibretry_budget *budget;
+    fibretry_state state;
+    bool holds_token;
+    int64_t started_ns, armed_ns, interval_ns, remaining_ns;
+};
+
+/*
+ * Makes a stopped notifier with a random seed. The policy is copied; NULL means Fibonacci from 1 s,
+ * capped at 1 h. `action` and `context` may be NULL. FIBRETRY_INVALID if the policy is.
+ */
+FIBRETRY_API fibretry_status fibretry_notifier_init(fibretry_notifier *notifier,
+                                                    const fibretry_policy *policy,
+                                                    fibretry_action *action, void *context);
+
+FIBRETRY_API void fibretry_notifier_set_action(fibretry_notifier *notifier, fibretry_action *action,
+                                               void *context);
+
+/* Fixes the jitter of later delays. A child of fork() needs a new seed, or it repeats its parent.
+ */
+FIBRETRY_API void fibretry_notifier_set_seed(fibretry_notifier *notifier, uint64_t seed);
+
+/*
+ * A retry that finds the budget empty is skipped without a notification, and still counts towards
+ * the policy's retries. The budget must outlive its use here. NULL removes it.
+ */
+FIBRETRY_API void fibretry_notifier_set_budget(fibretry_notifier *notifier,
+                                               fibretry_budget *budget);
+
+/* The first failure is now. No effect unless it is stopped, so call it on every failure. */
+FIBRETRY_API void fibretry_notifier_start(fibretry_notifier *notifier, int64_t now_ns);
+
+/* Stop, then start: from any state it runs from the first retry, with a new deadline. */
+FIBRETRY_API void fibretry_notifier_reset(fibretry_notifier *notifier, int64_t now_ns);
+
+/* Drops the pending notification. */
+FIBRETRY_API void fibretry_notifier_stop(fibretry_notifier *notifier);
+
+/* Stops, and returns the last retry's token to the budget. */
+FIBRETRY_API void fibretry_notifier_succeed(fibretry_notifier *notifier);
+
+/*
+ * Pause holds what is left of the delay, and resume waits that out. The deadline runs on meanwhile.
+ * Pause affects only a running notifier, and resume only a paused one.
+ */
+FIBRETRY_API void fibretry_notifier_pause(fibretry_notifier *notifier, int64_t now_ns);
+FIBRETRY_API void fibretry_notifier_resume(fibretry_notifier *notifier, int64_t now_ns);
+
+/*
+ * Replaces the pending delay with a server's Retry-After, counted from now or from the resume. It
+ * is cut to the cap, adds no retry, and gives up if it would pass the deadline. A negative hint,
+ * or one to a stopped notifier, is ignored.
+ */
+FIBRETRY_API void fibretry_notifier_hint(fibretry_notifier *notifier, int64_t now_ns,
+                                         int64_t delay_ns);
+
+FIBRETRY_API fibretry_state fibretry_notifier_state(const fibretry_notifier *notifier);
+
+/* When to call tick; FIBRETRY_NEVER unless it is running. Giving up is due as soon as it is known.
+ */
+FIBRETRY_API int64_t fibretry_notifier_due(const fibretry_notifier *notifier);
+
+/* The same as a timeout for poll(): milliseconds, rounded up, or -1 unless it is running. */
+FIBRETRY_API int fibretry_notifier_timeout_ms(const fibretry_notifier *notifier, int64_t now_ns);
+
+/*
+ * If a notification is due, fills `event` (which may be NULL), calls the action and returns true.
+ * By then a retry has armed the next one, counted from now, and giving up has stopped the notifier.
+ * A retry that comes over 100 ms late, and past the deadline, becomes giving up.
+ */
+FIBRETRY_API bool fibretry_notifier_tick(fibretry_notifier *notifier, int64_t now_ns,
+                                         fibretry_event *event);
+
+/* ---- Blocking, on the monotonic clock ------------------------------------------------------- */
+
+/* CLOCK_MONOTONIC. A notifier that waits or runs must get all its times from here. */
+FIBRETRY_API int64_t fibretry_now(void);
+
+/*
+ * Sleeps, through signals, until the next notification and delivers it as tick does. True if that
+ * is a retry. False if it gives up, or at once, leaving `event` alone, if it is not running.
+ */
+FIBRETRY_API bool fibretry_notifier_wait(fibretry_notifier *notifier, fibretry_event *event);
+
+/* Waits again and again, until the action stops or pauses it, or it gives up. */
+FIBRETRY_API void fibretry_notifier_run(fibretry_notifier *notifier);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
