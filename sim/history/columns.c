@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct {
-    size_t columns[MOST_RIVALS];
+    size_t columns[MOST_CANDIDATES];
     size_t count;
 } Shortlist;
 
@@ -43,9 +43,9 @@ static int rank_of(const Column *column, Role role)
                                                                                     : 0;
 }
 
-static void enlist(Shortlist *list, size_t column)
+static void add_column(Shortlist *list, size_t column)
 {
-    if (list->count < MOST_RIVALS)
+    if (list->count < MOST_CANDIDATES)
         list->columns[list->count++] = column;
 }
 
@@ -64,18 +64,18 @@ static bool shortlist(Shortlist *list, const Layout *layout, Role role, const ch
             list->count = 0;
         }
         if (rank == best)
-            enlist(list, c);
+            add_column(list, c);
     }
     return true;
 }
 
 /* Pairs a date with its time of day: the column that is named alike, or else its neighbour. */
-static Moment moment_at(const Layout *layout, size_t column, Role role)
+static TimeColumns moment_at(const Layout *layout, size_t column, Role role)
 {
     const Column *columns = layout->columns;
     const bool from_clock = is_clock(&columns[column]);
     if (!from_clock && !is_date(&columns[column]))
-        return (Moment){column, NO_COLUMN};
+        return (TimeColumns){column, NO_COLUMN};
     size_t partner = NO_COLUMN;
     for (size_t c = 0; c < layout->column_count; c++) {
         if (!(from_clock ? is_date(&columns[c]) : is_clock(&columns[c])))
@@ -88,15 +88,15 @@ static Moment moment_at(const Layout *layout, size_t column, Role role)
             (is_neighbour && is_free && partner == NO_COLUMN))
             partner = c;
     }
-    return from_clock && partner != NO_COLUMN ? (Moment){partner, column}
-                                              : (Moment){column, partner};
+    return from_clock && partner != NO_COLUMN ? (TimeColumns){partner, column}
+                                              : (TimeColumns){column, partner};
 }
 
 static bool runs_backwards(const Layout *layout, size_t start, size_t end)
 {
     long balance = 0;
-    for (size_t i = layout->first_row; i < layout->sample->count; i++) {
-        const Row *row = &layout->sample->rows[i];
+    for (size_t i = layout->first_row; i < layout->preview->count; i++) {
+        const Row *row = &layout->preview->rows[i];
         Timestamp from;
         Timestamp to;
         if (timestamp_parse(row_cell(row, start), DAY_FIRST, &from) &&
@@ -115,19 +115,19 @@ static void pair_by_content(const Layout *layout, Shortlist *starts, Shortlist *
     for (size_t c = 0; c < layout->column_count; c++) {
         const Column *column = &layout->columns[c];
         if (mostly(column, column->stamps) && !is_clock(column) && !column->meaning.is_decoy)
-            enlist(&found, c);
+            add_column(&found, c);
     }
     if (found.count != 2)
         return;
     const size_t *pair = found.columns;
     if (starts->count + ends->count == 0) {
         const bool swapped = runs_backwards(layout, pair[0], pair[1]);
-        enlist(starts, pair[swapped]);
-        enlist(ends, pair[!swapped]);
+        add_column(starts, pair[swapped]);
+        add_column(ends, pair[!swapped]);
     } else if (starts->count == 0) {
-        enlist(starts, pair[pair[0] == ends->columns[0]]);
+        add_column(starts, pair[pair[0] == ends->columns[0]]);
     } else if (ends->count == 0) {
-        enlist(ends, pair[pair[0] == starts->columns[0]]);
+        add_column(ends, pair[pair[0] == starts->columns[0]]);
     }
 }
 
@@ -143,14 +143,14 @@ static void pick_by_content(const Layout *layout, const HistoryOptions *options,
             (!is_alone && column->name.length > 0 && mostly(column, column->stamps)))
             continue;
         if (mostly(column, column->with_units))
-            enlist(&spelled, c);
+            add_column(&spelled, c);
         else if (is_alone || column->name.length == 0 || options->unit > 0)
-            enlist(&bare, c);
+            add_column(&bare, c);
     }
     *list = spelled.count > 0 ? spelled : bare;
 }
 
-static void add_interval(Rivals *rivals, const Layout *layout, size_t start, size_t end,
+static void add_interval(Candidates *candidates, const Layout *layout, size_t start, size_t end,
                          Role varied)
 {
     const Plan plan = {.duration = NO_COLUMN,
@@ -158,12 +158,12 @@ static void add_interval(Rivals *rivals, const Layout *layout, size_t start, siz
                        .end = moment_at(layout, end, ROLE_END),
                        .flag = varied == ROLE_START ? "--start-column" : "--end-column",
                        .column = varied == ROLE_START ? start : end};
-    for (size_t i = 0; i < rivals->count; i++)
-        if (rivals->plans[i].start.column == plan.start.column &&
-            rivals->plans[i].end.column == plan.end.column)
+    for (size_t i = 0; i < candidates->count; i++)
+        if (candidates->plans[i].start.column == plan.start.column &&
+            candidates->plans[i].end.column == plan.end.column)
             return;
-    if (rivals->count < MOST_RIVALS)
-        rivals->plans[rivals->count++] = plan;
+    if (candidates->count < MOST_CANDIDATES)
+        candidates->plans[candidates->count++] = plan;
 }
 
 static bool choose_filters(Choice *choice, const Layout *layout, const HistoryOptions *options,

@@ -7,25 +7,25 @@
 typedef struct {
     size_t column;
     size_t clock; /* the time of day, if that is apart from the date; else NO_COLUMN */
-} Moment;
+} TimeColumns;
 
 /* One way to read the rows: by `duration`, or if that is NO_COLUMN, from `start` to `end`. */
 typedef struct {
     size_t duration;
-    Moment start, end;
+    TimeColumns start, end;
     double unit; /* of bare numbers; 0 if unknown */
     Convention convention;
     const char *flag; /* the option that would pick this plan's column over its rival's */
     size_t column;    /* that column */
 } Plan;
 
-enum { MOST_RIVALS = 4 };
+enum { MOST_CANDIDATES = 4 };
 
 /* Plans of one kind with equally good claims. */
 typedef struct {
-    Plan plans[MOST_RIVALS];
+    Plan plans[MOST_CANDIDATES];
     size_t count;
-} Rivals;
+} Candidates;
 
 typedef struct {
     size_t column;
@@ -34,7 +34,7 @@ typedef struct {
 } Filter;
 
 typedef struct {
-    Rivals durations, intervals; /* not both empty */
+    Candidates durations, intervals; /* not both empty */
     size_t end;    /* a mostly filled end that shows which incidents are open, or NO_COLUMN */
     size_t status; /* a monitor's Up and Down, or NO_COLUMN */
     Filter filters[MOST_FILTERS];

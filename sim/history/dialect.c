@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SAMPLE_BYTES = 8 << 20 };
+enum { MOST_PREVIEW_BYTES = 8 << 20 };
 
 /* The letter of a first line such as sep=; or 0. */
 static char declared_delimiter(Span line)
@@ -27,7 +27,7 @@ static bool read_declaration(void *delimiter, Span piece, Error *error)
 
 static bool keep_row(void *context, const Row *row, Error *error)
 {
-    Sample *sample = context;
+    Preview *preview = context;
     const Span first = row_cell(row, 0);
     if (row->line == 1 && first.length >= 4 && fibretry_span_is((Span){first.start, 4}, "sep="))
         return true;
@@ -36,37 +36,37 @@ static bool keep_row(void *context, const Row *row, Error *error)
     uint32_t *ends = malloc(ends_size + text_size);
     if (!ends)
         return fail_memory(error);
-    Row *copy = &sample->rows[sample->count];
+    Row *copy = &preview->rows[preview->count];
     *copy = *row;
     copy->ends = memcpy(ends, row->ends, ends_size);
     copy->text = memcpy(ends + row->extent, row->text, text_size);
-    sample->storage[sample->count++] = ends;
-    sample->bytes += ends_size + text_size;
-    return sample->count < SAMPLE_ROWS && sample->bytes < MOST_SAMPLE_BYTES;
+    preview->storage[preview->count++] = ends;
+    preview->bytes += ends_size + text_size;
+    return preview->count < PREVIEW_ROWS && preview->bytes < MOST_PREVIEW_BYTES;
 }
 
-void sample_free(Sample *sample)
+void preview_free(Preview *preview)
 {
-    while (sample->count > 0)
-        free(sample->storage[--sample->count]);
-    sample->bytes = 0;
+    while (preview->count > 0)
+        free(preview->storage[--preview->count]);
+    preview->bytes = 0;
 }
 
-static bool take_sample(Sample *sample, const Document *document, char delimiter, Error *error)
+static bool take_preview(Preview *preview, const Document *document, char delimiter, Error *error)
 {
-    sample_free(sample);
-    sample->delimiter = delimiter;
-    return rows_each(document, delimiter, keep_row, sample, error);
+    preview_free(preview);
+    preview->delimiter = delimiter;
+    return rows_each(document, delimiter, keep_row, preview, error);
 }
 
 /* Rows that the delimiter splits, and again those of them that have the commonest width. */
-static size_t regularity(const Sample *sample)
+static size_t regularity(const Preview *preview)
 {
     uint16_t with_width[MOST_COLUMNS + 1] = {0};
     size_t split = 0;
     size_t commonest = 0;
-    for (size_t i = 0; i < sample->count; i++) {
-        const size_t width = sample->rows[i].width;
+    for (size_t i = 0; i < preview->count; i++) {
+        const size_t width = preview->rows[i].width;
         split += width > 1;
         if (width > 1 && ++with_width[width] > commonest)
             commonest = with_width[width];
@@ -75,7 +75,7 @@ static size_t regularity(const Sample *sample)
 }
 
 /* Whether whole lines are durations, such as 1,5 or 1 day, 2:00:00, under a heading of one cell. */
-static bool is_one_column(const Sample *lines)
+static bool is_one_column(const Preview *lines)
 {
     size_t durations = 0;
     size_t others = 0;
@@ -95,17 +95,17 @@ static bool is_one_column(const Sample *lines)
     return durations > others && !heading_has_comma;
 }
 
-static char likeliest_delimiter(Sample *sample, const Document *document)
+static char likeliest_delimiter(Preview *preview, const Document *document)
 {
     /* A comma comes last, as it loses a tie: the other files have commas in dates and numbers. */
     static const char candidates[] = {'\t', ';', '|', ','};
-    if (take_sample(sample, document, NO_DELIMITER, &(Error){0}) && is_one_column(sample))
+    if (take_preview(preview, document, NO_DELIMITER, &(Error){0}) && is_one_column(preview))
         return NO_DELIMITER;
     char best = ',';
     size_t best_score = 0;
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
-        take_sample(sample, document, candidates[i], &(Error){0}); /* rows up to a fault count */
-        const size_t score = regularity(sample);
+        take_preview(preview, document, candidates[i], &(Error){0}); /* rows up to a fault count */
+        const size_t score = regularity(preview);
         if (score > best_score) {
             best = candidates[i];
             best_score = score;
@@ -114,15 +114,15 @@ static char likeliest_delimiter(Sample *sample, const Document *document)
     return best;
 }
 
-bool dialect_sample(Sample *sample, const Document *document, Error *error)
+bool dialect_preview(Preview *preview, const Document *document, Error *error)
 {
     char delimiter = '\0';
     encoding_each_piece(document, read_declaration, &delimiter, error);
     if (error->kind != ERROR_NONE)
         return false;
     if (delimiter == '\0' || strchr("\"\r\n", delimiter))
-        delimiter = likeliest_delimiter(sample, document);
-    return take_sample(sample, document, delimiter, error) &&
-           (sample->count > 0 ||
+        delimiter = likeliest_delimiter(preview, document);
+    return take_preview(preview, document, delimiter, error) &&
+           (preview->count > 0 ||
             fail_input(error, "the file is empty; it needs a row for each outage"));
 }

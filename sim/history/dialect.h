@@ -4,17 +4,17 @@
 
 #include "sim/history/rows.h"
 
-enum { SAMPLE_ROWS = 1000 };
+enum { PREVIEW_ROWS = 1000 };
 
 typedef struct {
     char delimiter;
     size_t count, bytes;
-    Row rows[SAMPLE_ROWS]; /* without Excel's sep= line */
-    void *storage[SAMPLE_ROWS];
-} Sample;
+    Row rows[PREVIEW_ROWS]; /* without Excel's sep= line */
+    void *storage[PREVIEW_ROWS];
+} Preview;
 
-/* On success the sample has a row at least. Free it whatever the result. */
-bool dialect_sample(Sample *sample, const Document *document, Error *error);
-void sample_free(Sample *sample);
+/* On success the preview has a row at least. Free it whatever the result. */
+bool dialect_preview(Preview *preview, const Document *document, Error *error);
+void preview_free(Preview *preview);
 
 #endif

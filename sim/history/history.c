@@ -30,7 +30,8 @@ static bool fail_no_outages(const History *history, const Reading *reading, Erro
 }
 
 /* Takes over the reading's durations. */
-static bool adopt(History *history, Reading *reading, const HistoryOptions *options, Error *error)
+static bool take_durations(History *history, Reading *reading, const HistoryOptions *options,
+                           Error *error)
 {
     if (reading->used == 0)
         return fail_no_outages(history, reading, error);
@@ -52,21 +53,21 @@ static bool read_source(History *history, const Source *source, const HistoryOpt
                         Error *error)
 {
     Document document;
-    Sample sample = {0};
+    Preview preview = {0};
     Layout layout = {0};
     Choice choice;
     Reading reading = {0};
-    const Sheet sheet = {&document, &layout, &choice, options};
+    const Input input = {&document, &layout, &choice, options};
     const bool ok = encoding_detect(&document, source, error) &&
-                    dialect_sample(&sample, &document, error) &&
-                    layout_find(&layout, &sample, options, error) &&
-                    rows_check_quickly(&document, sample.rows[layout.first_row].line - 1, error) &&
+                    dialect_preview(&preview, &document, error) &&
+                    layout_find(&layout, &preview, options, error) &&
+                    rows_check_quickly(&document, preview.rows[layout.first_row].line - 1, error) &&
                     columns_choose(&choice, &layout, options, error) &&
-                    settle_reading(&reading, &history->method, &sheet, error) &&
-                    adopt(history, &reading, options, error);
+                    infer_reading(&reading, &history->method, &input, error) &&
+                    take_durations(history, &reading, options, error);
     reading_free(&reading);
     free(layout.columns);
-    sample_free(&sample);
+    preview_free(&preview);
     if (!ok)
         history_free(history);
     return ok;

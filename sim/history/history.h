@@ -36,14 +36,14 @@ typedef enum {
 typedef struct {
     size_t count;
     size_t lines[LINES_KEPT]; /* the first ones, from 1 */
-} Tally;
+} SkippedRows;
 
 typedef struct {
     double *durations; /* in seconds, ascending and above zero */
     size_t count;
     size_t rows;       /* of data, the skipped ones included */
     double resolution; /* 60 if all are whole minutes, else 1 if all are whole seconds, else 0 */
-    Tally skipped[SKIP_REASONS];
+    SkippedRows skipped[SKIP_REASONS];
     Text method; /* the columns, unit and conventions used: "'TTR' in minutes" */
 } History;
 

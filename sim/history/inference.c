@@ -30,7 +30,7 @@ static bool are_identical(const Reading *left, const Reading *right)
 }
 
 /* How far from the truth rounding may have put a duration. */
-static double grain(const Reading *reading, double seconds)
+static double rounding_error(const Reading *reading, double seconds)
 {
     if (reading->plan.duration == NO_COLUMN && !reading->has_times)
         return SECONDS_PER_DAY;
@@ -49,7 +49,7 @@ static Conflict compare(const Reading *left, const Reading *right)
         if (a == 0 || b == 0)
             continue;
         conflict.compared++;
-        if (a != b && fabs(a - b) > fmax(grain(left, a), grain(right, b)) &&
+        if (a != b && fabs(a - b) > fmax(rounding_error(left, a), rounding_error(right, b)) &&
             conflict.count++ == 0) {
             conflict.left = a;
             conflict.right = b;
@@ -58,10 +58,10 @@ static Conflict compare(const Reading *left, const Reading *right)
     return conflict;
 }
 
-static bool read_interval(Reading *reading, const Sheet *sheet, Plan plan, Error *error)
+static bool read_interval(Reading *reading, const Input *input, Plan plan, Error *error)
 {
-    plan.convention = sheet->options->date_order;
-    if (!reading_make(reading, sheet, plan, error))
+    plan.convention = input->options->date_order;
+    if (!reading_make(reading, input, plan, error))
         return false;
     const unsigned shown = reading->shows & (DAY_FIRST | MONTH_FIRST);
     if (plan.convention != CONVENTION_UNKNOWN)
@@ -77,9 +77,9 @@ static bool read_interval(Reading *reading, const Sheet *sheet, Plan plan, Error
     }
     plan.convention = MONTH_FIRST;
     if (shown == MONTH_FIRST)
-        return reading_make(reading, sheet, plan, error);
+        return reading_make(reading, input, plan, error);
     Reading other = {0};
-    const bool ok = reading_make(&other, sheet, plan, error) &&
+    const bool ok = reading_make(&other, input, plan, error) &&
                     (are_identical(reading, &other) ||
                      fail_input(error,
                                 "day-first and month-first give different durations; name "
@@ -99,47 +99,48 @@ static Convention decimal_mark(const Reading *reading, char delimiter)
                                                                          : CONVENTION_UNKNOWN;
 }
 
-static bool read_duration(Reading *reading, const Sheet *sheet, Plan plan, Error *error)
+static bool read_duration(Reading *reading, const Input *input, Plan plan, Error *error)
 {
-    plan.convention = sheet->options->decimal;
-    if (!reading_make(reading, sheet, plan, error))
+    plan.convention = input->options->decimal;
+    if (!reading_make(reading, input, plan, error))
         return false;
     const Example *bare = &reading->bare;
     if (bare->line > 0 && plan.unit == 0)
         return fail_input(error, "the unit is unknown; name --unit %s for '%s' on line %zu, in %s",
                           strchr(bare->text, ':') ? "h (h:mm) or m (m:ss)" : "s, ms, m, h or d",
-                          bare->text, bare->line, layout_label(sheet->layout, plan.duration).text);
+                          bare->text, bare->line, layout_label(input->layout, plan.duration).text);
     if (plan.convention != CONVENTION_UNKNOWN)
         return true;
-    plan.convention = decimal_mark(reading, sheet->layout->sample->delimiter);
+    plan.convention = decimal_mark(reading, input->layout->preview->delimiter);
     reading->plan.convention = plan.convention;
     if (!(reading->shows & EITHER_MARK) || plan.convention == DECIMAL_POINT)
         return true;
     if (plan.convention == DECIMAL_COMMA)
-        return reading_make(reading, sheet, plan, error);
+        return reading_make(reading, input, plan, error);
     return fail_input(error,
                       "'%s' on line %zu may have a decimal mark or a thousands mark; name "
                       "--decimal point or comma",
                       reading->ambiguous.text, reading->ambiguous.line);
 }
 
-static bool read_plan(Reading *reading, const Sheet *sheet, Plan plan, Error *error)
+static bool read_plan(Reading *reading, const Input *input, Plan plan, Error *error)
 {
-    return plan.duration == NO_COLUMN ? read_interval(reading, sheet, plan, error)
-                                      : read_duration(reading, sheet, plan, error);
+    return plan.duration == NO_COLUMN ? read_interval(reading, input, plan, error)
+                                      : read_duration(reading, input, plan, error);
 }
 
 /* Keeps the rival that reads most rows, or the one in the finer unit, provided that they agree. */
-static bool read_rivals(Reading *best, const Sheet *sheet, const Rivals *rivals, Error *error)
+static bool read_best_candidate(Reading *best, const Input *input, const Candidates *candidates,
+                                Error *error)
 {
-    bool ok = read_plan(best, sheet, rivals->plans[0], error);
+    bool ok = read_plan(best, input, candidates->plans[0], error);
     Reading other = {0};
-    for (size_t i = 1; i < rivals->count && error->kind != ERROR_SYSTEM; i++) {
-        const Plan *plan = &rivals->plans[i];
-        Error trouble = {0};
-        if (!read_plan(&other, sheet, *plan, &trouble)) {
-            if (trouble.kind == ERROR_SYSTEM)
-                *error = trouble;
+    for (size_t i = 1; i < candidates->count && error->kind != ERROR_SYSTEM; i++) {
+        const Plan *plan = &candidates->plans[i];
+        Error failure = {0};
+        if (!read_plan(&other, input, *plan, &failure)) {
+            if (failure.kind == ERROR_SYSTEM)
+                *error = failure;
             continue;
         }
         const Conflict conflict = ok ? compare(best, &other) : (Conflict){0};
@@ -148,8 +149,8 @@ static bool read_rivals(Reading *best, const Sheet *sheet, const Rivals *rivals,
                 strcmp(plan->flag, "--end-column") == 0 ? best->plan.end.column : best->plan.column;
             error_set(error, ERROR_INPUT,
                       "%s and %s give different durations (%s and %s); name one with %s",
-                      layout_label(sheet->layout, first).text,
-                      layout_label(sheet->layout, plan->column).text,
+                      layout_label(input->layout, first).text,
+                      layout_label(input->layout, plan->column).text,
                       show_duration(conflict.left).text, show_duration(conflict.right).text,
                       plan->flag);
             break;
@@ -164,7 +165,7 @@ static bool read_rivals(Reading *best, const Sheet *sheet, const Rivals *rivals,
     return error->kind == ERROR_NONE;
 }
 
-static void describe_moment(Text *out, const Layout *layout, Moment moment)
+static void describe_moment(Text *out, const Layout *layout, TimeColumns moment)
 {
     text_add(out, layout_label(layout, moment.column).text);
     if (moment.clock != NO_COLUMN)
@@ -199,10 +200,10 @@ static void describe(Text *out, const Layout *layout, const Reading *reading)
 }
 
 /* Both kinds were read, and `reading` has the duration column. Leaves the better one there. */
-static bool weigh(Reading *reading, Reading *interval, Text *method, const Sheet *sheet,
-                  Error *error)
+static bool keep_better(Reading *reading, Reading *interval, Text *method, const Input *input,
+                        Error *error)
 {
-    const Layout *layout = sheet->layout;
+    const Layout *layout = input->layout;
     const Conflict conflict = compare(reading, interval);
     const bool is_sparse = reading->used * 2 <= interval->used;
     if (!is_sparse && (double)conflict.count > STRAY_SHARE * (double)conflict.compared) {
@@ -227,41 +228,43 @@ static bool weigh(Reading *reading, Reading *interval, Text *method, const Sheet
 }
 
 /* One kind stands in where the other cannot be read without a guess. */
-static bool read_both(Reading *reading, Reading *interval, Text *method, const Sheet *sheet,
+static bool read_both(Reading *reading, Reading *interval, Text *method, const Input *input,
                       Error *error)
 {
-    Error trouble = {0};
-    const bool has_duration = read_rivals(reading, sheet, &sheet->choice->durations, error);
+    Error failure = {0};
+    const bool has_duration = read_best_candidate(reading, input, &input->choice->durations, error);
     if (error->kind == ERROR_SYSTEM)
         return false;
-    const bool has_interval = read_rivals(interval, sheet, &sheet->choice->intervals, &trouble);
+    const bool has_interval =
+        read_best_candidate(interval, input, &input->choice->intervals, &failure);
     if (has_duration && has_interval)
-        return weigh(reading, interval, method, sheet, error);
+        return keep_better(reading, interval, method, input, error);
     if (has_interval && interval->has_times && interval->used > 0) {
         *error = (Error){0};
         swap(reading, interval);
-    } else if (trouble.kind == ERROR_SYSTEM ||
+    } else if (failure.kind == ERROR_SYSTEM ||
                (has_duration && reading->used * 2 <= interval->used)) {
-        *error = trouble;
+        *error = failure;
     }
     if (error->kind != ERROR_NONE)
         return false;
-    describe(method, sheet->layout, reading);
+    describe(method, input->layout, reading);
     return true;
 }
 
-bool settle_reading(Reading *reading, Text *method, const Sheet *sheet, Error *error)
+bool infer_reading(Reading *reading, Text *method, const Input *input, Error *error)
 {
-    const Choice *choice = sheet->choice;
+    const Choice *choice = input->choice;
     if (choice->durations.count > 0 && choice->intervals.count > 0) {
         Reading interval = {0};
-        const bool ok = read_both(reading, &interval, method, sheet, error);
+        const bool ok = read_both(reading, &interval, method, input, error);
         reading_free(&interval);
         return ok;
     }
-    if (!read_rivals(reading, sheet,
-                     choice->durations.count > 0 ? &choice->durations : &choice->intervals, error))
+    if (!read_best_candidate(reading, input,
+                             choice->durations.count > 0 ? &choice->durations : &choice->intervals,
+                             error))
         return false;
-    describe(method, sheet->layout, reading);
+    describe(method, input->layout, reading);
     return true;
 }

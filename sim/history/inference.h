@@ -6,6 +6,6 @@
 #include "sim/history/reading.h"
 
 /* Appends to `method` how the durations were obtained. Free both whatever the result. */
-bool settle_reading(Reading *reading, Text *method, const Sheet *sheet, Error *error);
+bool infer_reading(Reading *reading, Text *method, const Input *input, Error *error);
 
 #endif

@@ -56,12 +56,12 @@ static size_t header_score(const Row *row, const HistoryOptions *options, bool a
 
 static void find_header(Layout *layout, const HistoryOptions *options)
 {
-    const Sample *sample = layout->sample;
+    const Preview *preview = layout->preview;
     size_t best = 0;
     size_t value_rows = 0;
     size_t widest_values = 0;
-    for (size_t i = 0; i < sample->count && i < HEADER_WITHIN_ROWS; i++) {
-        const Row *row = &sample->rows[i];
+    for (size_t i = 0; i < preview->count && i < HEADER_WITHIN_ROWS; i++) {
+        const Row *row = &preview->rows[i];
         if (layout->header && layout_is_decoration(layout, row))
             continue;
         const size_t score = header_score(row, options, value_rows > 0);
@@ -134,13 +134,14 @@ static void profile_cell(Column *column, Span cell)
     column->downs += span_in(cell, "down offline unavailable");
 }
 
-bool layout_find(Layout *layout, const Sample *sample, const HistoryOptions *options, Error *error)
+bool layout_find(Layout *layout, const Preview *preview, const HistoryOptions *options,
+                 Error *error)
 {
-    *layout = (Layout){.sample = sample, .column_count = 1};
+    *layout = (Layout){.preview = preview, .column_count = 1};
     find_header(layout, options);
-    for (size_t i = 0; i < sample->count; i++)
-        if (sample->rows[i].extent > layout->column_count)
-            layout->column_count = sample->rows[i].extent;
+    for (size_t i = 0; i < preview->count; i++)
+        if (preview->rows[i].extent > layout->column_count)
+            layout->column_count = preview->rows[i].extent;
     layout->columns = calloc(layout->column_count, sizeof *layout->columns);
     if (!layout->columns)
         return fail_memory(error);
@@ -149,17 +150,17 @@ bool layout_find(Layout *layout, const Sample *sample, const HistoryOptions *opt
         column->name = layout->header ? row_cell(layout->header, c) : (Span){"", 0};
         column->meaning = name_meaning(column->name);
     }
-    if (layout->header && layout->first_row < sample->count)
-        layout->first_row += take_units(layout, &sample->rows[layout->first_row]);
-    if (layout->header && layout->header > sample->rows)
+    if (layout->header && layout->first_row < preview->count)
+        layout->first_row += take_units(layout, &preview->rows[layout->first_row]);
+    if (layout->header && layout->header > preview->rows)
         take_units(layout, layout->header - 1);
-    for (size_t i = layout->first_row; i < sample->count; i++)
-        for (size_t c = 0; c < sample->rows[i].extent; c++)
-            profile_cell(&layout->columns[c], row_cell(&sample->rows[i], c));
+    for (size_t i = layout->first_row; i < preview->count; i++)
+        for (size_t c = 0; c < preview->rows[i].extent; c++)
+            profile_cell(&layout->columns[c], row_cell(&preview->rows[i], c));
     for (size_t c = 0; c < layout->column_count; c++)
         layout->columns[c].is_sparse =
-            layout->columns[c].filled * 2 < sample->count - layout->first_row;
-    return layout->first_row < sample->count ||
+            layout->columns[c].filled * 2 < preview->count - layout->first_row;
+    return layout->first_row < preview->count ||
            fail_input(error, "the file has no rows of dates or durations; it needs one for each "
                              "outage");
 }

@@ -6,7 +6,7 @@
 #include "sim/history/history.h"
 #include "sim/history/names.h"
 
-/* The counts are of the sample's cells. One cell may count as several kinds. */
+/* The counts are of the preview's cells. One cell may count as several kinds. */
 typedef struct {
     Span name;
     Meaning meaning;
@@ -15,9 +15,9 @@ typedef struct {
 } Column;
 
 typedef struct {
-    const Sample *sample;
+    const Preview *preview;
     const Row *header; /* NULL if there is none */
-    size_t first_row;  /* of data, in the sample */
+    size_t first_row;  /* of data, in the preview */
     Column *columns;
     size_t column_count;
 } Layout;
@@ -27,7 +27,8 @@ typedef struct {
 } ColumnLabel;
 
 /* Free `columns` whatever the result. */
-bool layout_find(Layout *layout, const Sample *sample, const HistoryOptions *options, Error *error);
+bool layout_find(Layout *layout, const Preview *preview, const HistoryOptions *options,
+                 Error *error);
 
 /* By name, or by number from 1. `flag` is the option that asked for it. */
 bool layout_column(const Layout *layout, const char *flag, Span name, size_t *column, Error *error);

@@ -14,7 +14,7 @@ static const double SHORTEST_OUTAGE = 0.5e-9, LONGEST_OUTAGE = 9e9;
 static const SkipReason KEPT = SKIP_REASONS;
 
 typedef struct {
-    const Sheet *sheet;
+    const Input *input;
     Reading *reading;
     const Row *row;
 } Pass;
@@ -48,7 +48,7 @@ static bool note_convention(const Pass *pass, Span cell, unsigned shows, Convent
 /* Trackers fill in an open incident's duration so far, and leave only its end empty. */
 static bool has_no_end_yet(const Pass *pass)
 {
-    const size_t end = pass->sheet->choice->end;
+    const size_t end = pass->input->choice->end;
     return end != NO_COLUMN && span_is_missing(row_cell(pass->row, end));
 }
 
@@ -60,7 +60,7 @@ static SkipReason read_duration(const Pass *pass, double *seconds)
     const Span cell = row_cell(pass->row, plan->duration);
     Duration duration;
     if (!duration_parse(cell, plan->unit > 0 ? plan->unit : 1, plan->convention, &duration) ||
-        !note_convention(pass, cell, duration.shows, pass->sheet->options->decimal))
+        !note_convention(pass, cell, duration.shows, pass->input->options->decimal))
         return reject(pass, cell);
     if (duration.is_bare && duration.seconds > 0)
         remember(&pass->reading->bare, pass, cell);
@@ -68,12 +68,12 @@ static SkipReason read_duration(const Pass *pass, double *seconds)
     return KEPT;
 }
 
-static SkipReason read_moment(const Pass *pass, Moment moment, Timestamp *stamp)
+static SkipReason read_moment(const Pass *pass, TimeColumns moment, Timestamp *stamp)
 {
     const Convention order = pass->reading->plan.convention;
     const Span cell = row_cell(pass->row, moment.column);
     if (!timestamp_parse(cell, order, stamp) ||
-        !note_convention(pass, cell, stamp->shows, pass->sheet->options->date_order))
+        !note_convention(pass, cell, stamp->shows, pass->input->options->date_order))
         return reject(pass, cell);
     if (moment.clock != NO_COLUMN) {
         const Span time = row_cell(pass->row, moment.clock);
@@ -142,14 +142,14 @@ static bool is_total(const Row *row)
 static SkipReason read_row(const Pass *pass, double *seconds)
 {
     const Row *row = pass->row;
-    const Layout *layout = pass->sheet->layout;
+    const Layout *layout = pass->input->layout;
     if (layout->header && row->extent > layout->header->width)
         return SKIP_TOO_WIDE;
     if (is_total(row))
         return SKIP_TOTAL;
-    if (!passes_filters(pass->sheet->choice, row))
+    if (!passes_filters(pass->input->choice, row))
         return SKIP_FILTERED;
-    if (layout_says_up(row_cell(row, pass->sheet->choice->status)))
+    if (layout_says_up(row_cell(row, pass->input->choice->status)))
         return SKIP_UP;
     const SkipReason reason = pass->reading->plan.duration == NO_COLUMN
                                   ? read_interval(pass, seconds)
@@ -165,8 +165,8 @@ static bool on_row(void *context, const Row *row, Error *error)
 {
     Pass *pass = context;
     Reading *reading = pass->reading;
-    const Layout *layout = pass->sheet->layout;
-    if (row->line < layout->sample->rows[layout->first_row].line ||
+    const Layout *layout = pass->input->layout;
+    if (row->line < layout->preview->rows[layout->first_row].line ||
         layout_is_decoration(layout, row))
         return true;
     if (!rows_check_count(reading->rows + 1, error))
@@ -184,19 +184,19 @@ static bool on_row(void *context, const Row *row, Error *error)
     if (reason == KEPT) {
         reading->used++;
     } else {
-        Tally *tally = &reading->skipped[reason];
-        if (tally->count++ < LINES_KEPT)
-            tally->lines[tally->count - 1] = row->line;
+        SkippedRows *skipped = &reading->skipped[reason];
+        if (skipped->count++ < LINES_KEPT)
+            skipped->lines[skipped->count - 1] = row->line;
     }
     return true;
 }
 
-bool reading_make(Reading *reading, const Sheet *sheet, Plan plan, Error *error)
+bool reading_make(Reading *reading, const Input *input, Plan plan, Error *error)
 {
     reading_free(reading);
     reading->plan = plan;
-    return rows_each(sheet->document, sheet->layout->sample->delimiter, on_row,
-                     &(Pass){sheet, reading, NULL}, error);
+    return rows_each(input->document, input->layout->preview->delimiter, on_row,
+                     &(Pass){input, reading, NULL}, error);
 }
 
 void reading_free(Reading *reading)

@@ -9,7 +9,7 @@ typedef struct {
     const Layout *layout;
     const Choice *choice;
     const HistoryOptions *options;
-} Sheet;
+} Input;
 
 typedef struct {
     size_t line; /* 0 if there is no such cell */
@@ -20,7 +20,7 @@ typedef struct {
     Plan plan;
     double *seconds; /* for each row; 0 if it was skipped */
     size_t rows, used, capacity;
-    Tally skipped[SKIP_REASONS];
+    SkippedRows skipped[SKIP_REASONS];
     unsigned shows; /* Convention bits */
 
     bool has_times, has_serials, lacks_dates;
@@ -28,7 +28,7 @@ typedef struct {
 } Reading;
 
 /* Replaces what `reading` held. Free it whatever the result. */
-bool reading_make(Reading *reading, const Sheet *sheet, Plan plan, Error *error);
+bool reading_make(Reading *reading, const Input *input, Plan plan, Error *error);
 void reading_free(Reading *reading);
 
 #endif

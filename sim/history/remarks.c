@@ -5,7 +5,7 @@
 /* A giant is among the longest 1% (or the longest three), and this many times the median. */
 static const double GIANT_OVER_MEDIAN = 20, DOMINANT_SHARE = 0.25;
 
-void remark_on_skipped(Text *out, const Tally skipped[SKIP_REASONS])
+void remark_on_skipped(Text *out, const SkippedRows skipped[SKIP_REASONS])
 {
     static const char *const reasons[SKIP_REASONS] = {
         [SKIP_OPEN] = "still open",
@@ -20,17 +20,17 @@ void remark_on_skipped(Text *out, const Tally skipped[SKIP_REASONS])
     };
     const char *separator = "";
     for (size_t reason = 0; reason < SKIP_REASONS; reason++) {
-        const Tally *tally = &skipped[reason];
-        if (tally->count == 0)
+        const SkippedRows *rows = &skipped[reason];
+        if (rows->count == 0)
             continue;
-        const bool many = tally->count > 1;
-        text_format(out, "%s%zu %s (line%s", separator, tally->count,
+        const bool many = rows->count > 1;
+        text_format(out, "%s%zu %s (line%s", separator, rows->count,
                     many && reason == SKIP_BACKWARDS ? "that end before they start"
                                                      : reasons[reason],
                     many ? "s" : "");
-        for (size_t i = 0; i < tally->count && i < LINES_KEPT; i++)
-            text_format(out, "%s %zu", i > 0 ? "," : "", tally->lines[i]);
-        text_add(out, tally->count > LINES_KEPT ? ", ...)" : ")");
+        for (size_t i = 0; i < rows->count && i < LINES_KEPT; i++)
+            text_format(out, "%s %zu", i > 0 ? "," : "", rows->lines[i]);
+        text_add(out, rows->count > LINES_KEPT ? ", ...)" : ")");
         separator = ", ";
     }
 }

@@ -5,7 +5,7 @@
 #include "sim/history/history.h"
 
 /* Appends "2 still open (lines 4, 9), 1 unreadable (line 7)", or nothing. */
-void remark_on_skipped(Text *out, const Tally skipped[SKIP_REASONS]);
+void remark_on_skipped(Text *out, const SkippedRows skipped[SKIP_REASONS]);
 
 /* Appends a clause if a few huge outages dominate the mean, and returns whether it did. */
 bool remark_on_giants(Text *out, const History *history);

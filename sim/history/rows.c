@@ -147,7 +147,7 @@ typedef struct {
     size_t lines, lines_before;
     bool in_quotes;
     char last; /* of the previous piece */
-} Census;
+} LineCount;
 
 /* Of lines that are not empty. The first byte only says what came before. */
 static size_t count_line_ends(const char *bytes, size_t length)
@@ -162,27 +162,27 @@ static size_t count_line_ends(const char *bytes, size_t length)
 
 static bool count_piece(void *context, Span piece, Error *error)
 {
-    Census *census = context;
+    LineCount *count = context;
     if (piece.length == 0)
         return true;
-    if (!census->in_quotes)
-        census->lines += count_line_ends((const char[]){census->last, *piece.start}, 2);
-    census->last = piece.start[piece.length - 1];
+    if (!count->in_quotes)
+        count->lines += count_line_ends((const char[]){count->last, *piece.start}, 2);
+    count->last = piece.start[piece.length - 1];
     for (const char *at = piece.start, *end = at + piece.length; at < end;) {
         const char *quote = memchr(at, '"', (size_t)(end - at));
         const char *from = at > piece.start ? at - 1 : at;
-        if (!census->in_quotes)
-            census->lines += count_line_ends(from, (size_t)((quote ? quote : end) - from));
-        census->in_quotes ^= quote != NULL;
+        if (!count->in_quotes)
+            count->lines += count_line_ends(from, (size_t)((quote ? quote : end) - from));
+        count->in_quotes ^= quote != NULL;
         at = quote ? quote + 1 : end;
     }
-    return census->lines <= census->lines_before ||
-           rows_check_count(census->lines - census->lines_before, error);
+    return count->lines <= count->lines_before ||
+           rows_check_count(count->lines - count->lines_before, error);
 }
 
 bool rows_check_quickly(const Document *document, size_t lines_before, Error *error)
 {
     return document->source->length / 2 < MOST_ROWS ||
-           encoding_each_piece(document, count_piece, &(Census){0, lines_before, false, '\n'},
+           encoding_each_piece(document, count_piece, &(LineCount){0, lines_before, false, '\n'},
                                error);
 }

@@ -181,7 +181,7 @@ static int64_t full_year(const Parts *parts, size_t index)
     return year + (year < 70 ? 2000 : 1900);
 }
 
-static bool settle_date(const Parts *parts, Convention order)
+static bool resolve_date(const Parts *parts, Convention order)
 {
     Timestamp *stamp = parts->stamp;
     const int64_t *n = parts->numbers;
@@ -252,7 +252,7 @@ bool timestamp_parse(Span cell, Convention order, Timestamp *timestamp)
     while (cursor.at < cursor.end)
         if (!take_part(&cursor, &parts))
             return false;
-    return settle_date(&parts, order);
+    return resolve_date(&parts, order);
 }
 
 double timestamp_between(const Timestamp *start, const Timestamp *end)
