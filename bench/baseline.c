@@ -1,7 +1,8 @@
 #include "bench/baseline.h"
 
+#include "common/span.h"
 #include "common/text.h"
-#include "fib/retry/scan.h"
+#include "fib/retry/fibretry.h"
 
 #include <csv.h>
 #include <errno.h>
@@ -27,7 +28,7 @@ typedef struct {
     Timing timing;
 } Reader;
 
-static const char *read_name(fibretry_span cell, char name[NAME_SIZE])
+static const char *read_name(Span cell, char name[NAME_SIZE])
 {
     if (cell.length == 0 || cell.length >= NAME_SIZE)
         return "is empty or too long";
@@ -35,20 +36,21 @@ static const char *read_name(fibretry_span cell, char name[NAME_SIZE])
     return NULL;
 }
 
-static const char *read_count(fibretry_span cell, uint64_t largest, uint64_t *count)
+static const char *read_count(Span cell, uint64_t largest, uint64_t *count)
 {
-    if (fibretry_read_count(cell, count))
+    if (fibretry_read_count(cell.start, cell.length, count))
         return "is not a count";
     return *count > largest ? "is too large" : NULL;
 }
 
-static const char *read_time(fibretry_span cell, double *ns)
+static const char *read_time(Span cell, double *ns)
 {
-    return fibretry_read_real(cell, ns) || *ns <= 0 ? "is not a time above zero" : NULL;
+    return fibretry_read_real(cell.start, cell.length, ns) || *ns <= 0 ? "is not a time above zero"
+                                                                       : NULL;
 }
 
 /* Returns NULL, or what is wrong with the cell. */
-static const char *read_field(Timing *timing, size_t field, fibretry_span cell)
+static const char *read_field(Timing *timing, size_t field, Span cell)
 {
     switch (field) {
     case SUITE:
@@ -78,10 +80,10 @@ static const char *read_field(Timing *timing, size_t field, fibretry_span cell)
 static void on_cell(void *bytes, size_t length, void *context)
 {
     Reader *reader = context;
-    const fibretry_span cell = {bytes ? bytes : "", length};
+    const Span cell = {bytes ? bytes : "", length};
     reader->column++;
     for (size_t field = 0; field < FIELDS && !reader->failed; field++) {
-        if (reader->row == 0 && fibretry_span_is(cell, field_names[field]))
+        if (reader->row == 0 && span_equal(cell, span_of(field_names[field])))
             reader->column_of[field] = reader->column;
         if (reader->column_of[field] != reader->column)
             continue;
@@ -90,8 +92,8 @@ static void on_cell(void *bytes, size_t length, void *context)
         reader->failed = problem != NULL;
         if (problem)
             error_set(reader->error, ERROR_INPUT, "baseline '%.200s', row %zu: %s '%.*s' %s; %s",
-                      reader->path, reader->row + 1, field_names[field], FIBRETRY_SPAN_ARGS(cell),
-                      problem, REMEDY);
+                      reader->path, reader->row + 1, field_names[field], SPAN_ARGS(cell), problem,
+                      REMEDY);
     }
 }
 

@@ -1,13 +1,13 @@
 #include "common/policy.h"
 
-#include "fib/retry/scan.h"
+#include "common/span.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 bool policy_parse(Policy *policy, const char *spec, Error *error)
 {
-    const fibretry_span trimmed = fibretry_span_trim(fibretry_span_of(spec));
+    const Span trimmed = span_trim(span_of(spec));
     const size_t capacity = fibretry_storage_needed(spec);
     *policy = (Policy){.spec = strndup(trimmed.start, trimmed.length),
                        .storage = calloc(capacity + 1, sizeof *policy->storage)};

@@ -2,7 +2,9 @@
 #include "common/cli/options.h"
 
 #include "common/units.h"
-#include "fib/retry/scan.h"
+#include "fib/retry/fibretry.h"
+
+#include <string.h>
 
 static bool check_value(const Option *option, const char *value, const char *problem, double number,
                         Label (*show)(double), Error *error)
@@ -38,14 +40,14 @@ bool option_text(const Option *option, const char *value, Error *error)
 bool option_count(const Option *option, const char *value, Error *error)
 {
     uint64_t *count = option->target;
-    const char *problem = fibretry_read_count(fibretry_span_of(value), count);
+    const char *problem = fibretry_read_count(value, strlen(value), count);
     return check_value(option, value, problem, (double)*count, show_number, error);
 }
 
 bool option_real(const Option *option, const char *value, Error *error)
 {
     double *number = option->target;
-    const char *problem = fibretry_read_real(fibretry_span_of(value), number);
+    const char *problem = fibretry_read_real(value, strlen(value), number);
     return check_value(option, value, problem, *number, show_number, error);
 }
 
@@ -53,30 +55,7 @@ bool option_duration(const Option *option, const char *value, Error *error)
 {
     double *seconds = option->target;
     int64_t ns = 0;
-    const char *problem = fibretry_read_duration(fibretry_span_of(value), &ns);
+    const char *problem = fibretry_read_duration(value, strlen(value), &ns);
     *seconds = (double)ns / 1e9;
     return check_value(option, value, problem, *seconds, show_duration, error);
-}
-
-bool options_choose(const char *what, const char *word, const char *const *names, size_t count,
-                    size_t *index, Error *error)
-{
-    fibretry_guess guess = {.word = fibretry_span_trim(fibretry_span_of(word))};
-    for (*index = 0; *index < count; ++*index) {
-        if (fibretry_span_is(guess.word, names[*index]))
-            return true;
-        fibretry_guess_offer(&guess, names[*index]);
-    }
-    if (fibretry_guess_is_close(&guess))
-        return fail_input(error, "unknown %s '%.80s'; did you mean %s?", what, word, guess.nearest);
-
-    Text choices = {0};
-    for (size_t i = 0; i < count; i++) {
-        text_add_separator(&choices, i, count, " or ");
-        text_add(&choices, names[i]);
-    }
-    error_set(error, ERROR_INPUT, "unknown %s '%.80s'; choose %s", what, word,
-              text_string(&choices));
-    text_free(&choices);
-    return false;
 }

@@ -1,8 +1,9 @@
 #include "common/cli/options.h"
 
 #include "common/quote.h"
+#include "common/span.h"
 #include "common/version.h"
-#include "fib/retry/scan.h"
+#include "fib/retry/fibretry.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,8 +12,9 @@ enum { HELP_COLUMN = 28 };
 
 void options_add(CommandLine *line, const Option *options, size_t count)
 {
-    for (size_t i = 0; i < count && line->option_count < MOST_OPTIONS; i++)
-        line->options[line->option_count++] = options[i];
+    for (size_t i = 0; i < count; i++, line->option_count++)
+        if (line->option_count < MOST_OPTIONS)
+            line->options[line->option_count] = options[i];
 }
 
 static void print_option(const char *name, const char *placeholder, const char *help)
@@ -35,17 +37,17 @@ static void print_help(const CommandLine *line)
 static const Option *find_option(const CommandLine *line, const char *word, Error *error)
 {
     const size_t dashes = strspn(word, "-");
-    fibretry_guess guess = {.word = {word + dashes, strcspn(word + dashes, "=")}};
+    const Span name = {word + dashes, strcspn(word + dashes, "=")};
+    const char *hint = NULL;
     for (size_t i = 0; i < line->option_count; i++) {
-        if (dashes == 2 && fibretry_span_is(guess.word, line->options[i].name))
+        if (dashes == 2 && span_equal(name, span_of(line->options[i].name)))
             return &line->options[i];
-        fibretry_guess_offer(&guess, line->options[i].name);
+        hint = fibretry_suggest(name.start, name.length, line->options[i].name, hint);
     }
-    fibretry_guess_offer(&guess, "help");
-    fibretry_guess_offer(&guess, "version");
-    if (fibretry_guess_is_close(&guess))
-        error_set(error, ERROR_INPUT, "unknown option '%.80s'; did you mean --%s?", word,
-                  guess.nearest);
+    hint = fibretry_suggest(name.start, name.length, "help", hint);
+    hint = fibretry_suggest(name.start, name.length, "version", hint);
+    if (hint)
+        error_set(error, ERROR_INPUT, "unknown option '%.80s'; did you mean --%s?", word, hint);
     else
         error_set(error, ERROR_INPUT, "unknown option '%.80s'; --help lists the options", word);
     return NULL;
@@ -76,6 +78,8 @@ static bool is_option(const char *word)
 
 bool options_parse(CommandLine *line, int argc, char **argv, Error *error)
 {
+    if (line->option_count > MOST_OPTIONS)
+        return fail_system(error, "this command has too many options; raise MOST_OPTIONS");
     line->operands = argv + 1;
     line->operand_count = 0;
     bool options_ended = false;

@@ -2,7 +2,7 @@
 #ifndef COMMON_CLI_OPTIONS_H
 #define COMMON_CLI_OPTIONS_H
 
-#include "common/error.h"
+#include "common/choose.h"
 #include "common/text.h"
 
 #include <stdint.h>
@@ -27,7 +27,7 @@ OptionReader option_count;    /* uint64_t */
 OptionReader option_real;     /* double, finite and not negative */
 OptionReader option_duration; /* double, in seconds */
 
-enum { MOST_OPTIONS = 40 };
+enum { MOST_OPTIONS = 128 };
 
 typedef struct {
     const char *usage;   /* "fib [OPTION]... N" */
@@ -43,6 +43,7 @@ typedef struct {
     size_t operand_count;
 } CommandLine;
 
+/* Past MOST_OPTIONS in all, options_parse fails, so that no option goes missing unnoticed. */
 void options_add(CommandLine *line, const Option *options, size_t count);
 
 /*
@@ -55,8 +56,6 @@ bool options_parse(CommandLine *line, int argc, char **argv, Error *error);
 /* Appends the words as a shell command. Call it before options_parse reorders them. */
 void options_quote_command(Text *out, const char *program, int argc, char *const *argv);
 
-/* Finds `word` among `names`, or fails with the nearest; `what` is "algorithm", "suite"... */
-bool options_choose(const char *what, const char *word, const char *const *names, size_t count,
-                    size_t *index, Error *error);
+#define options_choose choose_name
 
 #endif

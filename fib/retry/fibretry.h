@@ -122,6 +122,28 @@ typedef struct fibretry_preset {
 /* In static storage. NULL past the last. */
 FIBRETRY_API const fibretry_preset *fibretry_preset_at(size_t index);
 
+/* ---- A spec's values, for your own flags and settings --------------------------------------- */
+
+/*
+ * Each reads all `length` bytes of `text`, blanks around them aside, the same in every locale. It
+ * returns NULL, or static words to print after the text: "is negative; give zero or more".
+ *
+ *   duration  250ms, 1.5s, 1h30m, 2d, or bare seconds; from 0 to INT64_MAX ns
+ *   count     1000 or 1e6; from 0 to UINT64_MAX
+ *   real      1.5 or 2e-3; finite and not negative
+ */
+FIBRETRY_API const char *fibretry_read_duration(const char *text, size_t length, int64_t *ns);
+FIBRETRY_API const char *fibretry_read_count(const char *text, size_t length, uint64_t *value);
+FIBRETRY_API const char *fibretry_read_real(const char *text, size_t length, double *value);
+
+/*
+ * For "did you mean": whichever of `best` and `name` a mistyped word is nearer to, or NULL if it is
+ * close to neither. Call it for each lower-case name, with `best` NULL at first and then the last
+ * result. `best` wins a tie.
+ */
+FIBRETRY_API const char *fibretry_suggest(const char *word, size_t length, const char *name,
+                                          const char *best);
+
 /* ---- Delays, without state ------------------------------------------------------------------ */
 
 typedef struct fibretry_window {

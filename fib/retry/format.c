@@ -12,35 +12,6 @@ typedef struct {
     bool has_keys;
 } Writer;
 
-fibretry_word fibretry_spell_duration(int64_t ns)
-{
-    static const struct {
-        const char *name;
-        int64_t ns;
-        int decimals; /* 0 for a unit that is used only whole */
-    } units[] = {{"d", 86400 * FIBRETRY_SECOND, 0},
-                 {"h", 3600 * FIBRETRY_SECOND, 0},
-                 {"m", 60 * FIBRETRY_SECOND, 0},
-                 {"s", FIBRETRY_SECOND, 9},
-                 {"ms", FIBRETRY_MILLISECOND, 6},
-                 {"us", 1000, 3},
-                 {"ns", 1, 0}};
-
-    fibretry_word word = {"0s"};
-    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
-        int64_t fraction = ns % units[i].ns;
-        int decimals = units[i].decimals;
-        if (ns < units[i].ns || (fraction != 0 && decimals == 0))
-            continue;
-        for (; decimals > 0 && fraction % 10 == 0; decimals--)
-            fraction /= 10;
-        snprintf(word.text, sizeof word.text, "%" PRId64 "%s%.*" PRId64 "%s", ns / units[i].ns,
-                 decimals > 0 ? "." : "", decimals, fraction, units[i].name);
-        break;
-    }
-    return word;
-}
-
 /* printf's digits, with a point in place of whatever mark the locale has. */
 static fibretry_word spell_with_digits(double value, int digits)
 {
@@ -62,7 +33,7 @@ static fibretry_word spell_real(double value)
     for (int digits = 15;; digits++) {
         const fibretry_word word = spell_with_digits(value + 0.0, digits); /* never "-0" */
         double read_back = 0;
-        fibretry_read_real(fibretry_span_of(word.text), &read_back);
+        fibretry_read_real(word.text, strlen(word.text), &read_back);
         if (read_back == value || digits == 17)
             return word;
     }

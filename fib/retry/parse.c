@@ -14,17 +14,17 @@ typedef const char *KeyReader(Draft *draft, fibretry_span *value);
 
 static const char *read_base(Draft *draft, fibretry_span *value)
 {
-    return fibretry_read_duration(*value, &draft->policy.base_ns);
+    return fibretry_read_duration(value->start, value->length, &draft->policy.base_ns);
 }
 
 static const char *read_factor(Draft *draft, fibretry_span *value)
 {
-    return fibretry_read_real(*value, &draft->policy.factor);
+    return fibretry_read_real(value->start, value->length, &draft->policy.factor);
 }
 
 static const char *read_start(Draft *draft, fibretry_span *value)
 {
-    return fibretry_read_count(*value, &draft->policy.start);
+    return fibretry_read_count(value->start, value->length, &draft->policy.start);
 }
 
 static const char *read_delays(Draft *draft, fibretry_span *value)
@@ -34,7 +34,7 @@ static const char *read_delays(Draft *draft, fibretry_span *value)
     for (fibretry_span rest = *value; rest.start; draft->list_length++) {
         int64_t delay = 0;
         *value = fibretry_span_cut(&rest, '/');
-        const char *problem = fibretry_read_duration(*value, &delay);
+        const char *problem = fibretry_read_duration(value->start, value->length, &delay);
         if (problem)
             return problem;
         if (draft->list_length == 0)
@@ -46,7 +46,8 @@ static const char *read_delays(Draft *draft, fibretry_span *value)
 static const char *read_time_limit(fibretry_span value, int64_t *ns)
 {
     *ns = FIBRETRY_NEVER;
-    return fibretry_span_is(value, "none") ? NULL : fibretry_read_duration(value, ns);
+    return fibretry_span_is(value, "none") ? NULL
+                                           : fibretry_read_duration(value.start, value.length, ns);
 }
 
 static const char *read_cap(Draft *draft, fibretry_span *value)
@@ -63,8 +64,9 @@ static const char *read_deadline(Draft *draft, fibretry_span *value)
 static const char *read_retries(Draft *draft, fibretry_span *value)
 {
     draft->policy.retries = FIBRETRY_UNLIMITED;
-    return fibretry_span_is(*value, "none") ? NULL
-                                            : fibretry_read_count(*value, &draft->policy.retries);
+    return fibretry_span_is(*value, "none")
+               ? NULL
+               : fibretry_read_count(value->start, value->length, &draft->policy.retries);
 }
 
 static const char *read_jitter(Draft *draft, fibretry_span *value)
@@ -73,8 +75,7 @@ static const char *read_jitter(Draft *draft, fibretry_span *value)
     policy->jitter_percent = 0;
     if (value->length > 0 && value->start[value->length - 1] == '%') {
         policy->jitter = FIBRETRY_JITTER_PERCENT;
-        return fibretry_read_real((fibretry_span){value->start, value->length - 1},
-                                  &policy->jitter_percent);
+        return fibretry_read_real(value->start, value->length - 1, &policy->jitter_percent);
     }
     for (policy->jitter = 0; fibretry_jitter_name(policy->jitter); policy->jitter++)
         if (fibretry_span_is(*value, fibretry_jitter_name(policy->jitter)))
@@ -114,17 +115,17 @@ enum { KEY_COUNT = sizeof KEYS / sizeof *KEYS };
 static bool find_key(fibretry_family family, fibretry_span name, size_t *key, fibretry_error *error)
 {
     static const char *const own_keys[] = {"base", "base", "base, factor", "base, start", "delays"};
-    fibretry_guess guess = {.word = name};
+    const char *hint = NULL;
     for (*key = 0; *key < KEY_COUNT; ++*key) {
         if (!(KEYS[*key].families & ONLY(family)))
             continue;
         if (fibretry_span_is(name, KEYS[*key].name))
             return true;
-        fibretry_guess_offer(&guess, KEYS[*key].name);
+        hint = fibretry_suggest(name.start, name.length, KEYS[*key].name, hint);
     }
-    if (fibretry_guess_is_close(&guess))
+    if (hint)
         fibretry_fail(error, "unknown key '%.*s'; did you mean %s?", FIBRETRY_SPAN_ARGS(name),
-                      guess.nearest);
+                      hint);
     else
         fibretry_fail(error,
                       "%s has no key '%.*s'; it takes %s, cap, jitter, overshoot, retries and "
@@ -159,40 +160,37 @@ static bool read_keys(Draft *draft, fibretry_span keys, fibretry_error *error)
     return true;
 }
 
-static bool read_family(Draft *draft, fibretry_guess *name)
+static bool read_family(Draft *draft, fibretry_span name)
 {
     for (fibretry_family family = 0; fibretry_family_name(family); family++) {
-        if (fibretry_span_is(name->word, fibretry_family_name(family))) {
+        if (fibretry_span_is(name, fibretry_family_name(family))) {
             draft->policy = fibretry_policy_of(family);
             return true;
         }
-        fibretry_guess_offer(name, fibretry_family_name(family));
-    }
-    return false;
-}
-
-static bool read_preset(Draft *draft, fibretry_guess *name)
-{
-    const fibretry_preset *preset = NULL;
-    for (size_t i = 0; (preset = fibretry_preset_at(i)); i++) {
-        if (fibretry_span_is(name->word, preset->name)) {
-            fibretry_span keys = fibretry_span_of(preset->spec);
-            fibretry_guess family = {.word = fibretry_span_cut(&keys, ':')};
-            return read_family(draft, &family) && read_keys(draft, keys, NULL);
-        }
-        fibretry_guess_offer(name, preset->name);
     }
     return false;
 }
 
 static bool read_name(Draft *draft, fibretry_span name, fibretry_error *error)
 {
-    fibretry_guess guess = {.word = name};
-    if (read_family(draft, &guess) || read_preset(draft, &guess))
+    if (read_family(draft, name))
         return true;
-    if (fibretry_guess_is_close(&guess))
+    const fibretry_preset *preset = NULL;
+    for (size_t i = 0; (preset = fibretry_preset_at(i)); i++) {
+        if (fibretry_span_is(name, preset->name)) {
+            fibretry_span keys = fibretry_span_of(preset->spec);
+            return read_family(draft, fibretry_span_cut(&keys, ':')) &&
+                   read_keys(draft, keys, error);
+        }
+    }
+    const char *hint = NULL;
+    for (fibretry_family family = 0; fibretry_family_name(family); family++)
+        hint = fibretry_suggest(name.start, name.length, fibretry_family_name(family), hint);
+    for (size_t i = 0; (preset = fibretry_preset_at(i)); i++)
+        hint = fibretry_suggest(name.start, name.length, preset->name, hint);
+    if (hint)
         return fibretry_fail(error, "unknown policy '%.*s'; did you mean %s?",
-                             FIBRETRY_SPAN_ARGS(name), guess.nearest);
+                             FIBRETRY_SPAN_ARGS(name), hint);
     return fibretry_fail(error,
                          "unknown policy '%.*s'; choose fixed, linear, exponential, fibonacci, "
                          "list, or a preset such as grpc",
@@ -232,8 +230,10 @@ fibretry_status fibretry_policy_parse(fibretry_policy *policy, const char *spec,
                       draft.list_length);
         return FIBRETRY_NO_ROOM;
     }
-    for (size_t i = 0; i < draft.list_length; i++)
-        fibretry_read_duration(fibretry_span_cut(&draft.list, '/'), &storage[i]);
+    for (size_t i = 0; i < draft.list_length; i++) {
+        const fibretry_span delay = fibretry_span_cut(&draft.list, '/');
+        fibretry_read_duration(delay.start, delay.length, &storage[i]);
+    }
     if (draft.list_length > 0) {
         draft.policy.delays_ns = storage;
         draft.policy.delay_count = draft.list_length;

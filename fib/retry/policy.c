@@ -1,5 +1,6 @@
 /* A policy's defaults and valid ranges. */
 #include "policy.h"
+#include "scan.h"
 
 #include <float.h>
 #include <stdarg.h>

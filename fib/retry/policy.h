@@ -10,13 +10,6 @@ int64_t fibretry_default_cap(const fibretry_policy *policy);
 /* The word in a spec: "%" for percent jitter, which has none, and NULL past the last kind. */
 const char *fibretry_jitter_name(fibretry_jitter jitter);
 
-typedef struct {
-    char text[32];
-} fibretry_word;
-
-/* The shortest exact spelling in one unit, such as 90s, 2m or 0.25ms. */
-fibretry_word fibretry_spell_duration(int64_t ns);
-
 /* Describes a failure, if `error` is not NULL, and is false. */
 #if defined(__GNUC__)
 __attribute__((format(printf, 2, 3)))

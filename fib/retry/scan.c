@@ -1,6 +1,7 @@
 #include "scan.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -117,9 +118,9 @@ static bool scale_to_integer(const Decimal *number, Unit unit, uint64_t *result)
     return *result >= value;
 }
 
-const char *fibretry_read_real(fibretry_span span, double *value)
+const char *fibretry_read_real(const char *text, size_t length, double *value)
 {
-    span = fibretry_span_trim(span);
+    fibretry_span span = fibretry_span_trim((fibretry_span){text, length});
     Decimal number;
     if (peek(span, 0) == '-')
         return NEGATIVE;
@@ -136,9 +137,9 @@ const char *fibretry_read_real(fibretry_span span, double *value)
     return NULL;
 }
 
-const char *fibretry_read_count(fibretry_span span, uint64_t *value)
+const char *fibretry_read_count(const char *text, size_t length, uint64_t *value)
 {
-    span = fibretry_span_trim(span);
+    fibretry_span span = fibretry_span_trim((fibretry_span){text, length});
     Decimal number;
     if (peek(span, 0) == '-')
         return NEGATIVE;
@@ -166,9 +167,9 @@ static const Unit *take_unit(fibretry_span *span, bool may_be_bare)
     return NULL;
 }
 
-const char *fibretry_read_duration(fibretry_span span, int64_t *ns)
+const char *fibretry_read_duration(const char *text, size_t length, int64_t *ns)
 {
-    span = fibretry_span_trim(span);
+    fibretry_span span = fibretry_span_trim((fibretry_span){text, length});
     if (peek(span, 0) == '-')
         return NEGATIVE;
 
@@ -192,4 +193,33 @@ const char *fibretry_read_duration(fibretry_span span, int64_t *ns)
         return "is too short; durations are kept to the nanosecond";
     *ns = (int64_t)total;
     return NULL;
+}
+
+fibretry_word fibretry_spell_duration(int64_t ns)
+{
+    static const struct {
+        const char *name;
+        int64_t ns;
+        int decimals; /* 0 for a unit that is used only whole */
+    } units[] = {{"d", 86400 * FIBRETRY_SECOND, 0},
+                 {"h", 3600 * FIBRETRY_SECOND, 0},
+                 {"m", 60 * FIBRETRY_SECOND, 0},
+                 {"s", FIBRETRY_SECOND, 9},
+                 {"ms", FIBRETRY_MILLISECOND, 6},
+                 {"us", 1000, 3},
+                 {"ns", 1, 0}};
+
+    fibretry_word word = {"0s"};
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
+        int64_t fraction = ns % units[i].ns;
+        int decimals = units[i].decimals;
+        if (ns < units[i].ns || (fraction != 0 && decimals == 0))
+            continue;
+        for (; decimals > 0 && fraction % 10 == 0; decimals--)
+            fraction /= 10;
+        snprintf(word.text, sizeof word.text, "%" PRId64 "%s%.*" PRId64 "%s", ns / units[i].ns,
+                 decimals > 0 ? "." : "", decimals, fraction, units[i].name);
+        break;
+    }
+    return word;
 }

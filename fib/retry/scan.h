@@ -1,10 +1,8 @@
-/* The pieces that spec strings are made of. Private to the project; none of it reads the locale. */
+/* The pieces that spec strings are made of. Private to the library; none of it reads the locale. */
 #ifndef FIBRETRY_SCAN_H
 #define FIBRETRY_SCAN_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "fibretry.h"
 
 /* Part of a longer string, with no terminator of its own. */
 typedef struct {
@@ -24,21 +22,11 @@ bool fibretry_span_is(fibretry_span span, const char *word);
 /* Takes the trimmed text before the next separator off `rest`. Its start is NULL after the last. */
 fibretry_span fibretry_span_cut(fibretry_span *rest, char separator);
 
-/* Each reader returns NULL, or why the whole span is not a value, as words that follow it. */
-const char *fibretry_read_real(fibretry_span span, double *value); /* finite, not negative */
-const char *fibretry_read_count(fibretry_span span, uint64_t *value);
-const char *fibretry_read_duration(fibretry_span span, int64_t *ns);
-
-/* Keeps the name nearest to a mistyped word. Start from {.word = ...} and offer each name. */
 typedef struct {
-    fibretry_span word;
-    const char *nearest;
-    size_t distance;
-} fibretry_guess;
+    char text[32];
+} fibretry_word;
 
-void fibretry_guess_offer(fibretry_guess *guess, const char *name);
-
-/* Whether the nearest name is near enough that the word was probably meant to be it. */
-bool fibretry_guess_is_close(const fibretry_guess *guess);
+/* The shortest exact spelling in one unit, such as 90s, 2m or 0.25ms. */
+fibretry_word fibretry_spell_duration(int64_t ns);
 
 #endif

@@ -77,21 +77,19 @@ static size_t edit_distance(fibretry_span word, const char *name)
     return row[width];
 }
 
-void fibretry_guess_offer(fibretry_guess *guess, const char *name)
+/* An abbreviation, such as "exp" for "exponential", counts as one typo. */
+static size_t count_typos(fibretry_span word, const char *name)
 {
-    const size_t length = guess->word.length;
-    size_t distance = edit_distance(guess->word, name);
+    const size_t distance = edit_distance(word, name);
     const bool abbreviates =
-        length >= 3 && length < strlen(name) && distance == strlen(name) - length;
-    if (abbreviates && same_letter(guess->word.start[0], name[0]))
-        distance = 1;
-    if (!guess->nearest || distance < guess->distance) {
-        guess->nearest = name;
-        guess->distance = distance;
-    }
+        word.length >= 3 && word.length < strlen(name) && distance == strlen(name) - word.length;
+    return abbreviates && same_letter(word.start[0], name[0]) ? 1 : distance;
 }
 
-bool fibretry_guess_is_close(const fibretry_guess *guess)
+const char *fibretry_suggest(const char *word, size_t length, const char *name, const char *best)
 {
-    return guess->nearest && guess->distance <= 1 + guess->word.length / 3;
+    const fibretry_span typed = {word, length};
+    const size_t typos = count_typos(typed, name);
+    const bool is_close = typos <= 1 + length / 3;
+    return is_close && (!best || typos < count_typos(typed, best)) ? name : best;
 }

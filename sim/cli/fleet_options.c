@@ -1,6 +1,6 @@
 #include "sim/cli/fleet_options.h"
 
-#include "fib/retry/scan.h"
+#include "common/span.h"
 #include "sim/fleet/cap_search.h"
 
 #include <math.h>
@@ -12,7 +12,7 @@ static bool option_model(const Option *option, const char *value, Error *error)
     static const char *const names[] = {
         [MODEL_OUTAGE] = "outage", [MODEL_CONTENTION] = "contention"};
     size_t index = 0;
-    const bool known = options_choose("model", value, names, COUNT_OF(names), &index, error);
+    const bool known = choose_name("model", value, names, COUNT_OF(names), &index, error);
     *(FleetModel *)option->target = (FleetModel)index;
     return known;
 }
@@ -35,10 +35,10 @@ static bool add_size(FleetOptions *options, uint64_t size, Error *error)
 
 static bool option_sizes(const Option *option, const char *value, Error *error)
 {
-    for (fibretry_span rest = fibretry_span_of(value); rest.start;) {
-        const fibretry_span item = fibretry_span_cut(&rest, ',');
+    for (Span rest = span_of(value); rest.start;) {
+        const Span item = span_cut(&rest, ',');
         char text[64];
-        snprintf(text, sizeof text, "%.*s", FIBRETRY_SPAN_ARGS(item));
+        snprintf(text, sizeof text, "%.*s", SPAN_ARGS(item));
         uint64_t size = 0;
         Option one = *option;
         one.target = &size;
@@ -51,8 +51,7 @@ static bool option_sizes(const Option *option, const char *value, Error *error)
 static bool option_timeout(const Option *option, const char *value, Error *error)
 {
     *(double *)option->target = HUGE_VAL;
-    return fibretry_span_is(fibretry_span_of(value), "none") ||
-           option_duration(option, value, error);
+    return span_equal(span_of(value), span_of("none")) || option_duration(option, value, error);
 }
 
 void fleet_options_add(CommandLine *line, FleetOptions *options)

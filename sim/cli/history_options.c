@@ -6,7 +6,7 @@
 
 static bool option_unit(const Option *option, const char *value, Error *error)
 {
-    Cursor cursor = cursor_of(span_bare(fibretry_span_of(value)));
+    Cursor cursor = cursor_of(span_bare(span_of(value)));
     const Word word = cursor_word(&cursor);
     const double unit = cursor.at == cursor.end ? unit_of_word(&word) : 0;
     *(double *)option->target = unit;
@@ -16,8 +16,8 @@ static bool option_unit(const Option *option, const char *value, Error *error)
 static bool option_date_order(const Option *option, const char *value, Error *error)
 {
     size_t index = 0;
-    const bool ok = options_choose("--date-order", value, (const char *[]){"dmy", "mdy", "ymd"}, 3,
-                                   &index, error);
+    const bool ok =
+        choose_name("--date-order", value, (const char *[]){"dmy", "mdy", "ymd"}, 3, &index, error);
     *(Convention *)option->target =
         (const Convention[]){DAY_FIRST, MONTH_FIRST, YEAR_FIRST}[ok ? index : 0];
     return ok;
@@ -27,7 +27,7 @@ static bool option_decimal(const Option *option, const char *value, Error *error
 {
     size_t index = 0;
     const bool ok =
-        options_choose("--decimal", value, (const char *[]){"point", "comma"}, 2, &index, error);
+        choose_name("--decimal", value, (const char *[]){"point", "comma"}, 2, &index, error);
     *(Convention *)option->target = index == 0 ? DECIMAL_POINT : DECIMAL_COMMA;
     return ok;
 }

@@ -55,7 +55,7 @@ static bool shortlist(Shortlist *list, const Layout *layout, Role role, const ch
 {
     *list = (Shortlist){.count = asked != NULL};
     if (asked)
-        return layout_column(layout, flag, fibretry_span_of(asked), list->columns, error);
+        return layout_column(layout, flag, span_of(asked), list->columns, error);
     int best = 1;
     for (size_t c = 0; c < layout->column_count; c++) {
         const int rank = rank_of(&layout->columns[c], role);
@@ -185,7 +185,7 @@ static bool choose_filters(Choice *choice, const Layout *layout, const HistoryOp
                               text);
         Filter *filter = &choice->filters[choice->filter_count];
         filter->excludes = equals[-1] == '!';
-        filter->value = span_bare(fibretry_span_of(equals + 1));
+        filter->value = span_bare(span_of(equals + 1));
         const Span name = {text, (size_t)(equals - text) - filter->excludes};
         if (!layout_column(layout, "--where", name, &filter->column, error))
             return false;

@@ -4,13 +4,6 @@
 
 #include <string.h>
 
-static char lower(char c)
-{
-    if (c >= 'A' && c <= 'Z')
-        return (char)(c - 'A' + 'a');
-    return c;
-}
-
 static size_t space_size(const char *at, const char *end)
 {
     /* No-break, narrow no-break, thin, zero-width and ideographic spaces, and a stray BOM. */
@@ -58,7 +51,7 @@ Word cursor_word(Cursor *cursor)
 {
     Word word = {0};
     for (size_t length = 0; cursor->at < cursor->end; cursor->at++) {
-        const char c = lower(*cursor->at);
+        const char c = ascii_lower(*cursor->at);
         const bool is_wide = (unsigned char)c >= 0x80 && !space_size(cursor->at, cursor->end);
         if (!is_wide && (c < 'a' || c > 'z'))
             break;
@@ -83,20 +76,11 @@ bool span_in(Span cell, const char *words)
     if (cell.length >= sizeof word.text)
         return false;
     for (size_t i = 0; i < cell.length; i++) {
-        word.text[i] = lower(cell.start[i]);
+        word.text[i] = ascii_lower(cell.start[i]);
         if (word.text[i] == ' ')
             word.text[i] = '_';
     }
     return word_in(&word, words);
-}
-
-bool span_equal(Span left, Span right)
-{
-    size_t same = 0;
-    while (same < left.length && same < right.length &&
-           lower(left.start[same]) == lower(right.start[same]))
-        same++;
-    return same == left.length && same == right.length;
 }
 
 Span span_bare(Span cell)

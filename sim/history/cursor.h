@@ -2,9 +2,9 @@
 #ifndef SIM_HISTORY_CURSOR_H
 #define SIM_HISTORY_CURSOR_H
 
-#include "fib/retry/scan.h"
+#include "common/span.h"
 
-typedef fibretry_span Span;
+#include <stdint.h>
 
 typedef struct {
     const char *at, *end;
@@ -56,9 +56,6 @@ bool word_in(const Word *word, const char *words);
 
 /* Whether the whole cell is one of them, in any letter case. */
 bool span_in(Span cell, const char *words);
-
-/* Ignores the case of ASCII letters. */
-bool span_equal(Span left, Span right);
 
 /* Without blanks, or the ' and ="..." with which spreadsheets keep a value as text. */
 Span span_bare(Span cell);

@@ -29,7 +29,7 @@ static bool keep_row(void *context, const Row *row, Error *error)
 {
     Preview *preview = context;
     const Span first = row_cell(row, 0);
-    if (row->line == 1 && first.length >= 4 && fibretry_span_is((Span){first.start, 4}, "sep="))
+    if (row->line == 1 && first.length >= 4 && span_equal((Span){first.start, 4}, span_of("sep=")))
         return true;
     const size_t ends_size = row->extent * sizeof *row->ends;
     const size_t text_size = row->ends[row->extent - 1];

@@ -1,5 +1,6 @@
 #include "sim/history/layout.h"
 
+#include "fib/retry/fibretry.h"
 #include "sim/history/duration.h"
 #include "sim/history/timestamp.h"
 
@@ -23,7 +24,7 @@ static bool is_asked_for(Span name, const HistoryOptions *options)
     const char *const asked[] = {options->duration_column, options->start_column,
                                  options->end_column};
     for (size_t i = 0; i < COUNT_OF(asked); i++)
-        if (asked[i] && !is_digit(*asked[i]) && span_equal(name, fibretry_span_of(asked[i])))
+        if (asked[i] && !is_digit(*asked[i]) && span_equal(name, span_of(asked[i])))
             return true;
     return false;
 }
@@ -170,7 +171,7 @@ ColumnLabel layout_label(const Layout *layout, size_t column)
     ColumnLabel label;
     const Span name = layout->columns[column].name;
     if (name.length > 0)
-        snprintf(label.text, sizeof label.text, "'%.*s'", FIBRETRY_SPAN_ARGS(name));
+        snprintf(label.text, sizeof label.text, "'%.*s'", SPAN_ARGS(name));
     else
         snprintf(label.text, sizeof label.text, "column %zu", column + 1);
     return label;
@@ -196,16 +197,17 @@ bool layout_column(const Layout *layout, const char *flag, Span name, size_t *co
     if (matches > 0)
         return matches == 1 ||
                fail_input(error, "%zu columns are named '%.*s'; give %s a number, such as %zu",
-                          matches, FIBRETRY_SPAN_ARGS(name), flag, *column + 1);
+                          matches, SPAN_ARGS(name), flag, *column + 1);
     uint64_t number = 0;
-    if (!fibretry_read_count(name, &number) && number >= 1 && number <= layout->column_count) {
+    if (!fibretry_read_count(name.start, name.length, &number) && number >= 1 &&
+        number <= layout->column_count) {
         *column = (size_t)number - 1;
         return true;
     }
     Text labels = {0};
     layout_list(layout, &labels);
-    error_set(error, ERROR_INPUT, "%s '%.*s' is no column; the file has %s", flag,
-              FIBRETRY_SPAN_ARGS(name), text_string(&labels));
+    error_set(error, ERROR_INPUT, "%s '%.*s' is no column; the file has %s", flag, SPAN_ARGS(name),
+              text_string(&labels));
     text_free(&labels);
     return false;
 }

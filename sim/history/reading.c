@@ -24,7 +24,7 @@ static void remember(Example *example, const Pass *pass, Span cell)
     if (example->line > 0)
         return;
     example->line = pass->row->line;
-    snprintf(example->text, sizeof example->text, "%.*s", FIBRETRY_SPAN_ARGS(cell));
+    snprintf(example->text, sizeof example->text, "%.*s", SPAN_ARGS(cell));
 }
 
 static SkipReason reject(const Pass *pass, Span cell)

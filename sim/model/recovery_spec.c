@@ -1,8 +1,9 @@
 /* Recovery specs, read and written. */
 #include "sim/model/distribution.h"
 
-#include "common/cli/options.h"
-#include "fib/retry/scan.h"
+#include "common/choose.h"
+#include "common/span.h"
+#include "fib/retry/fibretry.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -19,12 +20,12 @@ static const struct {
 
 enum { KIND_COUNT = sizeof DISTRIBUTIONS / sizeof(const Distribution *) - 1 };
 
-static bool choose(const char *what, fibretry_span word, const char *const *names, size_t count,
+static bool choose(const char *what, Span word, const char *const *names, size_t count,
                    size_t *index, Error *error)
 {
     char text[64];
-    snprintf(text, sizeof text, "%.*s", FIBRETRY_SPAN_ARGS(word));
-    return options_choose(what, text, names, count, index, error);
+    snprintf(text, sizeof text, "%.*s", SPAN_ARGS(word));
+    return choose_name(what, text, names, count, index, error);
 }
 
 static size_t key_count(const Distribution *kind)
@@ -32,34 +33,34 @@ static size_t key_count(const Distribution *kind)
     return kind->keys[1].name ? 2 : 1;
 }
 
-static bool read_value(const DistributionKey *key, fibretry_span text, double *value, Error *error)
+static bool read_value(const DistributionKey *key, Span text, double *value, Error *error)
 {
     int64_t ns = 0;
-    const char *problem =
-        key->is_duration ? fibretry_read_duration(text, &ns) : fibretry_read_real(text, value);
+    const char *problem = key->is_duration ? fibretry_read_duration(text.start, text.length, &ns)
+                                           : fibretry_read_real(text.start, text.length, value);
     if (problem)
-        return fail_input(error, "%s '%.*s' %s", key->name, FIBRETRY_SPAN_ARGS(text), problem);
+        return fail_input(error, "%s '%.*s' %s", key->name, SPAN_ARGS(text), problem);
     if (key->is_duration)
         *value = (double)ns / NS_PER_SECOND;
     if (key->is_duration && *value < key->min)
         return fail_input(error, "%s is zero; give a time above zero", key->name);
     if (*value < key->min || *value > key->max)
         return fail_input(error, "%s '%.*s' is out of range; give %g to %g", key->name,
-                          FIBRETRY_SPAN_ARGS(text), key->min, key->max);
+                          SPAN_ARGS(text), key->min, key->max);
     return true;
 }
 
-static bool read_keys(Recovery *recovery, fibretry_span keys, Error *error)
+static bool read_keys(Recovery *recovery, Span keys, Error *error)
 {
     const Distribution *kind = recovery->kind;
     const char *const names[] = {kind->keys[0].name, kind->keys[1].name};
     bool seen[COUNT_OF(names)] = {false};
     while (keys.start) {
-        fibretry_span value = fibretry_span_cut(&keys, ',');
-        const fibretry_span name = fibretry_span_cut(&value, '=');
+        Span value = span_cut(&keys, ',');
+        const Span name = span_cut(&value, '=');
         if (!value.start)
-            return fail_input(error, "'%.*s' is not key=value; write it like %s",
-                              FIBRETRY_SPAN_ARGS(name), kind->example);
+            return fail_input(error, "'%.*s' is not key=value; write it like %s", SPAN_ARGS(name),
+                              kind->example);
         size_t key = 0;
         if (!choose("key", name, names, key_count(kind), &key, error))
             return false;
@@ -84,11 +85,11 @@ bool recovery_parse(Recovery *recovery, const char *spec, Error *error)
     const char *names[KIND_COUNT + COUNT_OF(FITS)];
     for (size_t i = 0; i < COUNT_OF(names); i++)
         names[i] = i < KIND_COUNT ? DISTRIBUTIONS[i]->name : FITS[i - KIND_COUNT].name;
-    fibretry_span keys = fibretry_span_of(spec);
+    Span keys = span_of(spec);
     size_t index = 0;
-    if (!choose("recovery", fibretry_span_cut(&keys, ':'), names, COUNT_OF(names), &index, error))
+    if (!choose("recovery", span_cut(&keys, ':'), names, COUNT_OF(names), &index, error))
         return false;
-    if (fibretry_span_trim(keys).length == 0)
+    if (span_trim(keys).length == 0)
         keys.start = NULL;
 
     if (index >= KIND_COUNT) {

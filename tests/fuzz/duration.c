@@ -1,27 +1,30 @@
 /* Both readers of durations: the one for specs and options, and the one for a history's cells. */
 #include "tests/fuzz/fuzz.h"
 
+#include "fib/retry/fibretry.h"
 #include "sim/history/duration.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 static void check_spec_values(Span text)
 {
     double real = 0;
-    REQUIRE(fibretry_read_real(text, &real) || (isfinite(real) && real >= 0));
+    REQUIRE(fibretry_read_real(text.start, text.length, &real) || (isfinite(real) && real >= 0));
 
     uint64_t count = 0;
-    REQUIRE(fibretry_read_count(text, &count) || fabs((double)count - real) <= 1e-9 * real);
+    REQUIRE(fibretry_read_count(text.start, text.length, &count) ||
+            fabs((double)count - real) <= 1e-9 * real);
 
     int64_t ns = 0;
-    if (fibretry_read_duration(text, &ns))
+    if (fibretry_read_duration(text.start, text.length, &ns))
         return;
     REQUIRE(ns >= 0);
     char exact[32];
     int64_t again = 0;
     snprintf(exact, sizeof exact, "%" PRId64 "ns", ns);
-    REQUIRE(!fibretry_read_duration(fibretry_span_of(exact), &again) && again == ns);
+    REQUIRE(!fibretry_read_duration(exact, strlen(exact), &again) && again == ns);
 }
 
 /* The unit matters only to a bare number, and the decimal mark only where the cell says so. */

@@ -4,7 +4,7 @@
 #include "common/parallel.h"
 #include "common/units.h"
 #include "fib/numbers/fib.h"
-#include "fib/retry/scan.h"
+#include "fib/retry/fibretry.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,7 +27,7 @@ static bool option_algorithm(const Option *option, const char *value, Error *err
     for (; count < MOST_ALGORITHMS && fib_algorithm_name((fib_algorithm)count); count++)
         names[count] = fib_algorithm_name((fib_algorithm)count);
     size_t chosen = 0;
-    if (!options_choose("algorithm", value, names, count, &chosen, error))
+    if (!choose_name("algorithm", value, names, count, &chosen, error))
         return false;
     *(fib_algorithm *)option->target = (fib_algorithm)chosen;
     return true;
@@ -37,14 +37,14 @@ static bool read_index(Request *request, Error *error)
 {
     const bool negative = request->index[0] == '-';
     const bool has_sign = negative || request->index[0] == '+';
-    const fibretry_span digits = fibretry_span_of(request->index + has_sign);
+    const char *digits = request->index + has_sign;
     uint64_t size = 0;
-    if (fibretry_read_count(digits, &size) == NULL && size <= FIB_MAX_INDEX) {
+    if (fibretry_read_count(digits, strlen(digits), &size) == NULL && size <= FIB_MAX_INDEX) {
         request->n = negative ? -(int64_t)size : (int64_t)size;
         return true;
     }
     double real = 0;
-    if (fibretry_read_real(digits, &real) == NULL && real > FIB_MAX_INDEX)
+    if (fibretry_read_real(digits, strlen(digits), &real) == NULL && real > FIB_MAX_INDEX)
         return fail_input(error, "index '%.80s' is too large; the limit is ±%s", request->index,
                           show_number(FIB_MAX_INDEX).text);
     return fail_input(error,
