@@ -1,8 +1,22 @@
+/*
+ * Column inference. A column can play a role (duration, start or end) if its name suggests the role
+ * and at least half of its filled cells in the preview parse that way. The names that rank highest
+ * for a role become candidates, and inference.c compares what they give. Only where names say
+ * nothing do the cells alone decide.
+ *
+ *     id   created_at         started_at         resolved_at        updated_at
+ *     17   2025-04-03 10:05   2025-04-03 10:00   2025-04-03 10:30   2025-04-04 08:00
+ *
+ * 'id' and 'updated_at' are decoys (names.c). As a start, 'started_at' outranks 'created_at', and
+ * 'resolved_at' is the only end. That leaves one plan: from 'started_at' to 'resolved_at'.
+ */
 #include "sim/history/columns.h"
 
 #include "sim/history/timestamp.h"
 
 #include <string.h>
+
+const char *const ROLE_FLAGS[ROLES] = {"--duration-column", "--start-column", "--end-column"};
 
 typedef struct {
     size_t columns[MOST_CANDIDATES];
@@ -29,15 +43,16 @@ static int rank_of(const Column *column, Role role)
     const int *rank = column->meaning.rank;
     if (role == ROLE_DURATION) {
         /* "Outage start" may hold epoch numbers, and "Down time" a time of day or a length. */
-        const bool is_moment = mostly(column, column->stamps) &&
-                               (rank[ROLE_START] == 4 || rank[ROLE_END] == 4 ||
-                                (!is_clock(column) && rank[role] < 4 && column->meaning.unit == 0));
+        const bool is_moment =
+            mostly(column, column->stamps) &&
+            (rank[ROLE_START] == RANK_SURE || rank[ROLE_END] == RANK_SURE ||
+             (!is_clock(column) && rank[role] < RANK_SURE && column->meaning.unit == 0));
         if (!mostly(column, column->durations) || is_moment)
             return 0;
-        return column->is_sparse && rank[role] > 1 ? 1 : rank[role];
+        return column->is_sparse && rank[role] > RANK_WEAK ? RANK_WEAK : rank[role];
     }
     const Role other = role == ROLE_START ? ROLE_END : ROLE_START;
-    const bool is_length = rank[ROLE_DURATION] > 2 && rank[role] < 4 &&
+    const bool is_length = rank[ROLE_DURATION] > RANK_FAIR && rank[role] < RANK_SURE &&
                            mostly(column, column->durations) && column->meaning.unit > 0;
     return mostly(column, column->stamps) && rank[role] > rank[other] && !is_length ? rank[role]
                                                                                     : 0;
@@ -49,14 +64,14 @@ static void add_column(Shortlist *list, size_t column)
         list->columns[list->count++] = column;
 }
 
-/* The column that was asked for, or else those whose names make the best claim. */
-static bool shortlist(Shortlist *list, const Layout *layout, Role role, const char *flag,
-                      const char *asked, Error *error)
+/* The column that was asked for, or else those whose names rank highest. */
+static bool shortlist(Shortlist *list, const Layout *layout, Role role, const char *asked,
+                      Error *error)
 {
     *list = (Shortlist){.count = asked != NULL};
     if (asked)
-        return layout_column(layout, flag, span_of(asked), list->columns, error);
-    int best = 1;
+        return layout_column(layout, ROLE_FLAGS[role], span_of(asked), list->columns, error);
+    int best = RANK_WEAK;
     for (size_t c = 0; c < layout->column_count; c++) {
         const int rank = rank_of(&layout->columns[c], role);
         if (rank > best) {
@@ -108,7 +123,7 @@ static bool runs_backwards(const Layout *layout, size_t start, size_t end)
     return balance < 0;
 }
 
-/* Where names do not tell, a table with just two moments has a start and an end. */
+/* If names do not tell, and just two columns hold timestamps, they are the start and the end. */
 static void pair_by_content(const Layout *layout, Shortlist *starts, Shortlist *ends)
 {
     Shortlist found = {0};
@@ -131,7 +146,8 @@ static void pair_by_content(const Layout *layout, Shortlist *starts, Shortlist *
     }
 }
 
-/* Likewise a sole column of durations, unless they are bare numbers under some other name. */
+/* If names do not tell, takes cells with units. Bare numbers must be alone, unnamed or have --unit.
+ */
 static void pick_by_content(const Layout *layout, const HistoryOptions *options, Shortlist *list)
 {
     Shortlist spelled = {0};
@@ -156,7 +172,7 @@ static void add_interval(Candidates *candidates, const Layout *layout, size_t st
     const Plan plan = {.duration = NO_COLUMN,
                        .start = moment_at(layout, start, ROLE_START),
                        .end = moment_at(layout, end, ROLE_END),
-                       .flag = varied == ROLE_START ? "--start-column" : "--end-column",
+                       .role = varied,
                        .column = varied == ROLE_START ? start : end};
     for (size_t i = 0; i < candidates->count; i++)
         if (candidates->plans[i].start.column == plan.start.column &&
@@ -214,10 +230,9 @@ bool columns_choose(Choice *choice, const Layout *layout, const HistoryOptions *
     Shortlist lengths;
     Shortlist starts;
     Shortlist ends;
-    if (!shortlist(&lengths, layout, ROLE_DURATION, "--duration-column", options->duration_column,
-                   error) ||
-        !shortlist(&starts, layout, ROLE_START, "--start-column", options->start_column, error) ||
-        !shortlist(&ends, layout, ROLE_END, "--end-column", options->end_column, error))
+    if (!shortlist(&lengths, layout, ROLE_DURATION, options->duration_column, error) ||
+        !shortlist(&starts, layout, ROLE_START, options->start_column, error) ||
+        !shortlist(&ends, layout, ROLE_END, options->end_column, error))
         return false;
     const bool wants_interval = options->start_column || options->end_column;
     if (wants_interval)
@@ -240,7 +255,7 @@ bool columns_choose(Choice *choice, const Layout *layout, const HistoryOptions *
         choice->durations.plans[choice->durations.count++] =
             (Plan){.duration = c,
                    .unit = options->unit > 0 ? options->unit : layout->columns[c].meaning.unit,
-                   .flag = "--duration-column",
+                   .role = ROLE_DURATION,
                    .column = c};
     }
     if (choice->durations.count + choice->intervals.count == 0)

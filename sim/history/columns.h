@@ -15,13 +15,13 @@ typedef struct {
     TimeColumns start, end;
     double unit; /* of bare numbers; 0 if unknown */
     Convention convention;
-    const char *flag; /* the option that would pick this plan's column over its rival's */
-    size_t column;    /* that column */
+    Role role;     /* of the column that sets this plan apart from the other candidates */
+    size_t column; /* that column */
 } Plan;
 
 enum { MOST_CANDIDATES = 4 };
 
-/* Plans of one kind with equally good claims. */
+/* Plans of one kind, whose columns' names rank equally. */
 typedef struct {
     Plan plans[MOST_CANDIDATES];
     size_t count;
@@ -40,6 +40,9 @@ typedef struct {
     Filter filters[MOST_FILTERS];
     size_t filter_count;
 } Choice;
+
+/* The option that names each role's column. */
+extern const char *const ROLE_FLAGS[ROLES];
 
 bool columns_choose(Choice *choice, const Layout *layout, const HistoryOptions *options,
                     Error *error);

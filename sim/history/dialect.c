@@ -2,12 +2,9 @@
 
 #include "sim/history/duration.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PREVIEW_BYTES = 8 << 20 };
-
-/* The letter of a first line such as sep=; or 0. */
+/* The delimiter that Excel's first line declares, as in "sep=;", or 0. */
 static char declared_delimiter(Span line)
 {
     Cursor cursor = cursor_of(line);
@@ -25,41 +22,7 @@ static bool read_declaration(void *delimiter, Span piece, Error *error)
     return false;
 }
 
-static bool keep_row(void *context, const Row *row, Error *error)
-{
-    Preview *preview = context;
-    const Span first = row_cell(row, 0);
-    if (row->line == 1 && first.length >= 4 && span_equal((Span){first.start, 4}, span_of("sep=")))
-        return true;
-    const size_t ends_size = row->extent * sizeof *row->ends;
-    const size_t text_size = row->ends[row->extent - 1];
-    uint32_t *ends = malloc(ends_size + text_size);
-    if (!ends)
-        return fail_memory(error);
-    Row *copy = &preview->rows[preview->count];
-    *copy = *row;
-    copy->ends = memcpy(ends, row->ends, ends_size);
-    copy->text = memcpy(ends + row->extent, row->text, text_size);
-    preview->storage[preview->count++] = ends;
-    preview->bytes += ends_size + text_size;
-    return preview->count < PREVIEW_ROWS && preview->bytes < MOST_PREVIEW_BYTES;
-}
-
-void preview_free(Preview *preview)
-{
-    while (preview->count > 0)
-        free(preview->storage[--preview->count]);
-    preview->bytes = 0;
-}
-
-static bool take_preview(Preview *preview, const Document *document, char delimiter, Error *error)
-{
-    preview_free(preview);
-    preview->delimiter = delimiter;
-    return rows_each(document, delimiter, keep_row, preview, error);
-}
-
-/* Rows that the delimiter splits, and again those of them that have the commonest width. */
+/* A point for each row that the delimiter splits, and another if it has the commonest width. */
 static size_t regularity(const Preview *preview)
 {
     uint16_t with_width[MOST_COLUMNS + 1] = {0};
@@ -99,12 +62,14 @@ static char likeliest_delimiter(Preview *preview, const Document *document)
 {
     /* A comma comes last, as it loses a tie: the other files have commas in dates and numbers. */
     static const char candidates[] = {'\t', ';', '|', ','};
-    if (take_preview(preview, document, NO_DELIMITER, &(Error){0}) && is_one_column(preview))
+    if (preview_take(preview, (RowSource){csv_rows_each, document, NO_DELIMITER}, &(Error){0}) &&
+        is_one_column(preview))
         return NO_DELIMITER;
     char best = ',';
     size_t best_score = 0;
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
-        take_preview(preview, document, candidates[i], &(Error){0}); /* rows up to a fault count */
+        /* After a parse error, the rows before it are still scored. */
+        preview_take(preview, (RowSource){csv_rows_each, document, candidates[i]}, &(Error){0});
         const size_t score = regularity(preview);
         if (score > best_score) {
             best = candidates[i];
@@ -122,7 +87,7 @@ bool dialect_preview(Preview *preview, const Document *document, Error *error)
         return false;
     if (delimiter == '\0' || strchr("\"\r\n", delimiter))
         delimiter = likeliest_delimiter(preview, document);
-    return take_preview(preview, document, delimiter, error) &&
+    return preview_take(preview, (RowSource){csv_rows_each, document, delimiter}, error) &&
            (preview->count > 0 ||
             fail_input(error, "the file is empty; it needs a row for each outage"));
 }

@@ -1,3 +1,8 @@
+/*
+ * A duration is a series of numbers with ever smaller units, which may end in a clock or a bare
+ * number: "1 day, 2:30" is 86400 + 9000 s, and "1h30" is 3600 + 1800 s. Each number also reports
+ * what it shows of the decimal mark: 1,5 shows a comma, 1,200.5 a point, and 1,200 could be either.
+ */
 #include "sim/history/duration.h"
 
 #include "common/macros.h"
@@ -130,7 +135,8 @@ static bool take_clock(Cursor *cursor, double lead, double unit, bool after_days
         seconds += cursor_fraction(cursor);
     }
     duration->is_bare = count == 1 && !after_days;
-    duration->seconds += count == 1 && (after_days || unit >= 3600) ? seconds * 60 : seconds;
+    duration->seconds +=
+        count == 1 && (after_days || unit >= SECONDS_PER_HOUR) ? seconds * 60 : seconds;
     return cursor->at == cursor->end;
 }
 
@@ -155,7 +161,7 @@ static bool take_terms(Cursor *cursor, double unit, Convention decimal, Duration
             return false;
         const bool is_first = isinf(previous);
         if (cursor_peek(cursor, 0) == ':')
-            return value == floor(value) && !duration->shows && previous >= 86400 &&
+            return value == floor(value) && !duration->shows && previous >= SECONDS_PER_DAY &&
                    take_clock(cursor, value, unit, !is_first, duration);
         cursor_skip_spaces(cursor);
         if (cursor->at == cursor->end) { /* 90, or 1h30 */

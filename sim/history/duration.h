@@ -13,7 +13,7 @@ typedef struct {
 
 /*
  * False if the cell is no duration. `unit` is the seconds in a bare 1, and makes 1:30 hours and
- * minutes if it is an hour or more. `decimal` settles 1,200 and 1.200; the default is a point.
+ * minutes if it is an hour or more. `decimal` decides 1,200 and 1.200; the default is a point.
  */
 bool duration_parse(Span cell, double unit, Convention decimal, Duration *duration);
 

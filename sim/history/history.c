@@ -1,6 +1,7 @@
 #include "sim/history/history.h"
 
 #include "common/array.h"
+#include "sim/history/dialect.h"
 #include "sim/history/inference.h"
 #include "sim/history/remarks.h"
 
@@ -10,10 +11,10 @@
 
 static double resolution_of(const History *history)
 {
-    double resolution = 60;
+    double resolution = SECONDS_PER_MINUTE;
     for (size_t i = 0; i < history->count && resolution > 0; i++)
         if (fmod(history->durations[i], resolution) != 0)
-            resolution = fmod(history->durations[i], 1) == 0;
+            resolution = fmod(history->durations[i], 1) == 0 ? 1 : 0;
     return resolution;
 }
 
@@ -57,14 +58,14 @@ static bool read_source(History *history, const Source *source, const HistoryOpt
     Layout layout = {0};
     Choice choice;
     Reading reading = {0};
-    const Input input = {&document, &layout, &choice, options};
-    const bool ok = encoding_detect(&document, source, error) &&
-                    dialect_preview(&preview, &document, error) &&
-                    layout_find(&layout, &preview, options, error) &&
-                    rows_check_quickly(&document, preview.rows[layout.first_row].line - 1, error) &&
-                    columns_choose(&choice, &layout, options, error) &&
-                    infer_reading(&reading, &history->method, &input, error) &&
-                    take_durations(history, &reading, options, error);
+    const Input input = {&layout, &choice, options};
+    const bool ok =
+        encoding_detect(&document, source, error) && dialect_preview(&preview, &document, error) &&
+        layout_find(&layout, &preview, options, error) &&
+        csv_rows_check_count(&document, preview.rows[layout.first_row].line - 1, error) &&
+        columns_choose(&choice, &layout, options, error) &&
+        infer_reading(&reading, &history->method, &input, error) &&
+        take_durations(history, &reading, options, error);
     reading_free(&reading);
     free(layout.columns);
     preview_free(&preview);

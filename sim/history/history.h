@@ -9,7 +9,7 @@
 enum { MOST_BYTES = 1 << 30, MOST_ROWS = 10000000, MOST_CELL_BYTES = 1 << 20 };
 enum { MOST_FILTERS = 16, LINES_KEPT = 3 };
 
-/* What the user has settled. {0} leaves everything to be detected. */
+/* What the user has specified. {0} leaves everything to be detected. */
 typedef struct {
     const char *duration_column, *start_column, *end_column; /* a name, or a number from 1 */
     double unit;                                             /* of bare numbers, in seconds */

@@ -1,8 +1,20 @@
+/*
+ * Decides how to read a file by trying each candidate plan on all of its rows. A doubt (which
+ * column, day or month first, what a comma means) is harmless if the answers give the same
+ * durations. If they differ and no cell decides, the file is refused with the option that would.
+ *
+ *     start              end                minutes
+ *     03/04/2025 10:00   03/04/2025 10:30   30
+ *     13/04/2025 09:00   13/04/2025 09:45   45
+ *
+ * There are two plans: 'minutes', and 'start' to 'end'. 13/04 shows that days come first. Both
+ * plans give 1800 s and 2700 s, so the duration column is kept. Had it said 90 for 45, they would
+ * differ by more than rounding in over STRAY_SHARE of the rows, and the user would have to choose.
+ */
 #include "sim/history/inference.h"
 
 #include "common/units.h"
 #include "sim/history/duration.h"
-#include "sim/history/timestamp.h"
 
 #include <math.h>
 #include <string.h>
@@ -35,9 +47,10 @@ static double rounding_error(const Reading *reading, double seconds)
     if (reading->plan.duration == NO_COLUMN && !reading->has_times)
         return SECONDS_PER_DAY;
     const double unit = reading->bare.line > 0 ? reading->plan.unit : 1;
-    if (unit > 60)
+    if (unit > SECONDS_PER_MINUTE)
         return fmod(seconds, unit) == 0 ? unit : unit / 10;
-    return unit == 60 || fmod(seconds, 60) == 0 ? 60 : 1;
+    return unit == SECONDS_PER_MINUTE || fmod(seconds, SECONDS_PER_MINUTE) == 0 ? SECONDS_PER_MINUTE
+                                                                                : 1;
 }
 
 static Conflict compare(const Reading *left, const Reading *right)
@@ -111,7 +124,7 @@ static bool read_duration(Reading *reading, const Input *input, Plan plan, Error
                           bare->text, bare->line, layout_label(input->layout, plan.duration).text);
     if (plan.convention != CONVENTION_UNKNOWN)
         return true;
-    plan.convention = decimal_mark(reading, input->layout->preview->delimiter);
+    plan.convention = decimal_mark(reading, input->layout->preview->source.delimiter);
     reading->plan.convention = plan.convention;
     if (!(reading->shows & EITHER_MARK) || plan.convention == DECIMAL_POINT)
         return true;
@@ -129,37 +142,43 @@ static bool read_plan(Reading *reading, const Input *input, Plan plan, Error *er
                                       : read_duration(reading, input, plan, error);
 }
 
-/* Keeps the rival that reads most rows, or the one in the finer unit, provided that they agree. */
+static bool check_agreement(const Reading *best, const Reading *other, const Layout *layout,
+                            Error *error)
+{
+    const Conflict conflict = compare(best, other);
+    const Role role = other->plan.role;
+    const size_t column = role == ROLE_END ? best->plan.end.column : best->plan.column;
+    return conflict.count == 0 ||
+           fail_input(error, "%s and %s give different durations (%s and %s); name one with %s",
+                      layout_label(layout, column).text,
+                      layout_label(layout, other->plan.column).text,
+                      show_duration(conflict.left).text, show_duration(conflict.right).text,
+                      ROLE_FLAGS[role]);
+}
+
+/* It reads more rows, or as many in a finer unit. */
+static bool is_better(const Reading *other, const Reading *best)
+{
+    const bool is_finer = other->plan.unit > 0 && other->plan.unit < best->plan.unit;
+    return other->used > best->used || (other->used == best->used && is_finer);
+}
+
+/* Those that can be read must agree. If none can, the error is the first one's. */
 static bool read_best_candidate(Reading *best, const Input *input, const Candidates *candidates,
                                 Error *error)
 {
-    bool ok = read_plan(best, input, candidates->plans[0], error);
+    bool has_best = read_plan(best, input, candidates->plans[0], error);
     Reading other = {0};
     for (size_t i = 1; i < candidates->count && error->kind != ERROR_SYSTEM; i++) {
-        const Plan *plan = &candidates->plans[i];
         Error failure = {0};
-        if (!read_plan(&other, input, *plan, &failure)) {
-            if (failure.kind == ERROR_SYSTEM)
-                *error = failure;
-            continue;
-        }
-        const Conflict conflict = ok ? compare(best, &other) : (Conflict){0};
-        if (conflict.count > 0) {
-            const size_t first =
-                strcmp(plan->flag, "--end-column") == 0 ? best->plan.end.column : best->plan.column;
-            error_set(error, ERROR_INPUT,
-                      "%s and %s give different durations (%s and %s); name one with %s",
-                      layout_label(input->layout, first).text,
-                      layout_label(input->layout, plan->column).text,
-                      show_duration(conflict.left).text, show_duration(conflict.right).text,
-                      plan->flag);
+        const bool is_read = read_plan(&other, input, candidates->plans[i], &failure);
+        if (is_read && has_best && !check_agreement(best, &other, input->layout, error))
             break;
-        }
-        if (!ok || other.used > best->used ||
-            (other.used == best->used && plan->unit > 0 && plan->unit < best->plan.unit))
+        if (is_read && (!has_best || is_better(&other, best)))
             swap(best, &other);
-        ok = true;
-        *error = (Error){0};
+        if (is_read || failure.kind == ERROR_SYSTEM)
+            *error = failure; /* a success clears the first candidate's error */
+        has_best |= is_read;
     }
     reading_free(&other);
     return error->kind == ERROR_NONE;
@@ -215,7 +234,7 @@ static bool keep_better(Reading *reading, Reading *interval, Text *method, const
                           conflict.count, conflict.compared, show_duration(conflict.left).text,
                           show_duration(conflict.right).text);
     }
-    const bool is_coarse = reading->bare.line > 0 && reading->plan.unit > 60;
+    const bool is_coarse = reading->bare.line > 0 && reading->plan.unit > SECONDS_PER_MINUTE;
     if (is_sparse || (interval->has_times && interval->used + is_coarse > reading->used))
         swap(reading, interval);
     describe(method, layout, reading);
@@ -227,7 +246,7 @@ static bool keep_better(Reading *reading, Reading *interval, Text *method, const
     return true;
 }
 
-/* One kind stands in where the other cannot be read without a guess. */
+/* Reads by duration and by start and end. If one of them would need a guess, uses the other. */
 static bool read_both(Reading *reading, Reading *interval, Text *method, const Input *input,
                       Error *error)
 {

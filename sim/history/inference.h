@@ -1,5 +1,4 @@
-/* Weighs the ways in which a file can be read. Where they differ and nothing decides, it refuses.
- */
+/* Picks among the ways in which a file can be read, or refuses if nothing decides. */
 #ifndef SIM_HISTORY_INFERENCE_H
 #define SIM_HISTORY_INFERENCE_H
 

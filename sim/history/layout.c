@@ -1,3 +1,15 @@
+/*
+ * Exports put titles and notes above the table, so the header is the early row that scores best:
+ * it holds no date or duration, and has many cells and known names.
+ *
+ *     Outages in April          scores 3: one cell, with a known word
+ *     Exported,2025-05-01       holds a date, so it is no header
+ *     Service,Start,Duration    scores 7: three cells, two of them known
+ *     ,,(min)                   gives 'Duration' its unit
+ *     api,2025-04-03 10:00,30   the first row of data
+ *
+ * Each column's cells are then counted by kind, as evidence for columns.c.
+ */
 #include "sim/history/layout.h"
 
 #include "fib/retry/fibretry.h"
@@ -8,7 +20,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER_WITHIN_ROWS = 100, LABELS_LISTED = 10 };
+/* A title of one cell, with a word such as "outages" in it, scores 3 as a header. */
+enum { HEADER_WITHIN_ROWS = 100, MOST_PREAMBLE_ROWS = 3, TITLE_SCORE = 3, LABELS_LISTED = 10 };
 
 static size_t count_values(const Row *row)
 {
@@ -37,7 +50,7 @@ static bool is_rule(const Row *row)
     return row->ends[row->extent - 1] >= 3;
 }
 
-/* How much a row looks like the header. Filled cells count first, which a title has few of. */
+/* How much a row looks like the header: 1 for each filled cell, and 2 more for a known name. */
 static size_t header_score(const Row *row, const HistoryOptions *options, bool after_values)
 {
     size_t filled = 0;
@@ -46,7 +59,7 @@ static size_t header_score(const Row *row, const HistoryOptions *options, bool a
         const Span name = row_cell(row, c);
         const Meaning meaning = name_meaning(name);
         filled += name.length > 0;
-        known += meaning.rank[ROLE_DURATION] > 1 || meaning.rank[ROLE_START] > 0 ||
+        known += meaning.rank[ROLE_DURATION] > RANK_WEAK || meaning.rank[ROLE_START] > 0 ||
                  meaning.rank[ROLE_END] > 0 || is_asked_for(name, options) ||
                  (after_values && meaning.rank[ROLE_DURATION] > 0);
     }
@@ -66,9 +79,10 @@ static void find_header(Layout *layout, const HistoryOptions *options)
         if (layout->header && layout_is_decoration(layout, row))
             continue;
         const size_t score = header_score(row, options, value_rows > 0);
-        /* Rows such as "Exported,2025-07-01" may come before it, but a table's worth may not. */
-        const bool is_first = value_rows == 0 || row->extent > widest_values ||
-                              (value_rows <= 3 && best <= 3 && row->extent > 1);
+        /* A few rows like "Exported,2025-07-01" may precede the header; many are the data. */
+        const bool is_first =
+            value_rows == 0 || row->extent > widest_values ||
+            (value_rows <= MOST_PREAMBLE_ROWS && best <= TITLE_SCORE && row->extent > 1);
         if (score > 0 && is_first && score >= best + (value_rows > 0)) {
             best = score;
             layout->header = row;
@@ -98,8 +112,9 @@ static bool take_units(Layout *layout, const Row *row)
         const Meaning said = name_meaning(row_cell(row, c));
         Meaning *meaning = &layout->columns[c].meaning;
         const Span cell = row_cell(row, c);
-        has_prose |= cell.length > 0 && !is_unit_filler(cell) && said.rank[ROLE_DURATION] != 1;
-        if (said.rank[ROLE_DURATION] != 1)
+        has_prose |=
+            cell.length > 0 && !is_unit_filler(cell) && said.rank[ROLE_DURATION] != RANK_WEAK;
+        if (said.rank[ROLE_DURATION] != RANK_WEAK)
             continue;
         has_unit = true;
         if (meaning->unit == 0)

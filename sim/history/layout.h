@@ -2,9 +2,9 @@
 #ifndef SIM_HISTORY_LAYOUT_H
 #define SIM_HISTORY_LAYOUT_H
 
-#include "sim/history/dialect.h"
 #include "sim/history/history.h"
 #include "sim/history/names.h"
+#include "sim/history/rows.h"
 
 /* The counts are of the preview's cells. One cell may count as several kinds. */
 typedef struct {

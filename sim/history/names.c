@@ -10,23 +10,24 @@ static const struct {
     int rank;
     const char *words;
 } CLUES[] = {
-    {ROLE_DURATION, 4,
+    {ROLE_DURATION, RANK_SURE,
      "duration durations downtime downtimes dauer ausfallzeit ausfalldauer durée "
      "duree duración duracion duração durata duur 时长 持续时间"},
-    {ROLE_DURATION, 3,
+    {ROLE_DURATION, RANK_STRONG,
      "ttr mttr elapsed length lasted dur resolve resolution recover recovery "
      "restore repair"},
-    {ROLE_DURATION, 2, "outage outages down offline unavailable"},
-    {ROLE_START, 4,
+    {ROLE_DURATION, RANK_FAIR, "outage outages down offline unavailable"},
+    {ROLE_START, RANK_SURE,
      "start started starts begin begins began beginning beginn anfang début debut "
      "inicio início inizio 开始 开始时间"},
-    {ROLE_START, 3, "from since von down onset occurred failed failure"},
-    {ROLE_START, 2, "opened open triggered detected fired raised declared"},
-    {ROLE_START, 1, "created create creation reported erstellt"},
-    {ROLE_END, 4, "end ended ends ende finish finished stop stopped fin fim fine 结束 结束时间"},
-    {ROLE_END, 3, "to until till bis up recovered recovery restored"},
-    {ROLE_END, 2, "resolved resolve resolution fixed cleared behoben"},
-    {ROLE_END, 1, "closed close completed"},
+    {ROLE_START, RANK_STRONG, "from since von down onset occurred failed failure"},
+    {ROLE_START, RANK_FAIR, "opened open triggered detected fired raised declared"},
+    {ROLE_START, RANK_WEAK, "created create creation reported erstellt"},
+    {ROLE_END, RANK_SURE,
+     "end ended ends ende finish finished stop stopped fin fim fine 结束 结束时间"},
+    {ROLE_END, RANK_STRONG, "to until till bis up recovered recovery restored"},
+    {ROLE_END, RANK_FAIR, "resolved resolve resolution fixed cleared behoben"},
+    {ROLE_END, RANK_WEAK, "closed close completed"},
 };
 
 static const char DECOYS[] =
@@ -34,7 +35,7 @@ static const char DECOYS[] =
     "respond response detect engage assign assigned due scheduled planned estimate estimated "
     "expected target sla uptime between mtbf id count number percent pct cost users";
 
-/* starttime and timefrom, as start and from. */
+/* Turns "starttime" into "start", and "timefrom" into "from". */
 static Word without_affix(Word word)
 {
     static const char *const affixes[] = {"datetime", "timestamp", "time", "date",
@@ -67,7 +68,7 @@ static void weigh_word(Meaning *meaning, const Word *word)
     /* The first unit of hh:mm or mm:ss is the one that counts. */
     double unit = unit_of_word(word);
     if (word_in(word, "hh mm"))
-        unit = word->text[0] == 'h' ? 3600 : 60;
+        unit = word->text[0] == 'h' ? SECONDS_PER_HOUR : SECONDS_PER_MINUTE;
     if (meaning->unit == 0)
         meaning->unit = unit;
 }
@@ -99,7 +100,7 @@ Meaning name_meaning(Span name)
     /* "Minutes" alone is a duration, where "Hour" and "Day" are more likely parts of a date. */
     if (meaning.rank[ROLE_DURATION] == 0 && meaning.unit > 0 && words == 1 &&
         !span_in(name, "day hour minute week tag jour"))
-        meaning.rank[ROLE_DURATION] = 1;
+        meaning.rank[ROLE_DURATION] = RANK_WEAK;
     if (meaning.is_decoy)
         memset(meaning.rank, 0, sizeof meaning.rank);
     return meaning;

@@ -6,6 +6,9 @@
 
 typedef enum { ROLE_DURATION, ROLE_START, ROLE_END, ROLES } Role;
 
+/* For a start: "created", "opened", "since" and "start". */
+enum { RANK_WEAK = 1, RANK_FAIR, RANK_STRONG, RANK_SURE };
+
 typedef struct {
     int rank[ROLES];
     bool is_decoy; /* updated_at, time to acknowledge, id */

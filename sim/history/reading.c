@@ -11,6 +11,9 @@
 /* Durations become whole nanoseconds in 63 bits. */
 static const double SHORTEST_OUTAGE = 0.5e-9, LONGEST_OUTAGE = 9e9;
 
+/* 25/01/14 to 25/01/15 lasts a year if the year is last. So long an outage suggests it is first. */
+enum { SUSPECT_DAYS = 300 };
+
 static const SkipReason KEPT = SKIP_REASONS;
 
 typedef struct {
@@ -103,7 +106,7 @@ static SkipReason read_interval(const Pass *pass, double *seconds)
     if (!is_dated)
         end.day = start.day;
     *seconds = timestamp_between(&start, &end);
-    if (start.has_short_year && fabs(*seconds) > 300 * SECONDS_PER_DAY)
+    if (start.has_short_year && fabs(*seconds) > SUSPECT_DAYS * SECONDS_PER_DAY)
         remember(&pass->reading->years_apart, pass,
                  row_cell(pass->row, pass->reading->plan.start.column));
     if (!is_dated && *seconds < 0)
@@ -195,8 +198,8 @@ bool reading_make(Reading *reading, const Input *input, Plan plan, Error *error)
 {
     reading_free(reading);
     reading->plan = plan;
-    return rows_each(input->document, input->layout->preview->delimiter, on_row,
-                     &(Pass){input, reading, NULL}, error);
+    const RowSource *source = &input->layout->preview->source;
+    return source->each(source, on_row, &(Pass){input, reading, NULL}, error);
 }
 
 void reading_free(Reading *reading)

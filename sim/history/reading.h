@@ -4,8 +4,8 @@
 
 #include "sim/history/columns.h"
 
+/* What is known about the file before its rows are read in full. */
 typedef struct {
-    const Document *document;
     const Layout *layout;
     const Choice *choice;
     const HistoryOptions *options;

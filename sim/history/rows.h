@@ -1,10 +1,14 @@
-/* Splits a document into rows of cells with libcsv, in memory that does not grow with the file. */
+/*
+ * Rows of text cells, whatever the file's format. Everything after this step (the header, the
+ * columns, the durations) sees only a RowSource and its Preview, so a new format is a new
+ * RowSource.
+ */
 #ifndef SIM_HISTORY_ROWS_H
 #define SIM_HISTORY_ROWS_H
 
 #include "sim/history/encoding.h"
 
-enum { MOST_COLUMNS = 4096, CELL_BYTES_KEPT = 512 };
+enum { MOST_COLUMNS = 4096, CELL_BYTES_KEPT = 512, PREVIEW_ROWS = 1000 };
 
 #define NO_COLUMN SIZE_MAX
 
@@ -25,14 +29,26 @@ Span row_cell(const Row *row, size_t column);
 /* Returns false to stop, with or without an error. The row lasts until it returns. */
 typedef bool RowReader(void *context, const Row *row, Error *error);
 
-/* Passes on every row that holds something. Returns false only after an error. */
-bool rows_each(const Document *document, char delimiter, RowReader *reader, void *context,
-               Error *error);
+typedef struct RowSource {
+    /* Passes on every row that holds something, from the top each time. False only on an error. */
+    bool (*each)(const struct RowSource *source, RowReader *reader, void *context, Error *error);
+    const Document *document;
+    char delimiter;
+} RowSource;
+
+/* A copy of a source's first rows, from which the header and the columns are inferred. */
+typedef struct {
+    RowSource source;
+    size_t count, bytes;
+    Row rows[PREVIEW_ROWS];
+    void *storage[PREVIEW_ROWS];
+} Preview;
+
+/* Replaces what `preview` held; start from {0}. Free it whatever the result. */
+bool preview_take(Preview *preview, RowSource source, Error *error);
+void preview_free(Preview *preview);
 
 /* Fails past MOST_ROWS. */
 bool rows_check_count(size_t count, Error *error);
-
-/* Refuses too many rows after the first `lines_before`, far sooner than parsing would. */
-bool rows_check_quickly(const Document *document, size_t lines_before, Error *error);
 
 #endif

@@ -1,3 +1,9 @@
+/*
+ * There is no list of formats. A cell is taken apart into numbers, words and punctuation, in any
+ * order, and the date is put together at the end. In "Tue 14 Jan 2025 9:05 pm +01:00", "Tue" is
+ * filler, "Jan" the month, "9:05" a time by its colon, "pm" adds 12 hours and "+01:00" is the
+ * offset. That leaves 14 and 2025, and the four digits are the year.
+ */
 #include "sim/history/timestamp.h"
 
 #include "sim/history/calendar.h"

@@ -5,8 +5,6 @@
 #include "sim/history/convention.h"
 #include "sim/history/cursor.h"
 
-enum { SECONDS_PER_DAY = 86400 };
-
 typedef struct {
     int64_t day;    /* from 1970-01-01, as written */
     double second;  /* of that day, as written */
@@ -17,7 +15,7 @@ typedef struct {
     unsigned shows;      /* Convention bits */
 } Timestamp;
 
-/* False if the cell is no date or time. `order` settles 01/02/2025; the default is day first. */
+/* False if the cell is no date or time. `order` decides 01/02/2025; the default is day first. */
 bool timestamp_parse(Span cell, Convention order, Timestamp *timestamp);
 
 /* Seconds from one to the other, to the nanosecond. */
