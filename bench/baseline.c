@@ -36,13 +36,6 @@ static const char *read_name(Span cell, char name[NAME_SIZE])
     return NULL;
 }
 
-static const char *read_count(Span cell, uint64_t largest, uint64_t *count)
-{
-    if (fibretry_read_count(cell.start, cell.length, count))
-        return "is not a count";
-    return *count > largest ? "is too large" : NULL;
-}
-
 static const char *read_time(Span cell, double *ns)
 {
     return fibretry_read_real(cell.start, cell.length, ns) || *ns <= 0 ? "is not a time above zero"
@@ -67,14 +60,15 @@ static const char *read_field(Timing *timing, size_t field, Span cell)
         break;
     }
     uint64_t count = 0;
-    const char *problem = read_count(cell, field == N ? INT64_MAX : INT32_MAX, &count);
+    if (fibretry_read_count(cell.start, cell.length, &count))
+        return "is not a count";
     if (field == N)
         timing->n = (int64_t)count;
     else if (field == THREADS)
         timing->threads = (unsigned)count;
     else
         timing->ns.samples = (size_t)count;
-    return problem;
+    return count > (field == N ? INT64_MAX : INT32_MAX) ? "is too large" : NULL;
 }
 
 static void on_cell(void *bytes, size_t length, void *context)

@@ -15,11 +15,11 @@ static bool option_unit(const Option *option, const char *value, Error *error)
 
 static bool option_date_order(const Option *option, const char *value, Error *error)
 {
+    static const char *const names[] = {"dmy", "mdy", "ymd"};
+    static const Convention orders[] = {DAY_FIRST, MONTH_FIRST, YEAR_FIRST};
     size_t index = 0;
-    const bool ok =
-        choose_name("--date-order", value, (const char *[]){"dmy", "mdy", "ymd"}, 3, &index, error);
-    *(Convention *)option->target =
-        (const Convention[]){DAY_FIRST, MONTH_FIRST, YEAR_FIRST}[ok ? index : 0];
+    const bool ok = choose_name("--date-order", value, names, COUNT_OF(names), &index, error);
+    *(Convention *)option->target = orders[ok ? index : 0];
     return ok;
 }
 

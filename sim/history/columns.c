@@ -211,18 +211,6 @@ static bool choose_filters(Choice *choice, const Layout *layout, const HistoryOp
     return true;
 }
 
-static bool fail_no_columns(const Layout *layout, Error *error)
-{
-    Text labels = {0};
-    layout_list(layout, &labels);
-    error_set(error, ERROR_INPUT,
-              "found no durations, nor a start and an end, in %s; name --duration-column, or "
-              "--start-column and --end-column",
-              text_string(&labels));
-    text_free(&labels);
-    return false;
-}
-
 bool columns_choose(Choice *choice, const Layout *layout, const HistoryOptions *options,
                     Error *error)
 {
@@ -259,6 +247,8 @@ bool columns_choose(Choice *choice, const Layout *layout, const HistoryOptions *
                    .column = c};
     }
     if (choice->durations.count + choice->intervals.count == 0)
-        return fail_no_columns(layout, error);
+        return layout_fail_listing(layout, "found no durations, nor a start and an end, in",
+                                   "; name --duration-column, or --start-column and --end-column",
+                                   error);
     return choose_filters(choice, layout, options, error);
 }

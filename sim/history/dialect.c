@@ -4,21 +4,15 @@
 
 #include <string.h>
 
-/* The delimiter that Excel's first line declares, as in "sep=;", or 0. */
-static char declared_delimiter(Span line)
-{
-    Cursor cursor = cursor_of(line);
-    cursor_take(&cursor, '"');
-    const Word word = cursor_word(&cursor);
-    if (!word_in(&word, "sep") || !cursor_take(&cursor, '='))
-        return '\0';
-    return cursor_peek(&cursor, 0);
-}
-
+/* Stores the delimiter if the first line declares one, as Excel's "sep=;" does. */
 static bool read_declaration(void *delimiter, Span piece, Error *error)
 {
     (void)error;
-    *(char *)delimiter = declared_delimiter(piece);
+    Cursor cursor = cursor_of(piece);
+    cursor_take(&cursor, '"');
+    const Word word = cursor_word(&cursor);
+    if (word_in(&word, "sep") && cursor_take(&cursor, '='))
+        *(char *)delimiter = cursor_peek(&cursor, 0);
     return false;
 }
 

@@ -246,14 +246,15 @@ static bool keep_better(Reading *reading, Reading *interval, Text *method, const
     return true;
 }
 
-/* Reads by duration and by start and end. If one of them would need a guess, uses the other. */
-static bool read_both(Reading *reading, Reading *interval, Text *method, const Input *input,
-                      Error *error)
+/*
+ * `reading` and `error` hold the duration column's outcome. Reads from start to end too, and if one
+ * of the two would need a guess, uses the other.
+ */
+static bool check_against_interval(Reading *reading, Reading *interval, Text *method,
+                                   const Input *input, Error *error)
 {
     Error failure = {0};
-    const bool has_duration = read_best_candidate(reading, input, &input->choice->durations, error);
-    if (error->kind == ERROR_SYSTEM)
-        return false;
+    const bool has_duration = error->kind == ERROR_NONE;
     const bool has_interval =
         read_best_candidate(interval, input, &input->choice->intervals, &failure);
     if (has_duration && has_interval)
@@ -274,16 +275,13 @@ static bool read_both(Reading *reading, Reading *interval, Text *method, const I
 bool infer_reading(Reading *reading, Text *method, const Input *input, Error *error)
 {
     const Choice *choice = input->choice;
-    if (choice->durations.count > 0 && choice->intervals.count > 0) {
-        Reading interval = {0};
-        const bool ok = read_both(reading, &interval, method, input, error);
-        reading_free(&interval);
-        return ok;
-    }
-    if (!read_best_candidate(reading, input,
-                             choice->durations.count > 0 ? &choice->durations : &choice->intervals,
-                             error))
-        return false;
-    describe(method, input->layout, reading);
-    return true;
+    const Candidates *first = choice->durations.count > 0 ? &choice->durations : &choice->intervals;
+    bool ok = read_best_candidate(reading, input, first, error);
+    Reading interval = {0};
+    if (first != &choice->intervals && choice->intervals.count > 0 && error->kind != ERROR_SYSTEM)
+        ok = check_against_interval(reading, &interval, method, input, error);
+    else if (ok)
+        describe(method, input->layout, reading);
+    reading_free(&interval);
+    return ok;
 }

@@ -192,14 +192,18 @@ ColumnLabel layout_label(const Layout *layout, size_t column)
     return label;
 }
 
-void layout_list(const Layout *layout, Text *out)
+bool layout_fail_listing(const Layout *layout, const char *before, const char *after, Error *error)
 {
+    Text labels = {0};
     for (size_t c = 0; c < layout->column_count && c < LABELS_LISTED; c++) {
-        text_add_separator(out, c, layout->column_count, " and ");
-        text_add(out, layout_label(layout, c).text);
+        text_add_separator(&labels, c, layout->column_count, " and ");
+        text_add(&labels, layout_label(layout, c).text);
     }
     if (layout->column_count > LABELS_LISTED)
-        text_format(out, " and %zu more", layout->column_count - LABELS_LISTED);
+        text_format(&labels, " and %zu more", layout->column_count - LABELS_LISTED);
+    error_set(error, ERROR_INPUT, "%s %s%s", before, text_string(&labels), after);
+    text_free(&labels);
+    return false;
 }
 
 bool layout_column(const Layout *layout, const char *flag, Span name, size_t *column, Error *error)
@@ -219,12 +223,8 @@ bool layout_column(const Layout *layout, const char *flag, Span name, size_t *co
         *column = (size_t)number - 1;
         return true;
     }
-    Text labels = {0};
-    layout_list(layout, &labels);
-    error_set(error, ERROR_INPUT, "%s '%.*s' is no column; the file has %s", flag, SPAN_ARGS(name),
-              text_string(&labels));
-    text_free(&labels);
-    return false;
+    error_set(error, ERROR_INPUT, "%s '%.*s' is no column; the file has", flag, SPAN_ARGS(name));
+    return layout_fail_listing(layout, error->message, "", error);
 }
 
 bool layout_is_decoration(const Layout *layout, const Row *row)

@@ -36,8 +36,8 @@ bool layout_column(const Layout *layout, const char *flag, Span name, size_t *co
 /* 'Start time', or column 2. */
 ColumnLabel layout_label(const Layout *layout, size_t column);
 
-/* Appends the first labels. */
-void layout_list(const Layout *layout, Text *out);
+/* Is false, with a message that lists the first labels between the two texts. */
+bool layout_fail_listing(const Layout *layout, const char *before, const char *after, Error *error);
 
 /* A header again, as in files that were joined, a rule of dashes, or a comment. */
 bool layout_is_decoration(const Layout *layout, const Row *row);
