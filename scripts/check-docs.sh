@@ -25,18 +25,26 @@ check_links() {
     done
 }
 
+compiled=0
+ran=0
 for page in README.md docs/*.md; do
     echo "-- $page"
     check_links "$page"
-    for program in $(blocks_of "$page" c); do
+    programs=$(blocks_of "$page" c)
+    blocks=$(blocks_of "$page" sh)
+    for program in $programs; do
         if grep -q '^int main' "$program"; then
             cc -std=c11 -Wall -Werror -Ifib/numbers -Ifib/retry -fsyntax-only "$program"
+            compiled=$((compiled + 1))
         fi
     done
-    for block in $(blocks_of "$page" sh); do
+    for block in $blocks; do
         # CI has just run the tests, by this very line.
         grep -vx 'make deps test' "$block" > "$scratch/commands"
         bash -e -o pipefail "$scratch/commands" < /dev/null > "$scratch/log" 2>&1 ||
             { cat "$block" "$scratch/log" >&2; exit 1; }
+        ran=$((ran + 1))
     done
 done
+echo "Compiled $compiled programs and ran $ran blocks."
+((compiled > 0 && ran > 0))

@@ -2,6 +2,7 @@
 # Installs from the tarball with gcc, and from a git URL with clang through DESTDIR. Each install is
 # then used with its source removed, and uninstalled. Every path has a space in it.
 set -euo pipefail
+shopt -s inherit_errexit
 cd "$(dirname "$0")/.."
 sh scripts/deps.sh check install
 checkout=$PWD
@@ -17,6 +18,13 @@ fail() {
 
 expect() { # WHAT ACTUAL WANTED
     [[ $2 == "$3" ]] || fail "$1: got '$2', not '$3'"
+}
+
+# A command's status would be lost in an argument of expect.
+expect_output() { # WHAT WANTED COMMAND...
+    local actual
+    actual=$("${@:3}") || fail "$1: '${*:3}' failed"
+    expect "$1" "$actual" "$2"
 }
 
 make_in_source() {
@@ -43,14 +51,18 @@ git_url() {
 }
 
 check_programs() {
-    expect 'fib 48' "$(fib 48)" 4807526976
+    local needs
+    expect_output 'fib 48' 4807526976 fib 48
     fibretry -- true
     fibbench --quick --suite word >/dev/null
     fibsim run --trials 1e4 >/dev/null
     for file in bench/{report.html,timings.csv,word.png} simulate/{report.html,summary.csv,cost.png}; do
         [[ -s results/$file ]] || fail "results/$file was not written"
     done
-    ! readelf -d "$prefix"/bin/* | grep 'NEEDED.*libfib' || fail 'a program needs our shared library'
+    for program in "$prefix"/bin/*; do
+        needs=$(dynamic_entries NEEDED "$program")
+        [[ $needs == *libc.so* && $needs != *libfib* ]] || fail "$program needs '$needs'"
+    done
 }
 
 check_manual() { # PROGRAM [COMMAND]
@@ -81,6 +93,7 @@ dynamic_entries() { # TAG FILE
 check_library() {
     local library=$prefix/lib/lib$1 public
     public=$(sed -n 's/^FIB[A-Z]*_API [^(]*[ *]\([a-z0-9_]*\)(.*/\1/p' "$prefix/include/$1.h" | sort)
+    [[ $public ]] || fail "found no functions in $1.h"
     expect "exports of lib$1.so" "$(nm -Dj --defined-only "$library.so" | sort)" "$public"
     expect "exports of lib$1.a" "$(nm -gj --defined-only "$library.a" | sort)" "$public"
     expect "soname of lib$1" "$(dynamic_entries SONAME "$library.so")" "lib$1.so.${version%%.*}"
@@ -94,10 +107,10 @@ check_consumer() { # COMPILER LANGUAGE
     eval "flags=($(pkg-config --cflags --libs fib fibretry))"
     "${compile[@]}" "${flags[@]}" -o shared
     expect "our libraries in shared $2" "$(dynamic_entries NEEDED shared | grep -c libfib)" 2
-    expect "shared $2" "$(LD_LIBRARY_PATH=$prefix/lib ./shared)" "$wanted"
+    expect_output "shared $2" "$wanted" env LD_LIBRARY_PATH="$prefix/lib" ./shared
     eval "flags=($(pkg-config --static --cflags --libs fib fibretry))"
     "${compile[@]}" -static "${flags[@]}" -o static
-    expect "static $2" "$(./static)" "$wanted"
+    expect_output "static $2" "$wanted" ./static
 }
 
 use_install() { # C-COMPILER C++-COMPILER
@@ -117,7 +130,7 @@ use_install() { # C-COMPILER C++-COMPILER
 check_uninstall() { # FOLDER [VARIABLE=VALUE]
     unpack
     make_in_source uninstall "${@:2}"
-    expect 'files left by uninstall' "$(find "$1" ! -type d)" ''
+    expect_output 'files left by uninstall' '' find "$1" ! -type d
     rm -rf "$source" "$1"
 }
 

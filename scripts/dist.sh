@@ -9,12 +9,14 @@ list_files() {
         git ls-files
     else
         find .ci .clang-format .clang-tidy .gitignore LICENSE Makefile ./*.md \
-            bench common docs fib results/reference scripts sim tests -type f | sed 's|^\./||'
+            bench common docs fib results/reference scripts sim tests -type f
     fi
 }
 
 mkdir -p "$1"
-list_files | sort -u | tar --create --file "$1/$2.tar" --files-from - --transform "s|^|$2/|" \
-    --format=ustar --owner=0 --group=0 --numeric-owner --mode=u+w,go-w,a+rX
+files=$(list_files)
+printf '%s\n' "$files" | sed 's|^\./||' | sort -u |
+    tar --create --file "$1/$2.tar" --files-from - --transform "s|^|$2/|" \
+        --format=ustar --owner=0 --group=0 --numeric-owner --mode=u+w,go-w,a+rX
 gzip -9nf "$1/$2.tar"
 echo "$1/$2.tar.gz"

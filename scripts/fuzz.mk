@@ -13,7 +13,7 @@ FUZZ_CFLAGS  := -O1 -g -fsanitize=fuzzer-no-link,address,undefined,float-cast-ov
 fuzz: need-fuzz ## fuzz the parsers, each for FUZZ_SECONDS (60)
 	$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC='$(FUZZ_CC)' CFLAGS='$(FUZZ_CFLAGS)' \
 	    $(FUZZ:%=$(BUILD)/fuzz/targets/%)
-	sh scripts/fuzz.sh $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ)
+	bash scripts/fuzz.sh $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ)
 
 FUZZERS := $(FUZZ_SOURCES:tests/fuzz/%.c=$(BUILD)/targets/%)
 $(FUZZERS): $(BUILD)/targets/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/parts.a

@@ -1,6 +1,6 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # fuzz.sh FOLDER SECONDS TARGET...    runs the fuzzers that `make fuzz` has built in FOLDER
-set -eu
+set -euo pipefail
 export LC_ALL=C
 
 folder=$1

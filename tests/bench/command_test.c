@@ -11,7 +11,7 @@ TestSuite(bench_command, .init = scratch_enter, .fini = scratch_leave);
 
 Test(bench_command, a_quick_run_writes_the_whole_report)
 {
-    const char *printed = shell_ok("fibbench --quick");
+    const char *printed = shell_ok("fibbench --quick | tr '\\n' ' '");
     assert_contains(printed, "theory says 1.618^n");
     assert_contains(printed, "results/bench/report.html");
     cr_assert_str_eq(
@@ -56,12 +56,13 @@ Test(bench_command, a_baseline_shows_what_changed)
     shell_ok("printf '%%s\\n' " HEADER
              " word,matrix,93,1,1e9,1e9,1e9,9 word,gmp,93,1,1e-6,1e-6,1e-6,9 "
              "word,doubling,93,1,5,1e-6,1e9,9 > old.csv");
-    assert_contains(shell_ok(QUICK_WORD " --baseline old.csv --out new"),
-                    "1 faster, 1 slower, 1 within noise");
+    const char *said = shell_ok(QUICK_WORD " --baseline old.csv --out new | tr '\\n' ' '");
+    assert_contains(said, "1 faster, 1 slower, 1 within noise");
+    assert_contains(said, "not in the baseline");
     cr_assert_str_eq(shell_ok("awk -F, '$3 == 93 { print $2, $NF }' new/timings.csv"),
                      "iterative new\nmemoized new\nmatrix faster\ndoubling same\ngmp slower\n");
-    cr_assert_null(strstr(shell_ok(QUICK_WORD " --baseline new/timings.csv --out new"),
-                          "not in the baseline"));
+    assert_lacks(shell_ok(QUICK_WORD " --baseline new/timings.csv --out new | tr '\\n' ' '"),
+                 "not in the baseline");
 }
 
 Test(bench_command, bad_input_is_refused_before_any_work)

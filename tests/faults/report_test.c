@@ -121,7 +121,7 @@ Test(report_faults, the_users_files_survive_and_our_stale_ones_do_not)
     shell_ok(RUN "--history r/in.csv --out r && test -s r/cost.png");
     shell_ok(
         "fibsim advise --history r/in.csv --out r && test ! -e r/cost.png -a ! -e r/summary.csv");
-    cr_assert_str_empty(shell("diff -r mine r | grep -v '^Only in r:'").out);
+    shell_ok("for file in in.csv photo.png plot.gp notes/a; do cmp mine/$file r/$file; done");
 
     shell_ok("cp mine/in.csv r/summary.csv");
     const Outcome clash = shell(RUN "--history r/summary.csv --out r");

@@ -42,7 +42,7 @@ void scratch_enter(void)
     cr_assert(files_make_path("work"));
 }
 
-static int run_bash(const char *command)
+static int run_bash(const char *command, bool is_strict)
 {
     const pid_t child = fork();
     cr_assert_geq(child, 0);
@@ -53,7 +53,12 @@ static int run_bash(const char *command)
         dup2(open("err", flags, 0600), STDERR_FILENO);
         for (int number = 1; number < NSIG; number++)
             signal(number, SIG_DFL);
-        if (chdir("work") == 0)
+        if (chdir("work") != 0)
+            _exit(127);
+        if (is_strict)
+            execlp("bash", "bash", "-euo", "pipefail", "-O", "inherit_errexit", "-c", command,
+                   (char *)NULL);
+        else
             execlp("bash", "bash", "-c", command, (char *)NULL);
         _exit(127);
     }
@@ -65,7 +70,7 @@ static int run_bash(const char *command)
 void scratch_leave(void)
 {
     setenv("SCRATCH", scratch, 1);
-    run_bash("chmod -R u+rwx \"$SCRATCH\"; rm -rf \"$SCRATCH\"");
+    run_bash("chmod -R u+rwx \"$SCRATCH\"; rm -rf \"$SCRATCH\"", false);
     while (kept_count > 0)
         free(kept[--kept_count]);
 }
@@ -84,7 +89,7 @@ __attribute__((format(printf, 1, 0))) static Outcome run(const char *format, va_
 {
     Text command = {0};
     text_vformat(&command, format, arguments);
-    Outcome outcome = {.status = run_bash(text_string(&command))};
+    Outcome outcome = {.status = run_bash(text_string(&command), must_succeed)};
     outcome.out = keep_file("out");
     outcome.err = keep_file("err");
     cr_assert(!must_succeed || outcome.status == 0, "%s\nexited %d: %s", text_string(&command),
@@ -114,6 +119,12 @@ const char *shell_ok(const char *format, ...)
 void assert_contains(const char *text, const char *words)
 {
     cr_assert_not_null(strstr(text, words), "no \"%s\" in:\n%.3000s", words, text);
+}
+
+void assert_lacks(const char *text, const char *words)
+{
+    cr_assert_str_not_empty(text, "nothing to search for \"%s\"", words);
+    cr_assert_null(strstr(text, words), "\"%s\" in:\n%.3000s", words, text);
 }
 
 void assert_refused(const char *command, int status, const char *words)

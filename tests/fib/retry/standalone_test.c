@@ -13,12 +13,16 @@ TestSuite(standalone, .init = copy_library, .fini = scratch_leave);
 
 Test(standalone, allocates_nothing_and_keeps_no_state)
 {
-    cr_assert_str_empty(
-        shell("nm -u ./*.o | grep -E 'alloc|free|strdup|exit|abort|puts| printf'").out);
-    cr_assert_str_empty(
-        shell("size -A ./*.o | awk '($1 == \".data\" || $1 == \".bss\") && $2'").out);
-    cr_assert_str_empty(
-        shell("nm -g --defined-only ./*.o | grep ' [A-Z] ' | grep -v ' fibretry_'").out);
+    static const char *const banned[] = {"alloc", "free", "strdup", "exit",
+                                         "abort", "puts", " printf"};
+    const char *called = shell_ok("nm -u ./*.o");
+    for (size_t i = 0; i < COUNT_OF(banned); i++)
+        assert_lacks(called, banned[i]);
+    cr_assert_str_eq(
+        shell_ok("size -A ./*.o | awk '$1 == \".data\" || $1 == \".bss\" { print $2 }' | sort -u"),
+        "0\n");
+    cr_assert_str_eq(shell_ok("nm -gj --defined-only ./*.o | cut -d _ -f 1 | sort -u"),
+                     "fibretry\n");
 }
 
 Test(standalone, works_from_cpp)
@@ -33,8 +37,9 @@ Test(standalone, the_coin_example_starts_over_on_success)
     const char *tosses = shell_ok("cc -I. \"$SOURCE/fib/retry/examples/coin.c\" ./*.o && "
                                   "./a.out fibonacci:base=100us | tee tosses");
     assert_contains(tosses, "retry 1 after 0.0001 s");
-    shell_ok("awk '$2 != ++expected { exit 1 } /success/ { expected = 0 } END { exit NR != 12 }' "
-             "tosses");
+    shell_ok(
+        "awk '$2 != ++expected { exit 1 } /success/ { expected = 0 } END { if (NR != 12) exit 1 }' "
+        "tosses");
 }
 
 Test(standalone, the_reconnect_example_outlasts_its_late_server)

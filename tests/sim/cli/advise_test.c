@@ -3,6 +3,7 @@
 
 #include <criterion/criterion.h>
 #include <math.h>
+#include <string.h>
 
 enum { RECOMMENDED, OPTIMAL, FIXED, LINEAR, FIBONACCI, EXPONENTIAL, GIVEN };
 
@@ -77,8 +78,10 @@ Test(advise, meets_a_goal_or_names_the_nearest)
     assert_near(csv_number(csv, OPTIMAL, "lag_s"), 59.9, 0.0016, "lag");
     assert_refused("fibsim advise --csv --recovery uniform:max=1m --mean-retries 0.5", 2,
                    "the nearest goal is --mean-retries 1\n");
-    shell_ok(
-        "fibsim advise --csv $(fibsim advise --csv --mean-lag 0 2>&1 | grep -o -e '--mean-lag.*')");
+    const Outcome refusal = shell("fibsim advise --csv --mean-lag 0");
+    cr_assert_eq(refusal.status, 2);
+    assert_contains(refusal.err, "the nearest goal is --mean-lag ");
+    shell_ok("fibsim advise --csv %s", strstr(refusal.err, "goal is ") + strlen("goal is "));
 }
 
 Test(advise, mixes_by_weight)
@@ -100,8 +103,9 @@ Test(advise, warns_of_few_outages_and_of_missing_blips)
         assert_contains(outcome.err, "too few to say much");
         assert_contains(outcome.err, "no blips");
     }
-    shell_ok(
-        "! fibsim advise --csv --history few.csv --recovery exponential:mean=5s 2>&1 | grep blips");
+    assert_lacks(
+        shell_ok("fibsim advise --csv --history few.csv --recovery exponential:mean=5s 2>&1"),
+        "blips");
 }
 
 Test(advise, writes_its_report)

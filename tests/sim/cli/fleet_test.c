@@ -56,16 +56,16 @@ Test(fleet, run_and_advise_print_a_command_that_works)
 {
     static const char *const sources[] = {"run --trials 100", "advise"};
     for (size_t i = 0; i < COUNT_OF(sources); i++)
-        cr_assert_eq(
-            csv_rows(shell_ok(
-                "eval \"$(fibsim %s | grep '^  fibsim fleet') --clients 9 --runs 1 --csv\"",
-                sources[i])),
-            2 * 10);
+        cr_assert_eq(csv_rows(shell_ok("hint=$(fibsim %s | grep '^  fibsim fleet'); "
+                                       "eval \"$hint --clients 9 --runs 1 --csv\"",
+                                       sources[i])),
+                     2 * 10);
 }
 
 Test(fleet, warns_of_a_short_horizon)
 {
-    assert_contains(shell(SMALL "--csv --runs 1 --horizon 1m").err, "too short to tell");
+    assert_contains(shell_ok(SMALL "--csv --runs 1 --horizon 1m 2>&1 > /dev/null"),
+                    "too short to tell");
 }
 
 Test(fleet, refuses_what_could_never_end)

@@ -49,6 +49,7 @@ Test(history, options_override_for_every_command)
     const Outcome run = shell("fibsim run --trials 10 --policy fixed:base=1m --history t.csv %s "
                               "--where kind=y --where kind=z",
                               flags);
+    cr_assert_eq(run.status, 0);
     cr_assert_eq(csv_number(run.out, 3, "exact"), 6);
     assert_contains(run.err, "'a' in minutes");
     assert_contains(run.err, "1 left out by --where (line 2)");
@@ -62,7 +63,7 @@ Test(history, options_override_for_every_command)
 
 Test(history, limits_are_refused_in_little_memory)
 {
-    shell_ok("truncate -s 1025M big.csv; (echo duration_s; yes 1 | head -n 10000001) > rows.csv; "
+    shell_ok("truncate -s 1025M big.csv; (echo duration_s; head -n 10000001 <(yes 1)) > rows.csv; "
              "(echo a,duration_s; head -c 1048577 /dev/zero | tr '\\0' x; echo ,1) > cell.csv");
     static const char *const cases[][2] = {{"big", "1 GiB"},
                                            {"rows", "10,000,000 rows"},

@@ -57,15 +57,19 @@ Test(retry_command, each_retry_is_one_line)
                      "fibretry: attempt 1 failed with status 1; retrying in 1 ms\n"
                      "fibretry: attempt 2 failed with status 1; retrying in 2 ms\n"
                      "fibretry: attempt 3 failed with status 1; giving up: no retries are left\n");
-    cr_assert_str_empty(shell("fibretry --quiet --policy fixed:base=0,retries=2 -- false").err);
-    cr_assert_str_empty(shell("fibretry -- true").err);
+    const Outcome quiet = shell("fibretry --quiet --policy fixed:base=0,retries=2 -- false");
+    cr_assert_eq(quiet.status, 1);
+    cr_assert_str_empty(quiet.err);
+    cr_assert_str_empty(shell_ok("fibretry -- true 2>&1"));
 }
 
 Test(retry_command, jitter_differs_unless_seeded)
 {
     const char *run = "fibretry --policy fixed:base=1ms,jitter=full,retries=8";
     cr_assert_str_neq(shell("%s false", run).err, shell("%s false", run).err);
-    cr_assert_str_eq(shell("%s --seed 7 false", run).err, shell("%s --seed 7 false", run).err);
+    const char *seeded = shell("%s --seed 7 false", run).err;
+    assert_contains(seeded, "attempt 9 failed");
+    cr_assert_str_eq(seeded, shell("%s --seed 7 false", run).err);
 }
 
 Test(retry_command, arguments_stay_text)
