@@ -4,9 +4,10 @@ C_FILES := $(call find_files,bench common fib sim tests,*.[ch])
 SCRIPTS := $(call find_files,scripts tests,*.sh) $(wildcard .ci/run) scripts/completion.bash
 STAMPS  := $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 
-lint: $(STAMPS) | need-lint ## check layout, clang-tidy, shellcheck and strict warnings
+lint: $(STAMPS) | need-lint ## check layout, includes, clang-tidy, shellcheck and strict warnings
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck $(SCRIPTS)
+	bash scripts/check-includes.sh $(C_FILES)
 
 format: | need-lint ## lay out the C files with clang-format
 	clang-format -i $(C_FILES)
