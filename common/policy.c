@@ -44,7 +44,8 @@ void policy_spell(Text *out, const fibretry_policy *rule)
     if (spec) {
         fibretry_policy_format(rule, spec, size);
         text_add(out, spec);
+    } else {
+        text_fail(out);
     }
-    out->failed |= !spec;
     free(spec);
 }

@@ -16,7 +16,7 @@ static void begin_cell(Table *table, bool is_number)
     TableCell *cells =
         array_reserve(table->cells, &table->cell_capacity, table->cell_count + 1, sizeof *cells);
     if (!cells) {
-        table->strings.failed = true;
+        text_fail(&table->strings);
         return;
     }
     table->cells = cells;
@@ -91,7 +91,6 @@ const char *table_cell(const Table *table, size_t row, size_t column)
 
 void table_write_csv(const Table *table, Text *out)
 {
-    out->failed |= table->strings.failed;
     for (size_t row = 0; row < table_rows(table); row++) {
         for (size_t column = 0; column < table->columns; column++) {
             if (table->cells[row * table->columns + column].is_number)
@@ -128,7 +127,6 @@ static void write_aligned_row(const Table *table, size_t row, const size_t *widt
 
 void table_write_aligned(const Table *table, Text *out)
 {
-    out->failed |= table->strings.failed;
     size_t widths[MOST_COLUMNS] = {0};
     for (size_t row = 0; row < table_rows(table); row++)
         for (size_t column = 0; column < table->columns; column++)

@@ -2,9 +2,23 @@
 
 #include "common/array.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+static atomic_bool any_failed;
+
+void text_fail(Text *text)
+{
+    text->failed = true;
+    any_failed = true;
+}
+
+bool text_any_failed(void)
+{
+    return any_failed;
+}
 
 static bool make_room(Text *text, size_t extra)
 {
@@ -12,7 +26,7 @@ static bool make_room(Text *text, size_t extra)
     if (bytes)
         text->bytes = bytes;
     else
-        text->failed = true;
+        text_fail(text);
     return bytes != NULL;
 }
 
@@ -37,7 +51,7 @@ void text_vformat(Text *text, const char *format, va_list arguments)
     const int length = vsnprintf(NULL, 0, format, again);
     va_end(again);
     if (length < 0) {
-        text->failed = true;
+        text_fail(text);
     } else if (make_room(text, (size_t)length)) {
         vsnprintf(text->bytes + text->length, (size_t)length + 1, format, arguments);
         text->length += (size_t)length;

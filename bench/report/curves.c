@@ -27,7 +27,6 @@ static Table headline_table(const Suite *suite, const Timings *timings, const Cu
     for (size_t i = 0; i < suite->contender_count; i++)
         text_format(&header, ",>%s", suite->contenders[i].name);
     Table table = table_make(text_string(&header));
-    table.strings.failed |= header.failed;
     text_free(&header);
 
     for (size_t size = 0; size < view->headline_count; size++) {

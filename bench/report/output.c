@@ -12,7 +12,7 @@ void output_section(Output *output, const char *heading, Table table)
     Section *sections = array_reserve(output->sections, &output->section_capacity,
                                       output->section_count + 1, sizeof *sections);
     if (!sections) {
-        output->report.page.failed = true;
+        text_fail(&output->report.page);
         table_free(&table);
         return;
     }

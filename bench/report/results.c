@@ -82,7 +82,6 @@ static void describe_method(const Timings *timings, Report *report)
                 timings->count, show_number((double)samples).text,
                 show_number((double)outliers).text);
     report_paragraphs(report, text_string(&method));
-    report->page.failed |= method.failed;
     text_free(&method);
 }
 
@@ -98,7 +97,6 @@ void results_present(const Results *results, Output *output)
     write_verdict(results, &changes, &output->verdict);
     report_title(report, "Ways to compute Fibonacci numbers, compared");
     report_verdict(report, text_string(&output->verdict));
-    report->page.failed |= output->verdict.failed;
 
     for (size_t i = 0; i < results->suites.count; i++) {
         const Suite *suite = results->suites.items[i];

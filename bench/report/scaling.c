@@ -71,7 +71,6 @@ static void add_crossovers(Tables *tables, const Suite *suite, const Timings *ti
             table_text(&tables->shown, text_string(&rivals));
             group = "";
         }
-        tables->shown.strings.failed |= rivals.failed;
         text_free(&rivals);
     }
 }

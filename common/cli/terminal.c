@@ -47,6 +47,8 @@ int terminal_finish(const Error *error)
         write_failure = errno;
     if (ferror(stdout) && !write_failure)
         write_failure = earlier ? earlier : EIO;
+    if (text_any_failed() && !write_failure)
+        write_failure = ENOMEM;
 
     if (error->kind != ERROR_NONE) {
         terminal_note("%s", error->message);
@@ -64,7 +66,7 @@ void terminal_text(const Text *text)
     progress_clear();
     if (write_failure)
         return;
-    if (text->failed)
+    if (text_any_failed())
         write_failure = ENOMEM;
     else if (fwrite(text_string(text), 1, text->length, stdout) != text->length)
         write_failure = errno;
@@ -131,7 +133,6 @@ void terminal_paragraphs(const char *paragraphs)
         text_add(&out, "\n\n");
         paragraphs += length;
     }
-    out.failed |= raw.failed || plain.failed;
     text_free(&raw);
     text_free(&plain);
     print_and_free(&out);

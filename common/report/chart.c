@@ -36,10 +36,11 @@ void chart_point(Chart *chart, size_t series, double x, double y)
 {
     ChartPoint *points = array_reserve(chart->points, &chart->point_capacity,
                                        chart->point_count + 1, sizeof *points);
-    chart->plot.data.failed |= !points;
     if (points) {
         chart->points = points;
         points[chart->point_count++] = (ChartPoint){chart->panel_count - 1, series, x, y};
+    } else {
+        text_fail(&chart->plot.data);
     }
 }
 

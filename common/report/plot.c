@@ -103,7 +103,7 @@ static void write_script(Plot *plot, const char *template_text)
 {
     plot_number(plot, "width", PLOT_WIDTH);
     plot_number(plot, "height", plot->height);
-    Text script = {.failed = plot->variables.failed};
+    Text script = {0};
     text_format(&script, "# Redraw with: gnuplot %s.gp\nset encoding utf8\n\n%s\n", plot->name,
                 text_string(&plot->variables));
     text_add(&script, "do for [format in \"svg png\"] {\n");

@@ -71,7 +71,6 @@ static void write_axis(Plot *plot, const char *variable, const char *name, Axis 
                         show(axis->tics[i].value).text, axis->tics[i].value);
     text_add(&command, ")");
     plot_string(plot, variable, text_string(&command));
-    plot->variables.failed |= command.failed;
     text_free(&command);
 }
 
@@ -160,7 +159,6 @@ static void write_linear_axis(Plot *plot, const char *variable, const char *name
                     (first + i) * step);
     text_add(&command, ")");
     plot_string(plot, variable, text_string(&command));
-    plot->variables.failed |= command.failed;
     text_free(&command);
 }
 

@@ -25,7 +25,11 @@ void report_close(Report *report)
 
 void report_file(Report *report, const char *name, const Text *contents)
 {
-    if (report->error.kind == ERROR_NONE)
+    if (report->error.kind != ERROR_NONE)
+        return;
+    if (text_any_failed())
+        (void)fail_memory(&report->error);
+    else
         folder_write(report->folder, name, contents, &report->error);
 }
 
@@ -77,14 +81,12 @@ void report_paragraphs(Report *report, const char *paragraphs)
         add_element(&report->page, indent ? "pre" : "p", "", text_string(&line));
         paragraphs += length;
     }
-    report->page.failed |= line.failed;
     text_free(&line);
 }
 
 void report_table(Report *report, const Table *table)
 {
     Text *page = &report->page;
-    page->failed |= table->strings.failed;
     text_add(page, "<div class=\"table\"><table>\n");
     for (size_t row = 0; row < table_rows(table); row++) {
         /* An empty first cell continues the group above. */

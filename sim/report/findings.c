@@ -9,7 +9,6 @@ void findings_begin_page(const Findings *findings, Report *report, const char *m
     report_csv(report, main_name, &findings->main);
     report_title(report, findings->title);
     report_verdict(report, text_string(&findings->verdict));
-    report->page.failed |= findings->verdict.failed;
     report_heading(report, "Results");
     report_table(report, &findings->overview);
 }
