@@ -2,21 +2,20 @@
 
 #include "bench/report/output.h"
 #include "bench/suites/term.h"
-#include "common/report/plot.h"
-
-#include <math.h>
+#include "common/report/dots.h"
 
 enum { WAYS = 2 };
 
 /* The article's figures, measured in JavaScript. */
 static const struct {
     double ns;
-    const char *as_printed;
+    const char *as_printed, *note;
     const char *there, *here;
 } article[WAYS] = {
-    [RECURSIVE] = {30.101e9, "30.101 s", "Recursion, article (JavaScript)",
+    [RECURSIVE] = {30.101e9, "30.101 s", NULL, "Recursion, article (JavaScript)",
                    "Recursion, this run (C)"},
-    [ITERATIVE] = {0.266e6, "0.266 ms", "Loop, article (JavaScript)", "Loop, this run (C)"},
+    [ITERATIVE] = {0.266e6, "0.266 ms", "(0.266 ms)", "Loop, article (JavaScript)",
+                   "Loop, this run (C)"},
 };
 
 static const char TITLE[] = "The article's experiment: F(48)";
@@ -69,34 +68,26 @@ static void add_tables(const Timing *const rows[WAYS], Output *output)
     output_section(output, TITLE, shown);
 }
 
-static void add_point(Plot *plot, size_t way, bool is_ours, double ns)
-{
-    const size_t row = 2 * way + is_ours;
-    plot_string_at(plot, "names", row, is_ours ? article[way].here : article[way].there);
-    plot_string_at(plot, "times", row, is_ours ? show_ns(ns).text : article[way].as_printed);
-    plot_string_at(plot, "colours", row, plot_colour(way));
-    plot_number_at(plot, "seconds", row, ns / 1e9);
-    PLOT_ROW(plot, (double)row + 1, ns / 1e9, is_ours);
-}
-
 static void add_plot(const Timing *const rows[WAYS], Report *report)
 {
-    static const char *const arrays[] = {"names", "times", "colours", "seconds"};
-    Plot plot = plot_begin(report, "article", TITLE);
-    plot.height = 340;
-    plot_number(&plot, "rows", 2 * WAYS);
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        plot_array(&plot, arrays[i], 2 * WAYS);
-    plot_block(&plot, "row seconds is_this_run");
+    DotRow dots[2 * WAYS];
     for (size_t way = 0; way < WAYS; way++) {
-        add_point(&plot, way, false, article[way].ns);
-        add_point(&plot, way, true, rows[way]->ns.median);
+        const double seconds = article[way].ns / NS_PER_SECOND;
+        const Summary ns = rows[way]->ns;
+        dots[2 * way] = (DotRow){
+            article[way].there, plot_colour(way), {seconds, seconds, seconds}, article[way].note};
+        dots[2 * way + 1] =
+            (DotRow){article[way].here,
+                     plot_colour(way),
+                     {ns.median / NS_PER_SECOND, ns.low / NS_PER_SECOND, ns.high / NS_PER_SECOND},
+                     NULL};
     }
-    const double longest_s = fmax(article[RECURSIVE].ns, rows[RECURSIVE]->ns.median) / 1e9;
-    plot_duration_axis(&plot, "time_axis", "x", 1e-9, 60 * longest_s, 8);
-    plot_finish(&plot, "bench-article.gp",
-                "The recursion makes 9,615,053,951 calls, and the loop 47 additions. The article's "
-                "times come from another language and machine, so they compare only loosely.");
+    Plot plot = plot_begin(report, "article", TITLE);
+    dots_draw(&plot, dots, COUNT_OF(dots),
+              (ChartAxis){.label = "Time to compute F(48), on a logarithmic scale",
+                          .scale = SCALE_LOG_DURATION},
+              "The recursion makes 9,615,053,951 calls, and the loop 47 additions. The article's "
+              "times come from another language and machine, so they compare only loosely.");
 }
 
 void article_present(const Suite *suite, const Timings *timings, Output *output)

@@ -1,24 +1,9 @@
 #include "bench/report/curves.h"
 
 #include "bench/report/output.h"
-#include "common/report/plot.h"
+#include "common/report/chart.h"
 
 #include <math.h>
-
-enum { BLACK = 6 };
-
-typedef struct {
-    double low, high;
-} Range;
-
-typedef struct {
-    Range n, seconds, close_up;
-} Extent;
-
-static void widen(Range *range, double low, double high)
-{
-    *range = (Range){fmin(range->low, low), fmax(range->high, high)};
-}
 
 static Table headline_table(const Suite *suite, const Timings *timings, const CurvesView *view)
 {
@@ -40,52 +25,26 @@ static Table headline_table(const Suite *suite, const Timings *timings, const Cu
     return table;
 }
 
-/* What the close-up divides a time at n by. */
-static double close_up_unit_ns(const CurvesView *view, Curve control, int64_t n)
+/* A time in seconds or, given a control, as a multiple of the control's time at the same n. */
+static void add_time(Chart *chart, size_t series, int64_t n, double ns, const Curve *control)
 {
-    if (!view->close_up_is_relative)
-        return 1e9;
-    const Timing *row = curve_find(control, n);
-    return row ? row->ns.median : (double)NAN;
-}
-
-static Extent add_curves(Plot *plot, const Suite *suite, const Timings *timings,
-                         const CurvesView *view)
-{
-    const Range empty = {INFINITY, 0};
-    Extent extent = {empty, empty, empty};
-    const Curve control = suite_curve(suite, suite->control, timings);
-    plot_number(plot, "curves", (double)suite->contender_count);
-    plot_array(plot, "names", suite->contender_count);
-    plot_array(plot, "colours", suite->contender_count);
-    for (size_t i = 0; i < suite->contender_count; i++) {
-        plot_string_at(plot, "names", i, suite->contenders[i].name);
-        plot_string_at(plot, "colours", i, plot_colour(i == suite->control ? BLACK : i));
-        plot_block(plot, "n median_s low_s high_s close_up_median close_up_low close_up_high");
-        const Curve curve = suite_curve(suite, i, timings);
-        for (size_t j = 0; j < curve.count; j++) {
-            const double n = (double)curve.rows[j].n;
-            const Summary ns = curve.rows[j].ns;
-            const double unit = close_up_unit_ns(view, control, curve.rows[j].n);
-            PLOT_ROW(plot, n, ns.median / 1e9, ns.low / 1e9, ns.high / 1e9, ns.median / unit,
-                     ns.low / unit, ns.high / unit);
-            widen(&extent.n, n, n);
-            widen(&extent.seconds, ns.low / 1e9, ns.high / 1e9);
-            if (i >= view->close_up_from)
-                widen(&extent.close_up, ns.low / unit, ns.high / unit);
-        }
+    double unit_ns = NS_PER_SECOND;
+    if (control) {
+        const Timing *row = curve_find(*control, n);
+        unit_ns = row ? row->ns.median : (double)NAN;
     }
-    return extent;
+    chart_point(chart, series, (double)n, ns / unit_ns);
 }
 
-static void add_axes(Plot *plot, const CurvesView *view, Extent extent)
+/* Contender i has two series: 2i for its medians, and 2i + 1 for their intervals. */
+static void add_curve(Chart *chart, size_t contender, Curve curve, const Curve *control)
 {
-    plot_number(plot, "logarithmic_n", view->logarithmic_n);
-    plot_string(plot, "n_label", view->n_label ? view->n_label : "Index n");
-    plot_number(plot, "last_n", extent.n.high);
-    plot_duration_axis(plot, "time_axis", "y", extent.seconds.low / 2, extent.seconds.high * 2, 12);
-    (view->close_up_is_relative ? plot_number_axis : plot_duration_axis)(
-        plot, "close_up_axis", "y", extent.close_up.low / 1.25, extent.close_up.high * 1.25, 10);
+    for (size_t j = 0; j < curve.count; j++) {
+        add_time(chart, 2 * contender, curve.rows[j].n, curve.rows[j].ns.median, control);
+        add_time(chart, 2 * contender + 1, curve.rows[j].n, curve.rows[j].ns.low, control);
+    }
+    for (size_t j = curve.count; j-- > 0;)
+        add_time(chart, 2 * contender + 1, curve.rows[j].n, curve.rows[j].ns.high, control);
 }
 
 void curves_present(const Suite *suite, const Timings *timings, const CurvesView *view,
@@ -93,11 +52,23 @@ void curves_present(const Suite *suite, const Timings *timings, const CurvesView
 {
     output_section(output, suite->title, headline_table(suite, timings, view));
 
-    Plot plot = plot_begin(&output->report, suite->name, suite->title);
-    add_axes(&plot, view, add_curves(&plot, suite, timings, view));
-    plot_number(&plot, "control", (double)suite->control + 1);
-    plot_number(&plot, "close_up_from", (double)view->close_up_from + 1);
-    plot_number(&plot, "close_up_is_relative", view->close_up_is_relative);
-    plot_string(&plot, "close_up_title", view->close_up_title);
-    plot_finish(&plot, "bench-curves.gp", view->caption);
+    const ChartAxis n = {.label = view->n_label ? view->n_label : "Index n",
+                         .scale = view->logarithmic_n ? SCALE_LOG : SCALE_LINEAR};
+    const ChartAxis time = {.label = "Time per call", .scale = SCALE_LOG_DURATION};
+    Chart chart;
+    chart_begin(&chart, &output->report, suite->name, suite->title);
+    chart_panel(&chart, "All algorithms", n, time);
+    for (size_t i = 0; i < suite->contender_count; i++) {
+        const char *colour = plot_colour(i == suite->control ? PLOT_BLACK : i);
+        chart_series(&chart, suite->contenders[i].name, colour, STYLE_BEADS);
+        chart_series(&chart, "", colour, STYLE_BAND);
+        add_curve(&chart, i, suite_curve(suite, i, timings), NULL);
+    }
+
+    const Curve control = suite_curve(suite, suite->control, timings);
+    const ChartAxis ratio = {.label = view->ratio_label, .scale = SCALE_LOG};
+    chart_panel(&chart, view->close_up_title, n, ratio.label ? ratio : time);
+    for (size_t i = view->close_up_from; i < suite->contender_count; i++)
+        add_curve(&chart, i, suite_curve(suite, i, timings), ratio.label ? &control : NULL);
+    chart_finish(&chart, view->caption);
 }

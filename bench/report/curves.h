@@ -8,9 +8,9 @@ typedef struct {
     const int64_t *headline_sizes;
     size_t headline_count;
     bool logarithmic_n;
-    const char *n_label;       /* NULL for "Index n" */
-    size_t close_up_from;      /* the close-up has this contender and those after it */
-    bool close_up_is_relative; /* ... as multiples of the control's time */
+    const char *n_label;     /* NULL for "Index n" */
+    size_t close_up_from;    /* the close-up has this contender and those after it */
+    const char *ratio_label; /* if not NULL, the close-up shows multiples of the control's time */
     const char *close_up_title;
     const char *caption;
 } CurvesView;

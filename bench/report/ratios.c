@@ -1,7 +1,7 @@
 #include "bench/report/ratios.h"
 
 #include "bench/report/output.h"
-#include "common/report/plot.h"
+#include "common/report/dots.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -103,28 +103,24 @@ static void add_rows(const Figure *figure, Table *csv, Table *shown)
 static void draw(const Suite *suite, const RatiosView *view, const Figure *figures, size_t count,
                  Report *report)
 {
-    enum { ROW_HEIGHT = 30, FRAME_HEIGHT = 125 };
-    Plot plot = plot_begin(report, suite->name, suite->title);
-    plot_array(&plot, "names", count);
-    plot_array(&plot, "values", count);
-    plot_block(&plot, "row ratio target threads");
-    double widest = 1;
+    DotRow rows[MOST_FIGURES];
+    Caption labels[MOST_FIGURES];
     for (size_t i = 0; i < count; i++) {
-        const Timing *ours = figures[i].ours;
-        char text[160];
-        snprintf(text, sizeof text, "%s, %s %s", figures[i].ratio->work, view->size_name,
-                 show_number((double)ours->n).text);
-        plot_string_at(&plot, "names", i, text);
-        snprintf(text, sizeof text, "%.2f%s", figures[i].share.median,
-                 figures[i].control > WORST_CONTROL ? " ?" : "");
-        plot_string_at(&plot, "values", i, text);
-        PLOT_ROW(&plot, (double)i + 1, figures[i].share.median, figures[i].ratio->target,
-                 ours->threads);
-        widest = fmax(widest, fmax(figures[i].share.median, figures[i].ratio->target));
+        const Figure *figure = &figures[i];
+        const bool is_threaded = figure->ours->threads > 1;
+        const char *note = figure->control > WORST_CONTROL ? "on 2 threads ?" : "on 2 threads";
+        snprintf(labels[i].text, sizeof labels[i].text, "%s, %s %s", figure->ratio->work,
+                 view->size_name, show_number((double)figure->ours->n).text);
+        rows[i] = (DotRow){labels[i].text,
+                           plot_colour(is_threaded ? 0 : 1),
+                           {figure->share.median, figure->share.low, figure->share.high},
+                           is_threaded ? note : NULL};
     }
-    plot_linear_axis(&plot, "x_axis", "x", 0, 1.05 * widest, 8);
-    plot.height = FRAME_HEIGHT + 30 + ROW_HEIGHT * (int)count;
-    plot_finish(&plot, "bench-ratios.gp", view->caption);
+    Plot plot = plot_begin(report, suite->name, suite->title);
+    dots_draw(
+        &plot, rows, count,
+        (ChartAxis){.label = "Our time ÷ the baseline's (below 1 is faster)", .scale = SCALE_LOG},
+        view->caption);
 }
 
 void ratios_present(const Suite *suite, const Timings *timings, const RatiosView *view,

@@ -45,7 +45,7 @@ static void present(const Suite *suite, const Timings *timings, Output *output)
         .headline_count = COUNT_OF(headline),
         .logarithmic_n = true,
         .close_up_from = MATRIX,
-        .close_up_is_relative = true,
+        .ratio_label = "Time ÷ gmp's time",
         .close_up_title = "The fast algorithms beside GMP",
         .caption = "Median time of one call, with its 95% interval as a band. The result stays in "
                    "binary. A line ends where its algorithm would need too much time or, for the "

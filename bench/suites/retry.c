@@ -153,7 +153,7 @@ static void present(const Suite *suite, const Timings *timings, Output *output)
         .headline_count = COUNT_OF(sizes),
         .logarithmic_n = true,
         .n_label = "Retry number n",
-        .close_up_is_relative = true,
+        .ratio_label = "Time ÷ rand_r's time",
         .close_up_title = "Against one random number from libc",
         .caption = "Median time of one fibretry_backoff_next(), jitter included, over the 16 "
                    "retries from n, with its 95% interval as a band. The uncapped policy is an "

@@ -11,6 +11,13 @@
 /* In pixels. */
 enum { HEADING_HEIGHT = 52, LEGEND_ROW = 22, LEGEND_SAMPLE = 36, LEGEND_GAP = 26, LETTER = 8 };
 
+/* In letters. A row of panels shares its room for titles. */
+enum { WIDEST_LEGEND = 54, WIDEST_TITLE = 100, TITLE_ROOM = 105 };
+
+/* The share of a fitted axis that is left clear beyond the points. */
+static const double LINEAR_MARGIN = 0.05;
+static const double LOG_MARGIN = 0.04;
+
 void chart_begin(Chart *chart, Report *report, const char *name, const char *title)
 {
     *chart = (Chart){.plot = plot_begin(report, name, title)};
@@ -20,7 +27,7 @@ size_t chart_series(Chart *chart, const char *label, const char *colour, Style s
 {
     if (chart->series_count == MOST_SERIES)
         return MOST_SERIES;
-    chart->series[chart->series_count] = (Series){label_fit(label, 54), colour, style};
+    chart->series[chart->series_count] = (Series){label_fit(label, WIDEST_LEGEND), colour, style};
     return chart->series_count++;
 }
 
@@ -28,7 +35,7 @@ Panel *chart_panel(Chart *chart, const char *title, ChartAxis x, ChartAxis y)
 {
     chart->panel_count += chart->panel_count < MOST_PANELS;
     Panel *panel = &chart->panels[chart->panel_count - 1];
-    *panel = (Panel){.title = label_fit(title, 100), .x = x, .y = y};
+    *panel = (Panel){.title = label_fit(title, WIDEST_TITLE), .x = x, .y = y};
     return panel;
 }
 
@@ -66,9 +73,10 @@ static ChartAxis fitted_axis(const Chart *chart, size_t index, bool is_x)
         }
     }
     if (axis.scale < SCALE_LOG) {
-        axis.high = axis.high > axis.low + 1e-6 ? axis.high + 0.05 * (axis.high - axis.low) : 1;
+        axis.high =
+            axis.high > axis.low + 1e-6 ? axis.high + LINEAR_MARGIN * (axis.high - axis.low) : 1;
     } else if (axis.high > 0) {
-        const double margin = pow(axis.high / axis.low, 0.04);
+        const double margin = pow(axis.high / axis.low, LOG_MARGIN);
         axis.low /= margin;
         axis.high *= margin;
     }
@@ -110,7 +118,8 @@ static void write_panels(Chart *chart, size_t columns)
         plot_array(plot, arrays[i], chart->panel_count);
     for (size_t i = 0; i < chart->panel_count; i++) {
         const Panel *panel = &chart->panels[i];
-        plot_string_at(plot, "panel_title", i, label_fit(panel->title.text, 105 / columns).text);
+        plot_string_at(plot, "panel_title", i,
+                       label_fit(panel->title.text, TITLE_ROOM / columns).text);
         plot_string_at(plot, "mark", i, panel->mark ? panel->mark : "");
         plot_number_at(plot, "mark_x", i, panel->mark_x);
         write_axis(chart, i, "x", columns > 2 ? 5 : 12 / columns);
@@ -182,7 +191,7 @@ static void write_points(Chart *chart)
 
 void chart_finish(Chart *chart, const char *caption)
 {
-    static const int row_heights[] = {0, 470, 360, 280};
+    static const int row_heights[] = {0, 470, 360, 280}; /* pixels, by number of columns */
     size_t columns = chart->columns;
     if (columns == 0)
         columns = chart->panel_count == 2 || chart->panel_count == 4 ? 2 : 3;

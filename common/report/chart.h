@@ -2,8 +2,8 @@
 #ifndef COMMON_REPORT_CHART_H
 #define COMMON_REPORT_CHART_H
 
+#include "common/report/caption.h"
 #include "common/report/plot.h"
-#include "sim/report/labels.h"
 
 enum { MOST_SERIES = 72, MOST_PANELS = 36 };
 
@@ -21,8 +21,16 @@ typedef struct {
     double low, high; /* equal to fit the points */
 } ChartAxis;
 
-/* The values are chart.gp's. */
-typedef enum { STYLE_LINE = 1, STYLE_DASHED, STYLE_AREA, STYLE_DOT, STYLE_RING, STYLE_BEADS } Style;
+/* chart.gp knows these by number. */
+typedef enum {
+    STYLE_BAND, /* a pale fill; give the points of one edge, then those of the other backwards */
+    STYLE_LINE,
+    STYLE_DASHED,
+    STYLE_AREA,
+    STYLE_DOT,
+    STYLE_RING,
+    STYLE_BEADS /* a line with dots */
+} Style;
 
 typedef struct {
     Caption label; /* empty to stay out of the legend */

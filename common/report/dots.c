@@ -7,7 +7,11 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ROW_HEIGHT = 23, FRAME_HEIGHT = 120, LETTER = 8, WIDEST_LABEL = 44 };
+/* In pixels. */
+enum { ROW_HEIGHT = 23, FRAME_HEIGHT = 120, LETTER = 8, LABEL_GAPS = 50, VALUE_GAP = 20 };
+enum { RIGHT_MARGIN = 30 }; /* as in dots.gp */
+
+enum { WIDEST_LABEL = 44, WIDEST_HEADING = 100 }; /* in letters */
 
 static Caption value_text(const DotRow *row, Scale scale)
 {
@@ -35,7 +39,8 @@ void dots_draw(Plot *plot, const DotRow *rows, size_t count, ChartAxis axis, con
         const bool has_dot = rows[i].colour && isfinite(value->mean) && value->mean > 0;
         const double from = value->low > 0 ? value->low : value->mean;
         const double to = fmax(value->high, value->mean);
-        const Caption label = label_fit(rows[i].label, rows[i].colour ? WIDEST_LABEL : 100);
+        const Caption label =
+            label_fit(rows[i].label, rows[i].colour ? WIDEST_LABEL : WIDEST_HEADING);
         const Caption text = value_text(&rows[i], axis.scale);
         plot_string_at(plot, "row_label", i, label.text);
         plot_string_at(plot, "colour", i, rows[i].colour ? rows[i].colour : "");
@@ -50,8 +55,9 @@ void dots_draw(Plot *plot, const DotRow *rows, size_t count, ChartAxis axis, con
     }
 
     /* The axis runs on past the last dot, to make room for its text. */
-    const double left = 50 + LETTER * widest_label;
-    const double text_share = fmin((LETTER * widest_value + 20) / (PLOT_WIDTH - left - 30), 0.6);
+    const double left = LABEL_GAPS + LETTER * widest_label;
+    const double text_share =
+        fmin((LETTER * widest_value + VALUE_GAP) / (PLOT_WIDTH - left - RIGHT_MARGIN), 0.6);
     low /= 1.4;
     high *= pow(fmax(high / low, 2), text_share / (1 - text_share));
     (axis.scale == SCALE_LOG ? plot_number_axis : plot_duration_axis)(plot, "x_axis", "x", low,

@@ -56,7 +56,7 @@ void plot_row(Plot *plot, const double *values, size_t count);
 void plot_finish(Plot *plot, const char *template_name, const char *caption);
 
 /* "#rrggbb", safe for colour-blind readers: Okabe and Ito's palette, then Paul Tol's. */
-enum { PLOT_COLOURS = 17 };
+enum { PLOT_COLOURS = 17, PLOT_BLACK = 6 };
 const char *plot_colour(size_t index);
 
 #endif

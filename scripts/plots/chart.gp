@@ -1,5 +1,5 @@
 # Panels of lines and points under one legend. Positions are in pixels from the top left.
-# look: 1 line, 2 dashed, 3 area, 4 dot, 5 ring, 6 line with dots
+# look: 0 band, 1 line, 2 dashed, 3 area, 4 dot, 5 ring, 6 line with dots
 across_at(px) = px / real(width)
 down_at(px) = 1 - px / real(height)
 dash(s) = look[s] == 2 ? 2 : 1
@@ -49,10 +49,13 @@ do for [p = 1:|panel_title|] {
         set label mark[p] at first mark_x[p], graph 0 offset 0.5, 0.7 font ",11" textcolor rgb faint
     }
     block = (p - 1) * |legend| - 1
-    plot for [s = 1:|legend|] data index block + s using 1:(look[s] == 3 ? $2 : NaN) \
+    plot for [s = 1:|legend|] data index block + s using 1:(look[s] == 0 ? $2 : NaN) \
+            with filledcurves closed fillstyle transparent solid 0.2 noborder \
+            linecolor rgb colour[s], \
+        for [s = 1:|legend|] data index block + s using 1:(look[s] == 3 ? $2 : NaN) \
             with filledcurves y=0 fillstyle solid border linewidth 0.5 linecolor rgb colour[s], \
         for [s = |legend|:1:-1] data index block + s \
-            using 1:(look[s] <= 2 || look[s] == 6 ? $2 : NaN) with lines \
+            using 1:(look[s] == 1 || look[s] == 2 || look[s] == 6 ? $2 : NaN) with lines \
             linewidth (look[s] == 2 ? 1.4 : 2) dashtype dash(s) linecolor rgb colour[s], \
         for [s = |legend|:1:-1] data index block + s using 1:(look[s] >= 4 ? $2 : NaN) with points \
             pointtype (look[s] == 5 ? 6 : 7) linewidth 2 linecolor rgb colour[s] \

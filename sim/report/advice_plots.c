@@ -2,6 +2,7 @@
 
 #include "common/report/chart.h"
 #include "sim/advice/frontier.h"
+#include "sim/report/labels.h"
 
 #include <math.h>
 #include <stdio.h>

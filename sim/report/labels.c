@@ -2,41 +2,12 @@
 
 #include "common/quote.h"
 #include "common/report/plot.h"
-#include "common/utf8.h"
 
-#include <stdio.h>
-#include <string.h>
-
-enum { FAMILY_COLOURS = 4, MOST_BYTES_A_SIDE = 120 };
-
-static bool continues_character(char byte)
-{
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
-Caption label_fit(const char *text, size_t width)
-{
-    Caption caption;
-    const size_t length = strlen(text);
-    if (length < sizeof caption.text && utf8_width(text, length) <= width) {
-        memcpy(caption.text, text, length + 1);
-        return caption;
-    }
-    size_t head = length < MOST_BYTES_A_SIDE ? length : MOST_BYTES_A_SIDE;
-    size_t tail = length - head;
-    while (head > 0 &&
-           (continues_character(text[head]) || utf8_width(text, head) > (width - 1) / 2))
-        head--;
-    while (continues_character(text[tail]) || utf8_width(text + tail, length - tail) > width / 2)
-        tail++;
-    snprintf(caption.text, sizeof caption.text, "%.*s…%.*s", (int)head, text, MOST_BYTES_A_SIDE,
-             text + tail);
-    return caption;
-}
+enum { FAMILY_COLOURS = 4, WIDEST_NAME = 60 };
 
 void label_add(Text *out, const char *name)
 {
-    quote_plain(out, label_fit(name, 60).text);
+    quote_plain(out, label_fit(name, WIDEST_NAME).text);
 }
 
 const char *label_of_family(fibretry_family family)
@@ -50,7 +21,7 @@ const char *colour_of_family(fibretry_family family)
                                      [FIBRETRY_FIXED] = 1,
                                      [FIBRETRY_EXPONENTIAL] = 2,
                                      [FIBRETRY_LINEAR] = 3,
-                                     [FIBRETRY_LIST] = 6};
+                                     [FIBRETRY_LIST] = PLOT_BLACK};
     return plot_colour(colours[family]);
 }
 

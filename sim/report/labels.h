@@ -3,13 +3,7 @@
 #define SIM_REPORT_LABELS_H
 
 #include "common/policy.h"
-
-typedef struct {
-    char text[256];
-} Caption;
-
-/* The text in at most `width` columns, with "…" in place of its middle if it is longer. */
-Caption label_fit(const char *text, size_t width);
+#include "common/report/caption.h"
 
 /* Appends a spec or a file's name to a sentence: on one line, and not too long. */
 void label_add(Text *out, const char *name);

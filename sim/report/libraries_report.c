@@ -3,6 +3,7 @@
 #include "common/report/dots.h"
 #include "common/units.h"
 #include "sim/model/walk.h"
+#include "sim/report/labels.h"
 
 #include <math.h>
 #include <stdio.h>

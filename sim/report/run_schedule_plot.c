@@ -6,6 +6,7 @@
 #include "common/units.h"
 #include "common/utf8.h"
 #include "sim/compare/sweeps.h"
+#include "sim/report/labels.h"
 
 #include <math.h>
 #include <stdio.h>
