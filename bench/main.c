@@ -1,7 +1,7 @@
 /* fibbench: times the Fibonacci algorithms, and reports on them. */
 #include "bench/baseline.h"
 #include "bench/machine.h"
-#include "bench/report/results.h"
+#include "bench/report/page.h"
 #include "bench/run.h"
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
@@ -77,14 +77,14 @@ static bool run_suites(Results *results, Error *error)
     for (size_t i = 0; i < results->suites.count; i++)
         if (!run_suite(results->suites.items[i], results->quick, &results->timings, error))
             return false;
-    return true;
+    return results_analyse(results, error);
 }
 
 static void run_to_csv(Results *results, Error *error)
 {
     if (!run_suites(results, error))
         return;
-    Table table = results_table(results);
+    Table table = page_timings_table(results);
     terminal_csv(&table);
     table_free(&table);
 }
@@ -94,7 +94,7 @@ static void run_to_report(const Request *request, Results *results, Error *error
     Output output = {0};
     if (report_open(&output.report, request->out, TIMINGS_FILE, error) &&
         run_suites(results, error)) {
-        results_present(results, &output);
+        page_present(results, &output);
         if (report_publish(&output.report, text_string(&request->command), error))
             output_print(&output);
     }

@@ -27,6 +27,8 @@ static bool plan_job(Plan *plan, const Contender *contender, int64_t n, Error *e
         return false;
     Timing *row = &plan->rows[plan->count];
     *row = (Timing){.n = n, .threads = contender->threads};
+    if (plan->suite->count_events)
+        row->events = plan->suite->count_events(context);
     snprintf(row->suite, sizeof row->suite, "%s", plan->suite->name);
     snprintf(row->algorithm, sizeof row->algorithm, "%s", contender->name);
     plan->jobs[plan->count++] = (Job){.run = plan->suite->run, .context = context};
@@ -81,6 +83,8 @@ static bool carry_out(Plan *plan, const Effort *effort, Timings *timings, Error 
 
 bool run_suite(const Suite *suite, bool quick, Timings *timings, Error *error)
 {
+    if (suite->contender_count > MOST_CONTENDERS)
+        return fail_system(error, "suite %s is too large; raise MOST_CONTENDERS", suite->name);
     const size_t most = suite->contender_count * suite->size_count;
     Plan plan = {suite, calloc(most, sizeof(Job)), calloc(most, sizeof(Timing)), 0};
     Effort effort = quick ? quick_effort : full_effort;

@@ -38,18 +38,3 @@ void suites_describe(Text *out)
         text_format(out, "  %-12s%s%s\n", all_suites[i]->name, all_suites[i]->title,
                     all_suites[i]->by_default ? "" : " (only with --suite)");
 }
-
-Curve suite_curve(const Suite *suite, size_t index, const Timings *timings)
-{
-    if (index == NO_CONTROL)
-        return (Curve){0};
-    const Contender *contender = &suite->contenders[index];
-    return timings_curve(timings, suite->name, contender->name, contender->threads);
-}
-
-bool suite_growth(const Suite *suite, size_t index, const Timings *timings, Growth *growth)
-{
-    const Contender *contender = &suite->contenders[index];
-    return contender->theory && growth_fit(suite_curve(suite, index, timings), contender->model,
-                                           contender->fit_from, growth);
-}

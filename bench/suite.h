@@ -1,13 +1,10 @@
-/* A suite is one file in bench/suites and one row of the table in suite.c. */
+/* What to time. A suite is one file in bench/suites and one row of the table in suite.c. */
 #ifndef BENCH_SUITE_H
 #define BENCH_SUITE_H
 
 #include "bench/growth.h"
 #include "common/error.h"
 #include "common/text.h"
-
-typedef struct Output Output;
-typedef struct Suite Suite;
 
 /* One of the things that a suite compares. Its rows make one curve. */
 typedef struct {
@@ -23,14 +20,22 @@ typedef struct {
     int64_t smallest_n;
 } Contender;
 
+/* Our time ÷ a baseline's, at each n that both have. Indices are of the suite's contenders. */
+typedef struct {
+    const char *work;
+    size_t ours, baseline;
+    double target;
+} Ratio;
+
 #define NO_CONTROL SIZE_MAX
 
-struct Suite {
+typedef struct {
     const char *name;
     const char *title;
     bool by_default; /* otherwise it runs only when --suite names it */
     const Contender *contenders;
-    size_t contender_count;
+    size_t contender_count;   /* at most MOST_CONTENDERS */
+    const char *const *specs; /* each contender's retry policy; may be NULL */
     size_t control; /* the contender whose code is not ours: it shows when the machine changes */
     const int64_t *sizes; /* rising */
     size_t size_count;
@@ -41,11 +46,12 @@ struct Suite {
     void *(*prepare)(const Contender *contender, int64_t n, Error *error);
     bool (*run)(void *context, uint64_t calls); /* see Job */
     void (*release)(void *context);
+    double (*count_events)(const void *context); /* in one call; may be NULL */
 
-    /* Adds paragraphs to the verdict, and then the suite's tables and plots to the report. */
-    void (*conclude)(const Suite *suite, const Timings *timings, Text *verdict);
-    void (*present)(const Suite *suite, const Timings *timings, Output *output);
-};
+    const Ratio *ratios;
+    size_t ratio_count;
+    size_t control_twice; /* for two-thread ratios: the control's work on two threads at once */
+} Suite;
 
 extern const Suite word_suite;
 extern const Suite big_suite;
@@ -56,7 +62,7 @@ extern const Suite huge_suite;
 extern const Suite reach_suite;
 extern const Suite montecarlo_suite;
 
-enum { MOST_SUITES = 16 };
+enum { MOST_SUITES = 16, MOST_CONTENDERS = 12 };
 
 typedef struct {
     const Suite *items[MOST_SUITES];
@@ -69,11 +75,5 @@ Suites suites_default(void);
 
 /* Appends a line about each suite, for --help. */
 void suites_describe(Text *out);
-
-/* The rows of the suite's contender number `index`. */
-Curve suite_curve(const Suite *suite, size_t index, const Timings *timings);
-
-/* False if that contender has no theory, or too few rows to fit. */
-bool suite_growth(const Suite *suite, size_t index, const Timings *timings, Growth *growth);
 
 #endif

@@ -18,6 +18,7 @@ typedef struct {
     Summary ns;                   /* for one call */
     uint64_t batch;               /* calls in one sample */
     double round_ns[FULL_ROUNDS]; /* 0 for a round that it sat out, and in a baseline */
+    double events;                /* in one call, if its suite counts them */
 } Timing;
 
 /* Starts zeroed. */

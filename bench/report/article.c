@@ -1,6 +1,5 @@
-#include "bench/report/article.h"
-
-#include "bench/report/output.h"
+/* The experiment of the article that the project grew from: F(48) by recursion and by a loop. */
+#include "bench/report/sections.h"
 #include "bench/suites/term.h"
 #include "common/report/dots.h"
 
@@ -20,17 +19,17 @@ static const struct {
 
 static const char TITLE[] = "The article's experiment: F(48)";
 
-static bool find_rows(const Suite *suite, const Timings *timings, const Timing *rows[WAYS])
+static bool find_rows(const SuiteResult *result, const Timing *rows[WAYS])
 {
     for (size_t way = 0; way < WAYS; way++)
-        rows[way] = curve_find(suite_curve(suite, way, timings), ARTICLE_N);
+        rows[way] = curve_find(result->curves[way], ARTICLE_N);
     return rows[RECURSIVE] && rows[ITERATIVE];
 }
 
-void article_conclude(const Suite *suite, const Timings *timings, Text *verdict)
+void article_conclude(const SuiteResult *result, Text *verdict)
 {
     const Timing *rows[WAYS];
-    if (!find_rows(suite, timings, rows))
+    if (!find_rows(result, rows))
         return;
     const double recursion = rows[RECURSIVE]->ns.median;
     const double loop = rows[ITERATIVE]->ns.median;
@@ -90,10 +89,10 @@ static void add_plot(const Timing *const rows[WAYS], Report *report)
               "times come from another language and machine, so they compare only loosely.");
 }
 
-void article_present(const Suite *suite, const Timings *timings, Output *output)
+void article_present(const SuiteResult *result, Output *output)
 {
     const Timing *rows[WAYS];
-    if (!find_rows(suite, timings, rows))
+    if (!find_rows(result, rows))
         return;
     add_tables(rows, output);
     add_plot(rows, &output->report);

@@ -1,24 +1,23 @@
 #include "bench/report/curves.h"
 
-#include "bench/report/output.h"
 #include "common/report/chart.h"
 
 #include <math.h>
 
-static Table headline_table(const Suite *suite, const Timings *timings, const CurvesView *view)
+static Table headline_table(const SuiteResult *result, const CurvesView *view)
 {
     Text header = {0};
     text_add(&header, "n");
-    for (size_t i = 0; i < suite->contender_count; i++)
-        text_format(&header, ",>%s", suite->contenders[i].name);
+    for (size_t i = 0; i < result->suite->contender_count; i++)
+        text_format(&header, ",>%s", result->suite->contenders[i].name);
     Table table = table_make(text_string(&header));
     text_free(&header);
 
     for (size_t size = 0; size < view->headline_count; size++) {
         const int64_t n = view->headline_sizes[size];
         table_text(&table, show_number((double)n).text);
-        for (size_t i = 0; i < suite->contender_count; i++) {
-            const Timing *row = curve_find(suite_curve(suite, i, timings), n);
+        for (size_t i = 0; i < result->suite->contender_count; i++) {
+            const Timing *row = curve_find(result->curves[i], n);
             table_text(&table, show_ns(row ? row->ns.median : (double)NAN).text);
         }
     }
@@ -47,10 +46,10 @@ static void add_curve(Chart *chart, size_t contender, Curve curve, const Curve *
         add_time(chart, 2 * contender + 1, curve.rows[j].n, curve.rows[j].ns.high, control);
 }
 
-void curves_present(const Suite *suite, const Timings *timings, const CurvesView *view,
-                    Output *output)
+void curves_present(const SuiteResult *result, const CurvesView *view, Output *output)
 {
-    output_section(output, suite->title, headline_table(suite, timings, view));
+    const Suite *suite = result->suite;
+    output_section(output, suite->title, headline_table(result, view));
 
     const ChartAxis n = {.label = view->n_label ? view->n_label : "Index n",
                          .scale = view->logarithmic_n ? SCALE_LOG : SCALE_LINEAR};
@@ -62,13 +61,13 @@ void curves_present(const Suite *suite, const Timings *timings, const CurvesView
         const char *colour = plot_colour(i == suite->control ? PLOT_BLACK : i);
         chart_series(&chart, suite->contenders[i].name, colour, STYLE_BEADS);
         chart_series(&chart, "", colour, STYLE_BAND);
-        add_curve(&chart, i, suite_curve(suite, i, timings), NULL);
+        add_curve(&chart, i, result->curves[i], NULL);
     }
 
-    const Curve control = suite_curve(suite, suite->control, timings);
+    const Curve control = result->curves[suite->control];
     const ChartAxis ratio = {.label = view->ratio_label, .scale = SCALE_LOG};
     chart_panel(&chart, view->close_up_title, n, ratio.label ? ratio : time);
     for (size_t i = view->close_up_from; i < suite->contender_count; i++)
-        add_curve(&chart, i, suite_curve(suite, i, timings), ratio.label ? &control : NULL);
+        add_curve(&chart, i, result->curves[i], ratio.label ? &control : NULL);
     chart_finish(&chart, view->caption);
 }

@@ -2,7 +2,8 @@
 #ifndef BENCH_REPORT_CURVES_H
 #define BENCH_REPORT_CURVES_H
 
-#include "bench/suite.h"
+#include "bench/report/output.h"
+#include "bench/results.h"
 
 typedef struct {
     const int64_t *headline_sizes;
@@ -15,7 +16,6 @@ typedef struct {
     const char *caption;
 } CurvesView;
 
-void curves_present(const Suite *suite, const Timings *timings, const CurvesView *view,
-                    Output *output);
+void curves_present(const SuiteResult *result, const CurvesView *view, Output *output);
 
 #endif

@@ -9,7 +9,7 @@ typedef struct {
     Table table;
 } Section;
 
-typedef struct Output {
+typedef struct {
     Report report;
     Text verdict;
     Section *sections;

@@ -1,6 +1,5 @@
-#include "bench/report/scaling.h"
-
-#include "bench/report/output.h"
+/* Fitted growth beside theory, and the crossovers. */
+#include "bench/report/sections.h"
 
 #include <math.h>
 
@@ -9,13 +8,14 @@ typedef struct {
     Table csv, shown;
 } Tables;
 
-static void add_fits(Tables *tables, const Suite *suite, const Timings *timings)
+static void add_fits(Tables *tables, const SuiteResult *result)
 {
+    const Suite *suite = result->suite;
     const char *group = suite->name;
     for (size_t i = 0; i < suite->contender_count; i++) {
         const Contender *contender = &suite->contenders[i];
-        Growth fit;
-        if (!suite_growth(suite, i, timings, &fit))
+        const Growth fit = result->growths[i];
+        if (!result->has_growth[i])
             continue;
         table_text(&tables->csv, suite->name);
         table_text(&tables->csv, contender->name);
@@ -38,13 +38,12 @@ static void add_fits(Tables *tables, const Suite *suite, const Timings *timings)
 }
 
 /* Adds a CSV row for each rival that contender `index` overtakes, and lists them in `rivals`. */
-static void find_overtaken(const Suite *suite, size_t index, const Timings *timings, Table *csv,
-                           Text *rivals)
+static void find_overtaken(const SuiteResult *result, size_t index, Table *csv, Text *rivals)
 {
+    const Suite *suite = result->suite;
     for (size_t rival = 0; rival < suite->contender_count; rival++) {
-        Crossover at;
-        if (!crossover_find(suite_curve(suite, index, timings), suite_curve(suite, rival, timings),
-                            &at))
+        const Crossover at = result->crossovers[index][rival];
+        if (!result->overtakes[index][rival])
             continue;
         table_text(csv, suite->name);
         table_text(csv, suite->contenders[index].name);
@@ -57,14 +56,13 @@ static void find_overtaken(const Suite *suite, size_t index, const Timings *timi
     }
 }
 
-static void add_crossovers(Tables *tables, const Suite *suite, const Timings *timings)
+static void add_crossovers(Tables *tables, const SuiteResult *result)
 {
+    const Suite *suite = result->suite;
     const char *group = suite->name;
     for (size_t i = 0; i < suite->contender_count; i++) {
-        if (!suite->contenders[0].theory) /* its contenders are cases, not rival algorithms */
-            break;
         Text rivals = {0};
-        find_overtaken(suite, i, timings, &tables->csv, &rivals);
+        find_overtaken(result, i, &tables->csv, &rivals);
         if (rivals.length > 0) {
             table_text(&tables->shown, group);
             table_text(&tables->shown, suite->contenders[i].name);
@@ -88,7 +86,7 @@ static void publish(Tables *tables, const char *file, const char *heading, const
     report_paragraphs(&output->report, note);
 }
 
-void scaling_present(const Suites *suites, const Timings *timings, Output *output)
+void scaling_present(const Results *results, Output *output)
 {
     Tables fits = {
         table_make("suite,algorithm,theory,model,estimate,ci_low,ci_high,r_squared,n_min,n_max"),
@@ -98,9 +96,9 @@ void scaling_present(const Suites *suites, const Timings *timings, Output *outpu
         table_make("suite,algorithm,overtakes,n,n_low,n_high"),
         table_make("suite,algorithm,overtakes (at about n)"),
     };
-    for (size_t i = 0; i < suites->count; i++) {
-        add_fits(&fits, suites->items[i], timings);
-        add_crossovers(&crossovers, suites->items[i], timings);
+    for (size_t i = 0; i < results->suites.count; i++) {
+        add_fits(&fits, &results->by_suite[i]);
+        add_crossovers(&crossovers, &results->by_suite[i]);
     }
     publish(
         &fits, "growth.csv", "Growth beside theory",

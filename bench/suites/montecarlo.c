@@ -1,5 +1,5 @@
 /* The work of `fibsim run` against the loop that anyone would write first. */
-#include "bench/report/ratios.h"
+#include "bench/suite.h"
 #include "common/parallel.h"
 #include "sim/compare/comparison.h"
 
@@ -35,15 +35,6 @@ static const Ratio ratios[] = {
     {"with jitter=full", OURS_JITTER_2, OURS_JITTER_1, 0.60},
 };
 
-static const RatiosView view = {
-    ratios,
-    COUNT_OF(ratios),
-    PLAIN,
-    PLAIN_TWICE,
-    "trials:",
-    "Recovery is uniform up to 10 minutes. One thread is set against a plain loop that keeps three "
-    "sums, and two threads against one. Ours also keeps five metrics, intervals and quantiles."};
-
 static const int64_t sizes[] = {TRIALS};
 
 typedef struct {
@@ -55,13 +46,14 @@ typedef struct {
     atomic_bool wrong;
 } Work;
 
-/* The known means of retries, lag and cost. */
+/* Checks against the known means of retries, lag and cost, without jitter and with it. */
 static bool is_right(const Work *work, double retries, double lag, double cost)
 {
     static const double known[][3] = {{11.38, 73.1333, 1767.3067}, {12.93, 124.1, 2832}};
+    const double tolerance = 0.01;
     const double *means = known[work->has_jitter];
-    return fabs(retries / means[0] - 1) < 0.01 && fabs(lag / means[1] - 1) < 0.01 &&
-           fabs(cost / means[2] - 1) < 0.01;
+    return fabs(retries / means[0] - 1) < tolerance && fabs(lag / means[1] - 1) < tolerance &&
+           fabs(cost / means[2] - 1) < tolerance;
 }
 
 static void run_plain(void *context, size_t job, size_t worker)
@@ -137,16 +129,6 @@ static bool run(void *context, uint64_t calls)
     return !work->wrong;
 }
 
-static void conclude(const Suite *suite, const Timings *timings, Text *verdict)
-{
-    ratios_conclude(suite, timings, &view, verdict);
-}
-
-static void present(const Suite *suite, const Timings *timings, Output *output)
-{
-    ratios_present(suite, timings, &view, output);
-}
-
 const Suite montecarlo_suite = {
     .name = "montecarlo",
     .title = "The simulator against a plain loop",
@@ -160,6 +142,7 @@ const Suite montecarlo_suite = {
     .prepare = prepare,
     .run = run,
     .release = free,
-    .conclude = conclude,
-    .present = present,
+    .ratios = ratios,
+    .ratio_count = COUNT_OF(ratios),
+    .control_twice = PLAIN_TWICE,
 };

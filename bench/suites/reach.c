@@ -1,6 +1,5 @@
 /* The largest F(n) that each algorithm reaches in one second, in GMP integers on one thread. */
 #include "bench/measure.h"
-#include "bench/report/output.h"
 #include "bench/suites/term.h"
 
 #include <math.h>
@@ -14,15 +13,10 @@ static const Contender contenders[] = {
     [GMP] = {.name = "gmp", .variant = VARIANT_GMP, .threads = 1},
 };
 
-static fib_algorithm algorithm_of(const Contender *contender)
-{
-    return contender->variant == VARIANT_GMP ? FIB_DOUBLING : (fib_algorithm)contender->variant;
-}
-
 /* Infinite if it is refused, or would leave no room for the other contenders' answers. */
 static double seconds_for(const Contender *contender, int64_t n)
 {
-    if (fib_memory_needed(algorithm_of(contender), n, 0, 1) > fib_memory_available() / 2)
+    if (fib_memory_needed(term_algorithm(contender), n, 0, 1) > fib_memory_available() / 2)
         return HUGE_VAL;
     mpz_t value;
     mpz_init(value);
@@ -36,7 +30,7 @@ static double seconds_for(const Contender *contender, int64_t n)
 /* Climbs until a call takes over a second, then bisects to about 2%. */
 static int64_t find_size(const Contender *contender)
 {
-    const int64_t limit = fib_max_index(algorithm_of(contender));
+    const int64_t limit = fib_max_index(term_algorithm(contender));
     int64_t reached = 2;
     int64_t missed = limit + 1;
     while (missed - reached > 1 + reached / 50) {
@@ -46,34 +40,6 @@ static int64_t find_size(const Contender *contender)
         *(seconds_for(contender, n) <= 1 ? &reached : &missed) = n;
     }
     return reached;
-}
-
-static const Timing *row_of(const Suite *suite, size_t contender, const Timings *timings)
-{
-    return suite_curve(suite, contender, timings).rows;
-}
-
-static void conclude(const Suite *suite, const Timings *timings, Text *verdict)
-{
-    text_format(verdict,
-                "In one second the recursion reaches F(%s), the loop F(%s), and doubling F(%s).\n",
-                show_number((double)row_of(suite, RECURSIVE, timings)->n).text,
-                show_number((double)row_of(suite, ITERATIVE, timings)->n).text,
-                show_number((double)row_of(suite, DOUBLING, timings)->n).text);
-}
-
-static void present(const Suite *suite, const Timings *timings, Output *output)
-{
-    Table table = table_make("algorithm,>largest n,>timed again,");
-    for (size_t i = 0; i < suite->contender_count; i++) {
-        const Timing *row = row_of(suite, i, timings);
-        table_text(&table, row->algorithm);
-        table_text(&table, show_number((double)row->n).text);
-        table_text(&table, show_ns(row->ns.median).text);
-        table_text(&table,
-                   row->n == fib_max_index(algorithm_of(&contenders[i])) ? "its limit" : "");
-    }
-    output_section(output, suite->title, table);
 }
 
 const Suite reach_suite = {
@@ -87,6 +53,4 @@ const Suite reach_suite = {
     .prepare = term_prepare,
     .run = term_run_big,
     .release = term_release,
-    .conclude = conclude,
-    .present = present,
 };

@@ -1,12 +1,12 @@
 /* fibretry_backoff_next(), with jitter, from the first retry to the billionth. */
-#include "bench/report/curves.h"
+#include "bench/suite.h"
 #include "fib/retry/growth.h"
 #include "fib/retry/random.h"
 
 #include <stdlib.h>
 
 /* A stretch holds exactly one of an exponential's slow steps, as any long run does on average. */
-enum { STRETCH = FIBRETRY_COARSE_STEP, LAST = 1000000000, TARGET_NS = 20, SEED = 1 };
+enum { STRETCH = FIBRETRY_COARSE_STEP, LAST = 1000000000, SEED = 1 };
 enum { FIXED, LINEAR, EXPONENTIAL, FIBONACCI, LIST, UNCAPPED, CONTROL };
 
 static const char *const specs[] = {
@@ -128,40 +128,6 @@ static bool run(void *context, uint64_t calls)
     return true;
 }
 
-static void conclude(const Suite *suite, const Timings *timings, Text *verdict)
-{
-    const Timing *slowest = NULL;
-    for (size_t i = 0; i < CONTROL; i++) {
-        const Curve curve = suite_curve(suite, i, timings);
-        for (size_t j = 0; j < curve.count; j++)
-            if (!slowest || curve.rows[j].ns.median > slowest->ns.median)
-                slowest = &curve.rows[j];
-    }
-    if (slowest)
-        text_format(verdict,
-                    "The next retry delay, with jitter, takes at most %s (%s, at retry %s), which "
-                    "%s the target of %d ns.\n",
-                    show_ns(slowest->ns.median).text, slowest->algorithm,
-                    show_number((double)slowest->n).text,
-                    slowest->ns.median < TARGET_NS ? "meets" : "misses", TARGET_NS);
-}
-
-static void present(const Suite *suite, const Timings *timings, Output *output)
-{
-    const CurvesView view = {
-        .headline_sizes = sizes,
-        .headline_count = COUNT_OF(sizes),
-        .logarithmic_n = true,
-        .n_label = "Retry number n",
-        .ratio_label = "Time ÷ rand_r's time",
-        .close_up_title = "Against one random number from libc",
-        .caption = "Median time of one fibretry_backoff_next(), jitter included, over the 16 "
-                   "retries from n, with its 95% interval as a band. The uncapped policy is an "
-                   "exponential that is still growing at the billionth retry.",
-    };
-    curves_present(suite, timings, &view, output);
-}
-
 const Suite retry_suite = {
     .name = "retry",
     .title = "The next retry delay",
@@ -174,6 +140,4 @@ const Suite retry_suite = {
     .prepare = prepare,
     .run = run,
     .release = free,
-    .conclude = conclude,
-    .present = present,
 };

@@ -1,5 +1,4 @@
 /* libfib's default paths against GMP's own, in binary and in decimal. */
-#include "bench/report/ratios.h"
 #include "bench/suites/term.h"
 #include "common/parallel.h"
 
@@ -36,15 +35,6 @@ static const Ratio ratios[] = {
     {"F(n) in binary", BINARY_2, GMP_BINARY, 0.70},
     {"the matrix algorithm", BY_MATRIX, GMP_BINARY, 2.2},
 };
-
-static const RatiosView view = {
-    ratios,
-    COUNT_OF(ratios),
-    GMP_BINARY,
-    GMP_TWICE,
-    "n =",
-    "The baseline is GMP's mpz_fib_ui, followed by mpz_get_str for decimal. A question mark is a "
-    "two-thread figure taken when the second core was not free."};
 
 typedef struct {
     Term *term;
@@ -131,21 +121,11 @@ static bool run(void *context, uint64_t calls)
     return !work->wrong;
 }
 
-static void conclude(const Suite *suite, const Timings *timings, Text *verdict)
-{
-    ratios_conclude(suite, timings, &view, verdict);
-}
-
-static void present(const Suite *suite, const Timings *timings, Output *output)
-{
-    ratios_present(suite, timings, &view, output);
-}
-
 #define SPEED_SUITE(...)                                                                           \
     {                                                                                              \
         .contenders = contenders, .contender_count = COUNT_OF(contenders), .control = GMP_BINARY,  \
-        .prepare = prepare, .run = run, .release = release, .conclude = conclude,                  \
-        .present = present, __VA_ARGS__                                                            \
+        .prepare = prepare, .run = run, .release = release, .ratios = ratios,                      \
+        .ratio_count = COUNT_OF(ratios), .control_twice = GMP_TWICE, __VA_ARGS__                   \
     }
 
 static const int64_t sizes[] = {SMALL, MEDIUM, LARGE};

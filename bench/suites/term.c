@@ -1,12 +1,11 @@
 #include "bench/suites/term.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
 bool term_residue_matches(mpz_srcptr value, int64_t n)
 {
-    const uint64_t prime = 4294967291;
+    const uint64_t prime = 4294967291; /* the largest below 2^32 */
     uint64_t current = 0;
     uint64_t next = 1;
     for (int64_t k = 0; k < n; k++) {
@@ -17,12 +16,15 @@ bool term_residue_matches(mpz_srcptr value, int64_t n)
     return mpz_fdiv_ui(value, prime) == current;
 }
 
+fib_algorithm term_algorithm(const Contender *contender)
+{
+    return contender->variant == VARIANT_GMP ? FIB_DOUBLING : (fib_algorithm)contender->variant;
+}
+
 void *term_prepare(const Contender *contender, int64_t n, Error *error)
 {
-    const fib_algorithm algorithm =
-        contender->variant == VARIANT_GMP ? FIB_DOUBLING : (fib_algorithm)contender->variant;
-    const bool fits =
-        fib_memory_needed(algorithm, n, 0, contender->threads) <= fib_memory_available();
+    const bool fits = fib_memory_needed(term_algorithm(contender), n, 0, contender->threads) <=
+                      fib_memory_available();
     Term *term = fits ? malloc(sizeof *term) : NULL;
     if (!term) {
         error_set(error, ERROR_SYSTEM,
@@ -47,40 +49,6 @@ void term_release(void *context)
     Term *term = context;
     mpz_clear(term->expected);
     free(term);
-}
-
-static const Timing *find_fastest(const Suite *suite, const Timings *timings, int64_t n)
-{
-    const Timing *fastest = NULL;
-    for (size_t i = 0; i < GMP; i++) {
-        const Timing *row = curve_find(suite_curve(suite, i, timings), n);
-        if (row && (!fastest || row->ns.median < fastest->ns.median))
-            fastest = row;
-    }
-    return fastest;
-}
-
-const Timing *term_describe_fastest(const Suite *suite, const Timings *timings, int64_t n,
-                                    Text *verdict)
-{
-    const Timing *fastest = find_fastest(suite, timings, n);
-    text_format(verdict, "the fastest of the five algorithms at F(%s) is %s, in %s",
-                show_number((double)n).text, fastest->algorithm, show_ns(fastest->ns.median).text);
-    for (size_t i = 0; i < GMP; i++) {
-        const Timing *row = curve_find(suite_curve(suite, i, timings), n);
-        if (row && row != fastest && row->ns.low <= fastest->ns.high)
-            text_format(verdict, " (%s is within noise of it)", row->algorithm);
-    }
-    return fastest;
-}
-
-void term_describe_crossover(const Suite *suite, const Timings *timings, Text *verdict)
-{
-    Crossover crossover;
-    if (crossover_find(suite_curve(suite, DOUBLING, timings),
-                       suite_curve(suite, ITERATIVE, timings), &crossover))
-        text_format(verdict, " Fast doubling overtakes the loop near n = %s.",
-                    show_number(round(crossover.n)).text);
 }
 
 bool term_compute_big(mpz_ptr value, int variant, int64_t n, unsigned threads)

@@ -8,7 +8,10 @@
 /* A contender's variant is a fib_algorithm, or this for GMP's own mpz_fib_ui. */
 enum { VARIANT_GMP = -1 };
 
-/* Both suites list their contenders in this order, so that each keeps its colour. */
+enum { ARTICLE_N = 48 }; /* the term that the article timed */
+enum { LAST_BIG_N = 10000000 };
+
+/* The suites list their contenders in this order, so that each keeps its colour. */
 enum { RECURSIVE, ITERATIVE, MEMOIZED, MATRIX, DOUBLING, GMP };
 
 typedef struct {
@@ -17,6 +20,9 @@ typedef struct {
     int64_t n;
     mpz_t expected;
 } Term;
+
+/* The algorithm whose limits apply to this contender. */
+fib_algorithm term_algorithm(const Contender *contender);
 
 /* For Suite.prepare and Suite.release; the context is a Term. */
 void *term_prepare(const Contender *contender, int64_t n, Error *error);
@@ -28,12 +34,5 @@ bool term_run_big(void *context, uint64_t calls);
 
 /* Whether `value` has the remainder of F(n) modulo a large prime, found without GMP or libfib. */
 bool term_residue_matches(mpz_srcptr value, int64_t n);
-
-/* Appends libfib's fastest algorithm at n, its time and any that are as fast; returns its row. */
-const Timing *term_describe_fastest(const Suite *suite, const Timings *timings, int64_t n,
-                                    Text *verdict);
-
-/* Appends a sentence on where fast doubling overtakes the loop, if it does. */
-void term_describe_crossover(const Suite *suite, const Timings *timings, Text *verdict);
 
 #endif

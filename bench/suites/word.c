@@ -1,6 +1,4 @@
 /* F(n) in one 64-bit word. */
-#include "bench/report/article.h"
-#include "bench/report/curves.h"
 #include "bench/suites/term.h"
 
 enum { LAST = FIB_MAX_INDEX_U64 };
@@ -49,39 +47,6 @@ static bool run(void *context, uint64_t calls)
     return true;
 }
 
-static void conclude(const Suite *suite, const Timings *timings, Text *verdict)
-{
-    text_add(verdict, "In 64 bits, ");
-    const Timing *fastest = term_describe_fastest(suite, timings, LAST, verdict);
-    const Timing *loop = curve_find(suite_curve(suite, ITERATIVE, timings), LAST);
-    if (fastest != loop)
-        text_format(verdict, "; the loop takes %s", show_ns(loop->ns.median).text);
-    text_add(verdict, ".");
-    term_describe_crossover(suite, timings, verdict);
-    Growth growth;
-    if (suite_growth(suite, RECURSIVE, timings, &growth))
-        text_format(verdict, " The recursion's time grows as %s; theory says %s.",
-                    show_growth(&growth).text, contenders[RECURSIVE].theory);
-    text_add(verdict, "\n");
-    article_conclude(suite, timings, verdict);
-}
-
-static void present(const Suite *suite, const Timings *timings, Output *output)
-{
-    static const int64_t headline[] = {10, 20, 30, ARTICLE_N, LAST};
-    const CurvesView view = {
-        .headline_sizes = headline,
-        .headline_count = COUNT_OF(headline),
-        .close_up_from = ITERATIVE,
-        .close_up_title = "Without the recursion",
-        .caption = "Median time of one call, with its 95% interval as a band. F(93) is the last "
-                   "term that fits in 64 bits. GMP reads these terms from a table, so its line is "
-                   "the cost of a call and its check.",
-    };
-    curves_present(suite, timings, &view, output);
-    article_present(suite, timings, output);
-}
-
 const Suite word_suite = {
     .name = "word",
     .title = "Fibonacci numbers in 64 bits",
@@ -94,6 +59,4 @@ const Suite word_suite = {
     .prepare = term_prepare,
     .run = run,
     .release = term_release,
-    .conclude = conclude,
-    .present = present,
 };

@@ -89,8 +89,8 @@ Test(bench_baseline, a_slower_machine_is_not_slower_code)
     const double slowdowns[] = {1.5, 1.6, 9};
     for (size_t i = 0; i < 3; i++) {
         const double ns = 100 * slowdowns[i];
-        old[i] = (Timing){"word", "gmp", (int64_t)i, 1, {100, 100, 100, 41, 0}, 1, {0}};
-        now[i] = (Timing){"word", "gmp", (int64_t)i, 1, {ns, ns, ns, 41, 0}, 1, {0}};
+        old[i] = (Timing){"word", "gmp", (int64_t)i, 1, {100, 100, 100, 41, 0}, 1, {0}, 0};
+        now[i] = (Timing){"word", "gmp", (int64_t)i, 1, {ns, ns, ns, 41, 0}, 1, {0}, 0};
     }
     const double drift = baseline_drift(&(Timings){old, 3, 3}, (Curve){now, 3});
     cr_assert_float_eq(drift, 1.6, 1e-12);

@@ -1,6 +1,5 @@
 /* The suites check their answers, and report what was measured. */
-#include "bench/report/article.h"
-#include "bench/report/output.h"
+#include "bench/report/sections.h"
 #include "bench/run.h"
 #include "bench/suites/term.h"
 #include "tests/support/shell.h"
@@ -50,19 +49,20 @@ Test(bench_suites, a_wrong_answer_fails_the_run)
 Test(bench_suites, the_experiment_stands_beside_the_articles_figures)
 {
     Timing rows[] = {
-        {"word", "recursive", 48, 1, {12e9, 11e9, 13e9, 3, 0}, 1, {0}},
-        {"word", "iterative", 48, 1, {20, 19, 21, 41, 0}, 1000, {0}},
+        {"word", "recursive", 48, 1, {12e9, 11e9, 13e9, 3, 0}, 1, {0}, 0},
+        {"word", "iterative", 48, 1, {20, 19, 21, 41, 0}, 1000, {0}, 0},
     };
-    const Timings timings = {rows, COUNT_OF(rows), COUNT_OF(rows)};
+    const SuiteResult result = {
+        .suite = &word_suite, .curves = {[RECURSIVE] = {&rows[0], 1}, [ITERATIVE] = {&rows[1], 1}}};
     Output output = {0};
-    article_conclude(&word_suite, &timings, &output.verdict);
+    article_conclude(&result, &output.verdict);
     assert_contains(text_string(&output.verdict),
                     "12 s by recursion and 20 ns by the loop, a ratio of 600 million");
     assert_contains(text_string(&output.verdict), "30.101 s and 0.266 ms");
 
     Error error = {0};
     cr_assert(report_open(&output.report, "work/out", "article.csv", &error));
-    article_present(&word_suite, &timings, &output);
+    article_present(&result, &output);
     cr_assert(report_publish(&output.report, "fibbench", &error), "%s", error.message);
     output_close(&output);
     const char *csv = shell_ok("cat out/article.csv");

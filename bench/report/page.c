@@ -1,7 +1,6 @@
-#include "bench/report/results.h"
+#include "bench/report/page.h"
 
-#include "bench/report/changes.h"
-#include "bench/report/scaling.h"
+#include "bench/report/sections.h"
 
 #define COLUMNS "suite,algorithm,n,threads,median_ns,ci_low_ns,ci_high_ns,samples,outliers,batch"
 
@@ -9,15 +8,27 @@
 static const double LOOSE_INTERVAL = 0.2;
 static const double MANY_ROWS = 0.1;
 
-static Changes changes_of(const Results *results)
-{
-    return changes_find(&results->suites, &results->baseline, &results->timings);
-}
+/* A suite without a row here still has its timings in the CSV. */
+typedef struct {
+    const Suite *suite;
+    void (*conclude)(const SuiteResult *result, Text *verdict);
+    void (*present)(const SuiteResult *result, Output *output);
+} View;
 
-Table results_table(const Results *results)
+static const View views[] = {
+    {&word_suite, word_conclude, word_present},
+    {&big_suite, big_conclude, big_present},
+    {&speed_suite, ratios_conclude, speed_present},
+    {&huge_suite, ratios_conclude, speed_present},
+    {&montecarlo_suite, ratios_conclude, montecarlo_present},
+    {&retry_suite, retry_conclude, retry_present},
+    {&reach_suite, reach_conclude, reach_present},
+    {&fleet_suite, fleet_conclude, fleet_present},
+};
+
+Table page_timings_table(const Results *results)
 {
     const bool compare = results->baseline.count > 0;
-    const Changes changes = changes_of(results);
     Table table = table_make(compare ? COLUMNS ",baseline_ns,baseline_ratio,change" : COLUMNS);
     for (size_t i = 0; i < results->timings.count; i++) {
         const Timing *row = &results->timings.rows[i];
@@ -31,8 +42,12 @@ Table results_table(const Results *results)
         table_integer(&table, row->ns.samples);
         table_integer(&table, row->ns.outliers);
         table_integer(&table, row->batch);
-        if (compare)
-            changes_add_cells(&changes, row, &table);
+        if (compare) {
+            const RowChange *change = &results->changes[i];
+            table_number(&table, change->old_ns);
+            table_number(&table, row->ns.median / change->old_ns);
+            table_text(&table, change_name(change->change));
+        }
     }
     return table;
 }
@@ -54,14 +69,14 @@ static void add_caveats(const Results *results, Text *verdict)
                  "This was a quick run, with fewer samples and without the slowest cases.\n");
 }
 
-static void write_verdict(const Results *results, const Changes *changes, Text *verdict)
+static void write_verdict(const Results *results, Text *verdict)
 {
-    for (size_t i = 0; i < results->suites.count; i++) {
-        const Suite *suite = results->suites.items[i];
-        suite->conclude(suite, &results->timings, verdict);
-    }
+    for (size_t i = 0; i < results->suites.count; i++)
+        for (const View *view = views; view < views + COUNT_OF(views); view++)
+            if (view->suite == results->suites.items[i])
+                view->conclude(&results->by_suite[i], verdict);
     if (results->baseline.count > 0)
-        changes_conclude(changes, verdict);
+        changes_conclude(results, verdict);
     add_caveats(results, verdict);
 }
 
@@ -85,34 +100,26 @@ static void describe_method(const Timings *timings, Report *report)
     text_free(&method);
 }
 
-void results_present(const Results *results, Output *output)
+void page_present(const Results *results, Output *output)
 {
     Report *report = &output->report;
-    Table timings = results_table(results);
+    Table timings = page_timings_table(results);
     report_csv(report, TIMINGS_FILE, &timings);
     table_free(&timings);
     report_csv(report, "machine.csv", &results->machine);
 
-    const Changes changes = changes_of(results);
-    write_verdict(results, &changes, &output->verdict);
+    write_verdict(results, &output->verdict);
     report_title(report, "Ways to compute Fibonacci numbers, compared");
     report_verdict(report, text_string(&output->verdict));
 
-    for (size_t i = 0; i < results->suites.count; i++) {
-        const Suite *suite = results->suites.items[i];
-        suite->present(suite, &results->timings, output);
-    }
-    scaling_present(&results->suites, &results->timings, output);
-    changes_present(&changes, output);
+    for (size_t i = 0; i < results->suites.count; i++)
+        for (const View *view = views; view < views + COUNT_OF(views); view++)
+            if (view->suite == results->suites.items[i])
+                view->present(&results->by_suite[i], output);
+    scaling_present(results, output);
+    changes_present(results, output);
 
     report_heading(report, "Method and machine");
     describe_method(&results->timings, report);
     report_table(report, &results->machine);
-}
-
-void results_free(Results *results)
-{
-    timings_free(&results->timings);
-    timings_free(&results->baseline);
-    table_free(&results->machine);
 }

@@ -1,0 +1,41 @@
+/*
+ * The parts of the report. Each `conclude` adds paragraphs to the verdict, and each `present` adds
+ * tables and plots. page.c says which of them show which suite.
+ */
+#ifndef BENCH_REPORT_SECTIONS_H
+#define BENCH_REPORT_SECTIONS_H
+
+#include "bench/report/output.h"
+#include "bench/results.h"
+
+/* terms.c: Fibonacci numbers. */
+void word_conclude(const SuiteResult *result, Text *verdict);
+void word_present(const SuiteResult *result, Output *output);
+void big_conclude(const SuiteResult *result, Text *verdict);
+void big_present(const SuiteResult *result, Output *output);
+void reach_conclude(const SuiteResult *result, Text *verdict);
+void reach_present(const SuiteResult *result, Output *output);
+
+/* The article's F(48), from the word suite. Nothing if its recursion stopped short of that. */
+void article_conclude(const SuiteResult *result, Text *verdict);
+void article_present(const SuiteResult *result, Output *output);
+
+/* ratios.c: a table, SUITE-ratios.csv and a plot. */
+void ratios_conclude(const SuiteResult *result, Text *verdict);
+void speed_present(const SuiteResult *result, Output *output);
+void montecarlo_present(const SuiteResult *result, Output *output);
+
+void retry_conclude(const SuiteResult *result, Text *verdict);
+void retry_present(const SuiteResult *result, Output *output);
+
+void fleet_conclude(const SuiteResult *result, Text *verdict);
+void fleet_present(const SuiteResult *result, Output *output);
+
+/* Fitted growth beside theory, and the crossovers: growth.csv and crossovers.csv. */
+void scaling_present(const Results *results, Output *output);
+
+/* What got faster or slower than the baseline. */
+void changes_conclude(const Results *results, Text *verdict);
+void changes_present(const Results *results, Output *output);
+
+#endif

@@ -1,0 +1,129 @@
+/* The suites of Fibonacci numbers: word, big and reach. */
+#include "bench/report/curves.h"
+#include "bench/report/sections.h"
+#include "bench/suites/term.h"
+
+#include <math.h>
+
+static const Timing *find_fastest(const SuiteResult *result, int64_t n)
+{
+    const Timing *fastest = NULL;
+    for (size_t i = 0; i < GMP; i++) {
+        const Timing *row = curve_find(result->curves[i], n);
+        if (row && (!fastest || row->ns.median < fastest->ns.median))
+            fastest = row;
+    }
+    return fastest;
+}
+
+/* Appends libfib's fastest algorithm at n, its time and any that are as fast; returns its row. */
+static const Timing *describe_fastest(const SuiteResult *result, int64_t n, Text *verdict)
+{
+    const Timing *fastest = find_fastest(result, n);
+    text_format(verdict, "the fastest of the five algorithms at F(%s) is %s, in %s",
+                show_number((double)n).text, fastest->algorithm, show_ns(fastest->ns.median).text);
+    for (size_t i = 0; i < GMP; i++) {
+        const Timing *row = curve_find(result->curves[i], n);
+        if (row && row != fastest && row->ns.low <= fastest->ns.high)
+            text_format(verdict, " (%s is within noise of it)", row->algorithm);
+    }
+    return fastest;
+}
+
+static void describe_crossover(const SuiteResult *result, Text *verdict)
+{
+    if (result->overtakes[DOUBLING][ITERATIVE])
+        text_format(verdict, " Fast doubling overtakes the loop near n = %s.",
+                    show_number(round(result->crossovers[DOUBLING][ITERATIVE].n)).text);
+}
+
+void word_conclude(const SuiteResult *result, Text *verdict)
+{
+    text_add(verdict, "In 64 bits, ");
+    const Timing *fastest = describe_fastest(result, FIB_MAX_INDEX_U64, verdict);
+    const Timing *loop = curve_find(result->curves[ITERATIVE], FIB_MAX_INDEX_U64);
+    if (fastest != loop)
+        text_format(verdict, "; the loop takes %s", show_ns(loop->ns.median).text);
+    text_add(verdict, ".");
+    describe_crossover(result, verdict);
+    if (result->has_growth[RECURSIVE])
+        text_format(verdict, " The recursion's time grows as %s; theory says %s.",
+                    show_growth(&result->growths[RECURSIVE]).text,
+                    result->suite->contenders[RECURSIVE].theory);
+    text_add(verdict, "\n");
+    article_conclude(result, verdict);
+}
+
+void word_present(const SuiteResult *result, Output *output)
+{
+    static const int64_t headline[] = {10, 20, 30, ARTICLE_N, FIB_MAX_INDEX_U64};
+    const CurvesView view = {
+        .headline_sizes = headline,
+        .headline_count = COUNT_OF(headline),
+        .close_up_from = ITERATIVE,
+        .close_up_title = "Without the recursion",
+        .caption = "Median time of one call, with its 95% interval as a band. F(93) is the last "
+                   "term that fits in 64 bits. GMP reads these terms from a table, so its line is "
+                   "the cost of a call and its check.",
+    };
+    curves_present(result, &view, output);
+    article_present(result, output);
+}
+
+void big_conclude(const SuiteResult *result, Text *verdict)
+{
+    text_add(verdict, "In big integers, ");
+    const Timing *fastest = describe_fastest(result, LAST_BIG_N, verdict);
+    const Timing *gmp = curve_find(result->curves[GMP], LAST_BIG_N);
+    text_format(verdict, ": %.2f times as long as GMP's own mpz_fib_ui.",
+                fastest->ns.median / gmp->ns.median);
+    describe_crossover(result, verdict);
+
+    const Curve loop = result->curves[ITERATIVE];
+    const Timing *longest = &loop.rows[loop.count - 1];
+    const Timing *doubling = curve_find(result->curves[DOUBLING], longest->n);
+    text_format(verdict, " At n = %s the loop takes %s times as long as doubling.\n",
+                show_number((double)longest->n).text,
+                show_number(longest->ns.median / doubling->ns.median).text);
+}
+
+void big_present(const SuiteResult *result, Output *output)
+{
+    static const int64_t headline[] = {30, 1000, 10000, 100000, 1000000, LAST_BIG_N};
+    const CurvesView view = {
+        .headline_sizes = headline,
+        .headline_count = COUNT_OF(headline),
+        .logarithmic_n = true,
+        .close_up_from = MATRIX,
+        .ratio_label = "Time ÷ gmp's time",
+        .close_up_title = "The fast algorithms beside GMP",
+        .caption = "Median time of one call, with its 95% interval as a band. The result stays in "
+                   "binary. A line ends where its algorithm would need too much time or, for the "
+                   "memoized form, memory.",
+    };
+    curves_present(result, &view, output);
+}
+
+void reach_conclude(const SuiteResult *result, Text *verdict)
+{
+    text_format(verdict,
+                "In one second the recursion reaches F(%s), the loop F(%s), and doubling F(%s).\n",
+                show_number((double)result->curves[RECURSIVE].rows->n).text,
+                show_number((double)result->curves[ITERATIVE].rows->n).text,
+                show_number((double)result->curves[DOUBLING].rows->n).text);
+}
+
+void reach_present(const SuiteResult *result, Output *output)
+{
+    Table table = table_make("algorithm,>largest n,>timed again,");
+    for (size_t i = 0; i < result->suite->contender_count; i++) {
+        const Timing *row = result->curves[i].rows;
+        table_text(&table, row->algorithm);
+        table_text(&table, show_number((double)row->n).text);
+        table_text(&table, show_ns(row->ns.median).text);
+        table_text(&table, row->n == fib_max_index(term_algorithm(&result->suite->contenders[i]))
+                               ? "its limit"
+                               : "");
+    }
+    output_section(output, result->suite->title, table);
+}
