@@ -1,12 +1,11 @@
 /* fibretry_backoff_next(), with jitter, from the first retry to the billionth. */
 #include "bench/suite.h"
-#include "fib/retry/growth.h"
-#include "fib/retry/random.h"
+#include "fib/retry/fibretry.h"
 
 #include <stdlib.h>
 
-/* A stretch holds exactly one of an exponential's slow steps, as any long run does on average. */
-enum { STRETCH = FIBRETRY_COARSE_STEP, LAST = 1000000000, SEED = 1 };
+/* A growing exponential does extra work on one call in 16, so each stretch of 16 holds one. */
+enum { STRETCH = 16, LAST = 1000000000, SEED = 1 };
 enum { FIXED, LINEAR, EXPONENTIAL, FIBONACCI, LIST, UNCAPPED, CONTROL };
 
 static const char *const specs[] = {
@@ -45,26 +44,29 @@ typedef struct {
     int64_t storage[3];
 } Stretch;
 
-/* Sets the private fields as n - 1 calls would have, since a billion would take seconds. */
+/*
+ * A billion calls would take seconds for each policy, and the library has no way to skip. So this
+ * sets one private field, to a retry at which the next call works the rest out afresh.
+ */
 static void skip_to(fibretry_backoff *backoff, uint64_t n)
 {
-    if (n == 1)
-        return;
-    backoff->retry = n - 1;
-    backoff->nominal_ns = fibretry_nominal_delay(&backoff->policy, n - 1);
-    backoff->previous_ns = backoff->nominal_ns;
-    backoff->coarse_power = fibretry_coarse_power(&backoff->policy, n - 2);
+    const uint64_t calls = (n - 1) % STRETCH;
+    backoff->retry = n - 1 - calls;
+    for (uint64_t i = 0; i < calls; i++)
+        fibretry_backoff_next(backoff, 0, &(int64_t){0});
 }
 
-/* The answers come from the stateless functions, not from the code that is timed. */
-static void expect_delays(Stretch *stretch, uint64_t n)
+/* Records the delays that the timed calls must repeat. False if one is outside its window. */
+static bool expect_delays(Stretch *stretch, const fibretry_policy *policy, uint64_t n)
 {
-    fibretry_backoff state = stretch->start;
+    fibretry_backoff backoff = stretch->start;
     for (size_t i = 0; i < STRETCH; i++) {
-        const uint64_t bits = fibretry_random_next(&state.random[0], &state.random[1]);
-        state.previous_ns = fibretry_actual_delay(&state.policy, n + i, state.previous_ns, bits);
-        stretch->expected[i] = state.previous_ns;
+        const fibretry_window window = fibretry_delay_window(policy, n + i);
+        fibretry_backoff_next(&backoff, 0, &stretch->expected[i]);
+        if (stretch->expected[i] < window.low_ns || stretch->expected[i] > window.high_ns)
+            return false;
     }
+    return true;
 }
 
 static bool fill(Stretch *stretch, int variant, uint64_t n, Error *error)
@@ -83,8 +85,9 @@ static bool fill(Stretch *stretch, int variant, uint64_t n, Error *error)
         return fail_system(error, "policy '%s' was refused; check this build with 'make test'",
                            specs[variant]);
     skip_to(&stretch->start, n);
-    expect_delays(stretch, n);
-    return true;
+    return expect_delays(stretch, &policy, n) ||
+           fail_system(error, "policy '%s' gave a wrong delay; check this build with 'make test'",
+                       specs[variant]);
 }
 
 static void *prepare(const Contender *contender, int64_t n, Error *error)
