@@ -2,6 +2,8 @@
 #ifndef COMMON_UNITS_H
 #define COMMON_UNITS_H
 
+#define NS_PER_SECOND 1e9
+
 typedef struct {
     char text[48];
 } Label;

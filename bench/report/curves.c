@@ -56,6 +56,7 @@ void curves_present(const SuiteResult *result, const CurvesView *view, Output *o
     const ChartAxis time = {.label = "Time per call", .scale = SCALE_LOG_DURATION};
     Chart chart;
     chart_begin(&chart, &output->report, suite->name, suite->title);
+    chart.most_x_tics = 8; /* one for each power of ten, up to the big suite's last n */
     chart_panel(&chart, "All algorithms", n, time);
     for (size_t i = 0; i < suite->contender_count; i++) {
         const char *colour = plot_colour(i == suite->control ? PLOT_BLACK : i);

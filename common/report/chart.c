@@ -112,6 +112,7 @@ static void write_axis(Chart *chart, size_t index, const char *name, size_t most
 static void write_panels(Chart *chart, size_t columns)
 {
     Plot *plot = &chart->plot;
+    const size_t x_tics = columns > 2 ? 5 : 12 / columns;
     static const char *const arrays[] = {"panel_title", "x_label", "x_axis", "y_label",
                                          "y_axis",      "mark",    "mark_x"};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
@@ -122,7 +123,7 @@ static void write_panels(Chart *chart, size_t columns)
                        label_fit(panel->title.text, TITLE_ROOM / columns).text);
         plot_string_at(plot, "mark", i, panel->mark ? panel->mark : "");
         plot_number_at(plot, "mark_x", i, panel->mark_x);
-        write_axis(chart, i, "x", columns > 2 ? 5 : 12 / columns);
+        write_axis(chart, i, "x", chart->most_x_tics ? chart->most_x_tics : x_tics);
         write_axis(chart, i, "y", columns > 2 ? 6 : 9);
     }
 }

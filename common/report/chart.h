@@ -52,7 +52,8 @@ typedef struct {
 
 typedef struct {
     Plot plot;
-    size_t columns; /* 0 to choose by the number of panels */
+    size_t columns;     /* 0 to choose by the number of panels */
+    size_t most_x_tics; /* likewise */
     Series series[MOST_SERIES];
     size_t series_count;
     Panel panels[MOST_PANELS];

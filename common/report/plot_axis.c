@@ -124,8 +124,8 @@ static Label show_tic_number(double value)
     Label label = show_number(value);
     if (value >= 1e6)
         snprintf(label.text, sizeof label.text, "%.3g", value);
-    if (value >= 1e6 && value < 1e9)
-        snprintf(label.text, sizeof label.text, "%.3g M", value / 1e6);
+    if (value >= 1e6 && value <= 1e9)
+        snprintf(label.text, sizeof label.text, "%.40s M", show_number(value / 1e6).text);
     return label;
 }
 
