@@ -14,6 +14,9 @@ typedef struct {
     void *context;
     size_t count;
     atomic_size_t next;
+    pthread_mutex_t lock; /* over the two below */
+    size_t failed_job;    /* `count` if none has */
+    Error *error;
 } Work;
 
 typedef struct {
@@ -39,8 +42,18 @@ static void *take_jobs(void *argument)
 {
     const Worker *worker = argument;
     Work *work = worker->work;
-    for (size_t job = work->next++; job < work->count; job = work->next++)
-        work->job(work->context, job, worker->index);
+    for (size_t job = work->next++; job < work->count; job = work->next++) {
+        Error error;
+        if (work->job(work->context, job, worker->index, &error))
+            continue;
+        work->next = work->count;
+        pthread_mutex_lock(&work->lock);
+        if (job < work->failed_job) {
+            work->failed_job = job;
+            *work->error = error;
+        }
+        pthread_mutex_unlock(&work->lock);
+    }
     return NULL;
 }
 
@@ -66,9 +79,9 @@ static size_t start_workers(Worker *workers, size_t count, Work *work)
     return started;
 }
 
-void parallel_run(size_t threads, size_t count, ParallelJob *job, void *context)
+bool parallel_run(size_t threads, size_t count, ParallelJob *job, void *context, Error *error)
 {
-    Work work = {.job = job, .context = context, .count = count};
+    Work work = {job, context, count, 0, PTHREAD_MUTEX_INITIALIZER, count, error};
     if (threads > count)
         threads = count;
     Worker *others = threads > 1 ? calloc(threads - 1, sizeof *others) : NULL;
@@ -77,4 +90,5 @@ void parallel_run(size_t threads, size_t count, ParallelJob *job, void *context)
     for (size_t i = 0; i < started; i++)
         pthread_join(others[i].thread, NULL);
     free(others);
+    return work.failed_job == count;
 }

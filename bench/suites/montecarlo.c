@@ -56,8 +56,9 @@ static bool is_right(const Work *work, double retries, double lag, double cost)
            fabs(cost / means[2] - 1) < tolerance;
 }
 
-static void run_plain(void *context, size_t job, size_t worker)
+static bool run_plain(void *context, size_t job, size_t worker, Error *error)
 {
+    (void)error;
     (void)job;
     (void)worker;
     Work *work = context;
@@ -83,6 +84,7 @@ static void run_plain(void *context, size_t job, size_t worker)
     gsl_rng_free(rng);
     if (!is_right(work, retries / TRIALS, lag / TRIALS, cost / TRIALS))
         work->wrong = true;
+    return true;
 }
 
 static bool run_ours(const Work *work)
@@ -122,7 +124,7 @@ static bool run(void *context, uint64_t calls)
     Work *work = context;
     for (uint64_t i = 0; i < calls && !work->wrong; i++) {
         if (work->contender->variant < OURS_1)
-            parallel_run(work->contender->threads, work->contender->threads, run_plain, work);
+            parallel_run(work->contender->threads, work->contender->threads, run_plain, work, NULL);
         else
             work->wrong = !run_ours(work);
     }

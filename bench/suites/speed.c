@@ -79,8 +79,9 @@ static void *prepare(const Contender *contender, int64_t n, Error *error)
     return work;
 }
 
-static void run_gmp(void *context, size_t job, size_t worker)
+static bool run_gmp(void *context, size_t job, size_t worker, Error *error)
 {
+    (void)error;
     (void)job;
     (void)worker;
     Work *work = context;
@@ -92,6 +93,7 @@ static void run_gmp(void *context, size_t job, size_t worker)
         work->wrong = true;
     free(digits);
     mpz_clear(value);
+    return true;
 }
 
 static bool run_ours(const Work *work)
@@ -114,7 +116,7 @@ static bool run(void *context, uint64_t calls)
     Work *work = context;
     for (uint64_t i = 0; i < calls && !work->wrong; i++) {
         if (work->term->variant <= GMP_DECIMAL)
-            parallel_run(work->term->threads, work->term->threads, run_gmp, work);
+            parallel_run(work->term->threads, work->term->threads, run_gmp, work, NULL);
         else
             work->wrong = !run_ours(work);
     }

@@ -7,34 +7,29 @@
 
 typedef struct {
     FrontierPoint *points;
-    const Survival *survival;
-    Error errors[FRONTIER_POINTS];
+    const Objective *objective;
 } Tracing;
 
-static void trace_point(void *context, size_t index, size_t worker)
+static bool trace_point(void *context, size_t index, size_t worker, Error *error)
 {
     (void)worker;
-    Tracing *tracing = context;
+    const Tracing *tracing = context;
     FrontierPoint *point = &tracing->points[index];
+    Objective objective = *tracing->objective;
+    point->price = objective.goal.price =
+        ldexp(objective.goal.price, (int)index - FRONTIER_POINTS / 2);
     Optimum optimum;
-    if (optimum_find(&optimum, tracing->survival, point->price, &tracing->errors[index]))
-        point->optimal = survival_toll(tracing->survival, &optimum.policy);
+    const bool ok = optimum_find(&optimum, &objective, error);
+    if (ok)
+        point->optimal = objective_score(&objective, &optimum.policy).means;
     optimum_free(&optimum);
-    tune_families(tracing->survival, point->price, true, point->tuned);
+    tune_families(&objective, true, point->tuned);
+    return ok;
 }
 
-bool frontier_trace(FrontierPoint points[FRONTIER_POINTS], const Survival *survival, double price,
+bool frontier_trace(FrontierPoint points[FRONTIER_POINTS], const Objective *objective,
                     const Execution *execution, Error *error)
 {
-    for (int i = 0; i < FRONTIER_POINTS; i++)
-        points[i].price = ldexp(price, i - FRONTIER_POINTS / 2);
-    Tracing tracing = {.points = points, .survival = survival};
-    parallel_run(execution->threads, FRONTIER_POINTS, trace_point, &tracing);
-    for (size_t i = 0; i < FRONTIER_POINTS; i++) {
-        if (tracing.errors[i].kind != ERROR_NONE) {
-            *error = tracing.errors[i];
-            return false;
-        }
-    }
-    return true;
+    return parallel_run(execution->threads, FRONTIER_POINTS, trace_point,
+                        &(Tracing){points, objective}, error);
 }

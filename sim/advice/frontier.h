@@ -9,12 +9,12 @@ enum { FRONTIER_POINTS = 9 };
 
 typedef struct {
     double price;
-    Toll optimal;
+    Means optimal;
     Candidate tuned[TUNED_FAMILIES];
 } FrontierPoint;
 
 /* From a sixteenth of the price to sixteen times it. */
-bool frontier_trace(FrontierPoint points[FRONTIER_POINTS], const Survival *survival, double price,
+bool frontier_trace(FrontierPoint points[FRONTIER_POINTS], const Objective *objective,
                     const Execution *execution, Error *error);
 
 #endif

@@ -1,18 +1,8 @@
-/* What the user wants: a price for a retry, or a limit on a mean, from which a price follows. */
+/* From a limit on a mean to the price that goes with it. */
 #ifndef SIM_ADVICE_GOAL_H
 #define SIM_ADVICE_GOAL_H
 
-#include "sim/client/survival.h"
-
-typedef enum { GOAL_PRICE, GOAL_RETRIES, GOAL_LAG } GoalKind;
-
-typedef struct {
-    GoalKind kind;
-    double limit; /* on mean retries, or on mean lag in seconds */
-    double price; /* the seconds of lag that one retry is worth */
-} Goal;
-
-bool goal_is_met(const Goal *goal, Toll toll);
+#include "sim/advice/objective.h"
 
 /*
  * Sets the price to the one whose optimum just meets the limit; if every price does, it stays.

@@ -1,7 +1,17 @@
 /*
- * But for a constant, the objective is the sum over retries of S(t) (next delay + price). So on a
- * grid of times, V(i) = min over j > i of S(i) (t(j) - t(i) + price) + V(j). Each j is a line in S,
- * and S only rises as i goes back, so the lower envelope of those lines solves it in linear time.
+ * The optimal inspection problem (Barlow, Hunter and Proschan, 1963), by dynamic programming.
+ *
+ * With S(t) the share of outages that last past t, a retry at t is followed by another for just
+ * that share. So but for a constant, the mean outage, the objective is the sum over retries of S(t)
+ * × (next delay + price). For T uniform on 0 to 100 s and a price of 2 s, retries at 50 and 100 s
+ * score 1 × 52 + 0.5 × 52 - 50 = 28; the best ten, at 19, 36, 51... s, score 14.35.
+ *
+ * On a grid of times, the best that can follow a retry at node i is
+ *
+ *     V(i) = min over j > i of S(i) × (t(j) - t(i) + price) + V(j).
+ *
+ * Each j is a straight line in S, and S only rises as i goes back. So keeping the lower envelope of
+ * those lines solves the whole grid in linear time.
  */
 #include "sim/advice/optimum.h"
 
@@ -101,7 +111,7 @@ static void solve(const Grid *grid, double price, size_t *envelope)
 
 static int64_t whole_delay(double ns)
 {
-    return llround(fmin(fmax(ns, 1), 0x1p62));
+    return llround(fmin(fmax(ns, 1), LONGEST_NS));
 }
 
 /* A power of ten of nanoseconds, to which a time can be rounded at no cost that shows. */
@@ -135,23 +145,24 @@ static SurvivalPoint point_after(const Survival *survival, const int64_t *delays
     return survival_at(survival, elapsed_ns / NS_PER_SECOND, &(size_t){0});
 }
 
-static double objective_of(Optimum *optimum, size_t count, const Survival *survival, double price)
+static double objective_of(Optimum *optimum, size_t count, const Objective *objective)
 {
     optimum->policy.delay_count = count;
     optimum->policy.base_ns = optimum->storage[0];
-    return toll_objective(survival_toll(survival, &optimum->policy), price);
+    return objective_score(objective, &optimum->policy).objective;
 }
 
 /* Ends the list with delay number `count`, as it is or as best suits the tail. */
-static double end_at(Optimum *optimum, size_t count, const Survival *survival, double price)
+static double end_at(Optimum *optimum, size_t count, const Objective *objective)
 {
     int64_t *last = &optimum->storage[count - 1];
     const int64_t own = *last;
-    const double with_own = objective_of(optimum, count, survival, price);
-    const double steady = steady_delay(point_after(survival, optimum->storage, count - 1), price);
+    const double with_own = objective_of(optimum, count, objective);
+    const double steady = steady_delay(
+        point_after(objective->survival, optimum->storage, count - 1), objective->goal.price);
     const double quantum = quantum_ns(steady, HUGE_VAL);
     *last = whole_delay(quantum * round(steady * NS_PER_SECOND / quantum));
-    const double with_steady = objective_of(optimum, count, survival, price);
+    const double with_steady = objective_of(optimum, count, objective);
     if (with_own <= with_steady) {
         *last = own;
         optimum->policy.base_ns = optimum->storage[0];
@@ -159,17 +170,17 @@ static double end_at(Optimum *optimum, size_t count, const Survival *survival, d
     return fmin(with_own, with_steady);
 }
 
-static void trim(Optimum *optimum, size_t length, const Survival *survival, double price)
+static void trim(Optimum *optimum, size_t length, const Objective *objective)
 {
     optimum->storage[length] = optimum->storage[length - 1];
-    const double best = end_at(optimum, length + 1, survival, price);
+    const double best = end_at(optimum, length + 1, objective);
     for (size_t count = 1; count <= length; count += 1 + count / 16) {
         const int64_t own = optimum->storage[count - 1];
-        if (end_at(optimum, count, survival, price) <= best * (1 + TRIM_TOLERANCE))
+        if (end_at(optimum, count, objective) <= best * (1 + TRIM_TOLERANCE))
             return;
         optimum->storage[count - 1] = own;
     }
-    objective_of(optimum, length + 1, survival, price);
+    objective_of(optimum, length + 1, objective);
 }
 
 /* One repeated delay, less delays that follow the hazard, over what is left after the list. */
@@ -187,8 +198,10 @@ static double shortfall_of(const Optimum *optimum, const Survival *survival, dou
     return fmax(shortfall, 0);
 }
 
-bool optimum_find(Optimum *optimum, const Survival *survival, double price, Error *error)
+bool optimum_find(Optimum *optimum, const Objective *objective, Error *error)
 {
+    const Survival *survival = objective->survival;
+    const double price = objective->goal.price;
     *optimum = (Optimum){.policy = fibretry_policy_of(FIBRETRY_LIST),
                          .storage = calloc(LONGEST_OPTIMUM, sizeof *optimum->storage)};
     optimum->policy.delays_ns = optimum->storage;
@@ -199,7 +212,7 @@ bool optimum_find(Optimum *optimum, const Survival *survival, double price, Erro
     if (ok) {
         solve(&grid, price, envelope);
         const size_t length = read_path(&grid, optimum->storage);
-        trim(optimum, length, survival, price);
+        trim(optimum, length, objective);
         if (length > LONGEST_OPTIMUM * 9 / 10)
             optimum->shortfall = shortfall_of(optimum, survival, price);
     }

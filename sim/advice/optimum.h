@@ -5,7 +5,7 @@
 #ifndef SIM_ADVICE_OPTIMUM_H
 #define SIM_ADVICE_OPTIMUM_H
 
-#include "sim/client/survival.h"
+#include "sim/advice/objective.h"
 
 /* A spec of this many delays still fits one argument of a command. */
 enum { LONGEST_OPTIMUM = 10000 };
@@ -18,8 +18,8 @@ typedef struct {
     double shortfall;
 } Optimum;
 
-/* `price` is in seconds, and above zero. Fails only for want of memory. */
-bool optimum_find(Optimum *optimum, const Survival *survival, double price, Error *error);
+/* The price is above zero. Fails only for want of memory. */
+bool optimum_find(Optimum *optimum, const Objective *objective, Error *error);
 void optimum_free(Optimum *optimum);
 
 #endif

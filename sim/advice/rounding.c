@@ -5,9 +5,14 @@
 /* Roundness 0 is a number from a clock's face; roundness n has n + 1 significant digits. */
 enum { FINEST = 9, NEIGHBOURS = 4 };
 
+/* By what factor each may raise the objective. With the table's error, the last stays within 0.5%.
+ */
+static const double TIDY_LOSS = 1.00001;
+static const double USUAL_CAP_LOSS = 1.0001;
+static const double PLAIN_LOSS = 1.00495;
+
 typedef struct {
-    const Survival *survival;
-    const Goal *goal;
+    const Objective *objective;
     double worst; /* objective that is acceptable */
 } Terms;
 
@@ -54,13 +59,15 @@ static void duration_neighbours(int64_t ns, int roundness, int64_t neighbours[NE
         digit_neighbours(seconds, unit * pow(10, floor(log10(seconds / unit)) - roundness),
                          nearest);
     for (int i = 0; i < NEIGHBOURS; i++)
-        neighbours[i] = llround(fmin(fmax(nearest[i] * NS_PER_SECOND, 1), 0x1p62));
+        neighbours[i] = llround(fmin(fmax(nearest[i] * NS_PER_SECOND, 1), LONGEST_NS));
 }
 
 static bool is_better(const Candidate *a, const Candidate *b, const Terms *terms)
 {
-    const bool a_passes = a->objective <= terms->worst && goal_is_met(terms->goal, a->toll);
-    const bool b_passes = b->objective <= terms->worst && goal_is_met(terms->goal, b->toll);
+    const bool a_passes =
+        a->objective <= terms->worst && goal_is_met(&terms->objective->goal, &a->means);
+    const bool b_passes =
+        b->objective <= terms->worst && goal_is_met(&terms->objective->goal, &b->means);
     return a_passes != b_passes ? a_passes : a->objective < b->objective;
 }
 
@@ -84,7 +91,7 @@ static Candidate best_neighbour(const fibretry_policy *exact, int roundness, con
             policy.cap_ns = cap > policy.base_ns ? cap : policy.base_ns;
         if (factor_choices > 1)
             policy.factor = fmax((floor(exact->factor * per_unit) + factor_step) / per_unit, 1);
-        const Candidate candidate = candidate_of(&policy, terms->survival, terms->goal->price);
+        const Candidate candidate = objective_score(terms->objective, &policy);
         best = is_better(&candidate, &best, terms) ? candidate : best;
     }
     return best;
@@ -96,10 +103,11 @@ static Candidate with_usual_cap(const Candidate *candidate, const Terms *terms)
     fibretry_policy policy = candidate->policy;
     const int64_t usual = fibretry_policy_of(policy.family).cap_ns;
     policy.cap_ns = usual > policy.base_ns ? usual : policy.base_ns;
-    const Candidate plainer = candidate_of(&policy, terms->survival, terms->goal->price);
+    const Candidate plainer = objective_score(terms->objective, &policy);
     const bool as_good =
-        plainer.objective <= fmin(candidate->objective * 1.0001, terms->worst) &&
-        goal_is_met(terms->goal, plainer.toll) >= goal_is_met(terms->goal, candidate->toll);
+        plainer.objective <= fmin(candidate->objective * USUAL_CAP_LOSS, terms->worst) &&
+        goal_is_met(&terms->objective->goal, &plainer.means) >=
+            goal_is_met(&terms->objective->goal, &candidate->means);
     return as_good ? plainer : *candidate;
 }
 
@@ -111,7 +119,7 @@ static Candidate roundest(const Candidate *exact, int coarsest, const Terms *ter
         const Candidate candidate = best_neighbour(&exact->policy, roundness, terms);
         if (candidate.objective > terms->worst)
             continue;
-        if (goal_is_met(terms->goal, candidate.toll))
+        if (goal_is_met(&terms->objective->goal, &candidate.means))
             return with_usual_cap(&candidate, terms);
         fallback = has_fallback ? fallback : candidate;
         has_fallback = true;
@@ -119,10 +127,10 @@ static Candidate roundest(const Candidate *exact, int coarsest, const Terms *ter
     return with_usual_cap(&fallback, terms);
 }
 
-Candidate rounding_tidy(const Candidate *tuned, const Survival *survival, double price)
+Candidate rounding_tidy(const Candidate *tuned, const Objective *objective)
 {
-    const Goal goal = {.kind = GOAL_PRICE, .price = price};
-    const Terms terms = {survival, &goal, tuned->objective * 1.00001};
+    const Objective priced = {objective->survival, {.price = objective->goal.price}};
+    const Terms terms = {&priced, tuned->objective * TIDY_LOSS};
     if (tuned->policy.cap_ns > tuned->policy.base_ns)
         return roundest(tuned, 2, &terms);
 
@@ -134,13 +142,12 @@ Candidate rounding_tidy(const Candidate *tuned, const Survival *survival, double
     return tidy;
 }
 
-Candidate rounding_recommend(const Candidate tuned[TUNED_FAMILIES], const Survival *survival,
-                             const Goal *goal)
+Candidate rounding_recommend(const Candidate tuned[TUNED_FAMILIES], const Objective *objective)
 {
     double best = HUGE_VAL;
     for (size_t f = 0; f < TUNED_FAMILIES; f++)
         best = fmin(best, tuned[f].objective);
-    const Terms terms = {survival, goal, best * 1.00495}; /* the rest is the table's error */
+    const Terms terms = {objective, best * PLAIN_LOSS};
     size_t f = 0;
     while (f + 1 < TUNED_FAMILIES && tuned[f].objective > terms.worst)
         f++;

@@ -2,17 +2,15 @@
 #ifndef SIM_ADVICE_ROUNDING_H
 #define SIM_ADVICE_ROUNDING_H
 
-#include "sim/advice/goal.h"
 #include "sim/advice/tuning.h"
 
 /* The same policy in as few digits as keep its objective. */
-Candidate rounding_tidy(const Candidate *tuned, const Survival *survival, double price);
+Candidate rounding_tidy(const Candidate *tuned, const Objective *objective);
 
 /*
  * The simplest family that comes within 0.5% of the best of the tuned ones, in the roundest numbers
  * that do. Of those, one that meets the goal is preferred.
  */
-Candidate rounding_recommend(const Candidate tuned[TUNED_FAMILIES], const Survival *survival,
-                             const Goal *goal);
+Candidate rounding_recommend(const Candidate tuned[TUNED_FAMILIES], const Objective *objective);
 
 #endif

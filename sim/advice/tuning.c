@@ -1,4 +1,12 @@
-/* The objective has many local minima, so a grid picks the starts and Nelder-Mead refines them. */
+/*
+ * The objective has many local minima, since a retry can fall just before or just after a cluster
+ * of outages. So a grid picks the best few starts, and Nelder and Mead's simplex (1965) refines
+ * each. Both work on the logarithms of base, cap and factor - 1.
+ *
+ * The fixed interval comes first, from around sqrt(2 × price × mean outage), and sets the scale for
+ * the families that grow. For exponential outages of mean 100 s and a price of 2 s, that guess is
+ * 20 s and the search ends at 19.355 s.
+ */
 #include "sim/advice/tuning.h"
 
 #include <gsl/gsl_multimin.h>
@@ -7,7 +15,6 @@
 const fibretry_family TUNED_FAMILY[TUNED_FAMILIES] = {FIBRETRY_FIXED, FIBRETRY_LINEAR,
                                                       FIBRETRY_FIBONACCI, FIBRETRY_EXPONENTIAL};
 
-/* The coordinates are the logarithms of base, cap and factor - 1. */
 enum { BASE, CAP, FACTOR, COORDINATES, STARTS = 4 };
 
 typedef struct {
@@ -16,8 +23,7 @@ typedef struct {
 } Probe;
 
 typedef struct {
-    const Survival *survival;
-    double price;
+    const Objective *objective;
     fibretry_family family;
     size_t dimensions;
     Probe best[STARTS]; /* the best first */
@@ -28,16 +34,25 @@ typedef struct {
     size_t points;
 } Range;
 
-Candidate candidate_of(const fibretry_policy *policy, const Survival *survival, double price)
-{
-    const Toll toll = survival_toll(survival, policy);
-    return (Candidate){*policy, toll, toll_objective(toll, price)};
-}
+/* Where to look. Bases and caps are multiples of the best fixed interval; the third is factor - 1.
+ */
+typedef Range Ranges[COORDINATES];
+
+static const Ranges STEADY_GROWTH = {{1e-4, 2, 120}, {1 / 1.5, 40, 10}};
+static const Ranges ANY_FACTOR = {{1e-4, 2, 30}, {1 / 1.5, 40, 6}, {0.001, 10, 11}};
+
+/* Where outages are of two very different lengths, the best schedule leaps between them. */
+static const Ranges LEAPS = {{1e-4, 1, 24}, {2, 2000, 7}, {30, 30000, 4}};
+
+enum { FIXED_POINTS = 600, QUICK_THINNING = 3, QUICK_FACTORS = 7 };
+
+/* A family that gains less than this share over the fixed interval is only that in disguise. */
+static const double LEAST_GAIN = 1e-5;
 
 /* Rounded up, so that a delay meant to reach a corner does. */
 static int64_t delay_ns(double log_seconds)
 {
-    return llround(ceil(fmin(fmax(exp(log_seconds) * NS_PER_SECOND * (1 - 1e-14), 1), 0x1p62)));
+    return llround(ceil(fmin(fmax(exp(log_seconds) * NS_PER_SECOND * (1 - 1e-14), 1), LONGEST_NS)));
 }
 
 static double probe(Search *search, const double at[COORDINATES])
@@ -49,7 +64,7 @@ static double probe(Search *search, const double at[COORDINATES])
     if (search->dimensions > FACTOR)
         policy.factor = 1 + exp(fmin(at[FACTOR], 20));
     const Probe found = {{at[BASE], at[CAP], at[FACTOR]},
-                         candidate_of(&policy, search->survival, search->price)};
+                         objective_score(search->objective, &policy)};
 
     /* Equal values are one policy in disguise, and would waste a start. */
     const double objective = found.candidate.objective;
@@ -110,19 +125,29 @@ static void scan(Search *search, const Range ranges[COORDINATES])
 static void scan_corners(Search *search)
 {
     enum { MOST_DELAYS = 160 };
-    for (size_t i = 0; i < search->survival->corner_count; i++)
+    for (size_t i = 0; i < search->objective->survival->corner_count; i++)
         for (int delays = 1; delays <= MOST_DELAYS; delays++)
-            probe(search, (const double[COORDINATES]){log(search->survival->corners[i] / delays)});
+            probe(search, (const double[COORDINATES]){
+                              log(search->objective->survival->corners[i] / delays)});
 }
 
-/* Where outages are of two very different lengths, the best schedule leaps from one to the other.
- */
-static void scan_leaps(Search *search, double fixed, size_t thinning)
+static void scan_around(Search *search, const Ranges grid, double fixed, bool quick)
 {
-    const Survival *survival = search->survival;
-    scan(search, (const Range[COORDINATES]){{fixed / 10000, fixed, 24 / thinning},
-                                            {2 * fixed, 2000 * fixed, 7},
-                                            {30, 30000, 4}});
+    Ranges ranges = {grid[BASE], grid[CAP], grid[FACTOR]};
+    for (size_t d = BASE; d <= CAP; d++) {
+        ranges[d].low *= fixed;
+        ranges[d].high *= fixed;
+    }
+    ranges[BASE].points /= quick ? QUICK_THINNING : 1;
+    if (quick && ranges[FACTOR].points > QUICK_FACTORS)
+        ranges[FACTOR].points = QUICK_FACTORS;
+    scan(search, ranges);
+}
+
+/* One retry at a corner, and the next at a later one. */
+static void scan_corner_pairs(Search *search)
+{
+    const Survival *survival = search->objective->survival;
     for (size_t near = 0; near < survival->corner_count; near++) {
         for (size_t far = near + 1; far < survival->corner_count; far++) {
             const double first = survival->corners[near];
@@ -134,9 +159,9 @@ static void scan_leaps(Search *search, double fixed, size_t thinning)
     }
 }
 
-static Search search_of(const Survival *survival, double price, fibretry_family family)
+static Search search_of(const Objective *objective, fibretry_family family)
 {
-    Search search = {.survival = survival, .price = price, .family = family, .dimensions = 2};
+    Search search = {.objective = objective, .family = family, .dimensions = 2};
     if (family == FIBRETRY_FIXED || family == FIBRETRY_EXPONENTIAL)
         search.dimensions = family == FIBRETRY_FIXED ? 1 : 3;
     for (size_t i = 0; i < STARTS; i++)
@@ -153,34 +178,35 @@ static Candidate refine(Search *search, bool quick)
     return search->best[0].candidate;
 }
 
-void tune_families(const Survival *survival, double price, bool quick,
-                   Candidate tuned[TUNED_FAMILIES])
+/* From a tenth of the textbook interval to past the longest outage, if that is within reason. */
+static Range fixed_range(const Objective *objective, bool quick)
 {
-    const double mean = survival->points[0].excess;
-    const double guess = sqrt(2 * price * mean);
-    const double longest = fmin(fmax(guess, survival_time_of(survival, 1e-9)), 1000 * guess);
-    const size_t thinning = quick ? 3 : 1;
+    const double mean = objective->survival->points[0].excess;
+    const double guess = sqrt(2 * objective->goal.price * mean);
+    const double longest =
+        fmin(fmax(guess, survival_time_of(objective->survival, 1e-9)), 1000 * guess);
+    return (Range){fmin(guess, mean) / 10, 2 * longest,
+                   FIXED_POINTS / (size_t)(quick ? QUICK_THINNING : 1)};
+}
 
-    Search search = search_of(survival, price, FIBRETRY_FIXED);
-    scan(&search,
-         (const Range[COORDINATES]){{fmin(guess, mean) / 10, 2 * longest, 600 / thinning}});
+void tune_families(const Objective *objective, bool quick, Candidate tuned[TUNED_FAMILIES])
+{
+    Search search = search_of(objective, FIBRETRY_FIXED);
+    scan(&search, (const Ranges){fixed_range(objective, quick)});
     scan_corners(&search);
-    tuned[0] = refine(&search, quick);
+    tuned[TUNED_FIXED] = refine(&search, quick);
 
-    const double fixed_at = search.best[0].at[BASE];
-    const double fixed = exp(fixed_at);
-    for (size_t f = 1; f < TUNED_FAMILIES; f++) {
-        search = search_of(survival, price, TUNED_FAMILY[f]);
-        const bool has_factor = search.dimensions > FACTOR;
-        probe(&search, (const double[COORDINATES]){fixed_at, fixed_at, 0});
-        scan(&search, (const Range[COORDINATES]){
-                          {fixed / 10000, 2 * fixed, (has_factor ? 30 : 120) / thinning},
-                          {fixed / 1.5, 40 * fixed, has_factor ? 6 : 10},
-                          {0.001, 10, quick ? 7 : 11}});
-        scan_leaps(&search, fixed, thinning);
+    const double log_fixed = search.best[0].at[BASE];
+    for (size_t f = TUNED_LINEAR; f < TUNED_FAMILIES; f++) {
+        search = search_of(objective, TUNED_FAMILY[f]);
+        probe(&search, (const double[COORDINATES]){log_fixed, log_fixed, 0});
+        scan_around(&search, f == TUNED_EXPONENTIAL ? ANY_FACTOR : STEADY_GROWTH, exp(log_fixed),
+                    quick);
+        scan_around(&search, LEAPS, exp(log_fixed), quick);
+        scan_corner_pairs(&search);
         tuned[f] = refine(&search, quick);
-        if (tuned[f].objective > tuned[0].objective * (1 - 1e-5)) { /* growing gains it nothing */
-            tuned[f] = tuned[0];
+        if (tuned[f].objective > tuned[TUNED_FIXED].objective * (1 - LEAST_GAIN)) {
+            tuned[f] = tuned[TUNED_FIXED];
             tuned[f].policy.family = TUNED_FAMILY[f];
             tuned[f].policy.cap_ns = tuned[f].policy.base_ns;
         }

@@ -21,9 +21,14 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
     return true;
 }
 
-static void illustrate(const void *advice, const Execution *execution, Report *report)
+static bool trace(void *advice, const Execution *execution, Error *error)
 {
-    advice_plots(advice, execution, report);
+    return advice_trace(advice, execution, error);
+}
+
+static void illustrate(const void *advice, Report *report)
+{
+    advice_plots(advice, report);
 }
 
 static bool option_weight(const Option *option, const char *value, Error *error)
@@ -80,15 +85,16 @@ bool command_advise(int argc, char **argv, Error *error)
                      &request, 0, 1e15}},
         .option_count = 4,
     };
-    Advice advice = {.scenarios = request.scenarios, .given = request.policies};
+    Advice advice = {.belief.scenarios = request.scenarios, .given = request.policies};
     bool ok = request_parse(&request, &line,
                             WITH_POLICIES | WITH_RECOVERIES | WITH_SAMPLING | WITH_REPORT, argc,
                             argv, error) &&
               request_default_recoveries(&request, DEFAULT_RECOVERIES, error) &&
               choose_goal(asked, &advice.goal, error);
-    advice.scenario_count = request.scenario_count;
+    advice.belief.count = request.scenario_count;
     advice.given_count = request.policy_count;
-    ok = ok && study_conduct(&(Study){"advice.csv", find, illustrate}, &advice, &request, error);
+    ok = ok &&
+         study_conduct(&(Study){"advice.csv", find, trace, illustrate}, &advice, &request, error);
     advice_free(&advice);
     request_free(&request);
     return ok;

@@ -3,18 +3,7 @@
 #define SIM_CLI_FLEET_OPTIONS_H
 
 #include "common/cli/options.h"
-#include "sim/fleet/model.h"
-
-enum { MOST_FLEET_SIZES = 64 };
-
-typedef struct {
-    FleetModel model;
-    Service service;
-    uint64_t runs;                    /* 0 if not given */
-    uint64_t sizes[MOST_FLEET_SIZES]; /* numbers of clients, ascending and distinct */
-    size_t size_count;
-    bool find_cap;
-} FleetOptions;
+#include "sim/fleet/study.h"
 
 /* Sets the defaults too. */
 void fleet_options_add(CommandLine *line, FleetOptions *options);

@@ -12,9 +12,8 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
     return true;
 }
 
-static void illustrate(const void *subject, const Execution *execution, Report *report)
+static void illustrate(const void *subject, Report *report)
 {
-    (void)execution;
     history_illustrate(subject, report);
 }
 
@@ -28,8 +27,8 @@ static bool examine(Request *request, const char *path, Error *error)
         history_note(path, &history);
     else
         fitted.fit_count = fit_all(history.durations, history.count, fitted.fits);
-    const bool ok =
-        study_conduct(&(Study){"history-summary.csv", find, illustrate}, &fitted, request, error);
+    const bool ok = study_conduct(&(Study){"history-summary.csv", find, NULL, illustrate}, &fitted,
+                                  request, error);
     history_free(&history);
     return ok;
 }

@@ -14,9 +14,8 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
     return true;
 }
 
-static void illustrate(const void *comparison, const Execution *execution, Report *report)
+static void illustrate(const void *comparison, Report *report)
 {
-    (void)execution;
     libraries_illustrate(comparison, report);
 }
 
@@ -41,12 +40,12 @@ bool command_libraries(int argc, char **argv, Error *error)
                                  "  fibsim libraries --history incidents.csv",
     };
     Comparison comparison = {0};
-    const bool ok =
-        request_parse(&request, &line, WITH_EVERYTHING, argc, argv, error) &&
-        add_presets(&request, error) &&
-        request_default_recoveries(&request, DEFAULT_RECOVERIES, error) &&
-        request_comparison(&request, &comparison, error) &&
-        study_conduct(&(Study){"libraries.csv", find, illustrate}, &comparison, &request, error);
+    const bool ok = request_parse(&request, &line, WITH_EVERYTHING, argc, argv, error) &&
+                    add_presets(&request, error) &&
+                    request_default_recoveries(&request, DEFAULT_RECOVERIES, error) &&
+                    request_comparison(&request, &comparison, error) &&
+                    study_conduct(&(Study){"libraries.csv", find, NULL, illustrate}, &comparison,
+                                  &request, error);
     comparison_free(&comparison);
     request_free(&request);
     return ok;

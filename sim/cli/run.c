@@ -1,8 +1,14 @@
 #include "sim/cli/commands.h"
 
-#include "common/units.h"
 #include "sim/cli/study.h"
 #include "sim/report/run_report.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Comparison comparison;
+    Curves *curves;
+} Run;
 
 static const char *const DEFAULT_POLICIES[] = {"fibonacci", "fixed:base=10s",
                                                "exponential:factor=2", NULL};
@@ -16,7 +22,7 @@ static const char *const DEFAULT_RECOVERIES[] = {"uniform:max=1m",
 
 static bool find(void *subject, const Execution *execution, Findings *findings, Error *error)
 {
-    Comparison *comparison = subject;
+    Comparison *comparison = &((Run *)subject)->comparison;
     if (!comparison_run(comparison, execution, error))
         return false;
     findings->title = "Which retry policy is the most efficient?";
@@ -26,24 +32,17 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
     return true;
 }
 
-static void illustrate(const void *subject, const Execution *execution, Report *report)
+static bool trace(void *subject, const Execution *execution, Error *error)
 {
-    const Comparison *comparison = subject;
-    Table differences = run_differences_table(comparison);
-    report_csv(report, "differences.csv", &differences);
-    table_free(&differences);
+    Run *run = subject;
+    run->curves = curves_trace(&run->comparison, execution, error);
+    return run->curves != NULL;
+}
 
-    Text method = {0};
-    text_format(&method,
-                "A call fails at time 0, and the service recovers at a random time. Cost is the "
-                "number of retries × the last delay, and lag is how long the client stays down "
-                "after the service is back. Each policy met the same %s recovery times in each "
-                "scenario. Retries and lag are exact where the cost is.",
-                show_number((double)comparison->trials).text);
-    report_paragraphs(report, text_string(&method));
-    text_free(&method);
-    report_heading(report, "Plots");
-    run_plots(report, comparison, execution);
+static void illustrate(const void *subject, Report *report)
+{
+    const Run *run = subject;
+    run_illustrate(&run->comparison, run->curves, report);
 }
 
 bool command_run(int argc, char **argv, Error *error)
@@ -60,14 +59,15 @@ bool command_run(int argc, char **argv, Error *error)
                         "  fibsim run --recovery exponential:mean=5m --trials 1e7 --csv\n"
                         "  fibsim run --history incidents.csv",
     };
-    Comparison comparison = {0};
+    Run run = {0};
     const bool ok =
         request_parse(&request, &line, WITH_EVERYTHING, argc, argv, error) &&
         request_default_policies(&request, DEFAULT_POLICIES, error) &&
         request_default_recoveries(&request, DEFAULT_RECOVERIES, error) &&
-        request_comparison(&request, &comparison, error) &&
-        study_conduct(&(Study){"summary.csv", find, illustrate}, &comparison, &request, error);
-    comparison_free(&comparison);
+        request_comparison(&request, &run.comparison, error) &&
+        study_conduct(&(Study){"summary.csv", find, trace, illustrate}, &run, &request, error);
+    comparison_free(&run.comparison);
+    free(run.curves);
     request_free(&request);
     return ok;
 }

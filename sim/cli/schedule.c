@@ -2,8 +2,9 @@
 
 #include "common/cli/terminal.h"
 #include "common/units.h"
-#include "fib/retry/clock.h"
+
 #include "sim/cli/request.h"
+#include "sim/model/walk.h"
 
 #include <math.h>
 
@@ -25,23 +26,16 @@ static fibretry_decision list_retries(Table *table, const fibretry_policy *polic
 {
     /* Decorrelated jitter has no nominal delay, so it is listed for as long as it might go on. */
     const bool has_nominal = policy->jitter != FIBRETRY_JITTER_DECORRELATED;
-    int64_t elapsed_ns = 0;
-    double at_ns = 0; /* runs on after elapsed_ns saturates */
-    for (uint64_t retry = 1;; retry++) {
-        const int64_t delay_ns =
-            has_nominal ? fibretry_nominal_delay(policy, retry) : policy->base_ns;
-        const fibretry_decision decision = fibretry_decide(policy, retry, elapsed_ns, delay_ns);
-        if (decision != FIBRETRY_RETRY || retry > count)
+    for (Walk walk = walk_start(policy, has_nominal ? DELAYS_NOMINAL : DELAYS_SHORTEST);;) {
+        const fibretry_decision decision = walk_next(&walk);
+        if (decision != FIBRETRY_RETRY || walk.retry > count)
             return decision;
-        elapsed_ns = fibretry_add(elapsed_ns, delay_ns);
-        at_ns = elapsed_ns < INT64_MAX ? (double)elapsed_ns : at_ns + (double)delay_ns;
-
-        const fibretry_window window = fibretry_delay_window(policy, retry);
-        table_integer(table, retry);
-        add_time(table, csv, has_nominal ? (double)delay_ns : (double)NAN);
+        const fibretry_window window = fibretry_delay_window(policy, walk.retry);
+        table_integer(table, walk.retry);
+        add_time(table, csv, has_nominal ? walk.delay_ns : (double)NAN);
         add_time(table, csv, (double)window.low_ns);
         add_time(table, csv, (double)window.high_ns);
-        add_time(table, csv, has_nominal ? at_ns : (double)NAN);
+        add_time(table, csv, has_nominal ? walk.at_ns : (double)NAN);
     }
 }
 

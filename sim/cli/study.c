@@ -16,8 +16,11 @@ bool study_conduct(const Study *study, void *subject, const Request *request, Er
         execution.task = "plots";
         execution.from = execution.to;
         execution.to = 1;
+        ok = !study->trace || study->trace(subject, &execution, error);
+    }
+    if (ok && !request->csv) {
         findings_begin_page(&findings, &report, study->main_name);
-        study->illustrate(subject, &execution, &report);
+        study->illustrate(subject, &report);
         ok = findings_publish(&findings, &report, text_string(&request->command), error);
     }
     findings_free(&findings);

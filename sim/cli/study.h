@@ -11,8 +11,10 @@ typedef struct {
     /* Does the work, and fills in what it found. */
     bool (*find)(void *subject, const Execution *execution, Findings *findings, Error *error);
 
-    /* Adds the rest of the report: more tables, and the plots. Not called under --csv. */
-    void (*illustrate)(const void *subject, const Execution *execution, Report *report);
+    /* These two are not called under --csv. The first computes what only plots need, and may be
+     * NULL. */
+    bool (*trace)(void *subject, const Execution *execution, Error *error);
+    void (*illustrate)(const void *subject, Report *report);
 } Study;
 
 /* Opens the folder first, so that a bad one fails before the work. */

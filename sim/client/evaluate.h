@@ -1,20 +1,36 @@
-/* One policy on a mixture: exact if it can be, and sampled if not. */
+/* How a policy fares for one client. Studies ask here, and never pick a method themselves. */
 #ifndef SIM_CLIENT_EVALUATE_H
 #define SIM_CLIENT_EVALUATE_H
 
+#include "sim/client/monte_carlo.h"
 #include "sim/client/survival.h"
-#include "sim/model/execution.h"
 
 typedef struct {
-    Toll toll; /* over the outages that it outlasts; NaN if sampling would take too long */
-    double gave_up;
-} Mark;
+    const Part *parts; /* the outages, mixed by weight */
+    size_t part_count;
+    const Execution *sampling; /* NULL to leave unknown what has no exact value */
+    const Survival *table;     /* or, in place of all that, a quick estimate for a search */
+} Evaluator;
 
-/* Sampling takes a fraction of a second, with fewer trials where they are long. */
-bool scoring_mark(const fibretry_policy *policy, const Mixture *mixture, const Execution *execution,
-                  Mark *mark, Error *error);
+/*
+ * Exact where it can be. Sampling takes a fraction of a second, and leaves the means unknown if
+ * that is not enough. Fails only for want of memory, and never on a table.
+ */
+bool evaluate(const Evaluator *evaluator, const fibretry_policy *policy, Means *means,
+              Error *error);
 
-/* NaN for a policy that gives up, which no price makes comparable. */
-double mark_objective(const Mark *mark, double price);
+/* Both methods side by side, with intervals and percentiles. */
+typedef struct {
+    Sampled sampled;
+    Means exact;
+} Evaluation;
+
+/* Fills one evaluation for each of the experiment's policies. */
+bool evaluate_in_full(const Experiment *experiment, const Execution *execution,
+                      Evaluation *evaluations, Error *error);
+
+/* The exact value if there is one, else the sampled one. */
+double evaluation_mean(const Evaluation *evaluation, Metric metric);
+double evaluation_gave_up(const Evaluation *evaluation);
 
 #endif

@@ -1,29 +1,42 @@
 /*
- * Every mean is a sum over the intervals between retries. Intervals are added one by one until the
- * delay is steady and the density is smooth from one to the next; the rest is one closed form.
+ * An outage that ends between retries k - 1 and k has N = k and a lag of t(k) - T. So each mean is
+ * a sum over those intervals, of their probability and their partial mean of T.
+ *
+ * With retries at 1, 2 and 4 s and T uniform on 0 to 4 s, the intervals have probabilities 1/4, 1/4
+ * and 1/2, and mean lags of 1/2, 1/2 and 1 s. That makes 2.25 retries and a lag of 0.75 s.
+ *
+ * Intervals are added one by one until the delay is steady and the density is smooth from one to
+ * the next. The rest is one closed form, so a delay of 1 ns costs no more than one of 1 s.
  */
 #include "sim/client/exact.h"
 
 #include "sim/client/schedule.h"
-#include "sim/model/distribution.h"
+
 #include "sim/model/walk.h"
 
+#include <float.h>
 #include <math.h>
 
 /* A distribution with mass left after this many equal intervals hardly bends within one. */
 enum { INTERVALS_UNTIL_SMOOTH = 2000 };
 
+/* An interval is narrow if it is below this share of the scale on which the density changes. */
+static const double NARROW = 1e-3;
+
+/* Past this many retries, a double cannot tell one from the next. */
+static const double COUNTABLE_RETRIES = 0x1p52;
+
 /* Expectations over the outages that end in success, not yet divided by their probability. */
 typedef struct {
     double success, retries, lag, cost, cost_lag;
+    double gave_up;
 } Sums;
 
 typedef struct {
     const Schedule *schedule;
     const Recovery *recovery;
     double weight;
-    double start, end; /* of the times that count */
-    double scale;      /* over which the density can change much */
+    Extent extent;
     Sums *sums;
 } Integral;
 
@@ -53,8 +66,8 @@ static void add_interval(const Integral *integral, double retry)
     const double probability = recovery_probability(recovery, from, to);
 
     /* In a narrow interval the closed form cancels, and Simpson's rule is exact to rounding. */
-    const bool is_narrow = delay < 1e-3 * fmin(from, integral->scale) && from >= integral->start &&
-                           to <= integral->end;
+    const bool is_narrow = delay < NARROW * fmin(from, integral->extent.scale) &&
+                           from >= integral->extent.start && to <= integral->extent.end;
     const double lag =
         is_narrow
             ? delay * (4 * recovery_probability(recovery, from, (from + to) / 2) + probability) / 6
@@ -99,101 +112,73 @@ static void add_smooth_stretch(const Integral *integral, double first, double la
     sums->cost_lag += integral->weight * (first * lag + (waited_lag + lag_squared) / delay);
 }
 
+static void add_intervals(const Integral *integral, double first, double last)
+{
+    for (size_t i = 0; first + (double)i <= last; i++)
+        add_interval(integral, first + (double)i);
+}
+
 static void add_continuous(const Integral *integral)
 {
     const Schedule *schedule = integral->schedule;
-    const Recovery *recovery = integral->recovery;
-    const double first = fmax(schedule_first_from(schedule, integral->start * NS_PER_SECOND), 1);
-    const double at_end = schedule_first_from(schedule, integral->end * NS_PER_SECOND);
-    const double last = fmin(at_end, schedule->last_retry);
-    const double smooth_after = fmax(first, (double)schedule->count) +
-                                (recovery->kind == &UNIFORM ? 1 : INTERVALS_UNTIL_SMOOTH);
-    const bool has_stretch = last > smooth_after + 2;
-
-    const double one_by_one = (has_stretch ? smooth_after : last) - first + 1;
-    for (size_t i = 0; (double)i < one_by_one && first < 0x1p52; i++)
-        add_interval(integral, first + (double)i);
-    if (first >= 0x1p52) { /* too far out to tell one retry from the next */
-        if (last >= first)
-            add_smooth_stretch(integral, first * (1 - 0x1p-50), schedule->last_retry);
-    } else if (has_stretch && recovery->kind->is_range) { /* the density jumps at the end */
+    const Extent *extent = &integral->extent;
+    const double first = fmax(schedule_first_from(schedule, extent->start * NS_PER_SECOND), 1);
+    const double last =
+        fmin(schedule_first_from(schedule, extent->end * NS_PER_SECOND), schedule->last_retry);
+    if (last < first)
+        return;
+    if (first >= COUNTABLE_RETRIES) {
+        add_smooth_stretch(integral, first * (1 - 4 * DBL_EPSILON), schedule->last_retry);
+        return;
+    }
+    const double smooth_after =
+        fmax(first, (double)schedule->count) + (extent->is_flat ? 1 : INTERVALS_UNTIL_SMOOTH);
+    if (last <= smooth_after + 2) {
+        add_intervals(integral, first, last);
+        return;
+    }
+    add_intervals(integral, first, smooth_after);
+    if (isnan(recovery_sharp_end(integral->recovery))) {
+        add_smooth_stretch(integral, smooth_after, schedule->last_retry);
+    } else { /* the density jumps within one of the last two intervals */
         add_smooth_stretch(integral, smooth_after, last - 2);
         add_interval(integral, last - 1);
         add_interval(integral, last);
-    } else if (has_stretch) {
-        add_smooth_stretch(integral, smooth_after, schedule->last_retry);
     }
 }
 
-static void add_distribution(const Schedule *schedule, const Recovery *recovery, double weight,
-                             Sums *sums)
+static void add_part(const Schedule *schedule, const Part *part, Sums *sums)
 {
-    Integral integral = {
-        .schedule = schedule, .recovery = recovery, .weight = weight, .sums = sums};
-    if (recovery->kind == &CONSTANT) {
-        const double time_ns = recovery_whole_ns(recovery->parameters[0]);
-        if (time_ns <= schedule->last_ns)
-            add_retry(&integral, schedule_first_from(schedule, time_ns), 1,
-                      schedule_lag_ns(schedule, time_ns) / NS_PER_SECOND);
+    const Integral integral = {schedule, &part->recovery, part->weight,
+                               recovery_extent(&part->recovery), sums};
+    sums->gave_up +=
+        part->weight *
+        recovery_probability(&part->recovery, schedule->last_ns / NS_PER_SECOND, INFINITY);
+    if (integral.extent.start < integral.extent.end) {
+        add_continuous(&integral);
         return;
     }
-    if (recovery->kind->is_range) {
-        integral.start = recovery->parameters[0];
-        integral.end = recovery->parameters[1];
-        integral.scale = HUGE_VAL;
-    } else {
-        integral.start = recovery_quantile(recovery, 1e-20);
-        integral.end = recovery_reach(recovery);
-        integral.scale = recovery_quantile(recovery, 0.75) - recovery_quantile(recovery, 0.25);
-    }
-    add_continuous(&integral);
-}
-
-static Sums sum_up(const Schedule *schedule, const Recovery *recovery)
-{
-    Sums sums = {0};
-    if (recovery->kind != &HISTORY) {
-        add_distribution(schedule, recovery, 1, &sums);
-        return sums;
-    }
-    const size_t count = recovery->duration_count;
-    for (size_t i = 0, next = 0; i < count; i = next) {
-        while (next < count && recovery->durations[next] == recovery->durations[i])
-            next++;
-        const Recovery one = recovery_of_duration(recovery, recovery->durations[i]);
-        add_distribution(schedule, &one, (double)(next - i) / (double)count, &sums);
-    }
-    return sums;
-}
-
-static double share_giving_up(const Schedule *schedule, const Recovery *recovery, double success)
-{
-    const double last = schedule->last_ns / NS_PER_SECOND;
-    if (recovery->kind != &HISTORY)
-        return recovery_probability(recovery, last, INFINITY);
-    return last >= recovery_reach(recovery) ? 0 : fmax(1 - success, 0);
-}
-
-static Means unknown_means(void)
-{
-    Means means = {.gave_up = NAN};
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        means.mean[metric] = NAN;
-    return means;
+    const double time_ns = recovery_whole_ns(integral.extent.end);
+    if (time_ns <= schedule->last_ns)
+        add_retry(&integral, schedule_first_from(schedule, time_ns), 1,
+                  schedule_lag_ns(schedule, time_ns) / NS_PER_SECOND);
 }
 
 bool exact_means(const fibretry_policy *policy, const Recovery *recovery, Means *means,
                  Error *error)
 {
-    *means = unknown_means();
+    *means = UNKNOWN_MEANS;
     if (policy_is_random(policy))
         return true;
     Schedule schedule;
     if (!schedule_build(&schedule, policy, recovery_reach(recovery) * NS_PER_SECOND, error))
         return false;
     if (schedule.is_complete) {
-        const Sums sums = sum_up(&schedule, recovery);
-        means->gave_up = share_giving_up(&schedule, recovery, sums.success);
+        Sums sums = {0};
+        Part part;
+        for (size_t cursor = 0; recovery_next_part(recovery, &cursor, &part);)
+            add_part(&schedule, &part, &sums);
+        means->gave_up = sums.success > 0 ? sums.gave_up : round(sums.gave_up);
         const double success = sums.success > 0 ? sums.success : (double)NAN;
         means->mean[METRIC_COST] = sums.cost / success;
         means->mean[METRIC_COST_AT_RECOVERY] = (sums.cost - sums.cost_lag) / success;

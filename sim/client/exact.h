@@ -4,11 +4,6 @@
 
 #include "sim/model/metric.h"
 
-typedef struct {
-    double mean[METRIC_COUNT]; /* over the outages that it outlasts; NaN if there are none */
-    double gave_up;
-} Means;
-
 /*
  * Everything is NaN where there is no exact value: with jitter, and where delays still change after
  * LONGEST_SCHEDULE_TABLE retries. Fails only for want of memory.

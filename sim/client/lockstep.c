@@ -1,4 +1,8 @@
-/* A batch takes each retry together. Finished trials ride along until a sweep pays for itself. */
+/*
+ * Jittered trials advance in lockstep: one vector step takes the next retry for the whole batch.
+ * A trial that is over keeps its lane and is stepped to no effect. Moving the others together costs
+ * about as much as eight steps, so it waits until that many have been wasted.
+ */
 #include "sim/client/lockstep.h"
 
 #include "sim/model/walk.h"
@@ -46,8 +50,8 @@ static void drop_finished(Batch *batch)
 {
     ActiveTrials *active = &batch->active;
     size_t kept = 0;
-    for (size_t i = 0; i < batch->count;
-         i++) { /* no branch: it would be mispredicted half the time */
+    /* Every trial is copied, since a branch would be mispredicted half the time. */
+    for (size_t i = 0; i < batch->count; i++) {
         record(batch, i);
         const double left_ns = active->left_ns[i];
         active->left_ns[kept] = left_ns;
@@ -82,7 +86,7 @@ static void start(Batch *batch, const TrialRunner *runner, uint64_t first_seed)
 void lockstep_run(const TrialRunner *runner, const double *times_ns, size_t count,
                   uint64_t first_seed, TrialResults *results)
 {
-    enum { STEPS_WORTH_A_SWEEP = 8 };
+    enum { STEPS_WORTH_COMPACTING = 8 };
     Batch batch;
     batch.count = count;
     batch.times_ns = times_ns;
@@ -91,7 +95,7 @@ void lockstep_run(const TrialRunner *runner, const double *times_ns, size_t coun
 
     const bool stalls = policy_stalls(runner->policy);
     DelayRule rule = {0};
-    size_t idle = 0; /* steps spent on finished trials since the last sweep */
+    size_t idle = 0; /* steps spent on finished trials since they were last dropped */
     for (uint64_t taken = 0; taken < runner->policy->retries; taken++) {
         if (taken < runner->steady_retry)
             rule = rule_at(runner->policy, taken + 1);
@@ -101,7 +105,7 @@ void lockstep_run(const TrialRunner *runner, const double *times_ns, size_t coun
         if (waiting == 0)
             break;
         idle += batch.count - waiting;
-        if (idle > STEPS_WORTH_A_SWEEP * batch.count) {
+        if (idle > STEPS_WORTH_COMPACTING * batch.count) {
             drop_finished(&batch);
             idle = 0;
         }

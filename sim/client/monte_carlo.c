@@ -92,8 +92,9 @@ static void run_batch(const Run *run, const double *times_ns, size_t count, uint
     }
 }
 
-static void run_block(void *context, size_t job, size_t worker)
+static bool run_block(void *context, size_t job, size_t worker, Error *error)
 {
+    (void)error; /* a block cannot fail */
     const Run *run = context;
     const Experiment *experiment = run->experiment;
     Summary *summaries = &run->summaries[job * experiment->policy_count];
@@ -112,12 +113,13 @@ static void run_block(void *context, size_t job, size_t worker)
     }
     if (worker == 0)
         execution_progress(run->execution, fmin((double)trial / (double)experiment->trials, 1));
+    return true;
 }
 
 static void run_round(Run *run, size_t blocks)
 {
     const size_t policy_count = run->experiment->policy_count;
-    parallel_run(run->workers, blocks, run_block, run);
+    parallel_run(run->workers, blocks, run_block, run, NULL);
     for (size_t i = 0; i < blocks * policy_count; i++) {
         Summary *total = &run->totals[i % policy_count];
         for (Metric metric = 0; metric < METRIC_COUNT; metric++) {

@@ -1,31 +1,18 @@
 #include "sim/client/schedule.h"
 
 #include "common/array.h"
-#include "fib/retry/clock.h"
+#include "sim/model/walk.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static int64_t delay_of(const fibretry_policy *policy, uint64_t retry)
+/* Sets what follows the table, which ends where the walk stands. */
+static void finish(Schedule *schedule, const Walk *walk)
 {
-    return fibretry_delay_window(policy, retry).low_ns;
-}
-
-/* Sets what follows the table, which ends `elapsed_ns` after the first failure. */
-static void finish(Schedule *schedule, const fibretry_policy *policy, int64_t elapsed_ns)
-{
-    const int64_t delay = delay_of(policy, schedule->count + 1);
-    double more = HUGE_VAL;
-    if (policy->retries != FIBRETRY_UNLIMITED)
-        more = (double)(policy->retries - schedule->count);
-    if (policy->deadline_ns != FIBRETRY_NEVER && delay > 0) {
-        const int64_t fitting = (policy->deadline_ns - elapsed_ns) / delay;
-        more = fmin(more, (double)fitting);
-    }
-    if (delay == 0) /* no later retry can do better than the last one did */
-        more = 0;
-    schedule->steady_ns = delay > 0 ? (double)delay : 1;
-    schedule->last_retry = (double)schedule->count + more;
+    const double delay_ns = walk_delay_ns(walk, walk->retry + 1);
+    schedule->steady_ns = delay_ns > 0 ? delay_ns : 1;
+    /* After zero delays, no later retry can do better than the last one did. */
+    schedule->last_retry = (double)schedule->count + (delay_ns > 0 ? walk_retries_left(walk) : 0);
     schedule->last_ns = schedule_retry(schedule, schedule->last_retry).at_ns;
 }
 
@@ -35,28 +22,21 @@ bool schedule_build(Schedule *schedule, const fibretry_policy *policy, double re
     *schedule = (Schedule){0};
     const uint64_t steady = fibretry_steady_retry(policy);
     size_t capacity = 0;
-    int64_t elapsed_ns = 0; /* exact until it saturates */
-    ScheduledRetry latest = {0, 0};
-    for (size_t retry = 1;; retry++) {
-        ScheduledRetry *table = array_reserve(schedule->table, &capacity, retry, sizeof *table);
+    Walk walk = walk_start(policy, DELAYS_SHORTEST);
+    do {
+        ScheduledRetry *table =
+            array_reserve(schedule->table, &capacity, walk.retry + 1, sizeof *table);
         if (!table) {
             schedule_free(schedule);
             return fail_memory(error);
         }
         schedule->table = table;
-        schedule->count = retry - 1;
-        table[schedule->count] = latest;
-
-        const int64_t delay = delay_of(policy, retry);
-        schedule->is_complete = retry >= steady || latest.at_ns > reach_ns ||
-                                fibretry_decide(policy, retry, elapsed_ns, delay) != FIBRETRY_RETRY;
-        if (schedule->is_complete || retry > LONGEST_SCHEDULE_TABLE)
-            break;
-        elapsed_ns = fibretry_add(elapsed_ns, delay);
-        latest.delay_ns = (double)delay;
-        latest.at_ns = elapsed_ns < INT64_MAX ? (double)elapsed_ns : latest.at_ns + latest.delay_ns;
-    }
-    finish(schedule, policy, elapsed_ns);
+        schedule->count = walk.retry;
+        table[walk.retry] = (ScheduledRetry){walk.at_ns, walk.delay_ns};
+        schedule->is_complete =
+            walk.retry + 1 >= steady || walk.at_ns > reach_ns || walk_next(&walk) != FIBRETRY_RETRY;
+    } while (!schedule->is_complete && schedule->count < LONGEST_SCHEDULE_TABLE);
+    finish(schedule, &walk);
     return true;
 }
 

@@ -1,12 +1,21 @@
 #include "sim/client/survival.h"
 
 #include "common/array.h"
-#include "sim/model/distribution.h"
+#include "sim/model/walk.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+/* Shares of the outages: the table ends at the first, and a policy is followed to the second. */
 static const double NEXT_TO_NOTHING = 1e-12;
+static const double FOLLOWED_DOWN_TO = 1e-9;
+
+/* A piece may drop this far, and its middle may stray from a straight line by this × sqrt(S). */
+static const double STEEPEST_DROP = 0.01;
+static const double ALLOWED_BEND = 5e-6;
+
+/* A jump is never straight, so halving stops at this share of the time. */
+static const double NARROWEST_PIECE = 1e-10;
 
 typedef struct {
     Survival *survival;
@@ -34,9 +43,10 @@ static void append(Builder *builder, SurvivalPoint point)
 static bool is_straight(SurvivalPoint from, SurvivalPoint middle, SurvivalPoint to)
 {
     const double bend = fabs(middle.share - (from.share + to.share) / 2);
-    const double allowed = fmin(5e-6 * sqrt(from.share), 0.01 * from.share) + NEXT_TO_NOTHING;
-    return (bend <= allowed && from.share - to.share <= 0.01) ||
-           to.time - from.time <= 1e-10 * to.time + 1e-12;
+    const double allowed =
+        fmin(ALLOWED_BEND * sqrt(from.share), STEEPEST_DROP * from.share) + NEXT_TO_NOTHING;
+    return (bend <= allowed && from.share - to.share <= STEEPEST_DROP) ||
+           to.time - from.time <= NARROWEST_PIECE * to.time + 1e-12;
 }
 
 /* Extends the table to `time`, halving each piece until it is straight. */
@@ -57,9 +67,9 @@ static void extend(Builder *builder, double time)
 static void find_corners(Survival *survival, const Mixture *mixture)
 {
     for (size_t i = 0; i < mixture->count && survival->corner_count < MOST_CORNERS; i++) {
-        const Recovery *part = &mixture->parts[i].recovery;
-        if (part->kind->is_range || part->kind == &CONSTANT)
-            survival->corners[survival->corner_count++] = part->parameters[part->kind->is_range];
+        const double end = recovery_sharp_end(&mixture->parts[i].recovery);
+        if (!isnan(end))
+            survival->corners[survival->corner_count++] = end;
     }
     array_sort(survival->corners, survival->corner_count);
 }
@@ -134,39 +144,36 @@ double survival_time_of(const Survival *survival, double share)
 }
 
 /* Many equal delays between two times: the lag is half a delay. */
-static void add_stretch(Toll *toll, SurvivalPoint from, SurvivalPoint to, double delay)
+static void add_stretch(double *mean, SurvivalPoint from, SurvivalPoint to, double delay)
 {
-    toll->lag += (from.share - to.share) * delay / 2;
-    toll->retries += (from.excess - to.excess) / delay + (from.share - to.share) / 2;
+    mean[METRIC_LAG] += (from.share - to.share) * delay / 2;
+    mean[METRIC_RETRIES] += (from.excess - to.excess) / delay + (from.share - to.share) / 2;
 }
 
-Toll survival_toll(const Survival *survival, const fibretry_policy *policy)
+Means survival_means(const Survival *survival, const fibretry_policy *policy)
 {
-    enum { ONE_BY_ONE = 160, STRIDE_SHARE = 16 };
+    enum { ONE_BY_ONE = 160, LEAP_SHARE = 16 };
     const uint64_t singly =
         ONE_BY_ONE + (policy->family == FIBRETRY_LIST ? policy->delay_count : 0);
-    const int64_t final_ns = fibretry_nominal_delay(policy, UINT64_MAX);
-    Toll toll = {0, 0};
+    Walk walk = walk_start(policy, DELAYS_NOMINAL);
+    const double final_ns = walk_delay_ns(&walk, UINT64_MAX);
+    Means means = {{NAN, NAN, NAN, 0, 0}, 0};
     SurvivalPoint from = survival->points[0];
-    size_t piece = 0;
-    double elapsed_ns = 0;
-    for (uint64_t done = 0; from.share > 1e-9;) {
-        const uint64_t stride = done < singly ? 1 : done / STRIDE_SHARE | 1;
-        const int64_t delay_ns = fibretry_nominal_delay(policy, done + (stride + 1) / 2);
-        if (done >= singly && (delay_ns == final_ns || done > UINT64_MAX / 4))
+    for (size_t piece = 0; from.share > FOLLOWED_DOWN_TO && walk.retry <= UINT64_MAX / 4;) {
+        const bool is_single = walk.retry < singly;
+        walk_leap(&walk, is_single ? 1 : walk.retry / LEAP_SHARE | 1);
+        if (!is_single && walk.delay_ns == final_ns)
             break;
-        const double delay = (double)delay_ns / NS_PER_SECOND;
-        elapsed_ns += (double)stride * (double)delay_ns;
-        const SurvivalPoint to = survival_at(survival, elapsed_ns / NS_PER_SECOND, &piece);
-        if (stride > 1) {
-            add_stretch(&toll, from, to, delay);
+        const double delay = walk.delay_ns / NS_PER_SECOND;
+        const SurvivalPoint to = survival_at(survival, walk.at_ns / NS_PER_SECOND, &piece);
+        if (is_single) {
+            means.mean[METRIC_LAG] += fmax(from.share * delay - (from.excess - to.excess), 0);
+            means.mean[METRIC_RETRIES] += from.share;
         } else {
-            toll.lag += fmax(from.share * delay - (from.excess - to.excess), 0);
-            toll.retries += from.share;
+            add_stretch(means.mean, from, to, delay);
         }
         from = to;
-        done += stride;
     }
-    add_stretch(&toll, from, (SurvivalPoint){0}, (double)final_ns / NS_PER_SECOND);
-    return toll;
+    add_stretch(means.mean, from, (SurvivalPoint){0}, final_ns / NS_PER_SECOND);
+    return means;
 }

@@ -5,7 +5,7 @@
 #ifndef SIM_CLIENT_SURVIVAL_H
 #define SIM_CLIENT_SURVIVAL_H
 
-#include "fib/retry/fibretry.h"
+#include "sim/model/metric.h"
 #include "sim/model/mixture.h"
 
 enum { MOST_CORNERS = 16 };
@@ -23,16 +23,6 @@ typedef struct {
     size_t corner_count;
 } Survival;
 
-/* What a policy takes on average, with the lag in seconds. */
-typedef struct {
-    double retries, lag;
-} Toll;
-
-static inline double toll_objective(Toll toll, double price)
-{
-    return toll.lag + price * toll.retries;
-}
-
 /* For outages `scale` times as long as the mixture's, which has a finite mean and no history. */
 bool survival_build(Survival *survival, const Mixture *mixture, double scale, Error *error);
 void survival_free(Survival *survival);
@@ -43,7 +33,7 @@ SurvivalPoint survival_at(const Survival *survival, double time, size_t *piece);
 /* The first time in the table by which at most this share is left. */
 double survival_time_of(const Survival *survival, double share);
 
-/* For nominal delays, above zero, and without limits. */
-Toll survival_toll(const Survival *survival, const fibretry_policy *policy);
+/* Mean retries and lag, for nominal delays above zero and without limits. */
+Means survival_means(const Survival *survival, const fibretry_policy *policy);
 
 #endif

@@ -9,8 +9,6 @@
 /* The guide has a cell for each 1/64 of an octave, from 1 ns to past the longest table. */
 enum { GUIDE_SHIFT = 52 - 6, GUIDE_ORIGIN = 1023 << 6, GUIDE_CELLS = 88 << 6 };
 
-static const double EXACT_NS = 0x1p52;
-
 static size_t guide_cell(double time_ns)
 {
     const int64_t cell =

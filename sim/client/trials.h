@@ -1,4 +1,4 @@
-/* Plays one policy against a batch of recovery times, as a loop over libfibretry would. */
+/* Runs one policy against a batch of recovery times, as a loop over libfibretry would. */
 #ifndef SIM_CLIENT_TRIALS_H
 #define SIM_CLIENT_TRIALS_H
 

@@ -31,37 +31,24 @@ bool comparison_check(const Comparison *comparison, bool force, Error *error)
     return true;
 }
 
-static bool run_scenario(const Comparison *comparison, size_t scenario, const Execution *execution,
-                         Sampled *sampled, Error *error)
-{
-    fibretry_policy rules[MOST_POLICIES];
-    for (size_t p = 0; p < comparison->policy_count; p++)
-        rules[p] = comparison->policies[p].rule;
-    const Experiment experiment = {.policies = rules,
-                                   .policy_count = comparison->policy_count,
-                                   .recovery = &comparison->scenarios[scenario].recovery,
-                                   .trials = comparison->trials};
-    bool ok = monte_carlo_run(&experiment, execution, sampled, error);
-    for (size_t p = 0; ok && p < comparison->policy_count; p++) {
-        Score *score = &comparison->scores[scenario * comparison->policy_count + p];
-        score->sampled = sampled[p];
-        ok = exact_means(&rules[p], experiment.recovery, &score->exact, error);
-    }
-    return ok;
-}
-
 bool comparison_run(Comparison *comparison, const Execution *execution, Error *error)
 {
     const size_t scenarios = comparison->scenario_count;
-    comparison->scores = calloc(scenarios * comparison->policy_count, sizeof *comparison->scores);
-    Sampled *sampled = calloc(comparison->policy_count, sizeof *sampled);
-    bool ok = (comparison->scores && sampled) || fail_memory(error);
+    const size_t policies = comparison->policy_count;
+    fibretry_policy rules[MOST_POLICIES];
+    for (size_t p = 0; p < policies; p++)
+        rules[p] = comparison->policies[p].rule;
+    comparison->scores = calloc(scenarios * policies, sizeof *comparison->scores);
+    bool ok = comparison->scores || fail_memory(error);
     for (size_t s = 0; ok && s < scenarios; s++) {
-        const Execution part =
-            execution_part(execution, comparison->scenarios[s].name, s, scenarios);
-        ok = run_scenario(comparison, s, &part, sampled, error);
+        const Scenario *scenario = &comparison->scenarios[s];
+        const Execution part = execution_part(execution, scenario->name, s, scenarios);
+        const Experiment experiment = {.policies = rules,
+                                       .policy_count = policies,
+                                       .recovery = &scenario->recovery,
+                                       .trials = comparison->trials};
+        ok = evaluate_in_full(&experiment, &part, &comparison->scores[s * policies], error);
     }
-    free(sampled);
     return ok;
 }
 
@@ -71,7 +58,7 @@ void comparison_free(Comparison *comparison)
     comparison->scores = NULL;
 }
 
-const Score *comparison_score(const Comparison *comparison, size_t scenario, size_t policy)
+const Evaluation *comparison_score(const Comparison *comparison, size_t scenario, size_t policy)
 {
     return &comparison->scores[scenario * comparison->policy_count + policy];
 }
@@ -84,23 +71,12 @@ bool comparison_has_giving_up(const Comparison *comparison)
     return false;
 }
 
-double score_mean(const Score *score, Metric metric)
-{
-    const double exact = score->exact.mean[metric];
-    return isnan(exact) ? score->sampled.metrics[metric].mean : exact;
-}
-
-double score_gave_up(const Score *score)
-{
-    return isnan(score->exact.gave_up) ? score->sampled.gave_up : score->exact.gave_up;
-}
-
 static double margin(const Estimate *estimate)
 {
     return estimate->high - estimate->mean;
 }
 
-static double noise(const Score *score, Metric metric)
+static double noise(const Evaluation *score, Metric metric)
 {
     const double exact = score->exact.mean[metric];
     if (isnan(exact))
@@ -111,13 +87,13 @@ static double noise(const Score *score, Metric metric)
 bool comparison_beats(const Comparison *comparison, size_t scenario, Metric metric, size_t a,
                       size_t b)
 {
-    const Score *ours = comparison_score(comparison, scenario, a);
-    const Score *theirs = comparison_score(comparison, scenario, b);
+    const Evaluation *ours = comparison_score(comparison, scenario, a);
+    const Evaluation *theirs = comparison_score(comparison, scenario, b);
     if (ours->sampled.gave_up != theirs->sampled.gave_up)
         return ours->sampled.gave_up < theirs->sampled.gave_up;
 
     /* An interval that is missing is NaN, which makes each of these false. */
-    const double lead = score_mean(theirs, metric) - score_mean(ours, metric);
+    const double lead = evaluation_mean(theirs, metric) - evaluation_mean(ours, metric);
     if (lead > noise(ours, metric) + noise(theirs, metric))
         return true;
     const bool both_exact = !isnan(ours->exact.mean[metric] + theirs->exact.mean[metric]);
@@ -140,17 +116,18 @@ size_t comparison_winner(const Comparison *comparison, size_t scenario, Metric m
     return count;
 }
 
-static bool ranks_before(const Score *a, const Score *b, Metric metric)
+static bool ranks_before(const Evaluation *a, const Evaluation *b, Metric metric)
 {
     if (a->sampled.gave_up != b->sampled.gave_up)
         return a->sampled.gave_up < b->sampled.gave_up;
-    return isnan(score_mean(b, metric)) ? !isnan(score_mean(a, metric))
-                                        : score_mean(a, metric) < score_mean(b, metric);
+    return isnan(evaluation_mean(b, metric))
+               ? !isnan(evaluation_mean(a, metric))
+               : evaluation_mean(a, metric) < evaluation_mean(b, metric);
 }
 
 void comparison_rank(const Comparison *comparison, size_t scenario, Metric metric, size_t *order)
 {
-    const Score *scores = comparison_score(comparison, scenario, 0);
+    const Evaluation *scores = comparison_score(comparison, scenario, 0);
     for (size_t p = 0; p < comparison->policy_count; p++) {
         size_t place = p;
         for (; place > 0 && ranks_before(&scores[p], &scores[order[place - 1]], metric); place--)

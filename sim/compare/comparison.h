@@ -3,16 +3,8 @@
 #define SIM_COMPARE_COMPARISON_H
 
 #include "common/policy.h"
-#include "sim/client/exact.h"
-#include "sim/client/monte_carlo.h"
+#include "sim/client/evaluate.h"
 #include "sim/model/scenario.h"
-
-enum { MOST_POLICIES = 64, MOST_SCENARIOS = 64 };
-
-typedef struct {
-    Sampled sampled;
-    Means exact;
-} Score;
 
 typedef struct {
     const Policy *policies;
@@ -20,7 +12,7 @@ typedef struct {
     const Scenario *scenarios;
     size_t scenario_count;
     uint64_t trials;
-    Score *scores; /* set by comparison_run */
+    Evaluation *scores; /* set by comparison_run */
 } Comparison;
 
 /* Refuses a policy that stalls and, unless forced, more than about an hour of single steps. */
@@ -29,13 +21,9 @@ bool comparison_check(const Comparison *comparison, bool force, Error *error);
 bool comparison_run(Comparison *comparison, const Execution *execution, Error *error);
 void comparison_free(Comparison *comparison);
 
-const Score *comparison_score(const Comparison *comparison, size_t scenario, size_t policy);
+const Evaluation *comparison_score(const Comparison *comparison, size_t scenario, size_t policy);
 
 bool comparison_has_giving_up(const Comparison *comparison);
-
-/* The exact mean if there is one, else the sampled one. */
-double score_mean(const Score *score, Metric metric);
-double score_gave_up(const Score *score);
 
 /* Whether policy `a` gives up less than `b` or, as often, has a mean that is lower beyond noise. */
 bool comparison_beats(const Comparison *comparison, size_t scenario, Metric metric, size_t a,

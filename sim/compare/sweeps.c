@@ -1,9 +1,11 @@
 #include "sim/compare/sweeps.h"
 
+#include "common/array.h"
 #include "sim/client/trials.h"
 #include "sim/model/walk.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     BASE_POINTS = 161,
@@ -37,15 +39,22 @@ static Recovery sketch_of(const Recovery *recovery, double durations[SKETCH_DURA
     return recovery_of_history(durations, SKETCH_DURATIONS, recovery->resolution);
 }
 
+static bool exact_on(const Recovery *recovery, const fibretry_policy *policy, Means *means,
+                     Error *error)
+{
+    return evaluate(&(Evaluator){.parts = &(Part){1, *recovery}, .part_count = 1}, policy, means,
+                    error);
+}
+
 static bool add_exact(Sweep *sweep, double x, const fibretry_policy *policy,
                       const Recovery *recovery, Error *error)
 {
     SweepPoint *point = &sweep->points[sweep->count++];
     point->x = x;
-    return exact_means(policy, recovery, &point->means, error);
+    return exact_on(recovery, policy, &point->means, error);
 }
 
-bool sweep_base(Sweep *sweep, fibretry_family family, const Recovery *recovery, Error *error)
+static bool sweep_base(Sweep *sweep, fibretry_family family, const Recovery *recovery, Error *error)
 {
     double durations[SKETCH_DURATIONS];
     const Recovery sketch = sketch_of(recovery, durations);
@@ -66,7 +75,7 @@ bool sweep_base(Sweep *sweep, fibretry_family family, const Recovery *recovery, 
     return true;
 }
 
-bool sweep_factor(Sweep *sweep, const Recovery *recovery, Error *error)
+static bool sweep_factor(Sweep *sweep, const Recovery *recovery, Error *error)
 {
     double durations[SKETCH_DURATIONS];
     const Recovery sketch = sketch_of(recovery, durations);
@@ -95,8 +104,8 @@ static double mean_cost_at(const TrialRunner *runner, double time, uint64_t seed
     return cost.count > 0 ? cost.mean : (double)NAN;
 }
 
-bool sweep_recovery_time(Sweep *sweep, const fibretry_policy *policy, double from, double to,
-                         uint64_t seed, Error *error)
+static bool sweep_recovery_time(Sweep *sweep, const fibretry_policy *policy, double from, double to,
+                                uint64_t seed, Error *error)
 {
     enum { MOST_STEPS_A_TRIAL = 50000 };
     const Recovery longest = recovery_constant(to);
@@ -113,20 +122,78 @@ bool sweep_recovery_time(Sweep *sweep, const fibretry_policy *policy, double fro
     return ok;
 }
 
-double sweep_retry_times(const fibretry_policy *policy, double until, uint64_t seed, double *times,
-                         size_t most, size_t *count)
+static void list_retries(PolicyCurves *curves, const fibretry_policy *policy, double until,
+                         uint64_t seed)
 {
     fibretry_backoff backoff;
     fibretry_backoff_init(&backoff, policy, random_key(seed, STREAM_JITTER));
-    const int64_t until_ns = llround(fmin(until * NS_PER_SECOND, 0x1p62));
-    int64_t elapsed_ns = 0;
-    for (*count = 0; *count < most; ++*count) {
-        int64_t delay_ns = 0;
-        if (fibretry_backoff_next(&backoff, elapsed_ns, &delay_ns) != FIBRETRY_RETRY ||
-            delay_ns > until_ns - elapsed_ns)
-            return (double)*count;
-        elapsed_ns += delay_ns;
-        times[*count] = (double)elapsed_ns / NS_PER_SECOND;
+    Walk walk = {.policy = policy, .backoff = &backoff};
+    while (curves->listed < MOST_LISTED_RETRIES && walk_next(&walk) == FIBRETRY_RETRY &&
+           walk.at_ns <= round(until * NS_PER_SECOND))
+        curves->times[curves->listed++] = walk.at_ns / NS_PER_SECOND;
+    curves->retries = (double)curves->listed;
+    if (curves->listed == MOST_LISTED_RETRIES)
+        curves->retries = fmax(walk_retries_within(policy, until), curves->retries);
+}
+
+/* A round time by which most outages of the middle scenario are over. */
+static double horizon_of(const Comparison *comparison)
+{
+    static const double round_times[] = {1, 10, 30, 60, 300, 600, 1200, 1800, 3600, 21600, 86400};
+    double ends[MOST_SCENARIOS];
+    for (size_t s = 0; s < comparison->scenario_count; s++)
+        ends[s] = recovery_quantile(&comparison->scenarios[s].recovery, 0.8);
+    array_sort(ends, comparison->scenario_count);
+    const double end = ends[(comparison->scenario_count - 1) / 2];
+    for (size_t i = 0; end > 0.1 && i < COUNT_OF(round_times); i++)
+        if (end <= round_times[i])
+            return round_times[i];
+    return fmin(end, 4e9);
+}
+
+static bool trace_policies(Curves *curves, const Comparison *comparison, uint64_t seed,
+                           Error *error)
+{
+    double from = HUGE_VAL;
+    double to = 0;
+    for (size_t s = 0; s < comparison->scenario_count; s++) {
+        from = fmin(from, recovery_quantile(&comparison->scenarios[s].recovery, 0.02));
+        to = fmax(to, recovery_quantile(&comparison->scenarios[s].recovery, 0.98));
     }
-    return fmax(walk_retries_within(policy, until), (double)most);
+    curves->shortest = fmax(fmin(from, to / 100), to / 1e8); /* two to eight decades */
+    curves->longest = to;
+    curves->horizon = horizon_of(comparison);
+    bool ok = true;
+    for (size_t p = 0; ok && p < comparison->policy_count; p++) {
+        const fibretry_policy *policy = &comparison->policies[p].rule;
+        list_retries(&curves->policies[p], policy, curves->horizon, seed);
+        ok = sweep_recovery_time(&curves->policies[p].by_recovery_time, policy, curves->shortest,
+                                 to, seed, error);
+    }
+    return ok;
+}
+
+static bool trace_scenario(ScenarioCurves *curves, const Recovery *recovery, Error *error)
+{
+    for (size_t f = 0; f < SWEPT_FAMILIES; f++)
+        if (!sweep_base(&curves->by_base[f], SWEPT_FAMILY[f], recovery, error))
+            return false;
+    const fibretry_policy fibonacci = fibretry_policy_of(FIBRETRY_FIBONACCI);
+    return sweep_factor(&curves->by_factor, recovery, error) &&
+           exact_on(recovery, &fibonacci, &curves->fibonacci, error);
+}
+
+Curves *curves_trace(const Comparison *comparison, const Execution *execution, Error *error)
+{
+    Curves *curves = calloc(1, sizeof *curves);
+    bool ok =
+        curves ? trace_policies(curves, comparison, execution->seed, error) : fail_memory(error);
+    for (size_t s = 0; ok && s < comparison->scenario_count && s < MOST_SWEPT_SCENARIOS; s++) {
+        execution_progress(execution, (double)s / (double)comparison->scenario_count);
+        ok = trace_scenario(&curves->scenarios[curves->scenario_count++],
+                            &comparison->scenarios[s].recovery, error);
+    }
+    if (!ok)
+        free(curves);
+    return ok ? curves : NULL;
 }

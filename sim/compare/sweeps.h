@@ -2,9 +2,17 @@
 #ifndef SIM_COMPARE_SWEEPS_H
 #define SIM_COMPARE_SWEEPS_H
 
-#include "sim/client/exact.h"
+#include "sim/compare/comparison.h"
 
-enum { SWEEP_POINTS = 256, SWEPT_FAMILIES = 4 };
+enum {
+    SWEEP_POINTS = 256,
+    SWEPT_FAMILIES = 4,
+    MOST_SWEPT_SCENARIOS = 12,
+    MOST_LISTED_RETRIES = 500
+};
+
+/* Fibonacci, fixed, exponential and linear. */
+extern const fibretry_family SWEPT_FAMILY[SWEPT_FAMILIES];
 
 typedef struct {
     double x;
@@ -16,25 +24,31 @@ typedef struct {
     size_t count;
 } Sweep;
 
-/* Fibonacci, fixed, exponential and linear. */
-extern const fibretry_family SWEPT_FAMILY[SWEPT_FAMILIES];
+typedef struct {
+    Sweep by_base[SWEPT_FAMILIES]; /* with default keys; x runs from well below T to about T */
+    Sweep by_factor;               /* exponential backoff from 1 s; x runs from 1.05 to 4 */
+    Means fibonacci;               /* from 1 s, to set beside that */
+} ScenarioCurves;
 
-/* The family with its default keys, but for x: its base, from well below T to about T. */
-bool sweep_base(Sweep *sweep, fibretry_family family, const Recovery *recovery, Error *error);
+typedef struct {
+    /* The cost alone, when T is x for certain. It ends early where jitter takes too many steps. */
+    Sweep by_recovery_time;
 
-/* Exponential backoff from 1 s, with x as its factor, from 1.05 to 4. */
-bool sweep_factor(Sweep *sweep, const Recovery *recovery, Error *error);
+    /* One client's retries up to the horizon, in seconds. Those past the list are only counted. */
+    double times[MOST_LISTED_RETRIES];
+    size_t listed;
+    double retries;
+} PolicyCurves;
 
-/*
- * The cost alone, when T is x for certain, from `from` to `to` seconds. With jitter it is the mean
- * of a few hundred trials, and the sweep ends early if they take too many steps.
- */
-bool sweep_recovery_time(Sweep *sweep, const fibretry_policy *policy, double from, double to,
-                         uint64_t seed, Error *error);
+typedef struct {
+    ScenarioCurves scenarios[MOST_SWEPT_SCENARIOS];
+    size_t scenario_count;
+    PolicyCurves policies[MOST_POLICIES];
+    double shortest, longest; /* recovery time that is swept */
+    double horizon; /* a round time by which most outages of the middle scenario are over */
+} Curves;
 
-/* The times in seconds of one client's retries up to `until`; past `most`, they are only counted.
- */
-double sweep_retry_times(const fibretry_policy *policy, double until, uint64_t seed, double *times,
-                         size_t most, size_t *count);
+/* The caller frees the result. NULL for want of memory. */
+Curves *curves_trace(const Comparison *comparison, const Execution *execution, Error *error);
 
 #endif

@@ -176,7 +176,7 @@ static bool play(World *world)
 
 static uint64_t whole_ns(double seconds)
 {
-    return (uint64_t)fmin(recovery_whole_ns(fmin(seconds, LONGEST_FLEET_TIME)), 0x1p62);
+    return (uint64_t)fmin(recovery_whole_ns(fmin(seconds, LONGEST_FLEET_TIME)), LONGEST_NS);
 }
 
 static void begin(World *world)

@@ -2,13 +2,13 @@
 #ifndef SIM_FLEET_OUTAGE_H
 #define SIM_FLEET_OUTAGE_H
 
-#include "common/error.h"
 #include "sim/fleet/model.h"
 #include "sim/fleet/timeline.h"
 #include "sim/model/execution.h"
+#include "sim/model/recovery.h"
 
 /* The outage and the horizon must each be shorter: about 146 years. */
-#define LONGEST_FLEET_TIME (0x1p62 / 1e9)
+#define LONGEST_FLEET_TIME (LONGEST_NS / NS_PER_SECOND)
 
 typedef struct {
     FleetRun run; /* its policy must not repeat a zero delay without end */

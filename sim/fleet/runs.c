@@ -4,7 +4,7 @@
 #include "sim/fleet/contention.h"
 
 #include <math.h>
-#include <stdatomic.h>
+
 #include <stdlib.h>
 
 enum { ROUND_JOBS = 4096 };
@@ -18,8 +18,7 @@ typedef struct {
     const Execution *execution;
     uint64_t first_run, job_count, first_job;
     FleetOutcome *outcomes;
-    atomic_bool failed;
-    Error error; /* the first thread to fail owns it */
+
 } Round;
 
 static double recovery_ns(const FleetCase *fleet_case, uint64_t seed, uint64_t run)
@@ -35,7 +34,7 @@ double fleet_recovery_time(const FleetCase *fleet_case, uint64_t seed, uint64_t 
     return recovery_ns(fleet_case, seed, run) / NS_PER_SECOND;
 }
 
-static bool play_run(const Round *round, uint64_t job, const Execution *progress,
+static bool run_once(const Round *round, uint64_t job, const Execution *progress,
                      FleetOutcome *outcome, Error *error)
 {
     const FleetStudy *study = round->study;
@@ -55,20 +54,16 @@ static bool play_run(const Round *round, uint64_t job, const Execution *progress
                       outcome, error);
 }
 
-static void play_job(void *context, size_t index, size_t worker)
+static bool run_job(void *context, size_t index, size_t worker, Error *error)
 {
-    Round *round = context;
+    const Round *round = context;
     const uint64_t job = round->first_job + index;
     const Execution part =
         execution_part(round->execution, round->execution->task, job, round->job_count);
-    Error error;
-    if (!round->failed &&
-        !play_run(round, job, worker == 0 ? &part : NULL, &round->outcomes[index], &error) &&
-        !atomic_exchange(&round->failed, true))
-        round->error = error;
+    return run_once(round, job, worker == 0 ? &part : NULL, &round->outcomes[index], error);
 }
 
-static void tally(FleetCase *fleet_case, const FleetOutcome *outcome)
+static void add_outcome(FleetCase *fleet_case, const FleetOutcome *outcome)
 {
     for (size_t metric = 0; metric < FLEET_METRIC_COUNT; metric++)
         if (!isnan(outcome->metrics[metric]))
@@ -93,19 +88,17 @@ bool fleet_run(FleetStudy *study, uint64_t first_run, uint64_t runs, const Execu
                    .first_run = first_run,
                    .job_count = runs * study->case_count,
                    .outcomes = calloc(ROUND_JOBS, sizeof *round.outcomes)};
-    if (!round.outcomes)
-        return fail_memory(error);
-    for (; round.first_job < round.job_count && !round.failed; round.first_job += ROUND_JOBS) {
+    bool ok = round.outcomes || fail_memory(error);
+    for (; ok && round.first_job < round.job_count; round.first_job += ROUND_JOBS) {
         const uint64_t left = round.job_count - round.first_job;
         const size_t jobs = left < ROUND_JOBS ? (size_t)left : ROUND_JOBS;
-        parallel_run(threads_for(study, execution->threads), jobs, play_job, &round);
-        for (size_t i = 0; i < jobs; i++)
-            tally(&study->cases[(round.first_job + i) % study->case_count], &round.outcomes[i]);
+        ok = parallel_run(threads_for(study, execution->threads), jobs, run_job, &round, error);
+        for (size_t i = 0; ok && i < jobs; i++)
+            add_outcome(&study->cases[(round.first_job + i) % study->case_count],
+                        &round.outcomes[i]);
     }
     free(round.outcomes);
-    if (round.failed)
-        *error = round.error;
-    return !round.failed;
+    return ok;
 }
 
 Estimate fleet_estimate(const FleetStudy *study, const FleetCase *fleet_case, FleetMetric metric)
@@ -123,12 +116,4 @@ Estimate fleet_estimate(const FleetStudy *study, const FleetCase *fleet_case, Fl
 double fleet_lost(const FleetCase *fleet_case)
 {
     return fleet_case->metrics[FLEET_GAVE_UP].mean + fleet_case->metrics[FLEET_UNFINISHED].mean;
-}
-
-bool fleet_ranks_before(const FleetStudy *study, const FleetCase *a, const FleetCase *b)
-{
-    if (fleet_lost(a) != fleet_lost(b))
-        return fleet_lost(a) < fleet_lost(b);
-    const FleetMetric metric = study->model == MODEL_OUTAGE ? FLEET_LAG : FLEET_CALLS;
-    return a->metrics[metric].mean < b->metrics[metric].mean;
 }

@@ -41,7 +41,4 @@ Estimate fleet_estimate(const FleetStudy *study, const FleetCase *fleet_case, Fl
 /* The share of the first clients that gave up or were still trying at the end. */
 double fleet_lost(const FleetCase *fleet_case);
 
-/* By lost clients first, since a collapsed service has the best lag. Then by lag, or by calls. */
-bool fleet_ranks_before(const FleetStudy *study, const FleetCase *a, const FleetCase *b);
-
 #endif

@@ -1,6 +1,7 @@
 #include "sim/fleet/server.h"
 
 #include "common/array.h"
+#include "sim/model/recovery.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,7 +42,7 @@ static void draw_completion(Server *server, uint64_t now_ns)
     if (server->busy > 0) {
         const double gap =
             -log(random_unit(&server->random)) * server->service_ns / (double)server->busy;
-        server->completion_ns = now_ns + (uint64_t)(gap < 0x1p62 ? gap + 0.5 : 0x1p62);
+        server->completion_ns = now_ns + (uint64_t)(gap < LONGEST_NS ? gap + 0.5 : LONGEST_NS);
     }
 }
 

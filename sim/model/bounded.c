@@ -37,7 +37,8 @@ const Distribution UNIFORM = {
     .name = "uniform",
     .example = "uniform:max=10m",
     .keys = {{"min", true, 0, INFINITY}, {"max", true, 1e-9, INFINITY}},
-    .is_range = true,
+    .support = SUPPORT_RANGE,
+    .is_flat = true,
     .probability = uniform_probability,
     .partial_mean = uniform_partial_mean,
     .sample_ns = uniform_sample,
@@ -70,7 +71,7 @@ const Distribution LOGUNIFORM = {
     .name = "loguniform",
     .example = "loguniform:min=1s,max=1h",
     .keys = {{"min", true, 1e-9, INFINITY}, {"max", true, 1e-9, INFINITY}},
-    .is_range = true,
+    .support = SUPPORT_RANGE,
     .probability = loguniform_probability,
     .partial_mean = loguniform_partial_mean,
     .sample_ns = loguniform_sample,
@@ -99,6 +100,7 @@ const Distribution CONSTANT = {
     .name = "constant",
     .example = "constant:time=90s",
     .keys = {{"time", true, 1e-9, INFINITY}},
+    .support = SUPPORT_POINT,
     .probability = constant_probability,
     .partial_mean = constant_partial_mean,
     .sample_ns = constant_sample,
@@ -136,6 +138,11 @@ static void pareto_sample(const Recovery *recovery, Random *random, double *time
     }
 }
 
+static double pareto_tail_index(const Recovery *recovery)
+{
+    return recovery->parameters[PARETO_SHAPE];
+}
+
 const Distribution PARETO = {
     .name = "pareto",
     .example = "pareto:shape=2.5,min=30s",
@@ -143,4 +150,5 @@ const Distribution PARETO = {
     .probability = pareto_probability,
     .partial_mean = pareto_partial_mean,
     .sample_ns = pareto_sample,
+    .tail_index = pareto_tail_index,
 };

@@ -10,16 +10,28 @@ typedef struct {
     double min, max; /* both included; a key whose min is 0 may be left out */
 } DistributionKey;
 
+typedef enum {
+    SUPPORT_OPEN,  /* it has a smooth tail */
+    SUPPORT_RANGE, /* the keys are its two ends */
+    SUPPORT_POINT  /* the first key is its only value */
+} Support;
+
 struct Distribution {
     const char *name;
     const char *example;
     DistributionKey keys[2];
-    bool is_range; /* the keys are the ends of its support */
+    Support support;
+    bool is_flat; /* its density is the same throughout */
 
     /* `from` is at least 0, and below `to`. */
     double (*probability)(const Recovery *recovery, double from, double to);
     double (*partial_mean)(const Recovery *recovery, double from, double to);
     void (*sample_ns)(const Recovery *recovery, Random *random, double *times_ns, size_t count);
+
+    /* The rest may be NULL. recovery.h says what each means. */
+    double (*tail_index)(const Recovery *recovery);
+    double (*reach)(const Recovery *recovery);
+    bool (*next_part)(const Recovery *recovery, size_t *cursor, Part *part);
 };
 
 extern const Distribution UNIFORM, LOGUNIFORM, CONSTANT, PARETO;  /* bounded.c */

@@ -45,11 +45,36 @@ static void history_sample(const Recovery *history, Random *random, double *time
     }
 }
 
+static double history_reach(const Recovery *history)
+{
+    return history->durations[history->duration_count - 1] + history->resolution;
+}
+
+/* Equal durations are one part: a uniform or a constant. */
+static bool history_next_part(const Recovery *history, size_t *cursor, Part *part)
+{
+    const size_t first = *cursor;
+    if (first == history->duration_count)
+        return false;
+    const double duration = history->durations[first];
+    while (*cursor < history->duration_count && history->durations[*cursor] == duration)
+        ++*cursor;
+    const double half = half_spread(history, duration);
+    part->weight = (double)(*cursor - first) / (double)history->duration_count;
+    part->recovery =
+        duration - half == duration + half
+            ? recovery_constant(duration)
+            : (Recovery){.kind = &UNIFORM, .parameters = {duration - half, duration + half}};
+    return true;
+}
+
 const Distribution HISTORY = {
     .name = "history",
     .probability = history_probability,
     .partial_mean = history_partial_mean,
     .sample_ns = history_sample,
+    .reach = history_reach,
+    .next_part = history_next_part,
 };
 
 Recovery recovery_of_history(const double *sorted_durations, size_t count, double resolution)
@@ -58,12 +83,4 @@ Recovery recovery_of_history(const double *sorted_durations, size_t count, doubl
                       .durations = sorted_durations,
                       .duration_count = count,
                       .resolution = resolution};
-}
-
-Recovery recovery_of_duration(const Recovery *history, double duration)
-{
-    const double half = half_spread(history, duration);
-    if (duration - half == duration + half)
-        return recovery_constant(duration);
-    return (Recovery){.kind = &UNIFORM, .parameters = {duration - half, duration + half}};
 }

@@ -2,6 +2,10 @@
 
 #include "sim/model/walk.h"
 
+#include <math.h>
+
+const Means UNKNOWN_MEANS = {{NAN, NAN, NAN, NAN, NAN}, NAN};
+
 const char *metric_name(Metric metric)
 {
     static const char *const names[METRIC_COUNT] = {"cost", "cost_at_recovery", "cost_lag",

@@ -16,6 +16,14 @@ typedef enum {
 
 const char *metric_name(Metric metric);
 
+/* How a policy fares, by whichever method. Times are in seconds, and NaN is unknown. */
+typedef struct {
+    double mean[METRIC_COUNT]; /* over the calls that succeed */
+    double gave_up;            /* the share that do not */
+} Means;
+
+extern const Means UNKNOWN_MEANS;
+
 /* A heavy tail can leave a metric without a usable variance, or without a mean. */
 typedef enum { TAIL_LIGHT, TAIL_INFINITE_VARIANCE, TAIL_INFINITE_MEAN } Tail;
 

@@ -5,11 +5,6 @@
 #include "sim/model/recovery.h"
 
 typedef struct {
-    double weight; /* those of a whole mixture add up to 1 */
-    Recovery recovery;
-} Part;
-
-typedef struct {
     Part *parts;
     size_t count, capacity;
 } Mixture;

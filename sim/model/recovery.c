@@ -4,6 +4,10 @@
 #include <math.h>
 #include <string.h>
 
+/* What may be left out of a tail: this share of the outages, and this share of their mean. */
+static const double NEGLIGIBLE_SHARE = 1e-20;
+static const double NEGLIGIBLE_MEAN = 1e-13;
+
 Recovery recovery_constant(double time)
 {
     return (Recovery){.kind = &CONSTANT, .parameters = {time}};
@@ -72,18 +76,41 @@ double recovery_tail_quantile(const Recovery *recovery, double share)
 
 double recovery_reach(const Recovery *recovery)
 {
-    if (recovery->kind == &HISTORY)
-        return recovery->durations[recovery->duration_count - 1] + recovery->resolution;
+    if (recovery->kind->reach)
+        return recovery->kind->reach(recovery);
     const double mean = recovery_partial_mean(recovery, 0, INFINITY);
     if (isinf(mean))
         return LONGEST_RECOVERY;
-    return fmax(recovery_tail_quantile(recovery, 1e-20),
-                first_time(recovery, only_mean_is_after, 1e-13 * mean));
+    return fmax(recovery_tail_quantile(recovery, NEGLIGIBLE_SHARE),
+                first_time(recovery, only_mean_is_after, NEGLIGIBLE_MEAN * mean));
+}
+
+bool recovery_next_part(const Recovery *recovery, size_t *cursor, Part *part)
+{
+    if (recovery->kind->next_part)
+        return recovery->kind->next_part(recovery, cursor, part);
+    *part = (Part){1, *recovery};
+    return (*cursor)++ == 0;
+}
+
+double recovery_sharp_end(const Recovery *recovery)
+{
+    const Support support = recovery->kind->support;
+    return support == SUPPORT_OPEN ? (double)NAN : recovery->parameters[support == SUPPORT_RANGE];
+}
+
+Extent recovery_extent(const Recovery *part)
+{
+    if (part->kind->support != SUPPORT_OPEN)
+        return (Extent){part->parameters[0], recovery_sharp_end(part), HUGE_VAL,
+                        part->kind->is_flat};
+    return (Extent){recovery_quantile(part, NEGLIGIBLE_SHARE), recovery_reach(part),
+                    recovery_quantile(part, 0.75) - recovery_quantile(part, 0.25), false};
 }
 
 double recovery_tail_index(const Recovery *recovery)
 {
-    return recovery->kind == &PARETO ? recovery->parameters[0] : HUGE_VAL;
+    return recovery->kind->tail_index ? recovery->kind->tail_index(recovery) : HUGE_VAL;
 }
 
 double recovery_whole_ns(double seconds)

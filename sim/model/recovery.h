@@ -8,6 +8,12 @@
 
 #define NS_PER_SECOND 1e9
 
+/* About 146 years. Two times up to this can be added in an int64_t. */
+#define LONGEST_NS 0x1p62
+
+/* About 52 days. Up to here, sums of doubles keep every nanosecond. */
+#define EXACT_NS 0x1p52
+
 /* Samples stop here, so that their squares stay finite. Only an infinite mean comes near it. */
 #define LONGEST_RECOVERY 1e120
 
@@ -23,6 +29,18 @@ typedef struct {
     double resolution;
 } Recovery;
 
+typedef struct {
+    double weight; /* those of a whole add up to 1 */
+    Recovery recovery;
+} Part;
+
+/* Where the outages lie, for one who integrates over them. */
+typedef struct {
+    double start, end; /* equal for a constant */
+    double scale;      /* over which the density can change much; infinite within a range */
+    bool is_flat;      /* it does not change at all */
+} Extent;
+
 /* Reads a spec such as "uniform:max=10m" or "github-incidents". */
 bool recovery_parse(Recovery *recovery, const char *spec, Error *error);
 
@@ -31,9 +49,6 @@ void recovery_spell(Text *out, const Recovery *recovery);
 
 /* Picks one of the durations, then spreads it over ± half the resolution. */
 Recovery recovery_of_history(const double *sorted_durations, size_t count, double resolution);
-
-/* The uniform or constant recovery that one of a history's durations stands for. */
-Recovery recovery_of_duration(const Recovery *history, double duration);
 
 Recovery recovery_constant(double time);
 
@@ -47,6 +62,18 @@ double recovery_tail_quantile(const Recovery *recovery, double share);
 
 /* A time past which nothing is ever sampled, and nothing counts towards a mean. */
 double recovery_reach(const Recovery *recovery);
+
+/*
+ * Steps through the parts that it is a mixture of, each of which has a smooth density or a single
+ * value. Most are their own only part. `*cursor` starts at 0.
+ */
+bool recovery_next_part(const Recovery *recovery, size_t *cursor, Part *part);
+
+/* Of such a part. */
+Extent recovery_extent(const Recovery *part);
+
+/* The time at which it ends abruptly, as a range or a constant does; NaN if it tails off. */
+double recovery_sharp_end(const Recovery *recovery);
 
 /* E[T^p] is finite for p below this. */
 double recovery_tail_index(const Recovery *recovery);

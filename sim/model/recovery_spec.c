@@ -73,9 +73,9 @@ static bool read_keys(Recovery *recovery, Span keys, Error *error)
     for (size_t key = 0; key < key_count(kind); key++)
         if (!seen[key] && kind->keys[key].min > 0)
             return fail_input(error, "%s is missing; write it like %s", names[key], kind->example);
-    if (kind->is_range && recovery->parameters[0] > recovery->parameters[1])
+    if (kind->support == SUPPORT_RANGE && recovery->parameters[0] > recovery->parameters[1])
         return fail_input(error, "min is above max; swap them");
-    if (kind->is_range && recovery->parameters[0] == recovery->parameters[1])
+    if (kind->support == SUPPORT_RANGE && recovery->parameters[0] == recovery->parameters[1])
         *recovery = recovery_constant(recovery->parameters[0]);
     return true;
 }

@@ -3,6 +3,8 @@
 
 #include "sim/model/recovery.h"
 
+enum { MOST_POLICIES = 64, MOST_SCENARIOS = 64 }; /* in one study */
+
 /* A recovery distribution under the name that the user gave it: a spec, or a history's path. */
 typedef struct {
     const char *name;

@@ -1,8 +1,55 @@
-/* How a policy moves through time when attempts take none. */
+/*
+ * The one walk through a policy's retry times. Everything that asks when a retry comes, asks here;
+ * only the vector kernels add up delays on their own, and a test holds them to the same times.
+ *
+ * Time 0 is the first failure. With `fibonacci:retries=4`, walk_next() stops at 1, 2, 4 and 7 s,
+ * and then says FIBRETRY_OUT_OF_RETRIES. Where retries are too many to visit, walk_leap() takes a
+ * run of them at once.
+ */
 #ifndef SIM_MODEL_WALK_H
 #define SIM_MODEL_WALK_H
 
 #include "common/policy.h"
+
+/* Which delay to take from each retry's window of jitter. */
+typedef enum { DELAYS_NOMINAL, DELAYS_SHORTEST, DELAYS_MEAN, DELAYS_LONGEST } Delays;
+
+typedef struct {
+    const fibretry_policy *policy;
+    Delays delays;
+    fibretry_backoff *backoff; /* if set, walk_next() draws its delays from this instead */
+
+    uint64_t retry;     /* the latest one; 0 at the start */
+    double delay_ns;    /* that led to it */
+    double at_ns;       /* its time */
+    int64_t elapsed_ns; /* the same as the library keeps it: exact, until it saturates */
+} Walk;
+
+static inline Walk walk_start(const fibretry_policy *policy, Delays delays)
+{
+    return (Walk){.policy = policy, .delays = delays};
+}
+
+/* Goes on to the next retry, unless the policy's limits refuse it. */
+fibretry_decision walk_next(Walk *walk);
+
+/* Goes on by `count` retries whatever the limits, as if each had the middle one's delay. */
+void walk_leap(Walk *walk, uint64_t count);
+
+/* The delay before any retry. */
+double walk_delay_ns(const Walk *walk, uint64_t retry);
+
+/* How many more retries the limits allow, if the next delay repeats. Infinite without limits. */
+double walk_retries_left(const Walk *walk);
+
+/* Roughly how many retries it makes in this many seconds, or before it gives up. */
+double walk_retries_within(const fibretry_policy *policy, double seconds);
+
+/* The latest that its last retry can come, in seconds; infinite if it never gives up. */
+double walk_latest_retry(const fibretry_policy *policy);
+
+/* Refuses a policy that would repeat a zero delay without end. */
+bool walk_check(const Policy *policy, Error *error);
 
 bool policy_can_give_up(const fibretry_policy *policy);
 
@@ -11,14 +58,5 @@ bool policy_is_random(const fibretry_policy *policy);
 
 /* Whether its delays end up as zero. */
 bool policy_stalls(const fibretry_policy *policy);
-
-/* Refuses a policy that would repeat a zero delay without end. */
-bool walk_check(const Policy *policy, Error *error);
-
-/* Roughly how many retries it makes in this many seconds, or before it gives up. */
-double walk_retries_within(const fibretry_policy *policy, double seconds);
-
-/* The latest that its last retry can come, in seconds; infinite if it never gives up. */
-double walk_latest_retry(const fibretry_policy *policy);
 
 #endif

@@ -1,7 +1,7 @@
 #include "sim/report/advice_report.h"
 
 #include "common/report/chart.h"
-#include "sim/advice/frontier.h"
+#include "sim/model/walk.h"
 #include "sim/report/labels.h"
 
 #include <math.h>
@@ -9,19 +9,20 @@
 
 static const char OPTIMAL_COLOUR[] = "#1d2329";
 
-static void add_frontier_row(Table *table, const char *family, double price, Toll toll)
+static void add_frontier_row(Table *table, const char *family, double price, Means means)
 {
     table_text(table, family);
     table_number(table, price);
-    table_number(table, toll.retries);
-    table_number(table, toll.lag);
+    table_number(table, means.mean[METRIC_RETRIES]);
+    table_number(table, means.mean[METRIC_LAG]);
 }
 
-static void draw_frontier(const Advice *advice, const FrontierPoint *points, Report *report)
+static void draw_frontier(const Advice *advice, Report *report)
 {
+    const FrontierPoint *points = advice->frontier;
     Table table = table_make("family,price_s,retries,lag_s");
     const bool can_be_prompt =
-        points[0].optimal.lag < 1e-3 * points[0].price; /* a log axis has no 0 */
+        points[0].optimal.mean[METRIC_LAG] < 1e-3 * points[0].price; /* a log axis has no 0 */
     Chart chart;
     chart_begin(&chart, report, "frontier", "The least lag for each number of retries");
     chart_panel(&chart, "", (ChartAxis){.label = "Mean retries", .scale = SCALE_LOG},
@@ -29,28 +30,29 @@ static void draw_frontier(const Advice *advice, const FrontierPoint *points, Rep
                             .scale = can_be_prompt ? SCALE_CLOCK : SCALE_LOG_DURATION});
     const size_t optimal = chart_series(&chart, "best possible", OPTIMAL_COLOUR, STYLE_DASHED);
     for (size_t i = 0; i < FRONTIER_POINTS; i++) {
-        chart_point(&chart, optimal, points[i].optimal.retries, points[i].optimal.lag);
+        chart_point(&chart, optimal, points[i].optimal.mean[METRIC_RETRIES],
+                    points[i].optimal.mean[METRIC_LAG]);
         add_frontier_row(&table, "optimal", points[i].price, points[i].optimal);
     }
     for (size_t f = 0; f < TUNED_FAMILIES; f++) {
         const size_t series = chart_series(&chart, label_of_family(TUNED_FAMILY[f]),
                                            colour_of_family(TUNED_FAMILY[f]), STYLE_BEADS);
         for (size_t i = 0; i < FRONTIER_POINTS; i++) {
-            const Toll toll = points[i].tuned[f].toll;
-            chart_point(&chart, series, toll.retries, toll.lag);
-            add_frontier_row(&table, fibretry_family_name(TUNED_FAMILY[f]), points[i].price, toll);
+            const Means means = points[i].tuned[f].means;
+            chart_point(&chart, series, means.mean[METRIC_RETRIES], means.mean[METRIC_LAG]);
+            add_frontier_row(&table, fibretry_family_name(TUNED_FAMILY[f]), points[i].price, means);
         }
     }
     const AdviceRow *chosen = &advice->rows[ROW_RECOMMENDED];
     chart_point(&chart, chart_series(&chart, "recommended", OPTIMAL_COLOUR, STYLE_RING),
-                chosen->mark.toll.retries, chosen->mark.toll.lag);
+                chosen->means.mean[METRIC_RETRIES], chosen->means.mean[METRIC_LAG]);
     for (size_t r = ROW_GIVEN; r < advice->row_count; r++) {
         const AdviceRow *row = &advice->rows[r];
         if (!isnan(row->objective))
             chart_point(&chart,
                         chart_series(&chart, row->policy.spec,
                                      colour_of_policy(advice->given, r - ROW_GIVEN), STYLE_DOT),
-                        row->mark.toll.retries, row->mark.toll.lag);
+                        row->means.mean[METRIC_RETRIES], row->means.mean[METRIC_LAG]);
     }
     chart_finish(&chart, "Each line is a family, tuned again at each price from a sixteenth of "
                          "yours to sixteen times it. Nothing lies below the dashed line. Families "
@@ -63,16 +65,14 @@ static void draw_frontier(const Advice *advice, const FrontierPoint *points, Rep
 static void add_delays(Chart *chart, size_t series, const fibretry_policy *policy, double from,
                        double until)
 {
-    double time = 0;
-    for (uint64_t retry = 1; time < until;) {
-        const uint64_t stride =
-            policy->family == FIBRETRY_LIST && retry < policy->delay_count ? 1 : 1 + retry / 200;
-        const double delay =
-            (double)fibretry_nominal_delay(policy, retry + stride / 2) / NS_PER_SECOND;
-        chart_point(chart, series, fmax(time, from), delay);
-        time = retry > UINT64_MAX / 2 ? until : time + delay * (double)stride;
-        chart_point(chart, series, fmin(fmax(time, from), until), delay);
-        retry += stride;
+    enum { LEAP_SHARE = 200 };
+    for (Walk walk = walk_start(policy, DELAYS_NOMINAL);
+         walk.at_ns < until * NS_PER_SECOND && walk.retry < INT64_MAX;) {
+        const double start = walk.at_ns / NS_PER_SECOND;
+        walk_leap(&walk, walk.retry < policy->delay_count ? 1 : 1 + walk.retry / LEAP_SHARE);
+        const double delay = walk.delay_ns / NS_PER_SECOND;
+        chart_point(chart, series, fmax(start, from), delay);
+        chart_point(chart, series, fmin(fmax(walk.at_ns / NS_PER_SECOND, from), until), delay);
     }
 }
 
@@ -101,11 +101,9 @@ static void draw_delays(const Advice *advice, Report *report)
                          "plot ends when all but 1 outage in 500 are over.");
 }
 
-void advice_plots(const Advice *advice, const Execution *execution, Report *report)
+void advice_plots(const Advice *advice, Report *report)
 {
     report_heading(report, "Plots");
-    FrontierPoint points[FRONTIER_POINTS];
-    if (frontier_trace(points, &advice->survival, advice->goal.price, execution, &report->error))
-        draw_frontier(advice, points, report);
+    draw_frontier(advice, report);
     draw_delays(advice, report);
 }

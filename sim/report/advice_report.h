@@ -17,6 +17,6 @@ void advice_verdict(const Advice *advice, Text *out);
 void advice_warnings(const Advice *advice, Text *out);
 
 /* advice_plots.c, with frontier.csv. */
-void advice_plots(const Advice *advice, const Execution *execution, Report *report);
+void advice_plots(const Advice *advice, Report *report);
 
 #endif

@@ -25,12 +25,12 @@ Table advice_table(const Advice *advice)
         const AdviceRow *row = &advice->rows[r];
         table_text(&table, kind_of(r));
         table_text(&table, row->policy.spec);
-        table_number(&table, row->mark.toll.retries);
-        table_number(&table, row->mark.toll.lag);
+        table_number(&table, row->means.mean[METRIC_RETRIES]);
+        table_number(&table, row->means.mean[METRIC_LAG]);
         table_number(&table, row->objective);
         table_number(&table, 100 * advice_gap(advice, r));
         table_number(&table, row->held_out);
-        table_number(&table, row->mark.gave_up);
+        table_number(&table, row->means.gave_up);
         table_number(&table, advice->goal.price);
     }
     return table;
@@ -49,13 +49,13 @@ Table advice_overview(const Advice *advice)
                          row->policy.rule.delay_count);
         else
             table_text(&table, label_fit(row->policy.spec, 52).text);
-        table_text(&table, show_number(row->mark.toll.retries).text);
-        table_text(&table, show_duration(row->mark.toll.lag).text);
+        table_text(&table, show_number(row->means.mean[METRIC_RETRIES]).text);
+        table_text(&table, show_duration(row->means.mean[METRIC_LAG]).text);
         table_text(&table, show_duration(row->objective).text);
         if (!isnan(row->objective))
             table_format(&table, "%.1f%%", 100 * fmax(advice_gap(advice, r), 0));
-        else if (row->mark.gave_up > 0)
-            table_format(&table, "gives up %s", show_share(row->mark.gave_up).text);
+        else if (row->means.gave_up > 0)
+            table_format(&table, "gives up %s", show_share(row->means.gave_up).text);
         else
             table_text(&table, "too slow to score");
         if (with_held_out)

@@ -9,8 +9,8 @@
 enum {
     FEW_OUTAGES = 30,
     LONGEST_BLIP_SECONDS = 10,
-    ROW_FIXED = ROW_TUNED,
-    ROW_FIBONACCI = ROW_TUNED + 2
+    ROW_FIXED = ROW_TUNED + TUNED_FIXED,
+    ROW_FIBONACCI = ROW_TUNED + TUNED_FIBONACCI
 };
 
 static double percent_above(double value, double reference)
@@ -24,9 +24,9 @@ static void add_recommendation(const Advice *advice, Text *out)
     text_format(out,
                 "Use %s. It takes %s %s an outage, and is back %s after the service is, on "
                 "average.\n  fibretry --policy %s -- COMMAND\n",
-                row->policy.spec, show_number(row->mark.toll.retries).text,
-                row->mark.toll.retries < 1.005 ? "retry" : "retries",
-                show_duration(row->mark.toll.lag).text, row->policy.spec);
+                row->policy.spec, show_number(row->means.mean[METRIC_RETRIES]).text,
+                row->means.mean[METRIC_RETRIES] < 1.005 ? "retry" : "retries",
+                show_duration(row->means.mean[METRIC_LAG]).text, row->policy.spec);
     text_format(
         out,
         "That is within %.1f%% of the best possible schedule. The best Fibonacci schedule is "
@@ -57,7 +57,7 @@ static void add_price(const Advice *advice, Text *out)
         return;
     }
     text_add(out, "At that price the best schedule meets your goal");
-    text_add(out, goal_is_met(goal, advice->rows[ROW_RECOMMENDED].mark.toll)
+    text_add(out, goal_is_met(goal, &advice->rows[ROW_RECOMMENDED].means)
                       ? ", and so does the recommendation.\n"
                       : ". The recommendation is simpler and misses it; use the optimal list, or "
                         "ask for a stricter goal.\n");
@@ -66,16 +66,17 @@ static void add_price(const Advice *advice, Text *out)
 static void add_belief(const Advice *advice, Text *out)
 {
     text_add(out, "These figures are for ");
-    for (size_t s = 0; s < advice->scenario_count; s++) {
-        const Scenario *scenario = &advice->scenarios[s];
-        text_add_separator(out, s, advice->scenario_count, " and ");
-        if (advice->scenario_count > 1)
-            text_format(out, "%s ", show_share(advice->shares[s]).text);
+    for (size_t s = 0; s < advice->belief.count; s++) {
+        const Scenario *scenario = &advice->belief.scenarios[s];
+        text_add_separator(out, s, advice->belief.count, " and ");
+        if (advice->belief.count > 1)
+            text_format(out, "%s ", show_share(advice->belief.shares[s]).text);
         label_add(out, scenario->name);
         if (scenario->recovery.durations) {
             text_add(out, " (as ");
-            smoothing_describe(advice->smoothers[s], &scenario->recovery, out);
-            text_add(out, advice->folds[s].count > 0 ? ", chosen by cross-validation)" : ")");
+            smoothing_describe(advice->belief.smoothers[s], &scenario->recovery, out);
+            text_add(out,
+                     advice->belief.folds[s].count > 0 ? ", chosen by cross-validation)" : ")");
         }
     }
     text_add(out, ".");
@@ -100,15 +101,14 @@ static void add_jitter(const Advice *advice, Text *out)
 {
     text_add(out,
              "This holds for one client. Many clients need jitter, or they all come back at once.");
-    const Toll toll = advice->jittered_mark.toll;
-    if (!isnan(toll.lag))
+    const Means means = advice->jittered;
+    if (!isnan(means.mean[METRIC_LAG]))
         text_format(
             out,
             " Adding jitter=full changes the objective by %+.0f%%: %s retries, and a lag of %s.",
-            100 * (toll_objective(toll, advice->goal.price) /
-                       advice->rows[ROW_RECOMMENDED].objective -
-                   1),
-            show_number(toll.retries).text, show_duration(toll.lag).text);
+            100 * (goal_value(&advice->goal, &means) / advice->rows[ROW_RECOMMENDED].objective - 1),
+            show_number(means.mean[METRIC_RETRIES]).text,
+            show_duration(means.mean[METRIC_LAG]).text);
     text_add(out, " To test it on many:\n");
     fleet_suggest(&advice->rows[ROW_RECOMMENDED].policy, out);
 }
@@ -126,11 +126,11 @@ void advice_warnings(const Advice *advice, Text *out)
 {
     const Scenario *recorded = NULL;
     bool has_blips = false;
-    for (size_t s = 0; s < advice->scenario_count; s++) {
-        const Scenario *scenario = &advice->scenarios[s];
+    for (size_t s = 0; s < advice->belief.count; s++) {
+        const Scenario *scenario = &advice->belief.scenarios[s];
         const size_t outages = scenario->recovery.duration_count;
         const double blips = recovery_probability(&scenario->recovery, 0, LONGEST_BLIP_SECONDS);
-        has_blips |= advice->shares[s] > 0 && blips > (outages > 0 ? 0 : 0.01);
+        has_blips |= advice->belief.shares[s] > 0 && blips > (outages > 0 ? 0 : 0.01);
         if (outages > 0 || strcasestr(scenario->name, "-incidents"))
             recorded = scenario;
         if (outages > 0 && outages < FEW_OUTAGES) {

@@ -1,7 +1,6 @@
 #include "sim/report/fleet_report.h"
 
 #include "common/report/chart.h"
-#include "sim/compare/comparison.h"
 #include "sim/report/labels.h"
 
 #include <math.h>

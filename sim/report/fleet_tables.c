@@ -1,7 +1,6 @@
 #include "sim/report/fleet_report.h"
 
 #include "common/units.h"
-#include "sim/compare/comparison.h"
 #include "sim/report/cells.h"
 
 #include <inttypes.h>
@@ -52,17 +51,6 @@ Table fleet_table(const Fleet *fleet)
         }
     }
     return table;
-}
-
-void fleet_rank(const Fleet *fleet, size_t group, const FleetCase **order)
-{
-    const FleetCase *cases = &fleet->study.cases[group * fleet->policy_count];
-    for (size_t p = 0; p < fleet->policy_count; p++) {
-        size_t place = p;
-        for (; place > 0 && fleet_ranks_before(&fleet->study, &cases[p], order[place - 1]); place--)
-            order[place] = order[place - 1];
-        order[place] = &cases[p];
-    }
 }
 
 Caption fleet_group_name(const FleetCase *fleet_case)

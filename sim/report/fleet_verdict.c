@@ -2,7 +2,6 @@
 
 #include "common/quote.h"
 #include "common/units.h"
-#include "sim/compare/comparison.h"
 #include "sim/model/walk.h"
 
 #include <math.h>

@@ -30,32 +30,32 @@ static void add_rows(const Comparison *comparison, size_t scenario, Findings *fi
     const char *name = comparison->scenarios[scenario].name;
     for (size_t rank = 0; rank < comparison->policy_count; rank++) {
         const Policy *policy = &comparison->policies[order[rank]];
-        const Score *score = comparison_score(comparison, scenario, order[rank]);
+        const Evaluation *score = comparison_score(comparison, scenario, order[rank]);
         const double longest = walk_latest_retry(&policy->rule);
 
         table_text(&findings->main, name);
         table_text(&findings->main, policy->spec);
         table_number(&findings->main, longest);
-        table_number(&findings->main, score_gave_up(score));
-        table_number(&findings->main, score_mean(score, METRIC_RETRIES));
-        table_number(&findings->main, score_mean(score, METRIC_LAG));
+        table_number(&findings->main, evaluation_gave_up(score));
+        table_number(&findings->main, evaluation_mean(score, METRIC_RETRIES));
+        table_number(&findings->main, evaluation_mean(score, METRIC_LAG));
 
         table_text(&findings->overview, rank == 0 ? label_fit(name, 30).text : "");
         table_text(&findings->overview, label_fit(policy->spec, 40).text);
         table_text(&findings->overview, isinf(longest) ? "for ever" : show_duration(longest).text);
-        table_text(&findings->overview, show_share(score_gave_up(score)).text);
-        table_text(&findings->overview, show_number(score_mean(score, METRIC_RETRIES)).text);
-        table_text(&findings->overview, show_duration(score_mean(score, METRIC_LAG)).text);
+        table_text(&findings->overview, show_share(evaluation_gave_up(score)).text);
+        table_text(&findings->overview, show_number(evaluation_mean(score, METRIC_RETRIES)).text);
+        table_text(&findings->overview, show_duration(evaluation_mean(score, METRIC_LAG)).text);
     }
 }
 
 static void add_example(Text *out, const Comparison *comparison, size_t scenario, size_t policy)
 {
-    const Score *score = comparison_score(comparison, scenario, policy);
+    const Evaluation *score = comparison_score(comparison, scenario, policy);
     label_add(out, comparison->policies[policy].spec);
     text_format(out, " (%s after recovery, with %s retries)",
-                show_duration(score_mean(score, METRIC_LAG)).text,
-                show_number(score_mean(score, METRIC_RETRIES)).text);
+                show_duration(evaluation_mean(score, METRIC_LAG)).text,
+                show_number(evaluation_mean(score, METRIC_RETRIES)).text);
 }
 
 static void add_verdict(const Comparison *comparison, size_t scenario, Text *out)
@@ -107,18 +107,18 @@ static void draw_lag(const Comparison *comparison, size_t scenario, Report *repo
     int group = -1;
     for (size_t rank = 0; rank < comparison->policy_count; rank++) {
         const Policy *policy = &comparison->policies[order[rank]];
-        const Score *score = comparison_score(comparison, scenario, order[rank]);
+        const Evaluation *score = comparison_score(comparison, scenario, order[rank]);
         const bool gives_up = score->sampled.gave_up > 0;
         if (group != gives_up)
             rows[count++] = (DotRow){.label = gives_up ? "Give up" : "Outlast the outage"};
         group = gives_up;
         if (gives_up)
             snprintf(notes[rank].text, sizeof notes->text, "(gives up %s)",
-                     show_share(score_gave_up(score)).text);
+                     show_share(evaluation_gave_up(score)).text);
         else
             snprintf(notes[rank].text, sizeof notes->text, "(%s retries)",
-                     show_number(score_mean(score, METRIC_RETRIES)).text);
-        const double lag = score_mean(score, METRIC_LAG);
+                     show_number(evaluation_mean(score, METRIC_RETRIES)).text);
+        const double lag = evaluation_mean(score, METRIC_LAG);
         rows[count++] = (DotRow){policy->spec, colour_of_family(policy->rule.family),
                                  (Estimate){lag, lag, lag}, notes[rank].text};
     }

@@ -2,15 +2,13 @@
 
 #include "common/report/dots.h"
 #include "common/units.h"
-#include "sim/compare/sweeps.h"
 #include "sim/report/labels.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 /* More would be unreadable. The tables have everything. */
-enum { MOST_SCENARIO_PANELS = 12, MOST_DOT_ROWS = 200, MOST_SOLID_LINES = 8 };
+enum { MOST_DOT_ROWS = 200, MOST_SOLID_LINES = 8 };
 
 static const double GOLDEN_RATIO = 1.618033988749895;
 static const ChartAxis COST_AXIS = {.label = "Cost (attempts × s)", .scale = SCALE_LOG};
@@ -18,11 +16,8 @@ static const ChartAxis COST_AXIS = {.label = "Cost (attempts × s)", .scale = SC
 typedef struct {
     Report *report;
     const Comparison *comparison;
-    const Execution *execution;
-    size_t panels;
-    Table sweeps;
+    const Curves *curves;
     Chart chart;
-    Sweep sweep;
 } Figures;
 
 static void begin_with_policies(Figures *figures, const char *name, const char *title, Style style)
@@ -64,22 +59,15 @@ static void draw_cost(Figures *figures)
 static void draw_cost_by_recovery_time(Figures *figures)
 {
     const Comparison *comparison = figures->comparison;
-    double from = HUGE_VAL;
-    double to = 0;
-    for (size_t s = 0; s < comparison->scenario_count; s++) {
-        from = fmin(from, recovery_quantile(&comparison->scenarios[s].recovery, 0.02));
-        to = fmax(to, recovery_quantile(&comparison->scenarios[s].recovery, 0.98));
-    }
-    from = fmax(fmin(from, to / 100), to / 1e8);
+    const double from = figures->curves->shortest;
+    const double to = figures->curves->longest;
 
     Chart *chart = &figures->chart;
     begin_with_policies(figures, "cost-by-recovery", "Cost against recovery time", STYLE_LINE);
     const size_t floor = chart_series(chart, "cost = recovery time", "#56606a", STYLE_DASHED);
     chart_panel(chart, "", (ChartAxis){"Recovery time", SCALE_LOG_DURATION, from, to}, COST_AXIS);
     for (size_t p = 0; p < comparison->policy_count; p++) {
-        const Sweep *sweep = &figures->sweep;
-        sweep_recovery_time(&figures->sweep, &comparison->policies[p].rule, from, to,
-                            figures->execution->seed, &figures->report->error);
+        const Sweep *sweep = &figures->curves->policies[p].by_recovery_time;
         for (size_t i = 0; i < sweep->count; i++)
             chart_point(chart, p, sweep->points[i].x, sweep->points[i].means.mean[METRIC_COST]);
     }
@@ -95,7 +83,7 @@ static void draw_cost_distribution(Figures *figures)
     const Comparison *comparison = figures->comparison;
     Chart *chart = &figures->chart;
     begin_with_policies(figures, "cost-distribution", "The distribution of cost", STYLE_LINE);
-    for (size_t s = 0; s < figures->panels; s++) {
+    for (size_t s = 0; s < figures->curves->scenario_count; s++) {
         chart_panel(chart, comparison->scenarios[s].name, COST_AXIS,
                     (ChartAxis){.label = "Trials at or below", .scale = SCALE_SHARE});
         for (size_t p = 0; p < comparison->policy_count; p++) {
@@ -110,26 +98,13 @@ static void draw_cost_distribution(Figures *figures)
                         "policy that gives up.");
 }
 
-static void record_sweep(Figures *figures, size_t scenario, fibretry_family family, const char *key)
-{
-    for (size_t i = 0; i < figures->sweep.count; i++) {
-        const SweepPoint *point = &figures->sweep.points[i];
-        table_text(&figures->sweeps, figures->comparison->scenarios[scenario].name);
-        table_text(&figures->sweeps, fibretry_family_name(family));
-        table_text(&figures->sweeps, key);
-        table_number(&figures->sweeps, point->x);
-        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-            table_number(&figures->sweeps, point->means.mean[metric]);
-    }
-}
-
 static void draw_trade_off(Figures *figures)
 {
     const Comparison *comparison = figures->comparison;
     Chart *chart = &figures->chart;
     begin_with_policies(figures, "trade-off", "Retries against lag, as each family's base is swept",
                         STYLE_DOT);
-    for (size_t i = 0; i < figures->panels * comparison->policy_count; i++)
+    for (size_t i = 0; i < figures->curves->scenario_count * comparison->policy_count; i++)
         if (comparison->scores[i].sampled.gave_up > 0)
             chart->series[i % comparison->policy_count].style = STYLE_RING;
     for (size_t f = 0; f < SWEPT_FAMILIES; f++) {
@@ -137,21 +112,20 @@ static void draw_trade_off(Figures *figures)
         snprintf(label, sizeof label, "%s, any base", label_of_family(SWEPT_FAMILY[f]));
         chart_series(chart, label, colour_of_family(SWEPT_FAMILY[f]), STYLE_LINE);
     }
-    for (size_t s = 0; s < figures->panels; s++) {
-        execution_progress(figures->execution, 0.5 * (double)s / (double)figures->panels);
+    for (size_t s = 0; s < figures->curves->scenario_count; s++) {
+
         chart_panel(chart, comparison->scenarios[s].name,
                     (ChartAxis){.label = "Mean retries", .scale = SCALE_LOG},
                     (ChartAxis){.label = "Mean lag", .scale = SCALE_LOG_DURATION});
         for (size_t p = 0; p < comparison->policy_count; p++) {
-            const Score *score = comparison_score(comparison, s, p);
-            chart_point(chart, p, score_mean(score, METRIC_RETRIES), score_mean(score, METRIC_LAG));
+            const Evaluation *score = comparison_score(comparison, s, p);
+            chart_point(chart, p, evaluation_mean(score, METRIC_RETRIES),
+                        evaluation_mean(score, METRIC_LAG));
         }
         for (size_t f = 0; f < SWEPT_FAMILIES; f++) {
-            sweep_base(&figures->sweep, SWEPT_FAMILY[f], &comparison->scenarios[s].recovery,
-                       &figures->report->error);
-            record_sweep(figures, s, SWEPT_FAMILY[f], "base");
-            for (size_t i = 0; i < figures->sweep.count; i++) {
-                const double *mean = figures->sweep.points[i].means.mean;
+            const Sweep *sweep = &figures->curves->scenarios[s].by_base[f];
+            for (size_t i = 0; i < sweep->count; i++) {
+                const double *mean = sweep->points[i].means.mean;
                 chart_point(chart, comparison->policy_count + f, mean[METRIC_RETRIES],
                             mean[METRIC_LAG]);
             }
@@ -175,54 +149,50 @@ static void draw_growth_factor(Figures *figures)
                                       colour_of_family(FIBRETRY_EXPONENTIAL), STYLE_LINE);
     const size_t dot =
         chart_series(chart, "Fibonacci from 1 s", colour_of_family(FIBRETRY_FIBONACCI), STYLE_DOT);
-    for (size_t s = 0; s < figures->panels; s++) {
-        execution_progress(figures->execution, 0.5 + 0.5 * (double)s / (double)figures->panels);
-        const Recovery *recovery = &comparison->scenarios[s].recovery;
+    for (size_t s = 0; s < figures->curves->scenario_count; s++) {
+        const ScenarioCurves *curves = &figures->curves->scenarios[s];
         Panel *panel = chart_panel(chart, comparison->scenarios[s].name,
                                    (ChartAxis){"Growth factor", SCALE_LINEAR, 1, 4},
                                    (ChartAxis){.label = COST_AXIS.label, .scale = SCALE_LINEAR});
         panel->mark = "1.618";
         panel->mark_x = GOLDEN_RATIO;
-        sweep_factor(&figures->sweep, recovery, &figures->report->error);
-        record_sweep(figures, s, FIBRETRY_EXPONENTIAL, "factor");
-        for (size_t i = 0; i < figures->sweep.count; i++)
-            chart_point(chart, curve, figures->sweep.points[i].x,
-                        figures->sweep.points[i].means.mean[METRIC_COST]);
+        const Sweep *sweep = &curves->by_factor;
+        for (size_t i = 0; i < sweep->count; i++)
+            chart_point(chart, curve, sweep->points[i].x, sweep->points[i].means.mean[METRIC_COST]);
 
-        const fibretry_policy fibonacci = fibretry_policy_of(FIBRETRY_FIBONACCI);
-        Means means;
-        exact_means(&fibonacci, recovery, &means, &figures->report->error);
-        chart_point(chart, dot, GOLDEN_RATIO, means.mean[METRIC_COST]);
+        chart_point(chart, dot, GOLDEN_RATIO, curves->fibonacci.mean[METRIC_COST]);
     }
     chart_finish(chart, "Exact means, with delays capped at 1 h. Fibonacci delays grow by the "
                         "golden ratio, 1.618. If that ratio were special, each curve would have "
                         "its lowest point at the marked line.");
 }
 
-void run_plots(Report *report, const Comparison *comparison, const Execution *execution)
+void run_illustrate(const Comparison *comparison, const Curves *curves, Report *report)
 {
-    Figures *figures = calloc(1, sizeof *figures);
-    if (!figures) {
-        (void)fail_memory(&report->error);
-        return;
-    }
-    figures->report = report;
-    figures->comparison = comparison;
-    figures->execution = execution;
-    figures->panels = comparison->scenario_count < MOST_SCENARIO_PANELS ? comparison->scenario_count
-                                                                        : MOST_SCENARIO_PANELS;
-    figures->sweeps =
-        table_make("scenario,family,key,value,cost,cost_at_recovery,cost_lag,retries,lag");
-    if (figures->panels < comparison->scenario_count)
+    Table differences = run_differences_table(comparison);
+    Table sweeps = run_sweeps_table(comparison, curves);
+    report_csv(report, "differences.csv", &differences);
+    report_csv(report, "sweeps.csv", &sweeps);
+    table_free(&differences);
+    table_free(&sweeps);
+
+    char method[512];
+    snprintf(method, sizeof method,
+             "A call fails at time 0, and the service recovers at a random time. Cost is the "
+             "number of retries × the last delay, and lag is how long the client stays down "
+             "after the service is back. Each policy met the same %s recovery times in each "
+             "scenario. Retries and lag are exact where the cost is.",
+             show_number((double)comparison->trials).text);
+    report_paragraphs(report, method);
+    report_heading(report, "Plots");
+    if (curves->scenario_count < comparison->scenario_count)
         report_paragraphs(report, "The plots show the first scenarios; the tables have them all.");
 
-    run_schedule_plot(report, comparison, execution->seed);
-    draw_cost(figures);
-    draw_cost_by_recovery_time(figures);
-    draw_cost_distribution(figures);
-    draw_trade_off(figures);
-    draw_growth_factor(figures);
-    report_csv(report, "sweeps.csv", &figures->sweeps);
-    table_free(&figures->sweeps);
-    free(figures);
+    Figures figures = {.report = report, .comparison = comparison, .curves = curves};
+    run_schedule_plot(report, comparison, curves);
+    draw_cost(&figures);
+    draw_cost_by_recovery_time(&figures);
+    draw_cost_distribution(&figures);
+    draw_trade_off(&figures);
+    draw_growth_factor(&figures);
 }

@@ -3,20 +3,21 @@
 #define SIM_REPORT_RUN_REPORT_H
 
 #include "common/report/report.h"
-#include "sim/compare/comparison.h"
+#include "sim/compare/sweeps.h"
 
-/* run_tables.c. The first two are CSV files, and the third is for people. */
+/* run_tables.c. The first three are CSV files, and the last is for people. */
 Table run_summary_table(const Comparison *comparison);
 Table run_differences_table(const Comparison *comparison);
+Table run_sweeps_table(const Comparison *comparison, const Curves *curves);
 Table run_overview_table(const Comparison *comparison);
 
 /* run_verdict.c: paragraphs, the headline first. */
 void run_verdict(const Comparison *comparison, Text *out);
 
-/* run_plots.c, with sweeps.csv for the curves that are not in the summary. */
-void run_plots(Report *report, const Comparison *comparison, const Execution *execution);
+/* run_plots.c: the rest of the page, and the other tables. */
+void run_illustrate(const Comparison *comparison, const Curves *curves, Report *report);
 
 /* run_schedule_plot.c */
-void run_schedule_plot(Report *report, const Comparison *comparison, uint64_t seed);
+void run_schedule_plot(Report *report, const Comparison *comparison, const Curves *curves);
 
 #endif

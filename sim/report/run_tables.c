@@ -10,7 +10,7 @@ Table run_summary_table(const Comparison *comparison)
                              "gave_up,trials");
     for (size_t s = 0; s < comparison->scenario_count; s++) {
         for (size_t p = 0; p < comparison->policy_count; p++) {
-            const Score *score = comparison_score(comparison, s, p);
+            const Evaluation *score = comparison_score(comparison, s, p);
             for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
                 table_text(&table, comparison->scenarios[s].name);
                 table_text(&table, comparison->policies[p].spec);
@@ -46,6 +46,33 @@ Table run_differences_table(const Comparison *comparison)
     return table;
 }
 
+static void add_sweep(Table *table, const Scenario *scenario, fibretry_family family,
+                      const char *key, const Sweep *sweep)
+{
+    for (const SweepPoint *point = sweep->points; point < sweep->points + sweep->count; point++) {
+        table_text(table, scenario->name);
+        table_text(table, fibretry_family_name(family));
+        table_text(table, key);
+        table_number(table, point->x);
+        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+            table_number(table, point->means.mean[metric]);
+    }
+}
+
+Table run_sweeps_table(const Comparison *comparison, const Curves *curves)
+{
+    Table table =
+        table_make("scenario,family,key,value,cost,cost_at_recovery,cost_lag,retries,lag");
+    for (size_t s = 0; s < curves->scenario_count; s++)
+        for (size_t f = 0; f < SWEPT_FAMILIES; f++)
+            add_sweep(&table, &comparison->scenarios[s], SWEPT_FAMILY[f], "base",
+                      &curves->scenarios[s].by_base[f]);
+    for (size_t s = 0; s < curves->scenario_count; s++)
+        add_sweep(&table, &comparison->scenarios[s], FIBRETRY_EXPONENTIAL, "factor",
+                  &curves->scenarios[s].by_factor);
+    return table;
+}
+
 /* Four digits, so that rounding does not set a sampled cost apart from the exact one. */
 static void add_cost(Table *table, double cost)
 {
@@ -64,15 +91,15 @@ Table run_overview_table(const Comparison *comparison)
     for (size_t s = 0; s < comparison->scenario_count; s++) {
         const size_t winner = comparison_winner(comparison, s, METRIC_COST);
         for (size_t p = 0; p < comparison->policy_count; p++) {
-            const Score *score = comparison_score(comparison, s, p);
+            const Evaluation *score = comparison_score(comparison, s, p);
             const Estimate *cost = &score->sampled.metrics[METRIC_COST];
             table_text(&table, p == 0 ? label_fit(comparison->scenarios[s].name, 44).text : "");
             table_text(&table, label_fit(comparison->policies[p].spec, 44).text);
             add_cost(&table, cost->mean);
             table_text(&table, show_number(cost->high - cost->mean).text);
             add_cost(&table, score->exact.mean[METRIC_COST]);
-            table_text(&table, show_number(score_mean(score, METRIC_RETRIES)).text);
-            table_text(&table, show_duration(score_mean(score, METRIC_LAG)).text);
+            table_text(&table, show_number(evaluation_mean(score, METRIC_RETRIES)).text);
+            table_text(&table, show_duration(evaluation_mean(score, METRIC_LAG)).text);
             if (with_gave_up)
                 table_text(&table, show_share(score->sampled.gave_up).text);
             table_text(&table, p == winner && comparison->policy_count > 1 ? "best" : "");

@@ -81,15 +81,15 @@ static size_t rival_of(const Comparison *comparison, size_t winner, Scenarios wi
 static void add_price_paid(Text *out, const Comparison *comparison, size_t scenario, size_t winner,
                            size_t rival)
 {
-    const Score *ours = comparison_score(comparison, scenario, winner);
-    const Score *theirs = comparison_score(comparison, scenario, rival);
+    const Evaluation *ours = comparison_score(comparison, scenario, winner);
+    const Evaluation *theirs = comparison_score(comparison, scenario, rival);
     text_format(out,
                 ". The winner's mean retries are %s against %s, and its lag after recovery is %s "
                 "against %s.\n",
-                show_number(score_mean(ours, METRIC_RETRIES)).text,
-                show_number(score_mean(theirs, METRIC_RETRIES)).text,
-                show_duration(score_mean(ours, METRIC_LAG)).text,
-                show_duration(score_mean(theirs, METRIC_LAG)).text);
+                show_number(evaluation_mean(ours, METRIC_RETRIES)).text,
+                show_number(evaluation_mean(theirs, METRIC_RETRIES)).text,
+                show_duration(evaluation_mean(ours, METRIC_LAG)).text,
+                show_duration(evaluation_mean(theirs, METRIC_LAG)).text);
 }
 
 static void add_margin(Text *out, const Comparison *comparison, size_t winner, Scenarios wins)
@@ -166,16 +166,16 @@ static void add_alone(Text *out, const Comparison *comparison)
 {
     add_policy(out, comparison, 0);
     for (size_t s = 0; s < comparison->scenario_count; s++) {
-        const Score *score = comparison_score(comparison, s, 0);
+        const Evaluation *score = comparison_score(comparison, s, 0);
         text_add(out, s == 0 ? " on " : "On ");
         label_add(out, comparison->scenarios[s].name);
-        if (isnan(score_mean(score, METRIC_COST)))
+        if (isnan(evaluation_mean(score, METRIC_COST)))
             text_add(out, " always gives up.\n");
         else
             text_format(out, "%s costs %s s, with %s retries and a lag of %s on average.\n",
-                        s == 0 ? "" : " it", show_number(score_mean(score, METRIC_COST)).text,
-                        show_number(score_mean(score, METRIC_RETRIES)).text,
-                        show_duration(score_mean(score, METRIC_LAG)).text);
+                        s == 0 ? "" : " it", show_number(evaluation_mean(score, METRIC_COST)).text,
+                        show_number(evaluation_mean(score, METRIC_RETRIES)).text,
+                        show_duration(evaluation_mean(score, METRIC_LAG)).text);
     }
 }
 

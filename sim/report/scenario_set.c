@@ -64,8 +64,8 @@ void scenarios_add_ratios(Text *out, const Comparison *comparison, Scenarios set
     double low = NAN;
     double high = NAN;
     for (size_t s = 0; s < comparison->scenario_count; s++) {
-        const double ratio = score_mean(comparison_score(comparison, s, a), metric) /
-                             score_mean(comparison_score(comparison, s, b), metric);
+        const double ratio = evaluation_mean(comparison_score(comparison, s, a), metric) /
+                             evaluation_mean(comparison_score(comparison, s, b), metric);
         low = set >> s & 1 ? fmin(low, ratio) : low;
         high = set >> s & 1 ? fmax(high, ratio) : high;
     }

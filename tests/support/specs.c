@@ -75,3 +75,11 @@ void assert_near(double actual, double expected, double tolerance, const char *w
     if (!(actual == expected || fabs(actual - expected) <= tolerance * fabs(expected)))
         cr_assert_fail("%s: %.12g, expected %.12g", what, actual, expected);
 }
+
+Survival table_of(const char *recovery_spec)
+{
+    Part part = {1, recovery_of(recovery_spec)};
+    Survival survival;
+    cr_assert(survival_build(&survival, &(Mixture){&part, 1, 1}, 1, &(Error){0}));
+    return survival;
+}

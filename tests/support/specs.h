@@ -3,7 +3,7 @@
 #define TESTS_SUPPORT_SPECS_H
 
 #include "fib/retry/fibretry.h"
-#include "sim/model/recovery.h"
+#include "sim/client/survival.h"
 
 #define SECOND FIBRETRY_SECOND
 
@@ -16,5 +16,7 @@ fibretry_policy any_policy(Random *random);
 
 /* Within a relative tolerance. `what` names the case in the failure. */
 void assert_near(double actual, double expected, double tolerance, const char *what);
+
+Survival table_of(const char *recovery_spec);
 
 #endif

@@ -29,16 +29,18 @@ Test(budget, refills_by_time_and_by_calls_up_to_its_size)
 
 static fibretry_budget shared;
 
-static void drain_shared(void *taken, size_t job, size_t worker)
+static bool drain_shared(void *taken, size_t job, size_t worker, Error *error)
 {
+    (void)error;
     (void)worker;
     ((int *)taken)[job] = drain(&shared, 0);
+    return true;
 }
 
 Test(budget, threads_take_each_token_once)
 {
     fibretry_budget_init(&shared, 1000000, 0, 0);
     int taken[4];
-    parallel_run(4, 4, drain_shared, taken);
+    parallel_run(4, 4, drain_shared, taken, NULL);
     cr_assert_eq(taken[0] + taken[1] + taken[2] + taken[3], 1000000);
 }

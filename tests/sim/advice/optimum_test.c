@@ -7,14 +7,6 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
-static Survival table_of(const char *spec)
-{
-    Part part = {1, recovery_of(spec)};
-    Survival survival;
-    cr_assert(survival_build(&survival, &(Mixture){&part, 1, 1}, 1, &(Error){0}));
-    return survival;
-}
-
 static double exact_objective(const fibretry_policy *policy, const char *spec, double price)
 {
     const Recovery recovery = recovery_of(spec);
@@ -40,7 +32,8 @@ Test(optimum, known_solutions)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Survival survival = table_of(cases[i].spec);
         Optimum optimum;
-        cr_assert(optimum_find(&optimum, &survival, cases[i].price, &(Error){0}));
+        cr_assert(optimum_find(&optimum, &(Objective){&survival, {.price = cases[i].price}},
+                               &(Error){0}));
         assert_near(exact_objective(&optimum.policy, cases[i].spec, cases[i].price),
                     cases[i].objective, 3e-4, cases[i].spec);
         double time = 0;
@@ -58,7 +51,7 @@ Test(optimum, a_list_that_is_cut_short_knows_its_shortfall)
 {
     Survival survival = table_of("uniform:max=1h");
     Optimum optimum;
-    cr_assert(optimum_find(&optimum, &survival, 1e-6, &(Error){0}));
+    cr_assert(optimum_find(&optimum, &(Objective){&survival, {.price = 1e-6}}, &(Error){0}));
     cr_assert_gt(optimum.shortfall, 0);
     assert_near(exact_objective(&optimum.policy, "uniform:max=1h", 1e-6) - optimum.shortfall,
                 2 * sqrt(2e-6 * 3600) / 3, 0.002, "objective");
@@ -72,9 +65,9 @@ Test(optimum, for_every_distribution_the_table_is_right_and_no_family_does_bette
         const char *spec = (*kind)->example;
         Survival survival = table_of(spec);
         Optimum optimum;
-        cr_assert(optimum_find(&optimum, &survival, 3, &(Error){0}));
+        cr_assert(optimum_find(&optimum, &(Objective){&survival, {.price = 3}}, &(Error){0}));
         Candidate tuned[TUNED_FAMILIES];
-        tune_families(&survival, 3, false, tuned);
+        tune_families(&(Objective){&survival, {.price = 3}}, false, tuned);
         const double best = exact_objective(&optimum.policy, spec, 3);
         for (size_t f = 0; f < TUNED_FAMILIES; f++) {
             assert_near(tuned[f].objective, exact_objective(&tuned[f].policy, spec, 3), 2e-4, spec);
@@ -90,14 +83,14 @@ Test(optimum, no_policy_picked_at_random_beats_its_tuned_family)
 {
     Survival survival = table_of("lognormal:median=1m,sigma=2");
     Candidate tuned[TUNED_FAMILIES];
-    tune_families(&survival, 30, false, tuned);
+    tune_families(&(Objective){&survival, {.price = 30}}, false, tuned);
     Random random = random_stream(1, STREAM_JITTER, 0);
     for (size_t i = 0; i < 8000; i++) {
         fibretry_policy policy = tuned[i % TUNED_FAMILIES].policy;
         policy.base_ns = llround(1e9 * pow(500, random_unit(&random)));
         policy.cap_ns = llround((double)policy.base_ns * pow(300, random_unit(&random)));
         policy.factor = 1 + pow(0.01, random_unit(&random));
-        cr_assert_geq(candidate_of(&policy, &survival, 30).objective,
+        cr_assert_geq(objective_score(&(Objective){&survival, {.price = 30}}, &policy).objective,
                       tuned[i % TUNED_FAMILIES].objective * 0.9999);
     }
     survival_free(&survival);

@@ -1,0 +1,12 @@
+/* Cross-validation: repeats the advice without each fold of the histories, and scores it there. */
+#ifndef SIM_ADVICE_HELD_OUT_H
+#define SIM_ADVICE_HELD_OUT_H
+
+#include "sim/advice/belief.h"
+#include "sim/advice/choices.h"
+
+/* Sets each row's objective on unseen outages; NaN if no history is long enough to split. */
+bool held_out_score(const Belief *belief, const Goal *goal, const Execution *execution,
+                    double objectives[ROW_GIVEN], Error *error);
+
+#endif
