@@ -14,7 +14,7 @@ bool suites_choose(Suites *suites, const char *name, Error *error)
     for (size_t i = 0; i < SUITE_COUNT; i++)
         names[i] = all_suites[i]->name;
     size_t chosen = 0;
-    if (!options_choose("suite", name, names, SUITE_COUNT, &chosen, error))
+    if (!choose_name("suite", name, names, SUITE_COUNT, &chosen, error))
         return false;
     for (size_t i = 0; i < suites->count; i++)
         if (suites->items[i] == all_suites[chosen])

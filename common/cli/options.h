@@ -56,6 +56,4 @@ bool options_parse(CommandLine *line, int argc, char **argv, Error *error);
 /* Appends the words as a shell command. Call it before options_parse reorders them. */
 void options_quote_command(Text *out, const char *program, int argc, char *const *argv);
 
-#define options_choose choose_name
-
 #endif

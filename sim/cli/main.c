@@ -46,7 +46,7 @@ static bool dispatch(int argc, char **argv, Error *error)
     if (line.operand_count == 0)
         return fail_input(error, "no command given; try 'fibsim run', or --help for the others");
     size_t index = 0;
-    return options_choose("command", line.operands[0], names, COUNT_OF(names), &index, error) &&
+    return choose_name("command", line.operands[0], names, COUNT_OF(names), &index, error) &&
            COMMANDS[index].run((int)line.operand_count, line.operands, error);
 }
 
