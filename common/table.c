@@ -13,6 +13,8 @@ enum { MOST_COLUMNS = 64 };
 
 static void begin_cell(Table *table, bool is_number)
 {
+    if (table->strings.failed)
+        return;
     TableCell *cells =
         array_reserve(table->cells, &table->cell_capacity, table->cell_count + 1, sizeof *cells);
     if (!cells) {

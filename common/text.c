@@ -22,6 +22,8 @@ bool text_any_failed(void)
 
 static bool make_room(Text *text, size_t extra)
 {
+    if (text->failed) /* asking again for every cell of a huge table would take minutes */
+        return false;
     char *bytes = array_reserve(text->bytes, &text->capacity, text->length + extra + 1, 1);
     if (bytes)
         text->bytes = bytes;

@@ -1,6 +1,6 @@
 /* The experiment of the article that the project grew from: F(48) by recursion and by a loop. */
 #include "bench/report/sections.h"
-#include "bench/suites/term.h"
+#include "bench/term.h"
 #include "common/report/dots.h"
 
 enum { WAYS = 2 };

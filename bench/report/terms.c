@@ -1,7 +1,7 @@
 /* The suites of Fibonacci numbers: word, big and reach. */
 #include "bench/report/curves.h"
 #include "bench/report/sections.h"
-#include "bench/suites/term.h"
+#include "bench/term.h"
 
 #include <math.h>
 

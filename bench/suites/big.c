@@ -1,5 +1,5 @@
 /* F(n) as a GMP integer, in binary. */
-#include "bench/suites/term.h"
+#include "bench/term.h"
 
 enum { LAST = LAST_BIG_N };
 

@@ -1,6 +1,6 @@
 /* The largest F(n) that each algorithm reaches in one second, in GMP integers on one thread. */
 #include "bench/measure.h"
-#include "bench/suites/term.h"
+#include "bench/term.h"
 
 #include <math.h>
 

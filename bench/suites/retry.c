@@ -56,17 +56,25 @@ static void skip_to(fibretry_backoff *backoff, uint64_t n)
         fibretry_backoff_next(backoff, 0, &(int64_t){0});
 }
 
-/* Records the delays that the timed calls must repeat. False if one is outside its window. */
-static bool expect_delays(Stretch *stretch, const fibretry_policy *policy, uint64_t n)
+/*
+ * The answers come from the stateless function, not from the code that is timed. Its random bits
+ * come from a second backoff with the same seed, whose window is as wide as the 52 bits of a draw.
+ */
+static void expect_delays(Stretch *stretch, const fibretry_policy *policy, uint64_t n)
 {
-    fibretry_backoff backoff = stretch->start;
-    for (size_t i = 0; i < STRETCH; i++) {
-        const fibretry_window window = fibretry_delay_window(policy, n + i);
-        fibretry_backoff_next(&backoff, 0, &stretch->expected[i]);
-        if (stretch->expected[i] < window.low_ns || stretch->expected[i] > window.high_ns)
-            return false;
+    fibretry_policy wide = fibretry_policy_of(FIBRETRY_FIXED);
+    wide.base_ns = (INT64_C(1) << 52) - 1;
+    wide.jitter = FIBRETRY_JITTER_FULL;
+    fibretry_backoff draws;
+    fibretry_backoff_init(&draws, &wide, SEED);
+    int64_t delay_ns = 0;
+    for (uint64_t retry = n - (n - 1) % STRETCH; retry < n + STRETCH; retry++) {
+        int64_t draw = 0;
+        fibretry_backoff_next(&draws, 0, &draw);
+        delay_ns = fibretry_actual_delay(policy, retry, delay_ns, (uint64_t)draw << 12);
+        if (retry >= n)
+            stretch->expected[retry - n] = delay_ns;
     }
-    return true;
 }
 
 static bool fill(Stretch *stretch, int variant, uint64_t n, Error *error)
@@ -85,9 +93,8 @@ static bool fill(Stretch *stretch, int variant, uint64_t n, Error *error)
         return fail_system(error, "policy '%s' was refused; check this build with 'make test'",
                            specs[variant]);
     skip_to(&stretch->start, n);
-    return expect_delays(stretch, &policy, n) ||
-           fail_system(error, "policy '%s' gave a wrong delay; check this build with 'make test'",
-                       specs[variant]);
+    expect_delays(stretch, &policy, n);
+    return true;
 }
 
 static void *prepare(const Contender *contender, int64_t n, Error *error)

@@ -1,5 +1,5 @@
 /* libfib's default paths against GMP's own, in binary and in decimal. */
-#include "bench/suites/term.h"
+#include "bench/term.h"
 #include "common/parallel.h"
 
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 /* F(n) in one 64-bit word. */
-#include "bench/suites/term.h"
+#include "bench/term.h"
 
 enum { LAST = FIB_MAX_INDEX_U64 };
 

@@ -3,7 +3,7 @@
 #define SIM_CLI_HISTORY_OPTIONS_H
 
 #include "common/cli/options.h"
-#include "sim/history/history.h"
+#include "sim/history/reader.h"
 
 void history_options_add(CommandLine *line, HistoryOptions *options);
 

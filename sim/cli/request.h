@@ -4,7 +4,7 @@
 
 #include "common/cli/options.h"
 #include "sim/compare/comparison.h"
-#include "sim/history/history.h"
+#include "sim/history/reader.h"
 
 typedef struct {
     Text command; /* as it was typed, to reproduce a report */

@@ -66,9 +66,8 @@ static void drop_finished(Batch *batch)
     pad(batch);
 }
 
-static void start(Batch *batch, const TrialRunner *runner, uint64_t first_seed)
+static void start(Batch *batch, const fibretry_policy *policy)
 {
-    const fibretry_policy *policy = runner->policy;
     batch->deadline_ns =
         policy->deadline_ns == FIBRETRY_NEVER ? HUGE_VAL : (double)policy->deadline_ns;
     for (size_t i = 0; i < batch->count; i++) {
@@ -80,28 +79,28 @@ static void start(Batch *batch, const TrialRunner *runner, uint64_t first_seed)
         batch->trial[i] = (uint16_t)i;
     }
     pad(batch);
-    runner->kernels->seed(&batch->active, first_seed, batch->count);
 }
 
-void lockstep_run(const TrialRunner *runner, const double *times_ns, size_t count,
-                  uint64_t first_seed, TrialResults *results)
+void lockstep_run(const fibretry_policy *policy, uint64_t steady_retry, const Kernels *kernels,
+                  const double *times_ns, size_t count, uint64_t first_seed, TrialResults *results)
 {
     enum { STEPS_WORTH_COMPACTING = 8 };
     Batch batch;
     batch.count = count;
     batch.times_ns = times_ns;
     batch.results = results;
-    start(&batch, runner, first_seed);
+    start(&batch, policy);
+    kernels->seed(&batch.active, first_seed, count);
 
-    const bool stalls = policy_stalls(runner->policy);
+    const bool stalls = policy_stalls(policy);
     DelayRule rule = {0};
     size_t idle = 0; /* steps spent on finished trials since they were last dropped */
-    for (uint64_t taken = 0; taken < runner->policy->retries; taken++) {
-        if (taken < runner->steady_retry)
-            rule = rule_at(runner->policy, taken + 1);
+    for (uint64_t taken = 0; taken < policy->retries; taken++) {
+        if (taken < steady_retry)
+            rule = rule_at(policy, taken + 1);
         else if (stalls)
             break;
-        const size_t waiting = runner->kernels->step(&batch.active, batch.count, rule);
+        const size_t waiting = kernels->step(&batch.active, batch.count, rule);
         if (waiting == 0)
             break;
         idle += batch.count - waiting;

@@ -1,10 +1,10 @@
 #ifndef SIM_CLIENT_LOCKSTEP_H
 #define SIM_CLIENT_LOCKSTEP_H
 
-#include "sim/client/trials.h"
+#include "sim/client/kernels.h"
 
 /* trials_run() for a policy whose delays must be drawn one by one. */
-void lockstep_run(const TrialRunner *runner, const double *times_ns, size_t count,
-                  uint64_t first_seed, TrialResults *results);
+void lockstep_run(const fibretry_policy *policy, uint64_t steady_retry, const Kernels *kernels,
+                  const double *times_ns, size_t count, uint64_t first_seed, TrialResults *results);
 
 #endif

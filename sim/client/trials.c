@@ -89,7 +89,8 @@ void trials_run(const TrialRunner *runner, const double *times_ns, size_t count,
     for (size_t i = count; i % LANES != 0; i++)
         results->retries[i] = results->delay_ns[i] = results->lag_ns[i] = 0;
     if (runner->is_stepped)
-        lockstep_run(runner, times_ns, count, first_seed, results);
+        lockstep_run(runner->policy, runner->steady_retry, runner->kernels, times_ns, count,
+                     first_seed, results);
     else
         look_up(runner, times_ns, count, results);
 }

@@ -1,4 +1,4 @@
-/* Reads an outage history as people and their tools save it. docs/histories.md has the forms. */
+/* An outage history, and what the user may say about how to read one. */
 #ifndef SIM_HISTORY_HISTORY_H
 #define SIM_HISTORY_HISTORY_H
 
@@ -46,17 +46,5 @@ typedef struct {
     SkippedRows skipped[SKIP_REASONS];
     Text method; /* the columns, unit and conventions used: "'TTR' in minutes" */
 } History;
-
-/* "-" is standard input. After a failure there is nothing to free. */
-bool history_read(History *history, const char *path, const HistoryOptions *options, Error *error);
-
-/* The same for a file's bytes. They need no terminator. */
-bool history_parse(History *history, const char *bytes, size_t length,
-                   const HistoryOptions *options, Error *error);
-
-/* What a message calls the file at this path. */
-const char *history_name(const char *path);
-
-void history_free(History *history);
 
 #endif

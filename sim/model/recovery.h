@@ -4,9 +4,8 @@
 
 #include "common/error.h"
 #include "common/text.h"
+#include "common/units.h"
 #include "sim/model/random.h"
-
-#define NS_PER_SECOND 1e9
 
 /* About 146 years. Two times up to this can be added in an int64_t. */
 #define LONGEST_NS 0x1p62

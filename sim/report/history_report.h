@@ -3,7 +3,7 @@
 #define SIM_REPORT_HISTORY_REPORT_H
 
 #include "sim/history/fit.h"
-#include "sim/history/history.h"
+#include "sim/history/reader.h"
 #include "sim/report/findings.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* The suites check their answers, and report what was measured. */
 #include "bench/report/sections.h"
 #include "bench/run.h"
-#include "bench/suites/term.h"
+#include "bench/term.h"
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>

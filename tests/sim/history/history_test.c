@@ -1,4 +1,4 @@
-#include "sim/history/history.h"
+#include "sim/history/reader.h"
 
 #include "sim/model/random.h"
 #include "tests/support/shell.h"

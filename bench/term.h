@@ -1,6 +1,6 @@
 /* What the suites of Fibonacci numbers share: a term to compute, and its known value. */
-#ifndef BENCH_SUITES_TERM_H
-#define BENCH_SUITES_TERM_H
+#ifndef BENCH_TERM_H
+#define BENCH_TERM_H
 
 #include "bench/suite.h"
 #include "fib/numbers/fib.h"

@@ -1,4 +1,4 @@
-#include "bench/suites/term.h"
+#include "bench/term.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

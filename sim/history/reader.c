@@ -1,4 +1,4 @@
-#include "sim/history/history.h"
+#include "sim/history/reader.h"
 
 #include "common/array.h"
 #include "sim/history/dialect.h"
