@@ -2,6 +2,7 @@
 
 #include "common/span.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,7 +17,9 @@ bool policy_parse(Policy *policy, const char *spec, Error *error)
     if (ok && fibretry_policy_parse(&policy->rule, spec, policy->storage, capacity, &problem))
         ok = strchr(spec, ':') ? fail_input(error, "policy '%.80s': %s", spec, problem.message)
                                : fail_input(error, "%s", problem.message);
-    if (!ok)
+    if (ok)
+        snprintf(policy->label, sizeof policy->label, "%s", policy->spec);
+    else
         policy_free(policy);
     return ok;
 }

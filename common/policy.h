@@ -11,6 +11,7 @@ typedef struct {
     fibretry_policy rule;
     char *spec;
     int64_t *storage;
+    char label[256]; /* for people; at first the spec */
 } Policy;
 
 bool policy_parse(Policy *policy, const char *spec, Error *error);

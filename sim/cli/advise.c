@@ -26,8 +26,9 @@ static bool trace(void *advice, const Execution *execution, Error *error)
     return advice_trace(advice, execution, error);
 }
 
-static void illustrate(const void *advice, Report *report)
+static void illustrate(const void *advice, const Findings *findings, Report *report)
 {
+    findings_add_results(findings, report);
     advice_plots(advice, report);
 }
 

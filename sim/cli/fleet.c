@@ -38,8 +38,9 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
     return true;
 }
 
-static void illustrate(const void *fleet, Report *report)
+static void illustrate(const void *fleet, const Findings *findings, Report *report)
 {
+    findings_add_results(findings, report);
     fleet_plots(fleet, report);
 }
 

@@ -12,8 +12,9 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
     return true;
 }
 
-static void illustrate(const void *subject, Report *report)
+static void illustrate(const void *subject, const Findings *findings, Report *report)
 {
+    findings_add_results(findings, report);
     history_illustrate(subject, report);
 }
 

@@ -14,8 +14,9 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
     return true;
 }
 
-static void illustrate(const void *comparison, Report *report)
+static void illustrate(const void *comparison, const Findings *findings, Report *report)
 {
+    findings_add_results(findings, report);
     libraries_illustrate(comparison, report);
 }
 

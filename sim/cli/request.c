@@ -4,6 +4,8 @@
 #include "common/parallel.h"
 #include "sim/cli/history_options.h"
 
+#include <stdio.h>
+
 bool request_add_policy(Request *request, const char *spec, Error *error)
 {
     if (request->policy_count == MOST_POLICIES)
@@ -21,6 +23,7 @@ static bool add_scenario(Request *request, const char *name, bool is_history, Er
     request->is_history[request->scenario_count] = is_history;
     Scenario *scenario = &request->scenarios[request->scenario_count++];
     *scenario = (Scenario){.name = name, .weight = 1};
+    snprintf(scenario->label, sizeof scenario->label, "%s", name);
     return is_history || recovery_parse(&scenario->recovery, name, error);
 }
 

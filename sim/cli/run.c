@@ -39,8 +39,9 @@ static bool trace(void *subject, const Execution *execution, Error *error)
     return run->curves != NULL;
 }
 
-static void illustrate(const void *subject, Report *report)
+static void illustrate(const void *subject, const Findings *findings, Report *report)
 {
+    findings_add_results(findings, report);
     const Run *run = subject;
     run_illustrate(&run->comparison, run->curves, report);
 }

@@ -20,7 +20,7 @@ bool study_conduct(const Study *study, void *subject, const Request *request, Er
     }
     if (ok && !request->csv) {
         findings_begin_page(&findings, &report, study->main_name);
-        study->illustrate(subject, &report);
+        study->illustrate(subject, &findings, &report);
         ok = findings_publish(&findings, &report, text_string(&request->command), error);
     }
     findings_free(&findings);

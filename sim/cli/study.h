@@ -11,10 +11,12 @@ typedef struct {
     /* Does the work, and fills in what it found. */
     bool (*find)(void *subject, const Execution *execution, Findings *findings, Error *error);
 
-    /* These two are not called under --csv. The first computes what only plots need, and may be
-     * NULL. */
+    /* The rest are not called under --csv. This one computes what only plots need; it may be NULL.
+     */
     bool (*trace)(void *subject, const Execution *execution, Error *error);
-    void (*illustrate)(const void *subject, Report *report);
+
+    /* Draws the page from below the verdict: its best plot, findings_add_results(), the others. */
+    void (*illustrate)(const void *subject, const Findings *findings, Report *report);
 } Study;
 
 /* Opens the folder first, so that a bad one fails before the work. */

@@ -9,7 +9,8 @@ enum { MOST_POLICIES = 64, MOST_SCENARIOS = 64 }; /* in one study */
 typedef struct {
     const char *name;
     Recovery recovery;
-    double weight; /* where scenarios are mixed */
+    double weight;   /* where scenarios are mixed */
+    char label[256]; /* for people */
 } Scenario;
 
 #endif

@@ -9,16 +9,22 @@ void findings_begin_page(const Findings *findings, Report *report, const char *m
     report_csv(report, main_name, &findings->main);
     report_title(report, findings->title);
     report_verdict(report, text_string(&findings->verdict));
+}
+
+void findings_add_results(const Findings *findings, Report *report)
+{
     report_heading(report, "Results");
     report_table(report, &findings->overview);
+    report_paragraphs(report, text_string(&findings->details));
 }
 
 bool findings_publish(const Findings *findings, Report *report, const char *command, Error *error)
 {
     const bool published = report_publish(report, command, error);
     terminal_heading(findings->title);
-    terminal_table(&findings->overview);
     terminal_paragraphs(text_string(&findings->verdict));
+    terminal_table(&findings->overview);
+    terminal_paragraphs(text_string(&findings->details));
     if (published)
         report_announce(report);
     return published;
@@ -39,5 +45,6 @@ void findings_free(Findings *findings)
     table_free(&findings->main);
     table_free(&findings->overview);
     text_free(&findings->verdict);
+    text_free(&findings->details);
     text_free(&findings->warnings);
 }
