@@ -1,8 +1,8 @@
 #include "common/policy.h"
 
 #include "common/span.h"
+#include "common/units.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +18,7 @@ bool policy_parse(Policy *policy, const char *spec, Error *error)
         ok = strchr(spec, ':') ? fail_input(error, "policy '%.80s': %s", spec, problem.message)
                                : fail_input(error, "%s", problem.message);
     if (ok)
-        snprintf(policy->label, sizeof policy->label, "%s", policy->spec);
+        policy_describe(policy, FEW_DIGITS);
     else
         policy_free(policy);
     return ok;

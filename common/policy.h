@@ -11,13 +11,17 @@ typedef struct {
     fibretry_policy rule;
     char *spec;
     int64_t *storage;
-    char label[256]; /* for people; at first the spec */
+    char label[256];  /* for people: "×2 from 1 s, up to 1 min, full jitter" */
+    bool is_verbatim; /* the label starts with a preset's name or the user's: keep its case */
 } Policy;
 
 bool policy_parse(Policy *policy, const char *spec, Error *error);
 
 /* A copy of a valid rule, with the spec that the library prints for it. */
 bool policy_from_rule(Policy *policy, const fibretry_policy *rule, Error *error);
+
+/* Writes its label anew. policy_parse does so with FEW_DIGITS. */
+void policy_describe(Policy *policy, int digits);
 
 void policy_free(Policy *policy);
 

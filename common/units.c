@@ -90,3 +90,28 @@ Label show_share(double share)
         return (Label){">99.9%"};
     return with_suffix(share * 100, "%");
 }
+
+Label show_setting(double seconds, int digits)
+{
+    static const struct {
+        double seconds, from; /* below `from` of the unit, a smaller one reads better */
+        const char *name;
+    } units[] = {{86400, 2, "days"}, {3600, 1, "h"},  {60, 2, "min"}, {1, 1, "s"},
+                 {1e-3, 1, "ms"},    {1e-6, 1, "µs"}, {1e-9, 0, "ns"}};
+    if (!isfinite(seconds) || seconds == 0)
+        return show_duration(seconds);
+    if (seconds == 60)
+        return (Label){"1 min"};
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(units) &&
+           (seconds < units[i].from * units[i].seconds ||
+            (digits > FEW_DIGITS && units[i].seconds > 1 && fmod(seconds, units[i].seconds) != 0)))
+        i++;
+    const double value = seconds / units[i].seconds;
+    Label label;
+    if (digits > FEW_DIGITS)
+        snprintf(label.text, sizeof label.text, "%.*g %s", digits, value, units[i].name);
+    else
+        snprintf(label.text, sizeof label.text, "%.32s %s", show_number(value).text, units[i].name);
+    return label;
+}

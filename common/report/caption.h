@@ -11,4 +11,10 @@ typedef struct {
 /* The text in at most `width` columns, with "…" in place of its middle if it is longer. */
 Caption label_fit(const char *text, size_t width);
 
+/*
+ * Rewrites those of the labels that label_fit would make the same at `width` or more, so that they
+ * show where they differ; equal ones are numbered. Each has the room of a Caption.
+ */
+void labels_tell_apart(char *const *labels, size_t count, size_t width);
+
 #endif

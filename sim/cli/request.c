@@ -2,9 +2,12 @@
 
 #include "common/cli/progress.h"
 #include "common/parallel.h"
+#include "common/quote.h"
+#include "common/span.h"
 #include "sim/cli/history_options.h"
 
-#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
 
 bool request_add_policy(Request *request, const char *spec, Error *error)
 {
@@ -12,7 +15,8 @@ bool request_add_policy(Request *request, const char *spec, Error *error)
         return fail_input(error, "too many policies; the limit is %d in one run", MOST_POLICIES);
     if (!policy_parse(&request->policies[request->policy_count], spec, error))
         return false;
-    request->policy_count++;
+    request->next_name = &request->policy_names[request->policy_count++];
+    request_label(request);
     return true;
 }
 
@@ -21,10 +25,13 @@ static bool add_scenario(Request *request, const char *name, bool is_history, Er
     if (request->scenario_count == MOST_SCENARIOS)
         return fail_input(error, "too many recoveries; the limit is %d in one run", MOST_SCENARIOS);
     request->is_history[request->scenario_count] = is_history;
+    request->next_name = &request->scenario_names[request->scenario_count];
     Scenario *scenario = &request->scenarios[request->scenario_count++];
     *scenario = (Scenario){.name = name, .weight = 1};
-    snprintf(scenario->label, sizeof scenario->label, "%s", name);
-    return is_history || recovery_parse(&scenario->recovery, name, error);
+    if (!is_history && !recovery_parse(&scenario->recovery, name, error))
+        return false;
+    request_label(request);
+    return true;
 }
 
 static bool option_policy(const Option *option, const char *value, Error *error)
@@ -40,6 +47,56 @@ static bool option_recovery(const Option *option, const char *value, Error *erro
 static bool option_history(const Option *option, const char *value, Error *error)
 {
     return add_scenario(option->target, value, true, error);
+}
+
+static bool option_name(const Option *option, const char *value, Error *error)
+{
+    Request *request = option->target;
+    if (!request->next_name || *request->next_name)
+        return fail_input(error,
+                          "--name '%.80s' has nothing to name; put one after each --policy, "
+                          "--recovery or --history",
+                          value);
+    if (span_trim(span_of(value)).length == 0)
+        return fail_input(error, "--name is empty; give some text, or leave it out");
+    *request->next_name = value;
+    request_label(request);
+    return true;
+}
+
+static bool can_be_read_again(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && strcmp(path, "/dev/stdin") != 0 && stat(path, &status) == 0 &&
+           S_ISREG(status.st_mode);
+}
+
+static bool is_named(const char *word, const char *name)
+{
+    return strncmp(word, "--", 2) == 0 &&
+           span_equal((Span){word + 2, strcspn(word + 2, "=")}, span_of(name));
+}
+
+/* Call it before options_parse reorders the words. */
+static void note_inputs(Text *out, const Option *history_options, size_t count, int argc,
+                        char *const *argv)
+{
+    bool follows_policy = false;
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        const char *word = argv[i], *equals = strchr(word, '=');
+        const bool is_history = is_named(word, "history");
+        bool is_input = is_history || is_named(word, "recovery");
+        follows_policy = !is_input && (follows_policy || is_named(word, "policy"));
+        is_input |= is_named(word, "name") && !follows_policy;
+        for (size_t k = 0; k < count; k++)
+            is_input |= is_named(word, history_options[k].name);
+        if (!is_input || (!equals && i + 1 == argc))
+            continue;
+        const char *value = equals ? equals + 1 : argv[++i];
+        text_format(out, " %.*s%c", (int)strcspn(word, "="), word,
+                    strncmp(value, "--", 2) == 0 ? '=' : ' ');
+        quote_shell(out, is_history && !can_be_read_again(value) ? "FILE" : value);
+    }
 }
 
 static bool read_histories(Request *request, Error *error)
@@ -71,6 +128,9 @@ bool request_parse(Request *request, CommandLine *line, unsigned groups, int arg
          {"recovery", "SPEC", "how long outages last; repeat it", option_recovery, request, 0, 0}},
         {WITH_RECOVERIES,
          {"history", "FILE", "recorded outages, as a recovery", option_history, request, 0, 0}},
+        {WITH_POLICIES | WITH_RECOVERIES,
+         {"name", "TEXT", "names the policy, recovery or history before it", option_name, request,
+          0, 0}},
         {WITH_TRIALS,
          {"trials", "N", "for each policy and recovery (1e6)", option_count, &request->trials, 1,
           1e12}},
@@ -88,8 +148,12 @@ bool request_parse(Request *request, CommandLine *line, unsigned groups, int arg
     for (size_t i = 0; i < COUNT_OF(shared); i++)
         if (shared[i].group & groups)
             options_add(line, &shared[i].option, 1);
+    const size_t others = line->option_count;
     if (groups & (WITH_RECOVERIES | WITH_HISTORY_OPTIONS))
         history_options_add(line, &request->history_options);
+    if (line->option_count <= MOST_OPTIONS)
+        note_inputs(&request->inputs, line->options + others, line->option_count - others, argc,
+                    argv);
 
     request->seed = 1;
     request->trials = 1000000;
@@ -143,4 +207,5 @@ void request_free(Request *request)
     for (size_t s = 0; s < request->scenario_count; s++)
         history_free(&request->histories[s]);
     text_free(&request->command);
+    text_free(&request->inputs);
 }

@@ -8,6 +8,11 @@
 
 typedef struct {
     Text command; /* as it was typed, to reproduce a report */
+    /*
+     * The user's recoveries, histories, their names and the history options, for a suggested next
+     * command: " --history 'my outages.csv' --unit m". A pipe cannot be read twice, and is FILE.
+     */
+    Text inputs;
     const char *out;
     bool csv, force;
     uint64_t seed, threads, trials;
@@ -19,6 +24,9 @@ typedef struct {
     History histories[MOST_SCENARIOS];
     HistoryOptions history_options;
     size_t scenario_count;
+
+    const char *policy_names[MOST_POLICIES], *scenario_names[MOST_SCENARIOS]; /* from --name */
+    const char **next_name; /* where a --name would go */
 } Request;
 
 /* Groups of options. A command takes those that mean something to it. */
@@ -47,5 +55,8 @@ bool request_comparison(const Request *request, Comparison *comparison, Error *e
 
 Execution request_execution(const Request *request);
 void request_free(Request *request);
+
+/* Labels its policies and scenarios so that no two look alike. Adding one does this. */
+void request_label(Request *request);
 
 #endif

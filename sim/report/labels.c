@@ -2,12 +2,73 @@
 
 #include "common/quote.h"
 #include "common/report/plot.h"
+#include "sim/history/reader.h"
+#include "sim/model/distribution.h"
 
-enum { FAMILY_COLOURS = 4, WIDEST_NAME = 60 };
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { FAMILY_COLOURS = 4, WIDEST_NAME = 80 };
 
 void label_add(Text *out, const char *name)
 {
     quote_plain(out, label_fit(name, WIDEST_NAME).text);
+}
+
+static void start_sentence(Text *out, const char *label, bool is_verbatim)
+{
+    Caption words = label_fit(label, WIDEST_NAME);
+    if (!is_verbatim)
+        words.text[0] = (char)toupper((unsigned char)words.text[0]);
+    label_add(out, words.text);
+}
+
+void label_start_policy(Text *out, const Policy *policy)
+{
+    start_sentence(out, policy->label, policy->is_verbatim);
+}
+
+void label_start_scenario(Text *out, const Scenario *scenario)
+{
+    start_sentence(out, scenario->label, scenario->is_verbatim);
+}
+
+void label_recovery(Scenario *scenario, int digits)
+{
+    const Distribution *kind = scenario->recovery.kind;
+    const double *values = scenario->recovery.parameters;
+    const Label first = show_setting(values[0], digits), second = show_setting(values[1], digits);
+    char *label = scenario->label;
+    const size_t size = sizeof scenario->label;
+    const bool is_fit = kind == &LOGNORMAL && !strchr(scenario->name, '=');
+    if (is_fit)
+        snprintf(label, size, "%s's incidents",
+                 strpbrk(scenario->name, "gG") ? "GitHub" : "Heroku");
+    else if (kind == &UNIFORM && values[0] == 0)
+        snprintf(label, size, "outages up to %s", second.text);
+    else if (kind == &UNIFORM || kind == &LOGUNIFORM)
+        snprintf(label, size, "outages of %s to %s%s", first.text, second.text,
+                 kind == &UNIFORM ? "" : " (log-uniform)");
+    else if (kind == &EXPONENTIAL)
+        snprintf(label, size, "outages averaging %s", first.text);
+    else if (kind == &LOGNORMAL)
+        snprintf(label, size, "outages around %s (sigma %.*g)", first.text, digits, values[1]);
+    else if (kind == &PARETO)
+        snprintf(label, size, "outages from %s (Pareto %.*g)", second.text, digits, values[0]);
+    else if (kind == &CONSTANT)
+        snprintf(label, size, "outages of %s", first.text);
+    else
+        snprintf(label, size, "%s outages (shape %.*g, scale %s)",
+                 kind == &WEIBULL ? "Weibull" : kind->name, digits, values[0], second.text);
+}
+
+Caption label_of_file(const char *path, size_t folders)
+{
+    const char *name = history_name(path), *start = name + strlen(name);
+    while (start > name && (start[-1] != '/' || folders-- > 0))
+        start--;
+    return label_fit(start, sizeof(Caption));
 }
 
 const char *label_of_family(fibretry_family family)

@@ -4,9 +4,23 @@
 
 #include "common/policy.h"
 #include "common/report/caption.h"
+#include "sim/model/scenario.h"
 
-/* Appends a spec or a file's name to a sentence: on one line, and not too long. */
+/* The labels of one command stay apart when label_fit cuts them to this many columns, or more. */
+enum { NARROWEST_LABEL = 30 };
+
+/* Appends a label to a sentence: on one line, and not too long. */
 void label_add(Text *out, const char *name);
+
+/* Likewise at a sentence's start, where our own words take a capital and a name does not. */
+void label_start_policy(Text *out, const Policy *policy);
+void label_start_scenario(Text *out, const Scenario *scenario);
+
+/* Labels it from its recovery, with FEW_DIGITS or ALL_DIGITS. Not for a history. */
+void label_recovery(Scenario *scenario, int digits);
+
+/* A file's name, with the last `folders` of its folders; "-" is standard input. */
+Caption label_of_file(const char *path, size_t folders);
 
 /* "Fibonacci", "fixed"... */
 const char *label_of_family(fibretry_family family);
