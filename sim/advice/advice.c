@@ -16,7 +16,8 @@ static bool score_on(const Mixture *mixture, const fibretry_policy *policy,
 static bool fill_rows(Advice *advice, const Execution *execution, Error *error)
 {
     Choices choices;
-    bool ok = choices_find(&choices, &(Objective){&advice->survival, advice->goal}, error);
+    bool ok = choices_find(
+        &choices, &(Objective){.survival = &advice->survival, .goal = advice->goal}, error);
     for (size_t r = 0; ok && r < ROW_GIVEN + advice->given_count; r++) {
         AdviceRow *row = &advice->rows[advice->row_count++];
         ok = (r < ROW_GIVEN
@@ -58,7 +59,7 @@ static bool try_jitter(Advice *advice, const Execution *execution, Error *error)
 static bool try_surprise(const Advice *advice, double scale, Surprise *surprise, Error *error)
 {
     Survival survival;
-    const Objective objective = {&survival, advice->goal};
+    const Objective objective = {.survival = &survival, .goal = advice->goal};
     Optimum optimum = {0};
     const bool ok = survival_build(&survival, &advice->belief.smoothed, scale, error) &&
                     optimum_find(&optimum, &objective, error);
@@ -88,7 +89,8 @@ bool advice_work_out(Advice *advice, const Execution *execution, Error *error)
 
 bool advice_trace(Advice *advice, const Execution *execution, Error *error)
 {
-    return frontier_trace(advice->frontier, &(Objective){&advice->survival, advice->goal},
+    return frontier_trace(advice->frontier,
+                          &(Objective){.survival = &advice->survival, .goal = advice->goal},
                           execution, error);
 }
 

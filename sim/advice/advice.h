@@ -25,6 +25,7 @@ typedef struct {
     const Policy *given;
     size_t given_count;
     Goal goal;
+    const char *inputs; /* the outages, as options for another command */
 
     Survival survival;
 

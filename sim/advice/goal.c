@@ -9,7 +9,7 @@ static const double HIGHEST_PRICE = 1e9;
 
 static bool optimum_at(double price, const Survival *survival, Means *means, Error *error)
 {
-    const Objective objective = {survival, {.price = price}};
+    const Objective objective = {.survival = survival, .goal = {.price = price}};
     Optimum optimum;
     const bool ok = optimum_find(&optimum, &objective, error);
     if (ok)

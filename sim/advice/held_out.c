@@ -23,7 +23,8 @@ static bool validate_fold(void *context, size_t fold, size_t worker, Error *erro
     Choices choices = {0};
     bool ok = belief_split(validation->belief, fold, &known, &unseen, error) &&
               survival_build(&survival, &known, 1, error) &&
-              choices_find(&choices, &(Objective){&survival, *validation->goal}, error);
+              choices_find(&choices, &(Objective){.survival = &survival, .goal = *validation->goal},
+                           error);
     const Evaluator evaluator = {unseen.parts, unseen.count, validation->execution, NULL};
     for (size_t r = 0; ok && r < ROW_GIVEN; r++) {
         Means means;

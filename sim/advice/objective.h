@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const Survival *survival;
     Goal goal;
+    double factor; /* of exponential backoff; 0 to tune it */
 } Objective;
 
 typedef struct {

@@ -79,7 +79,8 @@ static Candidate best_neighbour(const fibretry_policy *exact, int roundness, con
     duration_neighbours(exact->cap_ns, roundness, caps);
     const double per_unit = pow(10, roundness + 1);
     const int cap_choices = exact->family == FIBRETRY_FIXED ? 1 : NEIGHBOURS;
-    const int factor_choices = exact->family == FIBRETRY_EXPONENTIAL ? NEIGHBOURS : 1;
+    const int factor_choices =
+        exact->family == FIBRETRY_EXPONENTIAL && terms->objective->factor == 0 ? NEIGHBOURS : 1;
 
     Candidate best = {.objective = HUGE_VAL};
     for (int i = 0; i < NEIGHBOURS * cap_choices * factor_choices; i++) {
@@ -129,13 +130,15 @@ static Candidate roundest(const Candidate *exact, int coarsest, const Terms *ter
 
 Candidate rounding_tidy(const Candidate *tuned, const Objective *objective)
 {
-    const Objective priced = {objective->survival, {.price = objective->goal.price}};
+    Objective priced = *objective;
+    priced.goal.kind = GOAL_PRICE;
     const Terms terms = {&priced, tuned->objective * TIDY_LOSS};
     if (tuned->policy.cap_ns > tuned->policy.base_ns)
         return roundest(tuned, 2, &terms);
 
     Candidate tidy = *tuned; /* a fixed interval in disguise stays one */
     tidy.policy.family = FIBRETRY_FIXED;
+    tidy.policy.cap_ns = FIBRETRY_NEVER;
     tidy = roundest(&tidy, 2, &terms);
     tidy.policy.family = tuned->policy.family;
     tidy.policy.cap_ns = tidy.policy.base_ns;

@@ -63,6 +63,8 @@ static double probe(Search *search, const double at[COORDINATES])
         policy.cap_ns = delay_ns(fmax(at[CAP], at[BASE]));
     if (search->dimensions > FACTOR)
         policy.factor = 1 + exp(fmin(at[FACTOR], 20));
+    else if (search->family == FIBRETRY_EXPONENTIAL)
+        policy.factor = search->objective->factor;
     const Probe found = {{at[BASE], at[CAP], at[FACTOR]},
                          objective_score(search->objective, &policy)};
 
@@ -162,7 +164,7 @@ static void scan_corner_pairs(Search *search)
 static Search search_of(const Objective *objective, fibretry_family family)
 {
     Search search = {.objective = objective, .family = family, .dimensions = 2};
-    if (family == FIBRETRY_FIXED || family == FIBRETRY_EXPONENTIAL)
+    if (family == FIBRETRY_FIXED || (family == FIBRETRY_EXPONENTIAL && objective->factor == 0))
         search.dimensions = family == FIBRETRY_FIXED ? 1 : 3;
     for (size_t i = 0; i < STARTS; i++)
         search.best[i].candidate.objective = HUGE_VAL;
@@ -200,8 +202,8 @@ void tune_families(const Objective *objective, bool quick, Candidate tuned[TUNED
     for (size_t f = TUNED_LINEAR; f < TUNED_FAMILIES; f++) {
         search = search_of(objective, TUNED_FAMILY[f]);
         probe(&search, (const double[COORDINATES]){log_fixed, log_fixed, 0});
-        scan_around(&search, f == TUNED_EXPONENTIAL ? ANY_FACTOR : STEADY_GROWTH, exp(log_fixed),
-                    quick);
+        scan_around(&search, search.dimensions > FACTOR ? ANY_FACTOR : STEADY_GROWTH,
+                    exp(log_fixed), quick);
         scan_around(&search, LEAPS, exp(log_fixed), quick);
         scan_corner_pairs(&search);
         tuned[f] = refine(&search, quick);

@@ -17,6 +17,7 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
     findings->main = advice_table(advice);
     findings->overview = advice_overview(advice);
     advice_verdict(advice, &findings->verdict);
+    advice_details(advice, &findings->details);
     advice_warnings(advice, &findings->warnings);
     return true;
 }
@@ -28,8 +29,7 @@ static bool trace(void *advice, const Execution *execution, Error *error)
 
 static void illustrate(const void *advice, const Findings *findings, Report *report)
 {
-    findings_add_results(findings, report);
-    advice_plots(advice, report);
+    advice_plots(advice, findings, report);
 }
 
 static bool option_weight(const Option *option, const char *value, Error *error)
@@ -93,6 +93,7 @@ bool command_advise(int argc, char **argv, Error *error)
               request_default_recoveries(&request, DEFAULT_RECOVERIES, error) &&
               choose_goal(asked, &advice.goal, error);
     advice.belief.count = request.scenario_count;
+    advice.inputs = text_string(&request.inputs);
     advice.given_count = request.policy_count;
     ok = ok &&
          study_conduct(&(Study){"advice.csv", find, trace, illustrate}, &advice, &request, error);

@@ -5,11 +5,6 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    Comparison comparison;
-    Curves *curves;
-} Run;
-
 static const char *const DEFAULT_POLICIES[] = {"fibonacci", "fixed:base=10s",
                                                "exponential:factor=2", NULL};
 static const char *const DEFAULT_RECOVERIES[] = {"uniform:max=1m",
@@ -22,13 +17,16 @@ static const char *const DEFAULT_RECOVERIES[] = {"uniform:max=1m",
 
 static bool find(void *subject, const Execution *execution, Findings *findings, Error *error)
 {
-    Comparison *comparison = &((Run *)subject)->comparison;
-    if (!comparison_run(comparison, execution, error))
+    Run *run = subject;
+    if (!comparison_run(&run->comparison, execution, error) ||
+        (run->families && !families_compare(run->families, execution, error)))
         return false;
-    findings->title = "Which retry policy is the most efficient?";
-    findings->main = run_summary_table(comparison);
-    findings->overview = run_overview_table(comparison);
-    run_verdict(comparison, &findings->verdict);
+    findings->title = run->has_own_policies ? "How do these retry policies compare?"
+                                            : "Are Fibonacci numbers the best retry intervals?";
+    findings->main = run_summary_table(&run->comparison);
+    findings->overview = run_overview_table(&run->comparison);
+    run_verdict(run, &findings->verdict);
+    run_details(run, &findings->details);
     return true;
 }
 
@@ -39,11 +37,9 @@ static bool trace(void *subject, const Execution *execution, Error *error)
     return run->curves != NULL;
 }
 
-static void illustrate(const void *subject, const Findings *findings, Report *report)
+static void illustrate(const void *run, const Findings *findings, Report *report)
 {
-    findings_add_results(findings, report);
-    const Run *run = subject;
-    run_illustrate(&run->comparison, run->curves, report);
+    run_illustrate(run, findings, report);
 }
 
 bool command_run(int argc, char **argv, Error *error)
@@ -53,20 +49,24 @@ bool command_run(int argc, char **argv, Error *error)
         .usage = "fibsim run [OPTION]...",
         .summary = "Compares retry policies for one client whose service recovers at a random\n"
                    "time, and writes a report to results/simulate. Left to itself, it compares\n"
-                   "Fibonacci, fixed and exponential backoff on six kinds of outage.",
+                   "Fibonacci, fixed and exponential backoff on six kinds of outage, and\n"
+                   "shows when growing intervals pay.",
         .details =
             POLICY_HELP "\n" RECOVERY_HELP "\nExamples:\n"
                         "  fibsim run --policy fibonacci:jitter=full --policy fixed:base=30s\n"
                         "  fibsim run --recovery exponential:mean=5m --trials 1e7 --csv\n"
                         "  fibsim run --history incidents.csv",
     };
-    Run run = {0};
-    const bool ok =
-        request_parse(&request, &line, WITH_EVERYTHING, argc, argv, error) &&
-        request_default_policies(&request, DEFAULT_POLICIES, error) &&
-        request_default_recoveries(&request, DEFAULT_RECOVERIES, error) &&
-        request_comparison(&request, &run.comparison, error) &&
-        study_conduct(&(Study){"summary.csv", find, trace, illustrate}, &run, &request, error);
+    bool ok = request_parse(&request, &line, WITH_EVERYTHING, argc, argv, error);
+    Families families;
+    const bool is_default = request.policy_count == 0 && request.scenario_count == 0;
+    Run run = {.has_own_policies = request.policy_count > 0,
+               .inputs = text_string(&request.inputs),
+               .families = is_default && !request.csv ? &families : NULL};
+    ok = ok && request_default_policies(&request, DEFAULT_POLICIES, error) &&
+         request_default_recoveries(&request, DEFAULT_RECOVERIES, error) &&
+         request_comparison(&request, &run.comparison, error) &&
+         study_conduct(&(Study){"summary.csv", find, trace, illustrate}, &run, &request, error);
     comparison_free(&run.comparison);
     free(run.curves);
     request_free(&request);

@@ -111,3 +111,19 @@ double trials_steps(const fibretry_policy *policy, const Recovery *recovery, dou
     }
     return steps;
 }
+
+double trials_work(const fibretry_policy *policy, const Recovery *recovery, double trials)
+{
+    /* Seconds for a trial, for a step in one lane, and for a step of a batch that has one trial
+     * left. */
+    static const double TRIAL = 15e-9;
+    static const double STEP = 1.2e-9;
+    static const double LONE_STEP = 40e-9;
+    const double steps = trials_steps(policy, recovery, trials);
+    /* A batch lasts as long as its longest trial. This allows for the worst of ten. */
+    const double longest =
+        steps > 0 ? walk_retries_within(policy,
+                                        recovery_tail_quantile(recovery, 0.1 / fmin(trials, BATCH)))
+                  : 0;
+    return trials * (TRIAL + steps * STEP) + longest * LONE_STEP;
+}

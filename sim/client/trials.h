@@ -30,4 +30,7 @@ void trials_run(const TrialRunner *runner, const double *times_ns, size_t count,
 /* Roughly how many delays a trial takes one by one, on average over this many trials. */
 double trials_steps(const fibretry_policy *policy, const Recovery *recovery, double trials);
 
+/* Roughly how many seconds of one core those trials take. */
+double trials_work(const fibretry_policy *policy, const Recovery *recovery, double trials);
+
 #endif

@@ -6,8 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* About an hour, at a nanosecond or two a step. */
-static const double MOST_STEPS = 3e12;
+static const double MOST_WORK = 3600; /* seconds of one core */
 
 bool comparison_check(const Comparison *comparison, bool force, Error *error)
 {
@@ -20,13 +19,13 @@ bool comparison_check(const Comparison *comparison, bool force, Error *error)
     for (size_t i = 0; !force && i < comparison->scenario_count * comparison->policy_count; i++) {
         const Scenario *scenario = &comparison->scenarios[i / comparison->policy_count];
         const Policy *policy = &comparison->policies[i % comparison->policy_count];
-        total += fmax(trials, LANES) * trials_steps(&policy->rule, &scenario->recovery, trials);
-        if (total > MOST_STEPS)
-            return fail_input(error,
-                              "policy '%.80s' on '%.80s' brings the run to about %.2g steps, past "
-                              "the limit of %.2g (an hour's work); use fewer --trials or longer "
-                              "delays, or add --force",
-                              policy->spec, scenario->name, total, MOST_STEPS);
+        total += trials_work(&policy->rule, &scenario->recovery, trials);
+        if (total > MOST_WORK)
+            return fail_input(
+                error,
+                "policy '%.80s' on '%.80s' brings the run to about %s of work, past the limit of "
+                "an hour; use fewer --trials or longer delays, or add --force",
+                policy->spec, scenario->name, show_duration(total).text);
     }
     return true;
 }
@@ -66,7 +65,7 @@ const Evaluation *comparison_score(const Comparison *comparison, size_t scenario
 bool comparison_has_giving_up(const Comparison *comparison)
 {
     for (size_t i = 0; i < comparison->scenario_count * comparison->policy_count; i++)
-        if (comparison->scores[i].sampled.gave_up > 0)
+        if (evaluation_gave_up(&comparison->scores[i]) >= GIVING_UP_THAT_MATTERS)
             return true;
     return false;
 }
@@ -84,13 +83,30 @@ static double noise(const Evaluation *score, Metric metric)
     return isinf(exact) ? 0 : 1e-9 * exact;
 }
 
+/* Twice the standard error of a sampled share, and 0 for an exact one. */
+static double share_noise(const Comparison *comparison, const Evaluation *score)
+{
+    const double share = score->sampled.gave_up;
+    return isnan(score->exact.gave_up) ? 2 * sqrt(share * (1 - share) / (double)comparison->trials)
+                                       : 0;
+}
+
+bool comparison_gives_up_less(const Comparison *comparison, size_t scenario, size_t a, size_t b)
+{
+    const Evaluation *ours = comparison_score(comparison, scenario, a);
+    const Evaluation *theirs = comparison_score(comparison, scenario, b);
+    return evaluation_gave_up(theirs) - evaluation_gave_up(ours) >=
+           GIVING_UP_THAT_MATTERS + share_noise(comparison, ours) + share_noise(comparison, theirs);
+}
+
 bool comparison_beats(const Comparison *comparison, size_t scenario, Metric metric, size_t a,
                       size_t b)
 {
     const Evaluation *ours = comparison_score(comparison, scenario, a);
     const Evaluation *theirs = comparison_score(comparison, scenario, b);
-    if (ours->sampled.gave_up != theirs->sampled.gave_up)
-        return ours->sampled.gave_up < theirs->sampled.gave_up;
+    if (comparison_gives_up_less(comparison, scenario, a, b) ||
+        comparison_gives_up_less(comparison, scenario, b, a))
+        return evaluation_gave_up(ours) < evaluation_gave_up(theirs);
 
     /* An interval that is missing is NaN, which makes each of these false. */
     const double lead = evaluation_mean(theirs, metric) - evaluation_mean(ours, metric);
@@ -101,6 +117,20 @@ bool comparison_beats(const Comparison *comparison, size_t scenario, Metric metr
         return false;
     return (a == 0 && theirs->sampled.differences[metric].low > 0) ||
            (b == 0 && ours->sampled.differences[metric].high < 0);
+}
+
+bool comparison_is_lowest(const Comparison *comparison, size_t scenario, Metric metric,
+                          size_t policy)
+{
+    const double ours = evaluation_mean(comparison_score(comparison, scenario, policy), metric);
+    bool has_equal = false; /* one that gives up as often */
+    bool is_undercut = false;
+    for (size_t p = 0; p < comparison->policy_count; p++) {
+        has_equal |= p != policy && !comparison_gives_up_less(comparison, scenario, policy, p);
+        is_undercut |= evaluation_mean(comparison_score(comparison, scenario, p), metric) < ours;
+    }
+    return comparison->policy_count > 1 &&
+           comparison_winner(comparison, scenario, metric) == policy && (has_equal || !is_undercut);
 }
 
 size_t comparison_winner(const Comparison *comparison, size_t scenario, Metric metric)
@@ -118,8 +148,8 @@ size_t comparison_winner(const Comparison *comparison, size_t scenario, Metric m
 
 static bool ranks_before(const Evaluation *a, const Evaluation *b, Metric metric)
 {
-    if (a->sampled.gave_up != b->sampled.gave_up)
-        return a->sampled.gave_up < b->sampled.gave_up;
+    if (fabs(evaluation_gave_up(a) - evaluation_gave_up(b)) >= GIVING_UP_THAT_MATTERS)
+        return evaluation_gave_up(a) < evaluation_gave_up(b);
     return isnan(evaluation_mean(b, metric))
                ? !isnan(evaluation_mean(a, metric))
                : evaluation_mean(a, metric) < evaluation_mean(b, metric);

@@ -4,6 +4,7 @@
 #include <float.h>
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
+#include <gsl/gsl_sf_log.h>
 #include <math.h>
 
 enum { MEAN = 0, MEDIAN = 0, SIGMA = 1, SHAPE = 0, SCALE = 1 };
@@ -21,15 +22,40 @@ static double normal_between(double from, double to)
                     : (erfc(-to * M_SQRT1_2) - erfc(-from * M_SQRT1_2)) / 2;
 }
 
-static double gamma_tail(double shape, double x)
+/*
+ * Temme's uniform expansion of the incomplete gamma function (DLMF 8.12), to its second term. It is
+ * good to 1e-10 from LARGE_SHAPE up, where GSL's series takes thousands of terms.
+ */
+static double large_gamma_tail(double shape, double x, bool is_upper)
 {
-    return x > 2 * shape + 2000 ? 0 : gsl_cdf_gamma_Q(x, shape, 1);
+    const double mu = x / shape - 1;
+    if (mu <= -1)
+        return is_upper;
+    const double eta = copysign(sqrt(-2 * gsl_sf_log_1plusx_mx(mu)), mu);
+    const bool is_central = fabs(eta) < 0.02; /* where the closed forms cancel */
+    const double c0 = is_central ? -1.0 / 3 + eta * (1.0 / 12 + eta * (-2.0 / 135 + eta / 864))
+                                 : 1 / mu - 1 / eta;
+    const double c1 = is_central ? -1.0 / 540 - eta / 288
+                                 : 1 / (eta * eta * eta) - (1 + mu + mu * mu / 12) / (mu * mu * mu);
+    const double rest = exp(-shape * eta * eta / 2) / sqrt(2 * M_PI * shape) * (c0 + c1 / shape);
+    const double sign = is_upper ? 1 : -1;
+    return erfc(sign * eta * sqrt(shape / 2)) / 2 + sign * rest;
+}
+
+static double gamma_tail(double shape, double x, bool is_upper)
+{
+    enum { LARGE_SHAPE = 1000 };
+    if (x > 2 * shape + 2000)
+        return !is_upper;
+    if (shape >= LARGE_SHAPE)
+        return large_gamma_tail(shape, x, is_upper);
+    return is_upper ? gsl_cdf_gamma_Q(x, shape, 1) : gsl_cdf_gamma_P(x, shape, 1);
 }
 
 static double gamma_between(double shape, double from, double to)
 {
-    return to < shape ? gsl_cdf_gamma_P(to, shape, 1) - gsl_cdf_gamma_P(from, shape, 1)
-                      : gamma_tail(shape, from) - gamma_tail(shape, to);
+    return to < shape ? gamma_tail(shape, to, false) - gamma_tail(shape, from, false)
+                      : gamma_tail(shape, from, true) - gamma_tail(shape, to, true);
 }
 
 /* A draw can underflow, and no service recovers at time 0. */

@@ -101,9 +101,9 @@ static void draw_delays(const Advice *advice, Report *report)
                          "plot ends when all but 1 outage in 500 are over.");
 }
 
-void advice_plots(const Advice *advice, Report *report)
+void advice_plots(const Advice *advice, const Findings *findings, Report *report)
 {
-    report_heading(report, "Plots");
     draw_frontier(advice, report);
+    findings_add_results(findings, report);
     draw_delays(advice, report);
 }

@@ -14,9 +14,10 @@ double advice_gap(const Advice *advice, size_t row);
 
 /* advice_verdict.c: paragraphs. The warnings say where the outages given may mislead. */
 void advice_verdict(const Advice *advice, Text *out);
+void advice_details(const Advice *advice, Text *out);
 void advice_warnings(const Advice *advice, Text *out);
 
 /* advice_plots.c, with frontier.csv. */
-void advice_plots(const Advice *advice, Report *report);
+void advice_plots(const Advice *advice, const Findings *findings, Report *report);
 
 #endif

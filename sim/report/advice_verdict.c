@@ -1,7 +1,8 @@
 #include "sim/report/advice_report.h"
 
 #include "common/units.h"
-#include "sim/report/fleet_report.h"
+#include "sim/report/labels.h"
+#include "sim/report/next_command.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,7 +19,7 @@ static double percent_above(double value, double reference)
     return 100 * fmax(value / reference - 1, 0);
 }
 
-static void add_recommendation(const Advice *advice, Text *out)
+void advice_verdict(const Advice *advice, Text *out)
 {
     const AdviceRow *row = &advice->rows[ROW_RECOMMENDED];
     text_format(out,
@@ -27,13 +28,18 @@ static void add_recommendation(const Advice *advice, Text *out)
                 row->policy.spec, show_number(row->means.mean[METRIC_RETRIES]).text,
                 row->means.mean[METRIC_RETRIES] < 1.005 ? "retry" : "retries",
                 show_duration(row->means.mean[METRIC_LAG]).text, row->policy.spec);
-    text_format(
-        out,
-        "That is within %.1f%% of the best possible schedule. The best Fibonacci schedule is "
-        "within %.1f%%, and the best fixed interval within %.1f%%.",
-        percent_above(row->objective, advice->best_objective),
-        percent_above(advice->rows[ROW_FIBONACCI].objective, advice->best_objective),
-        percent_above(advice->rows[ROW_FIXED].objective, advice->best_objective));
+}
+
+static void add_gaps(const Advice *advice, Text *out)
+{
+    const AdviceRow *row = &advice->rows[ROW_RECOMMENDED];
+    text_format(out,
+                "The recommendation is within %.1f%% of the best possible schedule. The best "
+                "Fibonacci schedule is "
+                "within %.1f%%, and the best fixed interval within %.1f%%.",
+                percent_above(row->objective, advice->best_objective),
+                percent_above(advice->rows[ROW_FIBONACCI].objective, advice->best_objective),
+                percent_above(advice->rows[ROW_FIXED].objective, advice->best_objective));
     const fibretry_policy *fibonacci = &advice->rows[ROW_FIBONACCI].policy.rule;
     if (fibonacci->cap_ns == fibonacci->base_ns)
         text_add(out, " Here Fibonacci does best when its cap keeps it from growing at all.");
@@ -71,7 +77,7 @@ static void add_belief(const Advice *advice, Text *out)
         text_add_separator(out, s, advice->belief.count, " and ");
         if (advice->belief.count > 1)
             text_format(out, "%s ", show_share(advice->belief.shares[s]).text);
-        label_add(out, scenario->name);
+        label_add(out, scenario->label);
         if (scenario->recovery.durations) {
             text_add(out, " (as ");
             smoothing_describe(advice->belief.smoothers[s], &scenario->recovery, out);
@@ -110,12 +116,12 @@ static void add_jitter(const Advice *advice, Text *out)
             show_number(means.mean[METRIC_RETRIES]).text,
             show_duration(means.mean[METRIC_LAG]).text);
     text_add(out, " To test it on many:\n");
-    fleet_suggest(&advice->rows[ROW_RECOMMENDED].policy, out);
+    suggest_fleet(out, &advice->rows[ROW_RECOMMENDED].policy, advice->inputs);
 }
 
-void advice_verdict(const Advice *advice, Text *out)
+void advice_details(const Advice *advice, Text *out)
 {
-    add_recommendation(advice, out);
+    add_gaps(advice, out);
     add_price(advice, out);
     add_belief(advice, out);
     advice_warnings(advice, out);
@@ -134,7 +140,7 @@ void advice_warnings(const Advice *advice, Text *out)
         if (outages > 0 || strcasestr(scenario->name, "-incidents"))
             recorded = scenario;
         if (outages > 0 && outages < FEW_OUTAGES) {
-            label_add(out, scenario->name);
+            label_add(out, scenario->label);
             text_format(out,
                         " has only %zu outage%s, too few to say much. Treat this advice as a "
                         "rough guess.\n",
@@ -142,7 +148,7 @@ void advice_warnings(const Advice *advice, Text *out)
         }
     }
     if (recorded && !has_blips) {
-        label_add(out, recorded->name);
+        label_add(out, recorded->label);
         text_add(out, " has no blips of a few seconds. Status pages leave those out, yet they are "
                       "most real failures. To mix some in, add: --recovery exponential:mean=5s "
                       "--weight 9\n");

@@ -17,9 +17,6 @@ Caption fleet_group_name(const FleetCase *fleet_case);
 void fleet_verdict(const Fleet *fleet, Text *out);
 void fleet_warnings(const Fleet *fleet, Text *out);
 
-/* Appends, for a verdict about one client, the command that tries this policy on many. */
-void fleet_suggest(const Policy *policy, Text *out);
-
 /* fleet_plots.c */
 void fleet_plots(const Fleet *fleet, Report *report);
 

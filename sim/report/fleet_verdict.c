@@ -226,23 +226,3 @@ void fleet_warnings(const Fleet *fleet, Text *out)
                     "%.0fs or more.\n",
                     show_duration(service->horizon).text, ceil(needed));
 }
-
-void fleet_suggest(const Policy *policy, Text *out)
-{
-    text_add(out, "  fibsim fleet --policy ");
-    quote_shell(out, policy->spec);
-    if (!policy_is_random(&policy->rule)) {
-        fibretry_policy jittered = policy->rule;
-        jittered.jitter = FIBRETRY_JITTER_FULL;
-        text_add(out, " --policy ");
-        policy_spell(out, &jittered);
-    }
-    /* Time for a few delays, so that sleeping clients are not taken for lost ones. */
-    const double retries = walk_retries_within(&policy->rule, USUAL_SERVICE.horizon);
-    const int64_t delay_ns =
-        fibretry_delay_window(&policy->rule, (uint64_t)fmin(retries, 1e18)).high_ns;
-    const double hours = ceil(4 * (double)delay_ns / NS_PER_SECOND / 3600);
-    if (4 * (double)delay_ns / NS_PER_SECOND > USUAL_SERVICE.horizon)
-        text_format(out, " --horizon %.0fh", fmin(hours, 24));
-    text_add(out, "\n");
-}

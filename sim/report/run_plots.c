@@ -2,6 +2,7 @@
 
 #include "common/report/dots.h"
 #include "common/units.h"
+#include "sim/report/families_report.h"
 #include "sim/report/labels.h"
 
 #include <math.h>
@@ -25,12 +26,12 @@ static void begin_with_policies(Figures *figures, const char *name, const char *
     const Comparison *comparison = figures->comparison;
     chart_begin(&figures->chart, figures->report, name, title);
     for (size_t p = 0; p < comparison->policy_count; p++)
-        chart_series(&figures->chart, comparison->policies[p].spec,
+        chart_series(&figures->chart, comparison->policies[p].label,
                      colour_of_policy(comparison->policies, p),
                      style == STYLE_LINE && p >= MOST_SOLID_LINES ? STYLE_DASHED : style);
 }
 
-static void draw_cost(Figures *figures)
+static void draw_means(Figures *figures, Metric metric, const char *title, ChartAxis axis)
 {
     const Comparison *comparison = figures->comparison;
     DotRow rows[MOST_DOT_ROWS];
@@ -38,22 +39,34 @@ static void draw_cost(Figures *figures)
     size_t count = 0;
     for (size_t s = 0;
          s < comparison->scenario_count && count + comparison->policy_count < MOST_DOT_ROWS; s++) {
-        rows[count++] = (DotRow){.label = comparison->scenarios[s].name};
+        rows[count++] = (DotRow){.label = comparison->scenarios[s].label};
         for (size_t p = 0; p < comparison->policy_count; p++, count++) {
-            const Sampled *sampled = &comparison_score(comparison, s, p)->sampled;
-            snprintf(notes[count].text, sizeof notes->text, "(gives up %.12s)",
-                     show_share(sampled->gave_up).text);
-            rows[count] = (DotRow){
-                comparison->policies[p].spec, colour_of_policy(comparison->policies, p),
-                sampled->metrics[METRIC_COST], sampled->gave_up > 0 ? notes[count].text : NULL};
+            const Evaluation *score = comparison_score(comparison, s, p);
+            const double mean = evaluation_mean(score, metric);
+            const bool gives_up = evaluation_gave_up(score) >= GIVING_UP_THAT_MATTERS;
+            snprintf(notes[count].text, sizeof notes->text,
+                     gives_up ? "(gives up %.12s)" : "(%.20s retries)",
+                     (gives_up ? show_share(evaluation_gave_up(score))
+                               : show_number(evaluation_mean(score, METRIC_RETRIES)))
+                         .text);
+            rows[count] =
+                (DotRow){comparison->policies[p].label, colour_of_policy(comparison->policies, p),
+                         isnan(score->exact.mean[metric]) ? score->sampled.metrics[metric]
+                                                          : (Estimate){mean, mean, mean},
+                         notes[count].text};
         }
     }
-    Plot plot = plot_begin(figures->report, "cost", "Cost by policy and scenario: lower is better");
-    dots_draw(
-        &plot, rows, count,
-        (ChartAxis){.label = "Attempts × time since the last retry (s)", .scale = SCALE_LOG},
-        "Sampled means, each with its 95% interval. An interval that is narrower than its dot "
-        "is hidden by it.");
+    Plot plot = plot_begin(figures->report, metric_name(metric), title);
+    dots_draw(&plot, rows, count, axis,
+              "Exact means, or with jitter sampled ones, whose 95% interval shows where it is "
+              "wider than the dot.");
+}
+
+static void draw_cost(Figures *figures)
+{
+    draw_means(
+        figures, METRIC_COST, "Cost by policy and kind of outage: lower is better",
+        (ChartAxis){.label = "Attempts × time since the last retry (s)", .scale = SCALE_LOG});
 }
 
 static void draw_cost_by_recovery_time(Figures *figures)
@@ -84,7 +97,7 @@ static void draw_cost_distribution(Figures *figures)
     Chart *chart = &figures->chart;
     begin_with_policies(figures, "cost-distribution", "The distribution of cost", STYLE_LINE);
     for (size_t s = 0; s < figures->curves->scenario_count; s++) {
-        chart_panel(chart, comparison->scenarios[s].name, COST_AXIS,
+        chart_panel(chart, comparison->scenarios[s].label, COST_AXIS,
                     (ChartAxis){.label = "Trials at or below", .scale = SCALE_SHARE});
         for (size_t p = 0; p < comparison->policy_count; p++) {
             const Sampled *sampled = &comparison_score(comparison, s, p)->sampled;
@@ -105,7 +118,7 @@ static void draw_trade_off(Figures *figures)
     begin_with_policies(figures, "trade-off", "Retries against lag, as each family's base is swept",
                         STYLE_DOT);
     for (size_t i = 0; i < figures->curves->scenario_count * comparison->policy_count; i++)
-        if (comparison->scores[i].sampled.gave_up > 0)
+        if (evaluation_gave_up(&comparison->scores[i]) >= GIVING_UP_THAT_MATTERS)
             chart->series[i % comparison->policy_count].style = STYLE_RING;
     for (size_t f = 0; f < SWEPT_FAMILIES; f++) {
         char label[32];
@@ -114,7 +127,7 @@ static void draw_trade_off(Figures *figures)
     }
     for (size_t s = 0; s < figures->curves->scenario_count; s++) {
 
-        chart_panel(chart, comparison->scenarios[s].name,
+        chart_panel(chart, comparison->scenarios[s].label,
                     (ChartAxis){.label = "Mean retries", .scale = SCALE_LOG},
                     (ChartAxis){.label = "Mean lag", .scale = SCALE_LOG_DURATION});
         for (size_t p = 0; p < comparison->policy_count; p++) {
@@ -151,7 +164,7 @@ static void draw_growth_factor(Figures *figures)
         chart_series(chart, "Fibonacci from 1 s", colour_of_family(FIBRETRY_FIBONACCI), STYLE_DOT);
     for (size_t s = 0; s < figures->curves->scenario_count; s++) {
         const ScenarioCurves *curves = &figures->curves->scenarios[s];
-        Panel *panel = chart_panel(chart, comparison->scenarios[s].name,
+        Panel *panel = chart_panel(chart, comparison->scenarios[s].label,
                                    (ChartAxis){"Growth factor", SCALE_LINEAR, 1, 4},
                                    (ChartAxis){.label = COST_AXIS.label, .scale = SCALE_LINEAR});
         panel->mark = "1.618";
@@ -167,30 +180,33 @@ static void draw_growth_factor(Figures *figures)
                         "its lowest point at the marked line.");
 }
 
-void run_illustrate(const Comparison *comparison, const Curves *curves, Report *report)
+void run_illustrate(const Run *run, const Findings *findings, Report *report)
 {
+    const Comparison *comparison = &run->comparison;
     Table differences = run_differences_table(comparison);
-    Table sweeps = run_sweeps_table(comparison, curves);
+    Table sweeps = run_sweeps_table(comparison, run->curves);
     report_csv(report, "differences.csv", &differences);
     report_csv(report, "sweeps.csv", &sweeps);
     table_free(&differences);
     table_free(&sweeps);
 
-    char method[512];
-    snprintf(method, sizeof method,
-             "A call fails at time 0, and the service recovers at a random time. Cost is the "
-             "number of retries × the last delay, and lag is how long the client stays down "
-             "after the service is back. Each policy met the same %s recovery times in each "
-             "scenario. Retries and lag are exact where the cost is.",
-             show_number((double)comparison->trials).text);
-    report_paragraphs(report, method);
-    report_heading(report, "Plots");
-    if (curves->scenario_count < comparison->scenario_count)
-        report_paragraphs(report, "The plots show the first scenarios; the tables have them all.");
+    Figures figures = {.report = report, .comparison = comparison, .curves = run->curves};
+    const bool leads_with_cost = !run->families && !run->has_own_policies;
+    if (run->families)
+        families_illustrate(run->families, report);
+    else if (leads_with_cost)
+        draw_cost(&figures);
+    else
+        draw_means(&figures, METRIC_LAG, "How long a client stays down after the service is back",
+                   (ChartAxis){.label = "Mean lag", .scale = SCALE_LOG_DURATION});
+    findings_add_results(findings, report);
 
-    Figures figures = {.report = report, .comparison = comparison, .curves = curves};
-    run_schedule_plot(report, comparison, curves);
-    draw_cost(&figures);
+    report_heading(report, "More plots");
+    if (run->curves->scenario_count < comparison->scenario_count)
+        report_paragraphs(report, "The plots show the first scenarios; the tables have them all.");
+    run_schedule_plot(report, comparison, run->curves);
+    if (!leads_with_cost)
+        draw_cost(&figures);
     draw_cost_by_recovery_time(&figures);
     draw_cost_distribution(&figures);
     draw_trade_off(&figures);

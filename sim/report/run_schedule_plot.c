@@ -30,7 +30,7 @@ void run_schedule_plot(Report *report, const Comparison *comparison, const Curve
         for (size_t i = 0; i < count; i++)
             PLOT_ROW(&plot, (double)i + 1, times[i]);
 
-        const Caption label = label_fit(comparison->policies[p].spec, 40);
+        const Caption label = label_fit(comparison->policies[p].label, 40);
         widest = fmax(widest, (double)utf8_width(label.text, strlen(label.text)));
         char text[96];
         snprintf(text, sizeof text, "%s%s %s", count == MOST_LISTED_RETRIES ? "~" : "",

@@ -82,27 +82,37 @@ static void add_cost(Table *table, double cost)
         table_text(table, show_number(cost).text);
 }
 
+static void add_marks(Table *table, const Comparison *comparison, size_t scenario, size_t policy)
+{
+    static const Metric marked[] = {METRIC_COST, METRIC_LAG, METRIC_RETRIES};
+    Text marks = {0};
+    for (size_t i = 0; i < COUNT_OF(marked); i++)
+        if (comparison_is_lowest(comparison, scenario, marked[i], policy))
+            text_format(&marks, "%s%s", marks.length > 0 ? ", " : "", metric_name(marked[i]));
+    table_text(table, text_string(&marks));
+    text_free(&marks);
+}
+
 Table run_overview_table(const Comparison *comparison)
 {
     const bool with_gave_up = comparison_has_giving_up(comparison);
-    Table table =
-        table_make(with_gave_up ? "Recovery,Policy,>Cost (s),>± 95%,>Exact,>Retries,>Lag,>Gave up,"
-                                : "Recovery,Policy,>Cost (s),>± 95%,>Exact,>Retries,>Lag,");
+    Table table = table_make(
+        with_gave_up ? "Outages,Policy,>Gave up,>Lag,>Retries,>Cost (s),>± 95%,>Exact,Lowest"
+                     : "Outages,Policy,>Lag,>Retries,>Cost (s),>± 95%,>Exact,Lowest");
     for (size_t s = 0; s < comparison->scenario_count; s++) {
-        const size_t winner = comparison_winner(comparison, s, METRIC_COST);
         for (size_t p = 0; p < comparison->policy_count; p++) {
             const Evaluation *score = comparison_score(comparison, s, p);
             const Estimate *cost = &score->sampled.metrics[METRIC_COST];
-            table_text(&table, p == 0 ? label_fit(comparison->scenarios[s].name, 44).text : "");
-            table_text(&table, label_fit(comparison->policies[p].spec, 44).text);
+            table_text(&table, p == 0 ? comparison->scenarios[s].label : "");
+            table_text(&table, comparison->policies[p].label);
+            if (with_gave_up)
+                table_text(&table, show_share(evaluation_gave_up(score)).text);
+            table_text(&table, show_duration(evaluation_mean(score, METRIC_LAG)).text);
+            table_text(&table, show_number(evaluation_mean(score, METRIC_RETRIES)).text);
             add_cost(&table, cost->mean);
             table_text(&table, show_number(cost->high - cost->mean).text);
             add_cost(&table, score->exact.mean[METRIC_COST]);
-            table_text(&table, show_number(evaluation_mean(score, METRIC_RETRIES)).text);
-            table_text(&table, show_duration(evaluation_mean(score, METRIC_LAG)).text);
-            if (with_gave_up)
-                table_text(&table, show_share(score->sampled.gave_up).text);
-            table_text(&table, p == winner && comparison->policy_count > 1 ? "best" : "");
+            add_marks(&table, comparison, s, p);
         }
     }
     return table;

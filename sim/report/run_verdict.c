@@ -1,266 +1,167 @@
-/* Who won, where, by how much and at what price, in words. Every claim is read from the scores. */
+/* The finding in at most three sentences. Every claim is read from the scores. */
 #include "sim/report/run_report.h"
 
-#include "common/units.h"
-#include "sim/report/fleet_report.h"
+#include "sim/report/families_report.h"
 #include "sim/report/scenario_set.h"
 
 #include <math.h>
+#include <string.h>
 
-static void add_policy(Text *out, const Comparison *comparison, size_t policy)
+static Label show_mean(Metric metric, double mean)
 {
-    label_add(out, comparison->policies[policy].spec);
+    return metric == METRIC_LAG ? show_duration(mean) : show_number(mean);
 }
 
-/* The first Fibonacci policy, or policy_count. */
-static size_t find_fibonacci(const Comparison *comparison)
+/* "5 s", or "5 s to 1m 13s" over several scenarios. */
+static void add_means(Text *out, const Comparison *comparison, Scenarios set, Metric metric,
+                      size_t policy)
 {
-    size_t p = 0;
-    while (p < comparison->policy_count &&
-           comparison->policies[p].rule.family != FIBRETRY_FIBONACCI)
-        p++;
-    return p;
-}
-
-static void add_winners(Text *out, const Comparison *comparison, Metric metric)
-{
-    const char *separator = "";
-    for (size_t p = 0; p <= comparison->policy_count; p++) {
-        const Scenarios wins = scenarios_won(comparison, metric, p);
-        if (!wins)
-            continue;
-        text_add(out, separator);
-        separator = "; ";
-        if (p < comparison->policy_count)
-            add_policy(out, comparison, p);
-        text_add(out, p < comparison->policy_count ? " wins" : "no policy is clearly ahead");
-        scenarios_add_where(out, comparison, wins, 1);
-    }
-}
-
-static void add_headline(Text *out, const Comparison *comparison)
-{
-    Scenarios fibonacci_wins = 0;
-    Scenarios other_wins = 0;
-    size_t fibonacci_count = 0;
-    for (size_t p = 0; p < comparison->policy_count; p++) {
-        const bool is_fibonacci = comparison->policies[p].rule.family == FIBRETRY_FIBONACCI;
-        *(is_fibonacci ? &fibonacci_wins : &other_wins) |=
-            scenarios_won(comparison, METRIC_COST, p);
-        fibonacci_count += is_fibonacci;
-    }
-    if (comparison_has_giving_up(comparison))
-        text_add(out, "Policies that give up rank last. ");
-    else if (fibonacci_count > 0 && fibonacci_count < comparison->policy_count) {
-        if (scenarios_count(fibonacci_wins) == comparison->scenario_count)
-            text_add(out, "Fibonacci backoff is the most efficient of these policies. ");
-        else if (other_wins)
-            text_format(out, "Fibonacci backoff is not %sthe most efficient. ",
-                        scenarios_count(other_wins) < comparison->scenario_count ? "always " : "");
-    }
-    text_add(out, "On cost, which is attempts × time since the last retry, ");
-    add_winners(out, comparison, METRIC_COST);
-    text_add(out, ".\n");
-}
-
-/* Fibonacci if that is not the winner, else whichever other policy is most often cheaper. */
-static size_t rival_of(const Comparison *comparison, size_t winner, Scenarios wins)
-{
-    size_t rival = find_fibonacci(comparison);
-    if (rival < comparison->policy_count && rival != winner)
-        return rival;
-    rival = winner == 0;
-    for (size_t p = 0; p < comparison->policy_count; p++)
-        if (p != winner &&
-            scenarios_count(wins & scenarios_beaten(comparison, METRIC_COST, p, rival)) >
-                scenarios_count(wins & scenarios_beaten(comparison, METRIC_COST, rival, p)))
-            rival = p;
-    return rival;
-}
-
-static void add_price_paid(Text *out, const Comparison *comparison, size_t scenario, size_t winner,
-                           size_t rival)
-{
-    const Evaluation *ours = comparison_score(comparison, scenario, winner);
-    const Evaluation *theirs = comparison_score(comparison, scenario, rival);
-    text_format(out,
-                ". The winner's mean retries are %s against %s, and its lag after recovery is %s "
-                "against %s.\n",
-                show_number(evaluation_mean(ours, METRIC_RETRIES)).text,
-                show_number(evaluation_mean(theirs, METRIC_RETRIES)).text,
-                show_duration(evaluation_mean(ours, METRIC_LAG)).text,
-                show_duration(evaluation_mean(theirs, METRIC_LAG)).text);
-}
-
-static void add_margin(Text *out, const Comparison *comparison, size_t winner, Scenarios wins)
-{
-    const size_t rival = rival_of(comparison, winner, wins);
-    Scenarios on_cost = 0;
-    for (size_t s = 0; s < comparison->scenario_count; s++)
-        on_cost |= (Scenarios)(comparison_score(comparison, s, winner)->sampled.gave_up ==
-                               comparison_score(comparison, s, rival)->sampled.gave_up)
-                   << s;
-    if (wins & ~on_cost) {
-        add_policy(out, comparison, winner);
-        text_add(out, " ranks above ");
-        add_policy(out, comparison, rival);
-        scenarios_add_where(out, comparison, wins & ~on_cost, 3);
-        text_add(out, " because it gives up less often.\n");
-    }
-    on_cost &= wins;
-    if (!on_cost)
-        return;
-    add_policy(out, comparison, rival);
-    text_add(out, " costs ");
-    scenarios_add_ratios(out, comparison, on_cost, METRIC_COST, rival, winner);
-    text_add(out, " as much as ");
-    add_policy(out, comparison, winner);
-    scenarios_add_where(out, comparison, on_cost, 3);
-    if (scenarios_count(on_cost) == 1) {
-        add_price_paid(out, comparison, (size_t)__builtin_ctzll(on_cost), winner, rival);
-        return;
-    }
-    text_add(out, ". For that, the winner makes ");
-    scenarios_add_ratios(out, comparison, on_cost, METRIC_RETRIES, winner, rival);
-    text_add(out, " as many retries, and its lag after recovery is ");
-    scenarios_add_ratios(out, comparison, on_cost, METRIC_LAG, winner, rival);
-    text_add(out, " as long.\n");
-}
-
-static void add_other_readings(Text *out, const Comparison *comparison)
-{
-    text_add(out, "Read at the moment of recovery (cost_at_recovery), ");
-    add_winners(out, comparison, METRIC_COST_AT_RECOVERY);
-    text_add(out, ". Read as attempts × time wasted after recovery (cost_lag), ");
-    add_winners(out, comparison, METRIC_COST_LAG);
-    text_add(out, ". On retries alone, ");
-    add_winners(out, comparison, METRIC_RETRIES);
-    text_add(out, ".\n");
-}
-
-/* The article's own comparison, which a third policy's wins would hide. */
-static void add_duel(Text *out, const Comparison *comparison)
-{
-    const size_t count = comparison->policy_count;
-    const size_t fibonacci = find_fibonacci(comparison);
-    size_t other = 0;
-    while (other < count && comparison->policies[other].rule.family != FIBRETRY_EXPONENTIAL)
-        other++;
-    if (count < 3 || comparison->scenario_count == 1 || fibonacci == count || other == count)
-        return;
-    text_add(out, "Head to head, ");
-    add_policy(out, comparison, fibonacci);
-    text_add(out, " beats ");
-    add_policy(out, comparison, other);
-    for (Metric metric = METRIC_COST; metric <= METRIC_COST_LAG; metric++) {
-        text_add_separator(out, metric, METRIC_COST_LAG + 1, " and");
-        text_format(out, "%son %s", metric == METRIC_COST_AT_RECOVERY ? "" : " ",
-                    metric_name(metric));
-        scenarios_add_where(out, comparison, scenarios_beaten(comparison, metric, fibonacci, other),
-                            0);
-    }
-    text_add(out, ".\n");
-}
-
-static void add_alone(Text *out, const Comparison *comparison)
-{
-    add_policy(out, comparison, 0);
+    double low = NAN;
+    double high = NAN;
     for (size_t s = 0; s < comparison->scenario_count; s++) {
-        const Evaluation *score = comparison_score(comparison, s, 0);
-        text_add(out, s == 0 ? " on " : "On ");
-        label_add(out, comparison->scenarios[s].name);
-        if (isnan(evaluation_mean(score, METRIC_COST)))
-            text_add(out, " always gives up.\n");
-        else
-            text_format(out, "%s costs %s s, with %s retries and a lag of %s on average.\n",
-                        s == 0 ? "" : " it", show_number(evaluation_mean(score, METRIC_COST)).text,
-                        show_number(evaluation_mean(score, METRIC_RETRIES)).text,
-                        show_duration(evaluation_mean(score, METRIC_LAG)).text);
+        const double mean = set >> s & 1
+                                ? evaluation_mean(comparison_score(comparison, s, policy), metric)
+                                : (double)NAN;
+        low = fmin(low, mean);
+        high = fmax(high, mean);
     }
+    if (strcmp(show_mean(metric, low).text, show_mean(metric, high).text) != 0)
+        text_format(out, "%s to ", show_mean(metric, low).text);
+    text_add(out, show_mean(metric, high).text);
+}
+
+static double most_giving_up(const Comparison *comparison, size_t policy)
+{
+    double most = 0;
+    for (size_t s = 0; s < comparison->scenario_count; s++)
+        most = fmax(most, evaluation_gave_up(comparison_score(comparison, s, policy)));
+    return most;
 }
 
 static void add_giving_up(Text *out, const Comparison *comparison)
 {
-    size_t listed = 0;
-    for (size_t p = 0; p < comparison->policy_count; p++) {
-        double most = 0;
-        for (size_t s = 0; s < comparison->scenario_count; s++)
-            most = fmax(most, comparison_score(comparison, s, p)->sampled.gave_up);
-        if (most == 0)
-            continue;
-        text_add(out, listed++ == 0 ? "" : "; ");
-        add_policy(out, comparison, p);
-        text_format(out, " gives up in %s%s of trials",
-                    comparison->scenario_count > 1 ? "up to " : "", show_share(most).text);
+    size_t least = 0;
+    size_t most = 0;
+    for (size_t p = 1; p < comparison->policy_count; p++) {
+        least = most_giving_up(comparison, p) < most_giving_up(comparison, least) ? p : least;
+        most = most_giving_up(comparison, p) > most_giving_up(comparison, most) ? p : most;
     }
-    if (listed > 0)
-        text_add(out, ". Means leave those trials out, so a policy ranks after any that gives up "
-                      "less.\n");
-}
-
-static bool has_uncapped(const Comparison *comparison)
-{
-    for (size_t p = 0; p < comparison->policy_count; p++)
-        if (fibretry_delay_window(&comparison->policies[p].rule, UINT64_MAX).high_ns == INT64_MAX)
-            return true;
-    return false;
-}
-
-static void add_heavy_tails(Text *out, const Comparison *comparison)
-{
-    static const char *const consequences[] = {
-        [TAIL_INFINITE_VARIANCE] = "cost has an infinite variance: it has no interval, and its "
-                                   "sampled mean settles slowly. Trust the exact value and",
-        [TAIL_INFINITE_MEAN] = "cost and retries have infinite means, so they rank nothing. "
-                               "Compare the lag and",
-    };
-    for (Tail tail = TAIL_INFINITE_VARIANCE; tail <= TAIL_INFINITE_MEAN; tail++) {
-        Scenarios heavy = 0;
-        for (size_t s = 0; s < comparison->scenario_count; s++)
-            for (size_t p = 0; p < comparison->policy_count; p++)
-                heavy |= (Scenarios)(metric_tail(METRIC_COST, &comparison->policies[p].rule,
-                                                 &comparison->scenarios[s].recovery) == tail)
-                         << s;
-        if (heavy) {
-            text_add(out, "The tail is so heavy");
-            scenarios_add_where(out, comparison, heavy, MOST_SCENARIOS);
-            text_format(out, " that %s the quantiles.%s\n", consequences[tail],
-                        has_uncapped(comparison)
-                            ? " Without a cap, delays grow until they saturate at "
-                              "292 years, so an uncapped policy's means say more about that limit "
-                              "than about it."
-                            : "");
-        }
+    const double low = most_giving_up(comparison, least);
+    const double high = most_giving_up(comparison, most);
+    const char *up_to = comparison->scenario_count > 1 ? "up to " : "";
+    if (comparison->policy_count > 1 && high - low < GIVING_UP_THAT_MATTERS)
+        text_add(out, "Each policy");
+    else
+        scenarios_add_policy(out, comparison, most);
+    if (high == 0)
+        text_add(out, " outlasts every outage");
+    else
+        text_format(out, " gives up on %s%s of calls", up_to, show_share(high).text);
+    if (high - low >= GIVING_UP_THAT_MATTERS) {
+        text_add(out, ", and ");
+        scenarios_add_policy(out, comparison, least);
+        text_format(out, " on %s%s", low > 0 ? up_to : "", low > 0 ? show_share(low).text : "none");
     }
+    text_add(out, ".");
 }
 
-static void add_fleet_warning(Text *out, const Comparison *comparison)
+/* The next best in that scenario. */
+static size_t runner_up(const Comparison *comparison, size_t scenario, Metric metric, size_t leader)
 {
-    size_t favourite = 0;
+    size_t order[MOST_POLICIES];
+    comparison_rank(comparison, scenario, metric, order);
+    return order[order[0] == leader];
+}
+
+/* False, and silent, if no policy is clearly the lowest anywhere. */
+static bool add_leader(Text *out, const Comparison *comparison, Metric metric, const char *claim,
+                       const char *unit)
+{
+    const size_t leader = scenarios_leader(comparison, metric);
+    const Scenarios wins = scenarios_won(comparison, metric, leader);
+    if (!wins)
+        return false;
+    text_add(out, " ");
+    scenarios_add_policy(out, comparison, leader);
+    text_add(out, claim);
+    scenarios_add_where(out, comparison, wins);
+    text_add(out, ": ");
+    add_means(out, comparison, wins, metric, leader);
+    text_add(out, unit);
+    const size_t first = (size_t)__builtin_ctzll(wins);
+    const size_t next = runner_up(comparison, first, metric, leader);
+    if (scenarios_count(wins) == 1 && !comparison_gives_up_less(comparison, first, leader, next)) {
+        text_add(out, ", against ");
+        add_means(out, comparison, wins, metric, next);
+        text_add(out, " for ");
+        scenarios_add_policy(out, comparison, next);
+    }
+    text_add(out, ".");
+    return true;
+}
+
+/* Of the policy that gives up least, unless it always does. */
+static void add_figures(Text *out, const Comparison *comparison)
+{
+    size_t policy = 0;
     for (size_t p = 1; p < comparison->policy_count; p++)
-        if (scenarios_count(scenarios_won(comparison, METRIC_COST, p)) >
-            scenarios_count(scenarios_won(comparison, METRIC_COST, favourite)))
-            favourite = p;
-    text_add(out, "This holds for one client. With many, short or unjittered retries can keep a "
-                  "service down after the fault is gone. To test that:\n");
-    fleet_suggest(&comparison->policies[favourite], out);
+        policy = most_giving_up(comparison, p) < most_giving_up(comparison, policy) ? p : policy;
+    if (most_giving_up(comparison, policy) == 1)
+        return;
+    text_add(out, " ");
+    scenarios_add_policy(out, comparison, policy);
+    text_add(out, " is back ");
+    add_means(out, comparison, UINT64_MAX, METRIC_LAG, policy);
+    text_add(out, " after the service on average, with ");
+    add_means(out, comparison, UINT64_MAX, METRIC_RETRIES, policy);
+    text_add(out, " retries.");
 }
 
-void run_verdict(const Comparison *comparison, Text *out)
+static void judge_own_policies(Text *out, const Comparison *comparison)
 {
-    if (comparison->policy_count == 1) {
-        add_alone(out, comparison);
-    } else {
-        add_headline(out, comparison);
-        for (size_t p = 0; p < comparison->policy_count; p++) {
-            const Scenarios wins = scenarios_won(comparison, METRIC_COST, p);
-            if (wins)
-                add_margin(out, comparison, p, wins);
-        }
-        add_other_readings(out, comparison);
-        add_duel(out, comparison);
-    }
     add_giving_up(out, comparison);
-    add_heavy_tails(out, comparison);
-    add_fleet_warning(out, comparison);
+    if (!add_leader(out, comparison, METRIC_LAG, " is back soonest",
+                    " after the service on average"))
+        add_figures(out, comparison);
+    if (!add_leader(out, comparison, METRIC_RETRIES, " makes the fewest retries", "") &&
+        comparison->policy_count > 1 && !comparison_has_giving_up(comparison))
+        text_add(out, " No policy clearly makes the fewest retries.");
+}
+
+/* The default policies, of which Fibonacci is the first. */
+static void judge_the_guess(Text *out, const Comparison *comparison)
+{
+    const size_t leader = scenarios_leader(comparison, METRIC_COST);
+    const Scenarios wins = scenarios_won(comparison, METRIC_COST, leader);
+    if (!wins) {
+        text_add(out, "No policy clearly has the least attempts × time since the last retry.");
+        return;
+    }
+    if (leader == 0) {
+        text_add(out,
+                 "Of these policies, Fibonacci has the least attempts × time since the last retry");
+    } else {
+        text_add(
+            out,
+            "Fibonacci intervals do not minimise attempts × time since the last retry: they cost ");
+        scenarios_add_ratios(out, comparison, wins, METRIC_COST, 0, leader);
+        text_add(out, " as much as ");
+        scenarios_add_policy(out, comparison, leader);
+    }
+    scenarios_add_where(out, comparison, wins);
+    text_add(out, ".");
+}
+
+void run_verdict(const Run *run, Text *out)
+{
+    const Comparison *comparison = &run->comparison;
+    (run->has_own_policies ? judge_own_policies : judge_the_guess)(out, comparison);
+    if (run->families) {
+        families_verdict(run->families, out);
+    } else if (!run->has_own_policies) {
+        add_leader(out, comparison, METRIC_LAG, " is back soonest",
+                   " after the service on average");
+        add_leader(out, comparison, METRIC_RETRIES, " makes the fewest retries", "");
+    }
+    text_add(out, "\n");
 }

@@ -1,7 +1,7 @@
 #include "sim/report/scenario_set.h"
 
+#include "common/quote.h"
 #include "common/units.h"
-#include "sim/report/labels.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,8 +15,25 @@ Scenarios scenarios_won(const Comparison *comparison, Metric metric, size_t poli
 {
     Scenarios wins = 0;
     for (size_t s = 0; s < comparison->scenario_count; s++)
-        wins |= (Scenarios)(comparison_winner(comparison, s, metric) == policy) << s;
+        wins |= (Scenarios)comparison_is_lowest(comparison, s, metric, policy) << s;
     return wins;
+}
+
+size_t scenarios_leader(const Comparison *comparison, Metric metric)
+{
+    size_t leader = 0;
+    for (size_t p = 1; p < comparison->policy_count; p++)
+        if (scenarios_count(scenarios_won(comparison, metric, p)) >
+            scenarios_count(scenarios_won(comparison, metric, leader)))
+            leader = p;
+    return leader;
+}
+
+void scenarios_add_policy(Text *out, const Comparison *comparison, size_t policy)
+{
+    text_add(out, "“");
+    quote_plain(out, comparison->policies[policy].label);
+    text_add(out, "”");
 }
 
 Scenarios scenarios_beaten(const Comparison *comparison, Metric metric, size_t a, size_t b)
@@ -27,25 +44,19 @@ Scenarios scenarios_beaten(const Comparison *comparison, Metric metric, size_t a
     return wins;
 }
 
-void scenarios_add_where(Text *out, const Comparison *comparison, Scenarios set, size_t most_names)
+void scenarios_add_where(Text *out, const Comparison *comparison, Scenarios set)
 {
     const size_t count = scenarios_count(set);
     if (comparison->scenario_count == 1)
         return;
     if (count == comparison->scenario_count) {
-        text_format(out, count == 2 ? " in both scenarios" : " in all %zu scenarios", count);
-    } else if (count == 0) {
-        text_add(out, " in no scenario");
-    } else if (count > most_names) {
-        text_format(out, " in %zu of %zu scenarios", count, comparison->scenario_count);
-    } else {
+        text_format(out, count == 2 ? " on both kinds of outage" : " on all %zu kinds of outage",
+                    count);
+    } else if (count == 1) {
         text_add(out, " on ");
-        for (size_t s = 0, named = 0; s < comparison->scenario_count; s++) {
-            if (set >> s & 1) {
-                text_add_separator(out, named++, count, " and ");
-                label_add(out, comparison->scenarios[s].name);
-            }
-        }
+        quote_plain(out, comparison->scenarios[__builtin_ctzll(set)].label);
+    } else {
+        text_format(out, " on %zu of %zu kinds of outage", count, comparison->scenario_count);
     }
 }
 

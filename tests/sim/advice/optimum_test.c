@@ -32,8 +32,9 @@ Test(optimum, known_solutions)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Survival survival = table_of(cases[i].spec);
         Optimum optimum;
-        cr_assert(optimum_find(&optimum, &(Objective){&survival, {.price = cases[i].price}},
-                               &(Error){0}));
+        cr_assert(optimum_find(
+            &optimum, &(Objective){.survival = &survival, .goal = {.price = cases[i].price}},
+            &(Error){0}));
         assert_near(exact_objective(&optimum.policy, cases[i].spec, cases[i].price),
                     cases[i].objective, 3e-4, cases[i].spec);
         double time = 0;
@@ -51,7 +52,8 @@ Test(optimum, a_list_that_is_cut_short_knows_its_shortfall)
 {
     Survival survival = table_of("uniform:max=1h");
     Optimum optimum;
-    cr_assert(optimum_find(&optimum, &(Objective){&survival, {.price = 1e-6}}, &(Error){0}));
+    cr_assert(optimum_find(&optimum, &(Objective){.survival = &survival, .goal = {.price = 1e-6}},
+                           &(Error){0}));
     cr_assert_gt(optimum.shortfall, 0);
     assert_near(exact_objective(&optimum.policy, "uniform:max=1h", 1e-6) - optimum.shortfall,
                 2 * sqrt(2e-6 * 3600) / 3, 0.002, "objective");
@@ -65,9 +67,10 @@ Test(optimum, for_every_distribution_the_table_is_right_and_no_family_does_bette
         const char *spec = (*kind)->example;
         Survival survival = table_of(spec);
         Optimum optimum;
-        cr_assert(optimum_find(&optimum, &(Objective){&survival, {.price = 3}}, &(Error){0}));
+        cr_assert(optimum_find(&optimum, &(Objective){.survival = &survival, .goal = {.price = 3}},
+                               &(Error){0}));
         Candidate tuned[TUNED_FAMILIES];
-        tune_families(&(Objective){&survival, {.price = 3}}, false, tuned);
+        tune_families(&(Objective){.survival = &survival, .goal = {.price = 3}}, false, tuned);
         const double best = exact_objective(&optimum.policy, spec, 3);
         for (size_t f = 0; f < TUNED_FAMILIES; f++) {
             assert_near(tuned[f].objective, exact_objective(&tuned[f].policy, spec, 3), 2e-4, spec);
@@ -83,15 +86,17 @@ Test(optimum, no_policy_picked_at_random_beats_its_tuned_family)
 {
     Survival survival = table_of("lognormal:median=1m,sigma=2");
     Candidate tuned[TUNED_FAMILIES];
-    tune_families(&(Objective){&survival, {.price = 30}}, false, tuned);
+    tune_families(&(Objective){.survival = &survival, .goal = {.price = 30}}, false, tuned);
     Random random = random_stream(1, STREAM_JITTER, 0);
     for (size_t i = 0; i < 8000; i++) {
         fibretry_policy policy = tuned[i % TUNED_FAMILIES].policy;
         policy.base_ns = llround(1e9 * pow(500, random_unit(&random)));
         policy.cap_ns = llround((double)policy.base_ns * pow(300, random_unit(&random)));
         policy.factor = 1 + pow(0.01, random_unit(&random));
-        cr_assert_geq(objective_score(&(Objective){&survival, {.price = 30}}, &policy).objective,
-                      tuned[i % TUNED_FAMILIES].objective * 0.9999);
+        cr_assert_geq(
+            objective_score(&(Objective){.survival = &survival, .goal = {.price = 30}}, &policy)
+                .objective,
+            tuned[i % TUNED_FAMILIES].objective * 0.9999);
     }
     survival_free(&survival);
 }

@@ -136,3 +136,11 @@ Test(advise, finds_a_leap_between_two_kinds_of_outage)
         "fibsim advise --csv --recovery constant:time=10s --weight 9 --recovery constant:time=1h");
     assert_near(csv_number(csv, EXPONENTIAL, "objective_s"), 30 * 1.1, 1e-4, "objective");
 }
+
+Test(advise, a_family_that_cannot_gain_by_growing_scores_as_the_fixed_interval)
+{
+    const char *csv = shell_ok("fibsim advise --csv --recovery gamma:shape=1e6,scale=1ms");
+    for (size_t row = LINEAR; row <= EXPONENTIAL; row++)
+        assert_near(csv_number(csv, row, "objective_s"), csv_number(csv, FIXED, "objective_s"),
+                    1e-3, "objective");
+}

@@ -2,44 +2,80 @@
 #include "tests/support/specs.h"
 
 #include <criterion/criterion.h>
+#include <math.h>
 #include <string.h>
 
 TestSuite(run, .init = scratch_enter, .fini = scratch_leave);
 
 Test(run, the_default_study_writes_a_whole_report)
 {
-    const char *said = shell_ok("fibsim run");
-    assert_contains(said, "Fibonacci backoff is not the most efficient");
-    assert_contains(said, "fixed:base=10s wins in all 6 scenarios");
+    const char *said = shell_ok("fibsim run | tr '\\n' ' '");
+    assert_contains(said, "Fibonacci intervals do not minimise");
+    assert_contains(said, "as much as “every 10 s” on all 6 kinds of outage");
+    assert_contains(said, "growing intervals win: fixed is 80% above");
+    const char *families = shell_ok("cat results/simulate/families.csv");
+    static const double gaps[][4] = {{0.9, 0.9, 0.8, 0.9},
+                                     {10.1, 4.9, 3.2, 4.9},
+                                     {34.5, 2.6, 6.9, 9.1},
+                                     {79.6, 1.4, 14.9, 18.7}};
+    cr_assert_eq(csv_rows(families), 11 * 4);
+    for (size_t i = 0; i < 16; i++) { /* sigma 1, 1.5, 2 and 2.5 */
+        const double gap = csv_number(families, 8 * (1 + i / 4) + i % 4, "gap_pct");
+        cr_assert(fabs(gap - gaps[i / 4][i % 4]) < 0.11, "gap %zu is %g", i, gap);
+    }
     const char *summary = shell_ok("cat results/simulate/summary.csv");
     assert_contains(summary, "scenario,policy,metric,mean,ci_low,ci_high,exact,p50,p95,p99,gave_up,"
                              "trials\n");
     cr_assert_eq(csv_rows(summary), 6 * 3 * 5);
     cr_assert_str_eq(csv_cell(summary, 15, "scenario"), "uniform:max=10m");
     assert_near(csv_number(summary, 15, "exact"), 1767.306667, 1e-9, "cost");
-    cr_assert_str_eq(shell_ok("grep -c '<img' results/simulate/report.html"), "6\n");
+    cr_assert_str_eq(shell_ok("grep -c '<img' results/simulate/report.html"), "7\n");
     shell_ok("cd results/simulate && for script in *.gp; do cp ${script%%gp}svg before && "
              "rm ${script%%gp}{svg,png} && gnuplot $script 2>&1 && cmp before ${script%%gp}svg && "
              "test -s ${script%%gp}png || exit 1; done");
 }
 
+static const char *said_by(const char *options)
+{
+    return shell_ok("fibsim run --trials 1e4 %s | tr -s ' \\n' ' '", options);
+}
+
 Test(run, the_verdict_follows_the_numbers)
 {
-    assert_contains(shell_ok("fibsim run --trials 1e4 --policy exponential --policy fibonacci "
-                             "--recovery uniform:max=10m"),
-                    "Fibonacci backoff is the most efficient");
-    assert_contains(shell_ok("fibsim run --trials 1e4 --policy fixed --policy linear:cap=1s "
-                             "--recovery uniform:max=10m | tr '\\n' ' '"),
-                    "no policy is clearly ahead");
+    assert_contains(said_by("--recovery uniform:max=2s"), "Fibonacci has the least attempts");
+    const char *tie = said_by("--policy fixed --policy linear:cap=1s --recovery uniform:max=10m");
+    assert_lacks(tie, "soonest");
+    assert_contains(tie, "No policy clearly makes the fewest retries");
+}
+
+Test(run, own_policies_are_told_by_lag_and_marked_on_each_measure)
+{
+    const char *said =
+        said_by("--recovery heroku-incidents --policy fixed:base=23564s,retries=11 --name A "
+                "--policy fibonacci:base=1118s,cap=none,retries=11 --name B");
+    assert_contains(said, "“B” is back soonest");
+    assert_contains(said, "“A” makes the fewest retries");
+    assert_contains(said, " retries B ");
+    assert_contains(said, "fibsim fleet --recovery heroku-incidents --policy fibonacci");
+    assert_lacks(said, "best");
 }
 
 Test(run, giving_up_never_wins)
 {
-    const char *said = shell_ok("fibsim run --trials 1e4 --policy fixed:retries=3 --policy "
-                                "exponential --policy fixed:retries=0 --recovery uniform:max=10m "
-                                "| tr '\\n' ' '");
-    assert_contains(said, "last retry, exponential wins");
-    assert_contains(said, "fixed:retries=0 gives up in 100% of trials");
+    const char *said = said_by("--policy fixed:retries=3 --policy exponential --name A --policy "
+                               "fixed:retries=0 --name B --recovery uniform:max=10m");
+    assert_contains(said, "“B” gives up on 100% of calls, and “A” on none");
+    assert_lacks(said, "soonest");
+}
+
+/* At seed 2 one trial in a million gives up, and at seed 1 none does. */
+Test(run, a_chance_of_giving_up_too_small_to_matter_decides_nothing)
+{
+    static const char study[] = "fibsim run --policy fixed:base=10s,deadline=42m --name A --policy "
+                                "exponential:base=10m --recovery exponential:mean=3m";
+    for (int seed = 1; seed <= 2; seed++)
+        assert_contains(shell_ok("%s --seed %d | tr '\\n' ' '", study, seed),
+                        "“A” is back soonest");
 }
 
 Test(run, heavy_tails_are_named)
@@ -86,6 +122,10 @@ Test(run, bad_input_gets_one_line)
     assert_refused("fibsim run --policy fixed:base=0", 2, "never advances");
     assert_refused("fibsim run --policy list:delays=1/0,deadline=1m", 2, "never advances");
     assert_refused("fibsim run --policy fixed:base=1us,jitter=full", 2, "--force");
+    assert_refused("fibsim run --trials 1e12", 2, "--force");
+    assert_refused(
+        "fibsim run --trials 100 --policy linear:base=1ns --recovery pareto:shape=1.1,min=106751d",
+        2, "--force");
     assert_refused("fibsim run --recovery uniform", 2, "max is missing");
     assert_refused("fibsim run --history absent.csv", 2, "absent.csv");
     shell_ok("test ! -e results");

@@ -82,3 +82,19 @@ Test(recovery, bad_specs_say_what_to_do)
         assert_contains(error.message, cases[i][1]);
     }
 }
+
+/* For a whole shape k, P(T > x) is the chance that a Poisson count of mean x is below k. */
+Test(recovery, a_gamma_of_large_shape_agrees_with_the_poisson_sum)
+{
+    const Recovery gamma = recovery_of("gamma:shape=1000,scale=1s");
+    for (int x = 850; x <= 1200; x += 10) {
+        long double term = expl(-x);
+        long double below = 0;
+        for (int k = 0; k < 1000; k++) {
+            below += term;
+            term *= (long double)x / (k + 1);
+        }
+        assert_near(recovery_probability(&gamma, x, INFINITY), (double)below, 1e-8, "upper");
+        assert_near(recovery_probability(&gamma, 0, x), (double)(1 - below), 1e-8, "lower");
+    }
+}
