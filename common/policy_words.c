@@ -129,6 +129,8 @@ void policy_describe(Policy *policy, int digits)
         add_growth_if_changed(&words, rule, &usual, digits);
     } else {
         add_growth(&words, rule, digits);
+        if (usual.cap_ns < rule->base_ns) /* the default cap is never below the base */
+            usual.cap_ns = rule->base_ns;
     }
     add_changes(&words, rule, &usual, digits);
     snprintf(policy->label, sizeof policy->label, "%s", text_string(&words));

@@ -89,7 +89,7 @@ static size_t telling_byte(const Caption *labels, size_t count, size_t index, si
 static bool repeats_earlier(char *const *labels, size_t index, size_t width)
 {
     for (size_t i = 0; i < index; i++)
-        if (look_alike(labels[i], labels[index], width))
+        if (*labels[i] && look_alike(labels[i], labels[index], width))
             return true;
     return false;
 }
@@ -108,4 +108,11 @@ void labels_tell_apart(char *const *labels, size_t count, size_t width)
             snprintf(labels[i], sizeof(Caption), "%.240s (%u)", plain.text, number);
     }
     free(whole);
+}
+
+void labels_fit(char *const *labels, size_t count, size_t width)
+{
+    labels_tell_apart(labels, count, width);
+    for (size_t i = 0; i < count; i++)
+        memcpy(labels[i], label_fit(labels[i], width).text, sizeof(Caption));
 }

@@ -13,8 +13,11 @@ Caption label_fit(const char *text, size_t width);
 
 /*
  * Rewrites those of the labels that label_fit would make the same at `width` or more, so that they
- * show where they differ; equal ones are numbered. Each has the room of a Caption.
+ * show where they differ; equal ones are numbered, unless empty. Each has the room of a Caption.
  */
 void labels_tell_apart(char *const *labels, size_t count, size_t width);
+
+/* Tells them apart, then cuts each to the width. */
+void labels_fit(char *const *labels, size_t count, size_t width);
 
 #endif

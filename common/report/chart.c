@@ -1,6 +1,7 @@
 #include "common/report/chart.h"
 
 #include "common/array.h"
+#include "common/report/omissions.h"
 #include "common/utf8.h"
 
 #include <math.h>
@@ -12,7 +13,8 @@
 enum { HEADING_HEIGHT = 52, LEGEND_ROW = 22, LEGEND_SAMPLE = 36, LEGEND_GAP = 26, LETTER = 8 };
 
 /* In letters. A row of panels shares its room for titles. */
-enum { WIDEST_LEGEND = 54, WIDEST_TITLE = 100, TITLE_ROOM = 105 };
+enum { WIDEST_LEGEND = 54, TITLE_ROOM = 105, NOTE_ROOM = 96 };
+enum { NOTE_LINES = 6 }; /* as in chart.gp */
 
 /* The share of a fitted axis that is left clear beyond the points. */
 static const double LINEAR_MARGIN = 0.05;
@@ -27,7 +29,7 @@ size_t chart_series(Chart *chart, const char *label, const char *colour, Style s
 {
     if (chart->series_count == MOST_SERIES)
         return MOST_SERIES;
-    chart->series[chart->series_count] = (Series){label_fit(label, WIDEST_LEGEND), colour, style};
+    chart->series[chart->series_count] = (Series){label_fit(label, sizeof(Caption)), colour, style};
     return chart->series_count++;
 }
 
@@ -35,7 +37,7 @@ Panel *chart_panel(Chart *chart, const char *title, ChartAxis x, ChartAxis y)
 {
     chart->panel_count += chart->panel_count < MOST_PANELS;
     Panel *panel = &chart->panels[chart->panel_count - 1];
-    *panel = (Panel){.title = label_fit(title, WIDEST_TITLE), .x = x, .y = y};
+    *panel = (Panel){.title = label_fit(title, sizeof(Caption)), .x = x, .y = y};
     return panel;
 }
 
@@ -51,9 +53,10 @@ void chart_point(Chart *chart, size_t series, double x, double y)
     }
 }
 
-static bool is_drawable(double value, Scale scale)
+void chart_note(Chart *chart, const char *note)
 {
-    return isfinite(value) && (value > 0 || scale < SCALE_LOG);
+    if (chart->panel_count > 0)
+        chart->panels[chart->panel_count - 1].note = label_fit(note, sizeof(Caption));
 }
 
 static ChartAxis fitted_axis(const Chart *chart, size_t index, bool is_x)
@@ -66,8 +69,8 @@ static ChartAxis fitted_axis(const Chart *chart, size_t index, bool is_x)
     axis.high = 0;
     for (size_t i = 0; i < chart->point_count; i++) {
         const ChartPoint *point = &chart->points[i];
-        if (point->panel == index && is_drawable(point->x, panel->x.scale) &&
-            is_drawable(point->y, panel->y.scale)) {
+        if (point->panel == index && scale_can_show(point->x, panel->x.scale) &&
+            scale_can_show(point->y, panel->y.scale)) {
             axis.low = fmin(axis.low, is_x ? point->x : point->y);
             axis.high = fmax(axis.high, is_x ? point->x : point->y);
         }
@@ -83,7 +86,8 @@ static ChartAxis fitted_axis(const Chart *chart, size_t index, bool is_x)
     return axis;
 }
 
-static void write_axis(Chart *chart, size_t index, const char *name, size_t most_tics)
+static void write_axis(Chart *chart, size_t index, const char *name, size_t most_tics,
+                       bool is_empty)
 {
     const ChartAxis axis = fitted_axis(chart, index, name[0] == 'x');
     char variable[32];
@@ -92,7 +96,9 @@ static void write_axis(Chart *chart, size_t index, const char *name, size_t most
 
     snprintf(variable, sizeof variable, "%s_axis[%zu]", name, index + 1);
     char command[256];
-    if (axis.scale == SCALE_LOG) {
+    if (is_empty) {
+        plot_blank_axis(&chart->plot, variable, name);
+    } else if (axis.scale == SCALE_LOG) {
         plot_number_axis(&chart->plot, variable, name, axis.low, axis.high, most_tics);
     } else if (axis.scale == SCALE_LOG_DURATION) {
         plot_duration_axis(&chart->plot, variable, name, axis.low, axis.high, most_tics);
@@ -109,22 +115,53 @@ static void write_axis(Chart *chart, size_t index, const char *name, size_t most
     }
 }
 
+/* Breaks it into lines at spaces. */
+static void write_note(Plot *plot, size_t panel, const char *note, size_t width)
+{
+    for (size_t line = 0; line < NOTE_LINES; line++) {
+        size_t length = strlen(note);
+        for (size_t i = length; line + 1 < NOTE_LINES && i > 0 && utf8_width(note, length) > width;
+             i--)
+            length = note[i] == ' ' ? i : length;
+        Caption text;
+        snprintf(text.text, sizeof text.text, "%.*s", (int)length, note);
+        plot_string_at(plot, "note", panel * NOTE_LINES + line, label_fit(text.text, width).text);
+        note += length + (note[length] == ' ');
+    }
+}
+
+static void fit_labels(Chart *chart, size_t columns)
+{
+    char *labels[MOST_SERIES + MOST_PANELS] = {0};
+    for (size_t i = 0; i < chart->series_count; i++)
+        labels[i] = chart->series[i].label.text;
+    labels_fit(labels, chart->series_count, WIDEST_LEGEND);
+    for (size_t i = 0; i < chart->panel_count; i++)
+        labels[i] = chart->panels[i].title.text;
+    labels_fit(labels, chart->panel_count, TITLE_ROOM / columns);
+}
+
 static void write_panels(Chart *chart, size_t columns)
 {
     Plot *plot = &chart->plot;
     const size_t x_tics = columns > 2 ? 5 : 12 / columns;
     static const char *const arrays[] = {"panel_title", "x_label", "x_axis", "y_label",
-                                         "y_axis",      "mark",    "mark_x"};
+                                         "y_axis",      "mark",    "mark_x", "note_y"};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         plot_array(plot, arrays[i], chart->panel_count);
+    plot_array(plot, "note", chart->panel_count * NOTE_LINES);
     for (size_t i = 0; i < chart->panel_count; i++) {
         const Panel *panel = &chart->panels[i];
-        plot_string_at(plot, "panel_title", i,
-                       label_fit(panel->title.text, TITLE_ROOM / columns).text);
-        plot_string_at(plot, "mark", i, panel->mark ? panel->mark : "");
+        const char *why_empty = omissions_why_empty(chart, i);
+        const bool is_empty = why_empty != NULL;
+        write_note(plot, i, is_empty && !*panel->note.text ? why_empty : panel->note.text,
+                   NOTE_ROOM / columns);
+        plot_number_at(plot, "note_y", i, is_empty ? 0.62 : 0.95);
+        plot_string_at(plot, "panel_title", i, panel->title.text);
+        plot_string_at(plot, "mark", i, panel->mark && !is_empty ? panel->mark : "");
         plot_number_at(plot, "mark_x", i, panel->mark_x);
-        write_axis(chart, i, "x", chart->most_x_tics ? chart->most_x_tics : x_tics);
-        write_axis(chart, i, "y", columns > 2 ? 6 : 9);
+        write_axis(chart, i, "x", chart->most_x_tics ? chart->most_x_tics : x_tics, is_empty);
+        write_axis(chart, i, "y", columns > 2 ? 6 : 9, is_empty);
     }
 }
 
@@ -180,8 +217,8 @@ static void write_points(Chart *chart)
             const ChartPoint *point = &chart->points[i];
             if (point->panel != panel || point->series != series)
                 continue;
-            const bool drawable = is_drawable(point->x, chart->panels[panel].x.scale) &&
-                                  is_drawable(point->y, chart->panels[panel].y.scale);
+            const bool drawable = scale_can_show(point->x, chart->panels[panel].x.scale) &&
+                                  scale_can_show(point->y, chart->panels[panel].y.scale);
             PLOT_ROW(&chart->plot, drawable ? point->x : 1, drawable ? point->y : (double)NAN);
             rows++;
         }
@@ -193,6 +230,10 @@ static void write_points(Chart *chart)
 void chart_finish(Chart *chart, const char *caption)
 {
     static const int row_heights[] = {0, 470, 360, 280}; /* pixels, by number of columns */
+    if (chart->panel_count == 0)
+        chart_panel(chart, "", (ChartAxis){.label = ""}, (ChartAxis){.label = ""});
+    if (chart->series_count == 0)
+        chart_series(chart, "", plot_colour(0), STYLE_LINE);
     size_t columns = chart->columns;
     if (columns == 0)
         columns = chart->panel_count == 2 || chart->panel_count == 4 ? 2 : 3;
@@ -202,6 +243,7 @@ void chart_finish(Chart *chart, const char *caption)
     const int row_height = rows > 2 && columns > 2 ? 240 : row_heights[columns];
 
     Plot *plot = &chart->plot;
+    fit_labels(chart, columns);
     const int top = write_series(chart);
     write_panels(chart, columns);
     write_points(chart);
@@ -213,6 +255,10 @@ void chart_finish(Chart *chart, const char *caption)
     plot_number(plot, "across", (double)columns);
     plot_number(plot, "row_height", row_height);
     plot->height = top + row_height * (int)rows;
-    plot_finish(plot, "chart.gp", caption);
+    Text whole_caption = {0};
+    text_add(&whole_caption, caption);
+    omissions_describe(&whole_caption, chart);
+    plot_finish(plot, "chart.gp", text_string(&whole_caption));
+    text_free(&whole_caption);
     free(chart->points);
 }

@@ -39,7 +39,7 @@ typedef struct {
 } Series;
 
 typedef struct {
-    Caption title;
+    Caption title, note;
     ChartAxis x, y;
     double mark_x; /* a labelled vertical line, unless `mark` is NULL */
     const char *mark;
@@ -72,7 +72,10 @@ Panel *chart_panel(Chart *chart, const char *title, ChartAxis x, ChartAxis y);
 
 void chart_point(Chart *chart, size_t series, double x, double y);
 
-/* Draws it, puts it on the page, and frees it. */
+/* Writes a sentence in the latest panel. An empty panel without one gets a general reason. */
+void chart_note(Chart *chart, const char *note);
+
+/* Draws it, puts it on the page, and frees it. The caption gains what the axes leave out. */
 void chart_finish(Chart *chart, const char *caption);
 
 #endif

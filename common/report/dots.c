@@ -5,13 +5,14 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* In pixels. */
 enum { ROW_HEIGHT = 23, FRAME_HEIGHT = 120, LETTER = 8, LABEL_GAPS = 50, VALUE_GAP = 20 };
 enum { RIGHT_MARGIN = 30 }; /* as in dots.gp */
 
-enum { WIDEST_LABEL = 44, WIDEST_HEADING = 100 }; /* in letters */
+enum { WIDEST_LABEL = 48, WIDEST_HEADING = 100 }; /* in letters */
 
 static Caption value_text(const DotRow *row, Scale scale)
 {
@@ -24,6 +25,59 @@ static Caption value_text(const DotRow *row, Scale scale)
     return text;
 }
 
+/* Rows may share a label only under different headings. */
+static void write_labels(Plot *plot, const DotRow *rows, size_t count, double *widest)
+{
+    Caption *labels = calloc(count + 1, sizeof *labels);
+    char **texts = (char **)calloc(count + 1, sizeof *texts);
+    if (!labels || !texts) {
+        text_fail(&plot->variables);
+        count = 0;
+    }
+    size_t headings = 0;
+    for (size_t i = 0; i < count; i++) {
+        labels[i] = label_fit(rows[i].label, sizeof(Caption));
+        if (!rows[i].colour)
+            texts[headings++] = labels[i].text;
+    }
+    labels_fit(texts, headings, WIDEST_HEADING);
+    for (size_t i = 0; i < count; i++) {
+        size_t members = 0;
+        for (; i < count && rows[i].colour; i++)
+            texts[members++] = labels[i].text;
+        labels_fit(texts, members, WIDEST_LABEL);
+    }
+    for (size_t i = 0; i < count; i++) {
+        plot_string_at(plot, "row_label", i, labels[i].text);
+        if (rows[i].colour)
+            *widest = fmax(*widest, (double)utf8_width(labels[i].text, strlen(labels[i].text)));
+    }
+    free((void *)texts);
+    free(labels);
+}
+
+static bool has_dot(const DotRow *row)
+{
+    return row->colour && isfinite(row->value.mean) && row->value.mean > 0;
+}
+
+static void finish(Plot *plot, const DotRow *rows, size_t count, const char *caption)
+{
+    bool lacks_dot = false, lacks_bar = false;
+    for (size_t i = 0; i < count; i++) {
+        lacks_dot |= rows[i].colour && !has_dot(&rows[i]);
+        lacks_bar |= has_dot(&rows[i]) && (rows[i].value.low <= 0 || isinf(rows[i].value.high));
+    }
+    Text whole = {0};
+    text_format(&whole, "%s%s%s", caption,
+                lacks_dot ? " A value that is zero, infinite (∞) or unknown (–) has no dot." : "",
+                lacks_bar ? " A bar that would reach zero or infinity is left off on that side."
+                          : "");
+    plot->height = FRAME_HEIGHT + ROW_HEIGHT * (int)count;
+    plot_finish(plot, "dots.gp", text_string(&whole));
+    text_free(&whole);
+}
+
 void dots_draw(Plot *plot, const DotRow *rows, size_t count, ChartAxis axis, const char *caption)
 {
     static const char *const arrays[] = {"row_label", "colour", "value_text", "text_x"};
@@ -34,23 +88,19 @@ void dots_draw(Plot *plot, const DotRow *rows, size_t count, ChartAxis axis, con
     double high = 0;
     double widest_label = 0;
     double widest_value = 0;
+    write_labels(plot, rows, count, &widest_label);
     for (size_t i = 0; i < count; i++) {
         const Estimate *value = &rows[i].value;
-        const bool has_dot = rows[i].colour && isfinite(value->mean) && value->mean > 0;
-        const double from = value->low > 0 ? value->low : value->mean;
-        const double to = fmax(value->high, value->mean);
-        const Caption label =
-            label_fit(rows[i].label, rows[i].colour ? WIDEST_LABEL : WIDEST_HEADING);
+        const bool is_drawn = has_dot(&rows[i]);
+        const double from = value->low > 0 ? fmin(value->low, value->mean) : value->mean;
+        const double to = isfinite(value->high) ? fmax(value->high, value->mean) : value->mean;
         const Caption text = value_text(&rows[i], axis.scale);
-        plot_string_at(plot, "row_label", i, label.text);
         plot_string_at(plot, "colour", i, rows[i].colour ? rows[i].colour : "");
         plot_string_at(plot, "value_text", i, text.text);
-        plot_number_at(plot, "text_x", i, has_dot ? to : 0);
-        PLOT_ROW(plot, (double)i + 1, has_dot ? value->mean : (double)NAN, from, to);
-        low = has_dot ? fmin(low, from) : low;
-        high = has_dot ? fmax(high, to) : high;
-        if (rows[i].colour)
-            widest_label = fmax(widest_label, (double)utf8_width(label.text, strlen(label.text)));
+        plot_number_at(plot, "text_x", i, is_drawn ? to : 0);
+        PLOT_ROW(plot, (double)i + 1, is_drawn ? value->mean : (double)NAN, from, to);
+        low = is_drawn ? fmin(low, from) : low;
+        high = is_drawn ? fmax(high, to) : high;
         widest_value = fmax(widest_value, (double)strlen(text.text));
     }
 
@@ -60,10 +110,15 @@ void dots_draw(Plot *plot, const DotRow *rows, size_t count, ChartAxis axis, con
         fmin((LETTER * widest_value + VALUE_GAP) / (PLOT_WIDTH - left - RIGHT_MARGIN), 0.6);
     low /= 1.4;
     high *= pow(fmax(high / low, 2), text_share / (1 - text_share));
-    (axis.scale == SCALE_LOG ? plot_number_axis : plot_duration_axis)(plot, "x_axis", "x", low,
-                                                                      high, 10);
-    plot_string(plot, "x_label", axis.label);
+    if (isinf(low))
+        plot_blank_axis(plot, "x_axis", "x");
+    else if (axis.scale == SCALE_LOG)
+        plot_number_axis(plot, "x_axis", "x", low, high, 10);
+    else
+        plot_duration_axis(plot, "x_axis", "x", low, high, 10);
+    plot_string(plot, "x_label",
+                isinf(low) ? "Nothing to draw: each value is zero, infinite or unknown"
+                           : axis.label);
     plot_number(plot, "left_margin", left);
-    plot->height = FRAME_HEIGHT + ROW_HEIGHT * (int)count;
-    plot_finish(plot, "dots.gp", caption);
+    finish(plot, rows, count, caption);
 }

@@ -44,6 +44,9 @@ void plot_linear_axis(Plot *plot, const char *variable, const char *axis, double
 void plot_clock_axis(Plot *plot, const char *variable, const char *axis, double low_seconds,
                      double high_seconds, size_t most_tics);
 
+/* For a plot with nothing on it, where numbers would mean nothing. */
+void plot_blank_axis(Plot *plot, const char *variable, const char *axis);
+
 /* Starts the next `index` of the data file; `columns` is a comment that names them. */
 void plot_block(Plot *plot, const char *columns);
 

@@ -185,3 +185,10 @@ void plot_clock_axis(Plot *plot, const char *variable, const char *axis, double 
         step = steps[i] >= rough ? steps[i] : step;
     write_linear_axis(plot, variable, axis, low_seconds, high_seconds, step, show_tic_clock);
 }
+
+void plot_blank_axis(Plot *plot, const char *variable, const char *axis)
+{
+    char command[64];
+    snprintf(command, sizeof command, "set %srange [-2:-1]; set %stics ('' -2)", axis, axis);
+    plot_string(plot, variable, command);
+}

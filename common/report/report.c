@@ -3,6 +3,7 @@
 #include "common/cli/terminal.h"
 #include "common/quote.h"
 #include "common/report/assets.h"
+#include "common/utf8.h"
 #include "common/version.h"
 
 #include <string.h>
@@ -84,17 +85,60 @@ void report_paragraphs(Report *report, const char *paragraphs)
     text_free(&line);
 }
 
+/* The columns that a cell needs. Words wrap, and very long ones break; a number does neither. */
+static size_t least_width(const char *cell, bool is_number)
+{
+    enum { LONGEST_WORD = 16, MOST_LINES = 4, WIDEST_TEXT = 28 };
+    const size_t whole = utf8_width(cell, strlen(cell));
+    size_t width = whole / MOST_LINES < WIDEST_TEXT ? whole / MOST_LINES : WIDEST_TEXT;
+    for (; *cell; cell += strspn(cell, " ")) {
+        const size_t length = strcspn(cell, " "), letters = utf8_width(cell, length);
+        const size_t word = letters < LONGEST_WORD ? letters : LONGEST_WORD;
+        width = word > width ? word : width;
+        cell += length;
+    }
+    return is_number ? whole : width;
+}
+
+static size_t column_width(const Table *table, size_t column)
+{
+    size_t widest = 0;
+    for (size_t row = 0; row < table_rows(table); row++) {
+        const size_t width = least_width(table_cell(table, row, column),
+                                         row > 0 && (table->right_aligned >> column & 1));
+        widest = width > widest ? width : widest;
+    }
+    return widest;
+}
+
+static void add_cell(Text *page, const Table *table, size_t row, size_t column)
+{
+    const char *tag = row == 0 ? "th" : "td";
+    text_format(page, "<%s%s", tag, table->right_aligned >> column & 1 ? " class=\"number\"" : "");
+    if (row == 0) {
+        text_format(page, " style=\"min-width: %zuch\">", column_width(table, column) * 7 / 8);
+    } else {
+        text_add(page, " data-column=\"");
+        quote_html(page, table_cell(table, 0, column));
+        text_add(page, "\">");
+    }
+    quote_html(page, table_cell(table, row, column));
+    text_format(page, "</%s>\n", tag);
+}
+
 void report_table(Report *report, const Table *table)
 {
+    enum { PADDING = 2 };
+    size_t letters = 0; /* report.css stacks the cells of a table that has less room than this */
+    for (size_t column = 0; column < table->columns; column++)
+        letters += column_width(table, column) + PADDING;
     Text *page = &report->page;
-    text_add(page, "<div class=\"table\"><table>\n");
+    text_format(page, "<div class=\"table\" style=\"--letters: %zu\"><table>\n", letters);
     for (size_t row = 0; row < table_rows(table); row++) {
         /* An empty first cell continues the group above. */
         text_add(page, *table_cell(table, row, 0) ? "<tr class=\"group\">\n" : "<tr>\n");
         for (size_t column = 0; column < table->columns; column++)
-            add_element(page, row == 0 ? "th" : "td",
-                        table->right_aligned >> column & 1 ? " class=\"number\"" : "",
-                        table_cell(table, row, column));
+            add_cell(page, table, row, column);
         text_add(page, "</tr>\n");
     }
     text_add(page, "</table></div>\n");
@@ -119,11 +163,11 @@ void report_figure(Report *report, const Text *svg, const char *description, con
 {
     /* As an <img>, each plot keeps its SVG ids to itself. */
     Text *page = &report->page;
-    text_add(page, "<figure>\n<img alt=\"");
+    text_add(page, "<figure>\n<div class=\"plot\"><img alt=\"");
     quote_html(page, description);
     text_add(page, "\" src=\"data:image/svg+xml;base64,");
     add_base64(page, svg);
-    text_add(page, "\">\n");
+    text_add(page, "\"></div>\n");
     add_element(page, "figcaption", "", caption);
     text_add(page, "</figure>\n");
 }

@@ -48,6 +48,10 @@ do for [p = 1:|panel_title|] {
             dashtype 2 linecolor rgb faint
         set label mark[p] at first mark_x[p], graph 0 offset 0.5, 0.7 font ",11" textcolor rgb faint
     }
+    do for [l = 1:6] {
+        set label note[6 * (p - 1) + l] at graph 0.5, note_y[p] offset 0, 0.9 * (1 - l) \
+            center front font ",11" textcolor rgb ink
+    }
     block = (p - 1) * |legend| - 1
     plot for [s = 1:|legend|] data index block + s using 1:(look[s] == 0 ? $2 : NaN) \
             with filledcurves closed fillstyle transparent solid 0.2 noborder \

@@ -14,8 +14,8 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
 
 static void illustrate(const void *subject, const Findings *findings, Report *report)
 {
-    findings_add_results(findings, report);
     history_illustrate(subject, report);
+    findings_add_results(findings, report);
 }
 
 static bool examine(Request *request, const char *path, Error *error)
@@ -23,7 +23,9 @@ static bool examine(Request *request, const char *path, Error *error)
     History history;
     if (!history_read(&history, path, &request->history_options, error))
         return false;
-    FittedHistory fitted = {.path = path, .history = &history};
+    request_note_input(request, "history", path);
+    FittedHistory fitted = {
+        .path = path, .inputs = text_string(&request->inputs), .history = &history};
     if (request->csv)
         history_note(path, &history);
     else

@@ -16,8 +16,7 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
 
 static void illustrate(const void *comparison, const Findings *findings, Report *report)
 {
-    findings_add_results(findings, report);
-    libraries_illustrate(comparison, report);
+    libraries_illustrate(comparison, findings, report);
 }
 
 static bool add_presets(Request *request, Error *error)

@@ -71,6 +71,13 @@ static bool can_be_read_again(const char *path)
            S_ISREG(status.st_mode);
 }
 
+void request_note_input(Request *request, const char *option, const char *value)
+{
+    const bool is_lost = strcmp(option, "history") == 0 && !can_be_read_again(value);
+    text_format(&request->inputs, " --%s%c", option, strncmp(value, "--", 2) == 0 ? '=' : ' ');
+    quote_shell(&request->inputs, is_lost ? "FILE" : value);
+}
+
 static bool is_named(const char *word, const char *name)
 {
     return strncmp(word, "--", 2) == 0 &&
@@ -78,24 +85,22 @@ static bool is_named(const char *word, const char *name)
 }
 
 /* Call it before options_parse reorders the words. */
-static void note_inputs(Text *out, const Option *history_options, size_t count, int argc,
+static void note_inputs(Request *request, const Option *history_options, size_t count, int argc,
                         char *const *argv)
 {
     bool follows_policy = false;
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
-        const char *word = argv[i], *equals = strchr(word, '=');
-        const bool is_history = is_named(word, "history");
-        bool is_input = is_history || is_named(word, "recovery");
-        follows_policy = !is_input && (follows_policy || is_named(word, "policy"));
-        is_input |= is_named(word, "name") && !follows_policy;
+        const char *word = argv[i], *equals = strchr(word, '='), *option = NULL;
+        if (is_named(word, "history") || is_named(word, "recovery"))
+            option = is_named(word, "history") ? "history" : "recovery";
+        follows_policy = !option && (follows_policy || is_named(word, "policy"));
+        if (is_named(word, "name") && !follows_policy)
+            option = "name";
         for (size_t k = 0; k < count; k++)
-            is_input |= is_named(word, history_options[k].name);
-        if (!is_input || (!equals && i + 1 == argc))
-            continue;
-        const char *value = equals ? equals + 1 : argv[++i];
-        text_format(out, " %.*s%c", (int)strcspn(word, "="), word,
-                    strncmp(value, "--", 2) == 0 ? '=' : ' ');
-        quote_shell(out, is_history && !can_be_read_again(value) ? "FILE" : value);
+            if (is_named(word, history_options[k].name))
+                option = history_options[k].name;
+        if (option && (equals || i + 1 < argc))
+            request_note_input(request, option, equals ? equals + 1 : argv[++i]);
     }
 }
 
@@ -152,8 +157,7 @@ bool request_parse(Request *request, CommandLine *line, unsigned groups, int arg
     if (groups & (WITH_RECOVERIES | WITH_HISTORY_OPTIONS))
         history_options_add(line, &request->history_options);
     if (line->option_count <= MOST_OPTIONS)
-        note_inputs(&request->inputs, line->options + others, line->option_count - others, argc,
-                    argv);
+        note_inputs(request, line->options + others, line->option_count - others, argc, argv);
 
     request->seed = 1;
     request->trials = 1000000;

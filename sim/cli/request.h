@@ -44,6 +44,9 @@ enum {
 bool request_parse(Request *request, CommandLine *line, unsigned groups, int argc, char **argv,
                    Error *error);
 
+/* Adds an option, named without its dashes, to `inputs`. */
+void request_note_input(Request *request, const char *option, const char *value);
+
 bool request_add_policy(Request *request, const char *spec, Error *error);
 
 /* Each list ends with NULL, and applies only if the user gave none of its kind. */

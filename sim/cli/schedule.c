@@ -6,9 +6,14 @@
 #include "sim/cli/request.h"
 #include "sim/model/walk.h"
 
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 enum { DEFAULT_COUNT = 20 };
+
+/* Clients that are followed to their deadline, and the retries that they may make together. */
+enum { MOST_CLIENTS = 10000, FEWEST_CLIENTS = 100, MOST_STEPS = 10000000 };
 
 static void add_time(Table *table, bool csv, double ns)
 {
@@ -39,25 +44,84 @@ static fibretry_decision list_retries(Table *table, const fibretry_policy *polic
     }
 }
 
-static void print_schedule(const Policy *policy, uint64_t count, bool csv)
+/* Fills `retries` with what each client makes, and returns how many there was time for. */
+static size_t follow_clients(const fibretry_policy *policy, double *retries)
+{
+    size_t clients = 0;
+    for (size_t steps = 0; clients < MOST_CLIENTS; clients++) {
+        fibretry_backoff backoff;
+        (void)fibretry_backoff_init(&backoff, policy, clients);
+        Walk walk = walk_start(policy, DELAYS_NOMINAL);
+        walk.backoff = &backoff;
+        for (retries[clients] = 0; walk_next(&walk) == FIBRETRY_RETRY; retries[clients]++)
+            if (++steps > MOST_STEPS)
+                return clients;
+    }
+    return clients;
+}
+
+/* Jitter changes how many retries fit before a deadline, so the nominal count is not a client's. */
+static void describe_real_clients(Text *out, const fibretry_policy *policy)
+{
+    static double retries[MOST_CLIENTS];
+    const size_t clients = follow_clients(policy, retries);
+    if (clients < FEWEST_CLIENTS) {
+        const double rough =
+            walk_retries_within(policy, (double)policy->deadline_ns / NS_PER_SECOND);
+        text_format(out, "With jitter, a real client makes roughly %s retries before it gives up.",
+                    show_number(round(rough)).text);
+        return;
+    }
+    gsl_sort(retries, 1, clients);
+    const double mean = gsl_stats_mean(retries, 1, clients);
+    const double low = retries[clients / 20], high = retries[clients - 1 - clients / 20];
+    const double shown = mean < 9.95 ? round(mean * 10) / 10 : round(mean);
+    text_format(out, "With jitter, a real client makes %s%s %s before it gives up",
+                retries[0] < retries[clients - 1] ? "about " : "", show_number(shown).text,
+                shown == 1 ? "retry" : "retries");
+    if (low < high)
+        text_format(out, "; nine in ten make %s to %s", show_number(low).text,
+                    show_number(high).text);
+    text_add(out, ".");
+}
+
+static void describe_ending(Text *out, const fibretry_policy *policy, fibretry_decision ending)
 {
     static const char *const endings[] = {
         [FIBRETRY_RETRY] = "It goes on; --count shows more.",
         [FIBRETRY_OUT_OF_RETRIES] = "Then it gives up, with no retries left.",
         [FIBRETRY_PAST_DEADLINE] = "Then it gives up, as the next retry would pass the deadline.",
     };
+    const bool varies = policy_is_random(policy) && policy->deadline_ns != FIBRETRY_NEVER &&
+                        !(policy_stalls(policy) && policy->retries == FIBRETRY_UNLIMITED);
+    if (varies) {
+        describe_real_clients(out, policy);
+        text_add(out, "\n");
+    }
+    if (!varies || ending == FIBRETRY_RETRY)
+        text_add(out, varies ? "The table goes on; --count shows more." : endings[ending]);
+    else if (policy->jitter == FIBRETRY_JITTER_DECORRELATED)
+        text_add(out, "The table lists every retry that the shortest delays would allow.");
+    else
+        text_add(out, "The table ends where it would give up without jitter.");
+}
+
+static void print_schedule(const Policy *policy, uint64_t count, bool csv)
+{
     Table table = table_make(csv ? "retry,delay_s,min_s,max_s,at_s"
                                  : ">Retry,>Delay,>Shortest,>Longest,>Time");
     const fibretry_decision ending = list_retries(&table, &policy->rule, count, csv);
     if (csv) {
         terminal_csv(&table);
     } else {
-        Text spec = {0};
+        Text spec = {0}, words = {0};
         policy_spell(&spec, &policy->rule);
+        describe_ending(&words, &policy->rule, ending);
         terminal_heading(text_string(&spec));
         terminal_table(&table);
-        terminal_paragraphs(endings[ending]);
+        terminal_paragraphs(text_string(&words));
         text_free(&spec);
+        text_free(&words);
     }
     table_free(&table);
 }

@@ -4,6 +4,7 @@
 #include "common/report/chart.h"
 #include "common/units.h"
 #include "sim/history/remarks.h"
+#include "sim/report/labels.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -18,7 +19,7 @@ static double quantile(const History *history, double share)
 static void fill_tables(const History *history, Findings *findings)
 {
     findings->main = table_make("rows,used,skipped,median_s,mean_s,p95_s,max_s,resolution_s");
-    findings->overview = table_make(">rows,>used,>skipped,>median,>mean,>p95,>longest,>resolution");
+    findings->overview = table_make(">Rows,>Used,>Skipped,>Median,>Mean,>p95,>Longest,>Resolution");
     const size_t counts[] = {history->rows, history->count, history->rows - history->count};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         table_integer(&findings->main, counts[i]);
@@ -33,11 +34,42 @@ static void fill_tables(const History *history, Findings *findings)
     }
 }
 
+static void add_verdict(Text *out, const FittedHistory *fitted)
+{
+    const History *history = fitted->history;
+    const Label median = show_duration(quantile(history, 0.5));
+    if (history->count == 1)
+        text_add(out, "The one outage in ");
+    else
+        text_format(out, "The %s outages in ", show_number((double)history->count).text);
+    label_add(out, label_of_file(fitted->path, 0).text);
+    if (quantile(history, 0) == quantile(history, 1))
+        text_format(out, " lasted %s%s.", median.text, history->count > 1 ? " each" : "");
+    else
+        text_format(out, " typically lasted %s, and the longest %s.", median.text,
+                    show_duration(quantile(history, 1)).text);
+    if (history->count < ENOUGH_TO_RANK)
+        text_add(out, " That is too few to tell how long outages can get.");
+    else if (fitted->fit_count > 0)
+        text_format(out, " One in 20 took %s or more, and the closest fit is the %s distribution.",
+                    show_duration(quantile(history, 0.95)).text, fit_family(&fitted->fits[0]));
+
+    Text giants = {0};
+    if (remark_on_giants(&giants, history))
+        text_add(out, " Much of the downtime is in the very longest, so check that it is real.");
+    else if (history->count < history->rows)
+        text_format(out, " This leaves out %s of the %s rows.",
+                    show_number((double)(history->rows - history->count)).text,
+                    show_number((double)history->rows).text);
+    text_add(out, "\n");
+    text_free(&giants);
+}
+
 static void describe_reading(Text *out, const FittedHistory *fitted)
 {
     const History *history = fitted->history;
     text_format(out, "Read %zu outage%s from ", history->count, history->count == 1 ? "" : "s");
-    quote_plain(out, history_name(fitted->path));
+    label_add(out, label_of_file(fitted->path, 0).text);
     text_add(out, " as ");
     quote_plain(out, text_string(&history->method));
     text_add(out, ".\n");
@@ -56,7 +88,7 @@ static void describe_fits(Text *out, const FittedHistory *fitted)
 {
     if (fitted->fit_count == 0)
         return;
-    text_add(out, "Maximum-likelihood fits, the best first, as --recovery takes them:\n");
+    text_add(out, "Maximum-likelihood fits, the closest first, as --recovery takes them:\n");
     for (size_t i = 0; i < fitted->fit_count; i++) {
         const Fit *fit = &fitted->fits[i];
         Text spec = {0};
@@ -73,8 +105,11 @@ void history_findings(const FittedHistory *fitted, Findings *findings)
 {
     findings->title = "Outage history";
     fill_tables(fitted->history, findings);
-    describe_reading(&findings->verdict, fitted);
-    describe_fits(&findings->verdict, fitted);
+    add_verdict(&findings->verdict, fitted);
+    describe_reading(&findings->details, fitted);
+    describe_fits(&findings->details, fitted);
+    text_format(&findings->details,
+                "To find a retry policy for these outages:\n  fibsim advise%s\n", fitted->inputs);
 }
 
 static void save_fits(const FittedHistory *fitted, Report *report)

@@ -8,6 +8,7 @@
 
 typedef struct {
     const char *path;
+    const char *inputs; /* the options that read it again, for a suggested command */
     const History *history;
     Fit fits[FIT_FAMILIES];
     size_t fit_count;

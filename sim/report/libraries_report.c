@@ -40,8 +40,9 @@ static void add_rows(const Comparison *comparison, size_t scenario, Findings *fi
         table_number(&findings->main, evaluation_mean(score, METRIC_RETRIES));
         table_number(&findings->main, evaluation_mean(score, METRIC_LAG));
 
-        table_text(&findings->overview, rank == 0 ? label_fit(name, 30).text : "");
-        table_text(&findings->overview, label_fit(policy->spec, 40).text);
+        table_text(&findings->overview,
+                   rank == 0 ? label_fit(comparison->scenarios[scenario].label, 40).text : "");
+        table_text(&findings->overview, label_fit(policy->label, 48).text);
         table_text(&findings->overview, isinf(longest) ? "for ever" : show_duration(longest).text);
         table_text(&findings->overview, show_share(evaluation_gave_up(score)).text);
         table_text(&findings->overview, show_number(evaluation_mean(score, METRIC_RETRIES)).text);
@@ -49,68 +50,150 @@ static void add_rows(const Comparison *comparison, size_t scenario, Findings *fi
     }
 }
 
-static void add_example(Text *out, const Comparison *comparison, size_t scenario, size_t policy)
+/* The user's policies come before the presets. */
+static size_t own_count(const Comparison *comparison)
 {
-    const Evaluation *score = comparison_score(comparison, scenario, policy);
-    label_add(out, comparison->policies[policy].spec);
-    text_format(out, " (%s after recovery, with %s retries)",
-                show_duration(evaluation_mean(score, METRIC_LAG)).text,
-                show_number(evaluation_mean(score, METRIC_RETRIES)).text);
+    size_t presets = 0;
+    while (fibretry_preset_at(presets))
+        presets++;
+    return comparison->policy_count - presets;
 }
 
-static void add_verdict(const Comparison *comparison, size_t scenario, Text *out)
+static bool outlasts(const Evaluation *score)
 {
-    size_t order[MOST_POLICIES];
-    comparison_rank(comparison, scenario, METRIC_LAG, order);
-    size_t never = 0;
-    size_t mostly = 0;
-    for (size_t p = 0; p < comparison->policy_count; p++) {
-        never += comparison_score(comparison, scenario, p)->sampled.gave_up == 0;
-        mostly += comparison_score(comparison, scenario, p)->sampled.gave_up > 0.5;
+    return evaluation_gave_up(score) < GIVING_UP_THAT_MATTERS;
+}
+
+/* How the presets fare in one scenario. */
+typedef struct {
+    size_t count, quitters, stayers;
+    size_t quickest, slowest; /* of the stayers, by lag; both 0 if none has a known lag */
+    double giving_up;         /* summed over the presets */
+} Tally;
+
+static Tally tally_of(const Comparison *comparison, size_t scenario)
+{
+    Tally tally = {0};
+    double shortest = HUGE_VAL, longest = -1;
+    for (size_t p = own_count(comparison); p < comparison->policy_count; p++) {
+        const Evaluation *score = comparison_score(comparison, scenario, p);
+        const double lag = evaluation_mean(score, METRIC_LAG);
+        tally.count++;
+        tally.giving_up += evaluation_gave_up(score);
+        tally.quitters += evaluation_gave_up(score) > 0.5;
+        if (!outlasts(score))
+            continue;
+        tally.stayers++;
+        tally.quickest = lag < shortest ? p : tally.quickest;
+        tally.slowest = lag > longest ? p : tally.slowest;
+        shortest = fmin(shortest, lag);
+        longest = fmax(longest, lag);
     }
+    if (!(shortest < longest))
+        tally.quickest = tally.slowest = 0;
+    return tally;
+}
+
+/* The scenario on which the presets give up most. It leads the report. */
+static size_t hardest_scenario(const Comparison *comparison)
+{
+    size_t hardest = 0;
+    for (size_t s = 1; s < comparison->scenario_count; s++)
+        if (tally_of(comparison, s).giving_up > tally_of(comparison, hardest).giving_up)
+            hardest = s;
+    return hardest;
+}
+
+static void add_lag(Text *out, const Comparison *comparison, size_t scenario, size_t policy)
+{
+    const Evaluation *score = comparison_score(comparison, scenario, policy);
+    const double retries = evaluation_mean(score, METRIC_RETRIES);
+    text_add(out, show_duration(evaluation_mean(score, METRIC_LAG)).text);
+    if (isfinite(retries))
+        text_format(out, ", with %s %s", show_number(retries).text,
+                    retries == 1 ? "retry" : "retries");
+}
+
+static void describe_presets(Text *out, const Comparison *comparison, size_t scenario)
+{
+    const Tally tally = tally_of(comparison, scenario);
     text_add(out, "On ");
-    label_add(out, comparison->scenarios[scenario].name);
-    text_format(out, ", %zu of the %zu policies give up on most outages, and %zu in no trial.",
-                mostly, comparison->policy_count, never);
-    if (never > 1) {
-        text_add(out, " Of the latter, the quickest is ");
-        add_example(out, comparison, scenario, order[0]);
-        text_add(out, " and the slowest is ");
-        add_example(out, comparison, scenario, order[never - 1]);
-        text_add(out, ".");
+    label_add(out, comparison->scenarios[scenario].label);
+    if (tally.quitters == 0)
+        text_format(out, ", all %zu library defaults usually last until the service is back.",
+                    tally.count);
+    else
+        text_format(out,
+                    ", %zu of %zu library defaults usually give%s up before the service is back.",
+                    tally.quitters, tally.count, tally.quitters == 1 ? "s" : "");
+    if (tally.quickest == tally.slowest)
+        return;
+    text_format(out, " Of the %zu that keep trying, ", tally.stayers);
+    label_add(out, comparison->policies[tally.quickest].label);
+    text_add(out, " notices the recovery soonest (after ");
+    add_lag(out, comparison, scenario, tally.quickest);
+    text_add(out, ") and ");
+    label_add(out, comparison->policies[tally.slowest].label);
+    text_add(out, " last (");
+    add_lag(out, comparison, scenario, tally.slowest);
+    text_add(out, ").");
+}
+
+static void describe_own(Text *out, const Comparison *comparison, size_t scenario, size_t policy)
+{
+    const Evaluation *score = comparison_score(comparison, scenario, policy);
+    text_add(out, own_count(comparison) > 1 ? " Your first policy, \"" : " Your policy, \"");
+    label_add(out, comparison->policies[policy].label);
+    if (outlasts(score))
+        text_add(out, "\", keeps trying");
+    else
+        text_format(out, "\", gives up on %s of the outages",
+                    show_share(evaluation_gave_up(score)).text);
+    if (isfinite(evaluation_mean(score, METRIC_LAG))) {
+        text_add(out, outlasts(score) ? " and notices after " : " and otherwise notices after ");
+        add_lag(out, comparison, scenario, policy);
     }
-    text_add(out, "\n");
+    text_add(out, ".");
 }
 
 void libraries_findings(const Comparison *comparison, Findings *findings)
 {
     findings->title = "How real libraries' defaults fare";
     findings->main = table_make("scenario,policy,keeps_trying_s,gave_up,retries,lag_s");
-    findings->overview = table_make("Recovery,Policy,>Tries for,>Gives up,>Retries,>Lag");
+    findings->overview = table_make("Outages,Policy,>Tries for,>Gives up,>Retries,>Lag");
+    const size_t hardest = hardest_scenario(comparison);
     for (size_t s = 0; s < comparison->scenario_count; s++) {
+        Text *out = s == hardest ? &findings->verdict : &findings->details;
         add_rows(comparison, s, findings);
-        add_verdict(comparison, s, &findings->verdict);
+        describe_presets(out, comparison, s);
+        if (own_count(comparison) > 0)
+            describe_own(out, comparison, s, 0);
+        text_add(out, "\n");
     }
-    text_add(&findings->verdict,
-             "Policies are ranked by how often they give up, then by lag. Retries and lag cover "
-             "only the outages that a policy outlasts. Many of these defaults are meant for one "
-             "failed request, not for an outage.\n");
+    text_format(
+        &findings->details,
+        "Policies are ranked by how often they give up, then by lag: the mean time from the "
+        "recovery to the next retry. One that gives up on under %s of outages counts as keeping "
+        "on. Retries and lag cover only the outages that a policy outlasts. \"Tries for\" is "
+        "the latest that a last retry can come, with every delay at the top of its jitter.\n"
+        "Many of these defaults are meant for one failed request, not for an outage.\n",
+        show_share(GIVING_UP_THAT_MATTERS).text);
 }
 
 static void draw_lag(const Comparison *comparison, size_t scenario, Report *report)
 {
     size_t order[MOST_POLICIES];
     comparison_rank(comparison, scenario, METRIC_LAG, order);
-    DotRow rows[MOST_POLICIES + 2];
+    DotRow rows[2 * MOST_POLICIES];
     Caption notes[MOST_POLICIES];
     size_t count = 0;
     int group = -1;
     for (size_t rank = 0; rank < comparison->policy_count; rank++) {
         const Policy *policy = &comparison->policies[order[rank]];
         const Evaluation *score = comparison_score(comparison, scenario, order[rank]);
-        const bool gives_up = score->sampled.gave_up > 0;
+        const bool gives_up = !outlasts(score);
         if (group != gives_up)
-            rows[count++] = (DotRow){.label = gives_up ? "Give up" : "Outlast the outage"};
+            rows[count++] = (DotRow){.label = gives_up ? "Give up" : "Keep trying"};
         group = gives_up;
         if (gives_up)
             snprintf(notes[rank].text, sizeof notes->text, "(gives up %s)",
@@ -119,27 +202,33 @@ static void draw_lag(const Comparison *comparison, size_t scenario, Report *repo
             snprintf(notes[rank].text, sizeof notes->text, "(%s retries)",
                      show_number(evaluation_mean(score, METRIC_RETRIES)).text);
         const double lag = evaluation_mean(score, METRIC_LAG);
-        rows[count++] = (DotRow){policy->spec, colour_of_family(policy->rule.family),
+        rows[count++] = (DotRow){policy->label, colour_of_family(policy->rule.family),
                                  (Estimate){lag, lag, lag}, notes[rank].text};
     }
     char name[32];
     char title[sizeof(Caption) + 32];
     snprintf(name, sizeof name, "lag-%zu", scenario + 1);
     snprintf(title, sizeof title, "Lag after recovery on %s",
-             label_fit(comparison->scenarios[scenario].name, 40).text);
+             label_fit(comparison->scenarios[scenario].label, 50).text);
     Plot plot = plot_begin(report, name, title);
     dots_draw(&plot, rows, count, (ChartAxis){.label = "Mean lag", .scale = SCALE_LOG_DURATION},
               "How long a client stays down after the service is back. Colours are families: "
-              "green is exponential, orange Fibonacci, blue fixed and black a list.");
+              "green is exponential, orange Fibonacci, blue fixed, pink linear and black a list.");
 }
 
-void libraries_illustrate(const Comparison *comparison, Report *report)
+void libraries_illustrate(const Comparison *comparison, const Findings *findings, Report *report)
 {
-    report_paragraphs(report, "\"Tries for\" is the latest that a last retry can come, with every "
-                              "delay at the top of its jitter.");
-    report_heading(report, "Plots");
+    const size_t hardest = hardest_scenario(comparison);
+    draw_lag(comparison, hardest, report);
+    findings_add_results(findings, report);
+    if (comparison->scenario_count > 1)
+        report_heading(report, "Other outages");
     for (size_t s = 0; s < comparison->scenario_count && s < MOST_PLOTTED_SCENARIOS; s++)
-        draw_lag(comparison, s, report);
+        if (s != hardest)
+            draw_lag(comparison, s, report);
+    if (comparison->scenario_count >
+        MOST_PLOTTED_SCENARIOS + (hardest >= MOST_PLOTTED_SCENARIOS ? 1U : 0U))
+        report_paragraphs(report, "The rest are in the table only.");
 
     Table presets = presets_table();
     report_heading(report, "The presets");

@@ -8,6 +8,6 @@
 Table presets_table(void);
 
 void libraries_findings(const Comparison *comparison, Findings *findings);
-void libraries_illustrate(const Comparison *comparison, Report *report);
+void libraries_illustrate(const Comparison *comparison, const Findings *findings, Report *report);
 
 #endif

@@ -43,3 +43,20 @@ Test(libraries, every_preset_is_listed_with_a_spec_that_means_the_same)
                          shell_ok("fibsim schedule --csv %s", csv_cell(csv, row, "policy")));
     assert_refused("fibsim schedule kublet", 2, "did you mean kubelet?");
 }
+
+/* On average, e draws from [0, 1] first sum to over 1, so e - 1 = 1.72 retries fit the deadline. */
+Test(libraries, a_schedule_says_how_many_retries_jitter_fits_before_a_deadline)
+{
+    const char *out = shell_ok("fibsim schedule fixed:jitter=full,deadline=1s");
+    assert_contains(out, "about 1.7 retries");
+    assert_lacks(out, "Then it gives up");
+    assert_contains(shell_ok("fibsim schedule fixed:base=2ms,jitter=full,deadline=1h"),
+                    "roughly 3,600,000 retries");
+}
+
+Test(libraries, the_verdict_counts_by_exact_values_whatever_the_sample)
+{
+    assert_contains(shell_ok("fibsim libraries --trials 1 --recovery github-incidents --policy "
+                             "fixed:base=10s,retries=3 --name ours | tr '\\n' ' '"),
+                    "On GitHub's incidents, 7 of 15 library defaults usually give up");
+}

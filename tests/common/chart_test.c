@@ -1,0 +1,75 @@
+#include "common/report/dots.h"
+#include "tests/support/shell.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+
+TestSuite(chart, .init = scratch_enter, .fini = scratch_leave);
+
+static const ChartAxis LOG = {.label = "", .scale = SCALE_LOG};
+static const char LONG_A[] =
+    "a very long name for the first service in region east of the big cluster at night";
+static const char LONG_B[] =
+    "a very long name for the first service in region west of the big cluster at night";
+
+static Report begin(void)
+{
+    Report report;
+    Error error = {0};
+    cr_assert(report_open(&report, "work/out", "table.csv", &error));
+    return report;
+}
+
+static void publish(Report *report)
+{
+    Error error = {0};
+    cr_assert(report_publish(report, "", &error), "%s", error.message);
+    report_close(report);
+}
+
+Test(chart, says_what_it_cannot_show)
+{
+    Report report = begin();
+    static Chart chart;
+    chart_begin(&chart, &report, "c", "");
+    chart_series(&chart, LONG_A, plot_colour(0), STYLE_DOT);
+    chart_series(&chart, LONG_B, plot_colour(1), STYLE_DOT);
+    const struct {
+        const char *title;
+        double first, second;
+    } panels[] = {{"whole", 1, 10},
+                  {"cut", 1, 11},
+                  {"zero", 1, 0},
+                  {"empty", HUGE_VAL, HUGE_VAL},
+                  {"noted", NAN, NAN}};
+    for (size_t i = 0; i < COUNT_OF(panels); i++) {
+        chart_panel(&chart, panels[i].title, LOG, (ChartAxis){"", SCALE_LOG, 1, 10});
+        chart_point(&chart, 0, 1, panels[i].first);
+        chart_point(&chart, 1, 2, panels[i].second);
+    }
+    chart_note(&chart, "Every client gave up.");
+    chart_finish(&chart, "");
+    publish(&report);
+
+    const char *caption = shell_ok("grep figcaption out/report.html");
+    assert_contains(caption, "above the top of the axis in &quot;cut&quot;.");
+    assert_contains(caption, "are left out in &quot;zero&quot;.");
+    assert_lacks(caption, "whole");
+    static const char *const drawn[] = {"infinite.", "Every client gave up.", "east", "west"};
+    for (size_t i = 0; i < COUNT_OF(drawn); i++)
+        assert_contains(shell_ok("cat out/c.svg"), drawn[i]);
+}
+
+Test(chart, dots_keep_labels_apart_and_explain_a_missing_dot)
+{
+    Report report = begin();
+    const DotRow rows[] = {{LONG_A, "#000000", {0, 0, 0}, NULL},
+                           {LONG_B, "#000000", {HUGE_VAL, NAN, NAN}, NULL}};
+    Plot plot = plot_begin(&report, "d", "");
+    dots_draw(&plot, rows, COUNT_OF(rows), LOG, "");
+    publish(&report);
+    assert_contains(shell_ok("grep figcaption out/report.html"), "has no dot");
+    static const char *const drawn[] = {"Nothing to draw", "east", "west"};
+    for (size_t i = 0; i < COUNT_OF(drawn); i++)
+        assert_contains(shell_ok("cat out/d.svg"), drawn[i]);
+}
