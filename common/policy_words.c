@@ -106,7 +106,8 @@ static const char *preset_of(const char *spec)
 static void add_growth_if_changed(Text *out, const fibretry_policy *rule,
                                   const fibretry_policy *usual, int digits)
 {
-    Text own = {0}, usual_words = {0};
+    Text own = {0};
+    Text usual_words = {0};
     add_growth(&own, rule, digits);
     add_growth(&usual_words, usual, digits);
     if (strcmp(text_string(&own), text_string(&usual_words)) != 0)

@@ -57,8 +57,10 @@ static size_t start_of_part(const char *text, size_t at, size_t reach)
 static Caption around(const char *text, size_t at, size_t width)
 {
     const size_t from = start_of_part(text, at, width / 2);
-    const size_t first = strcspn(text, ","), end = at + strcspn(text + at, ",");
-    size_t head = first < from ? first : from, to = end;
+    const size_t first = strcspn(text, ",");
+    const size_t end = at + strcspn(text + at, ",");
+    size_t head = first < from ? first : from;
+    size_t to = end;
     while (head > 0 && (continues_character(text[head]) || utf8_width(text, head) > width * 2 / 3))
         head--;
     while (to > at &&

@@ -63,7 +63,8 @@ static bool has_dot(const DotRow *row)
 
 static void finish(Plot *plot, const DotRow *rows, size_t count, const char *caption)
 {
-    bool lacks_dot = false, lacks_bar = false;
+    bool lacks_dot = false;
+    bool lacks_bar = false;
     for (size_t i = 0; i < count; i++) {
         lacks_dot |= rows[i].colour && !has_dot(&rows[i]);
         lacks_bar |= has_dot(&rows[i]) && (rows[i].value.low <= 0 || isinf(rows[i].value.high));

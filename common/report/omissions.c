@@ -85,7 +85,8 @@ void omissions_describe(Text *caption, const Chart *chart)
     for (size_t p = 0; p < chart->panel_count; p++)
         fates[p] = fates_in(chart, p);
     for (size_t fate = 0; fate < FATE_COUNT; fate++) {
-        size_t panels[MOST_PANELS], count = 0;
+        size_t panels[MOST_PANELS];
+        size_t count = 0;
         for (size_t p = 0; p < chart->panel_count; p++)
             if ((fates[p] & 1U << SHOWN) && (fates[p] & 1U << fate))
                 panels[count++] = p;

@@ -92,7 +92,8 @@ static size_t least_width(const char *cell, bool is_number)
     const size_t whole = utf8_width(cell, strlen(cell));
     size_t width = whole / MOST_LINES < WIDEST_TEXT ? whole / MOST_LINES : WIDEST_TEXT;
     for (; *cell; cell += strspn(cell, " ")) {
-        const size_t length = strcspn(cell, " "), letters = utf8_width(cell, length);
+        const size_t length = strcspn(cell, " ");
+        const size_t letters = utf8_width(cell, length);
         const size_t word = letters < LONGEST_WORD ? letters : LONGEST_WORD;
         width = word > width ? word : width;
         cell += length;

@@ -90,7 +90,9 @@ static void note_inputs(Request *request, const Option *history_options, size_t 
 {
     bool follows_policy = false;
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
-        const char *word = argv[i], *equals = strchr(word, '='), *option = NULL;
+        const char *word = argv[i];
+        const char *equals = strchr(word, '=');
+        const char *option = NULL;
         if (is_named(word, "history") || is_named(word, "recovery"))
             option = is_named(word, "history") ? "history" : "recovery";
         follows_policy = !option && (follows_policy || is_named(word, "policy"));

@@ -74,7 +74,8 @@ static void describe_real_clients(Text *out, const fibretry_policy *policy)
     }
     gsl_sort(retries, 1, clients);
     const double mean = gsl_stats_mean(retries, 1, clients);
-    const double low = retries[clients / 20], high = retries[clients - 1 - clients / 20];
+    const double low = retries[clients / 20];
+    const double high = retries[clients - 1 - clients / 20];
     const double shown = mean < 9.95 ? round(mean * 10) / 10 : round(mean);
     text_format(out, "With jitter, a real client makes %s%s %s before it gives up",
                 retries[0] < retries[clients - 1] ? "about " : "", show_number(shown).text,
@@ -114,7 +115,8 @@ static void print_schedule(const Policy *policy, uint64_t count, bool csv)
     if (csv) {
         terminal_csv(&table);
     } else {
-        Text spec = {0}, words = {0};
+        Text spec = {0};
+        Text words = {0};
         policy_spell(&spec, &policy->rule);
         describe_ending(&words, &policy->rule, ending);
         terminal_heading(text_string(&spec));

@@ -38,7 +38,8 @@ void label_recovery(Scenario *scenario, int digits)
 {
     const Distribution *kind = scenario->recovery.kind;
     const double *values = scenario->recovery.parameters;
-    const Label first = show_setting(values[0], digits), second = show_setting(values[1], digits);
+    const Label first = show_setting(values[0], digits);
+    const Label second = show_setting(values[1], digits);
     char *label = scenario->label;
     const size_t size = sizeof scenario->label;
     const bool is_fit = kind == &LOGNORMAL && !strchr(scenario->name, '=');
@@ -65,7 +66,8 @@ void label_recovery(Scenario *scenario, int digits)
 
 Caption label_of_file(const char *path, size_t folders)
 {
-    const char *name = history_name(path), *start = name + strlen(name);
+    const char *name = history_name(path);
+    const char *start = name + strlen(name);
     while (start > name && (start[-1] != '/' || folders-- > 0))
         start--;
     return label_fit(start, sizeof(Caption));

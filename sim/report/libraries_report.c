@@ -74,7 +74,8 @@ typedef struct {
 static Tally tally_of(const Comparison *comparison, size_t scenario)
 {
     Tally tally = {0};
-    double shortest = HUGE_VAL, longest = -1;
+    double shortest = HUGE_VAL;
+    double longest = -1;
     for (size_t p = own_count(comparison); p < comparison->policy_count; p++) {
         const Evaluation *score = comparison_score(comparison, scenario, p);
         const double lag = evaluation_mean(score, METRIC_LAG);
