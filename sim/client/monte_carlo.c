@@ -5,7 +5,7 @@
 #include "sim/client/monte_carlo.h"
 
 #include "common/parallel.h"
-#include "sim/client/trials.h"
+#include "sim/client/census.h"
 #include "sim/model/walk.h"
 
 #include <math.h>
@@ -129,23 +129,30 @@ static void run_round(Run *run, size_t blocks)
     }
 }
 
-static Estimate honest_estimate(const Moments *moments, Tail tail, double infinite_mean)
+static Estimate honest_estimate(const Moments *moments, bool is_supported, Tail tail,
+                                double infinite_mean)
 {
     Estimate estimate = moments_estimate(moments);
-    if (tail != TAIL_LIGHT)
+    if (!is_supported || tail != TAIL_LIGHT)
         estimate.low = estimate.high = NAN;
     if (tail == TAIL_INFINITE_MEAN)
         estimate.mean = infinite_mean;
     return estimate;
 }
 
-static void conclude(const Run *run, size_t policy, Sampled *result)
+static void conclude(const Run *run, const Census *census, size_t policy, Sampled *result)
 {
     const Experiment *experiment = run->experiment;
     const Summary *total = &run->totals[policy];
     double shares[PERCENTILES];
     for (int i = 0; i < PERCENTILES; i++)
         shares[i] = i / 100.0;
+    bool has_interval[METRIC_COUNT];
+    bool has_difference[METRIC_COUNT] = {false};
+    census_judge(census, &run->runners[policy], NULL, total->metrics, has_interval);
+    if (policy > 0)
+        census_judge(census, &run->runners[policy], &run->runners[0], total->differences,
+                     has_difference);
 
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         const Moments *moments = &total->metrics[metric];
@@ -157,9 +164,12 @@ static void conclude(const Run *run, size_t policy, Sampled *result)
 
         const Tail tail = metric_tail(metric, &experiment->policies[policy], experiment->recovery);
         const Tail first = metric_tail(metric, &experiment->policies[0], experiment->recovery);
-        result->metrics[metric] = honest_estimate(moments, tail, INFINITY);
-        result->differences[metric] =
-            honest_estimate(&total->differences[metric], tail > first ? tail : first, NAN);
+        result->metrics[metric] = honest_estimate(moments, has_interval[metric], tail, INFINITY);
+        const double least = metric == METRIC_RETRIES ? 1 : 0;
+        if (result->metrics[metric].low < least)
+            result->metrics[metric].low = least;
+        result->differences[metric] = honest_estimate(
+            &total->differences[metric], has_difference[metric], tail > first ? tail : first, NAN);
     }
     const double trials = (double)experiment->trials;
     result->gave_up = (trials - total->metrics[METRIC_RETRIES].count) / trials;
@@ -213,8 +223,10 @@ bool monte_carlo_run(const Experiment *experiment, const Execution *execution, S
         const uint64_t left = blocks - run.first_block;
         run_round(&run, left < ROUND_BLOCKS ? (size_t)left : ROUND_BLOCKS);
     }
+    Census census;
+    census_take(&census, experiment->recovery, (double)experiment->trials);
     for (size_t i = 0; ok && i < experiment->policy_count; i++)
-        conclude(&run, i, &results[i]);
+        conclude(&run, &census, i, &results[i]);
 
     for (size_t i = 0; run.runners && i < experiment->policy_count; i++)
         trials_free(&run.runners[i]);

@@ -7,7 +7,10 @@
 
 enum { PERCENTILES = 101 };
 
-/* Over the trials that succeed; NaN where too few do. Times are in seconds. */
+/*
+ * Over the trials that succeed; NaN where too few do. Times are in seconds. An interval that would
+ * not cover about 95% of the time is NaN at both ends.
+ */
 typedef struct {
     Estimate metrics[METRIC_COUNT];
     double percentiles[METRIC_COUNT][PERCENTILES];

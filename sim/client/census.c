@@ -1,0 +1,242 @@
+/*
+ * Student's interval fails when the mean rests on values that a sample seldom meets, and such a
+ * sample looks harmless. But the recovery is known, so a few hundred weighted times, reaching far
+ * into both tails, give each metric's true skewness. Cochran's rule, as corrected by Sugden, Smith
+ * and Jones (2000), then asks for 28 + 25 skewness^2 values. A metric that is 1 in one trial of a
+ * thousand and otherwise 0 has a skewness of 32, and so needs 25,000 trials.
+ */
+#include "sim/client/census.h"
+
+#include "sim/model/walk.h"
+
+#include <math.h>
+
+enum { POINTS_A_CELL = 8, LEAST_SAMPLE = 28, SAMPLE_PER_SKEW = 25 };
+
+static const double RARE_MEETINGS = 0.05; /* expected, in a whole sample */
+static const double LAST_SHARE = 1e-20;
+static const double MOST_BIAS = 0.2;    /* from rare values, in standard errors */
+static const double JITTER_SKEW = 1.5;  /* what jitter may add to that of its stand-in */
+static const double LONE_VALUE = 0.1;   /* of a sample's variance, owed to one value */
+static const double NARROW_GAP = 0.125; /* of the outages between two retries */
+
+static double tail_time(const Recovery *recovery, bool is_upper, double share)
+{
+    const double time = (is_upper ? recovery_tail_quantile : recovery_quantile)(recovery, share);
+    return fmax(time, 1 / NS_PER_SECOND);
+}
+
+/* A history has nothing between its durations, but for their spread. */
+static double recorded_time(const Recovery *history, bool is_upper, double share, Random *random)
+{
+    const size_t rank = (size_t)(share * (double)history->duration_count);
+    return fabs(history->durations[is_upper ? history->duration_count - 1 - rank : rank] +
+                history->resolution * (random_unit(random) - 0.5));
+}
+
+/* Each cell holds half of what is left of the tail, or nearly all of it once that is rare. */
+static void add_tail(Census *census, bool is_upper, double trials, Random *random)
+{
+    const Recovery *recovery = census->recovery;
+    const double reach = is_upper ? recovery_reach(recovery) : HUGE_VAL;
+    double share = 0.5;
+    double from = tail_time(recovery, is_upper, share);
+    while (share > LAST_SHARE && census->count + POINTS_A_CELL <= MOST_CENSUS_POINTS) {
+        const bool is_rare = share * trials < RARE_MEETINGS;
+        const double step = is_rare ? 0.6 : exp2(-1.0 / POINTS_A_CELL);
+        const double to = tail_time(recovery, is_upper, share * pow(step, POINTS_A_CELL));
+        for (int i = 0; i < POINTS_A_CELL; i++) {
+            const double place = random_unit(random);
+            const double time =
+                recovery->durations
+                    ? recorded_time(recovery, is_upper, share * pow(step, place), random)
+                    : from * pow(to / from, (i + place) / POINTS_A_CELL);
+            census->points[census->count++] =
+                (CensusPoint){recovery_whole_ns(fmin(time, reach)), share * (1 - step),
+                              random_unit(random), is_rare};
+            share *= step;
+        }
+        from = to;
+        if (is_rare && !is_upper) /* the shortest outages hold no large values */
+            break;
+    }
+}
+
+void census_take(Census *census, const Recovery *recovery, double trials)
+{
+    Random random = random_stream(0, STREAM_RECOVERY, 0);
+    census->recovery = recovery;
+    census->count = 0;
+    add_tail(census, false, trials, &random);
+    add_tail(census, true, trials, &random);
+}
+
+typedef struct {
+    double retries, delay_ns, lag_ns; /* no retries if it gave up */
+} Outcome;
+
+/* Stepping through a rare outage could take for ever, so this goes by the mean delays. */
+static Outcome rough_outcome(const fibretry_policy *policy, const CensusPoint *point)
+{
+    fibretry_policy endless = *policy;
+    endless.retries = FIBRETRY_UNLIMITED;
+    endless.deadline_ns = FIBRETRY_NEVER;
+    const fibretry_window last = fibretry_delay_window(policy, UINT64_MAX);
+    const double spread = 1 - (double)last.low_ns / fmax((double)last.high_ns, 1);
+    const double time_ns = point->time_ns * (1 + spread * (point->chance - 0.5));
+    const double retries = fmax(walk_retries_within(&endless, time_ns / NS_PER_SECOND), 1);
+    if ((policy->retries != FIBRETRY_UNLIMITED && retries > (double)policy->retries) ||
+        (policy->deadline_ns != FIBRETRY_NEVER && point->time_ns > (double)policy->deadline_ns))
+        return (Outcome){0};
+    const Walk walk = walk_start(policy, DELAYS_MEAN);
+    double delay_ns = walk_delay_ns(&walk, (uint64_t)fmin(retries, 1e18));
+    if (policy->jitter == FIBRETRY_JITTER_DECORRELATED) /* it grows with the time that has passed */
+        delay_ns = fmin(time_ns + (double)policy->base_ns, (double)last.high_ns);
+    return (Outcome){retries, delay_ns, point->chance * delay_ns};
+}
+
+static Outcome outcome_at(const TrialRunner *runner, const CensusPoint *point)
+{
+    if (runner->is_stepped)
+        return rough_outcome(runner->policy, point);
+    TrialResults results;
+    trials_run(runner, &point->time_ns, 1, 0, &results);
+    return (Outcome){results.retries[0], results.delay_ns[0], results.lag_ns[0]};
+}
+
+/* Weighted sums of powers of the distance from the first value. */
+typedef struct {
+    double origin;
+    double sums[4];
+    double rare_weight, rare_sum;
+    bool varies;
+} Shape;
+
+static void shape_add(Shape *shape, double value, const CensusPoint *point)
+{
+    if (shape->sums[0] + shape->rare_weight == 0)
+        shape->origin = value;
+    const double distance = value - shape->origin;
+    shape->varies |= distance != 0;
+    double term = point->weight;
+    if (point->is_rare) {
+        shape->rare_weight += term;
+        shape->rare_sum += term * distance;
+        return;
+    }
+    for (size_t power = 0; power < COUNT_OF(shape->sums); power++) {
+        shape->sums[power] += term;
+        term *= distance;
+    }
+}
+
+/* Its skewness, or infinity if rare values move the mean by more than this sample's error hides. */
+static double shape_skew(const Shape *shape, double count)
+{
+    if (!shape->varies)
+        return 0;
+    const double weight = shape->sums[0];
+    const double mean = shape->sums[1] / weight;
+    const double variance = shape->sums[2] / weight - mean * mean;
+    const double third = shape->sums[3] / weight - mean * (3 * variance + mean * mean);
+    const double bias = fabs(shape->rare_sum - shape->rare_weight * mean) / weight;
+    return bias < MOST_BIAS * sqrt(variance / count) ? fabs(third) / pow(variance, 1.5) : HUGE_VAL;
+}
+
+static double metric_value(const Outcome *outcome, Metric metric)
+{
+    const double delay = outcome->delay_ns / NS_PER_SECOND;
+    const double lag = outcome->lag_ns / NS_PER_SECOND;
+    const double values[METRIC_COUNT] = {[METRIC_COST] = outcome->retries * delay,
+                                         [METRIC_COST_AT_RECOVERY] =
+                                             outcome->retries * (delay - lag),
+                                         [METRIC_COST_LAG] = outcome->retries * lag,
+                                         [METRIC_RETRIES] = outcome->retries,
+                                         [METRIC_LAG] = lag};
+    return values[metric];
+}
+
+typedef struct {
+    const Recovery *recovery;
+    const TrialRunner *runner, *baseline;
+    Shape shapes[METRIC_COUNT];
+} Tally;
+
+/* Adds the point, and leaves both policies' outcomes in `met`. False if either gave up. */
+static bool tally_point(Tally *tally, const CensusPoint *point, Outcome met[2])
+{
+    met[0] = outcome_at(tally->runner, point);
+    met[1] = tally->baseline ? outcome_at(tally->baseline, point) : (Outcome){0};
+    if (met[0].retries == 0 || (tally->baseline && met[1].retries == 0))
+        return false;
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        shape_add(&tally->shapes[metric],
+                  metric_value(&met[0], metric) - metric_value(&met[1], metric), point);
+    return true;
+}
+
+/* The share of outages in a span, allowing for a history's spread. */
+static double share_between(const Recovery *recovery, double from_ns, double to_ns)
+{
+    const double from = from_ns / NS_PER_SECOND;
+    const double to = to_ns / NS_PER_SECOND;
+    const double half = recovery->resolution / 2;
+    return recovery_probability(recovery, from - half, to + half) * (to - from) /
+           (to - from + 2 * half);
+}
+
+/* Two policies that retry almost together differ most in the gap, which the points would miss. */
+static void tally_gap(Tally *tally, const CensusPoint *point, Outcome met[2])
+{
+    const double start_ns =
+        point->time_ns - fmin(met[0].delay_ns - met[0].lag_ns, met[1].delay_ns - met[1].lag_ns);
+    const double sooner_ns = point->time_ns + fmin(met[0].lag_ns, met[1].lag_ns);
+    const double later_ns = point->time_ns + fmax(met[0].lag_ns, met[1].lag_ns);
+    if (later_ns - sooner_ns > NARROW_GAP * (sooner_ns - start_ns) || later_ns == sooner_ns)
+        return;
+    const double ratio = share_between(tally->recovery, sooner_ns, later_ns) /
+                         share_between(tally->recovery, start_ns, sooner_ns);
+    if (ratio > 0 && ratio < NARROW_GAP)
+        tally_point(tally, &(CensusPoint){later_ns, point->weight * ratio, 0, point->is_rare}, met);
+}
+
+static bool rests_on_one_value(const Moments *sample)
+{
+    const double farthest = fmax(sample->max - sample->mean, sample->mean - sample->min);
+    return farthest * farthest > LONE_VALUE * sample->squares;
+}
+
+void census_judge(const Census *census, const TrialRunner *runner, const TrialRunner *baseline,
+                  const Moments samples[METRIC_COUNT], bool supported[METRIC_COUNT])
+{
+    const bool is_rough = runner->is_stepped || (baseline && baseline->is_stepped);
+    Tally tally = {.recovery = census->recovery, .runner = runner, .baseline = baseline};
+    for (size_t i = 0; i < census->count; i++) {
+        Outcome met[2];
+        if (tally_point(&tally, &census->points[i], met) && baseline && !is_rough)
+            tally_gap(&tally, &census->points[i], met);
+    }
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        const Moments *sample = &samples[metric];
+        const Shape *shape = &tally.shapes[metric];
+        const double skew = shape_skew(shape, sample->count) + (is_rough ? JITTER_SKEW : 0);
+        /* Jitter has rare values of its own, which only the sample can show. */
+        const bool is_blind = is_rough && (baseline || !shape->varies);
+        if (sample->min == sample->max)
+            supported[metric] = !is_rough && !shape->varies;
+        else
+            supported[metric] = sample->count >= LEAST_SAMPLE + SAMPLE_PER_SKEW * skew * skew &&
+                                !(is_blind && rests_on_one_value(sample));
+    }
+}
+
+bool census_covers_recovery(const Recovery *recovery, double draws)
+{
+    Census census;
+    census_take(&census, recovery, draws);
+    Shape shape = {0};
+    for (size_t i = 0; i < census.count; i++)
+        shape_add(&shape, census.points[i].time_ns / NS_PER_SECOND, &census.points[i]);
+    const double skew = shape_skew(&shape, draws);
+    return draws >= SAMPLE_PER_SKEW * skew * skew;
+}
