@@ -19,4 +19,7 @@ void moments_merge(Moments *moments, const Moments *more);
 /* The mean and its 95% interval, by Student's t. NaN where there are too few values. */
 Estimate moments_estimate(const Moments *moments);
 
+/* The same for values from 0 to 1, widened by the outcomes that so few may not have met. */
+Estimate moments_estimate_share(const Moments *moments);
+
 #endif

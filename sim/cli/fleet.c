@@ -30,18 +30,20 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
         return false;
     findings->title = fleet->study.model == MODEL_OUTAGE
                           ? "What happens when many clients retry?"
-                          : "Which policy copes best with contention?";
+                          : "What happens when clients compete for one row?";
     findings->main = fleet_table(fleet);
     findings->overview = fleet_overview(fleet);
     fleet_verdict(fleet, &findings->verdict);
+    fleet_details(fleet, &findings->details);
     fleet_warnings(fleet, &findings->warnings);
     return true;
 }
 
 static void illustrate(const void *fleet, const Findings *findings, Report *report)
 {
+    fleet_lead_plot(fleet, report);
     findings_add_results(findings, report);
-    fleet_plots(fleet, report);
+    fleet_other_plots(fleet, report);
 }
 
 bool command_fleet(int argc, char **argv, Error *error)
@@ -72,7 +74,7 @@ bool command_fleet(int argc, char **argv, Error *error)
                    .scenario_count = request.scenario_count,
                    .with_timelines = !request.csv};
     ok = ok && fleet_prepare(&fleet, &options, error) &&
-         fleet_check(&fleet.study, request.seed, request.force, error) &&
+         fleet_check(&fleet.study, options.find_cap, request.seed, request.force, error) &&
          study_conduct(&(Study){"fleet.csv", find, NULL, illustrate}, &fleet, &request, error);
     fleet_free(&fleet);
     request_free(&request);

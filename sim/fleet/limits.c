@@ -13,23 +13,50 @@ static const double MOST_RETRIES_A_CLIENT = 1e9;
 
 enum { RUNS_SAMPLED = 1000, EVENTS_TO_SET_UP = 100 };
 
+/* A search for a cap costs about as much as this many studies at the lowest cap that it tries. */
+enum { STUDIES_A_SEARCH = 8 };
+
+static bool can_collapse(const Service *service, double backlog)
+{
+    return service_queue_outlasts_timeout(service) &&
+           backlog > service_capacity(service) * service->timeout;
+}
+
 /* How long the backlog may last after the recovery: to the end, if it can feed itself. */
 static double busy_time(const Service *service, double backlog)
 {
-    const double spare = service_capacity(service) - service->arrival_rate;
-    const bool can_collapse = service_queue_outlasts_timeout(service) &&
-                              backlog > service_capacity(service) * service->timeout;
-    return spare <= 0 || can_collapse ? service->horizon : fmin(backlog / spare, service->horizon);
+    double rate = service_capacity(service);
+    if (!isnan(service->budget)) /* an empty bucket gains 10 tokens a second, and lends them out */
+        rate = fmin(rate, 10 / service->service_time);
+    const double spare = rate - service->arrival_rate;
+    return spare <= 0 || can_collapse(service, backlog) ? service->horizon
+                                                        : fmin(backlog / spare, service->horizon);
 }
 
-/* Clients that cannot be served by the end, and do not give up, pile up. */
-static double least_peak_clients(const Service *service, const FleetCase *fleet_case, double outage)
+/* Those of a client that is among the last to get through. */
+static double retries_made(const Service *service, const FleetCase *fleet_case, double outage,
+                           double busy)
+{
+    const fibretry_policy *policy = &fleet_case->policy->rule;
+    if (policy_stalls(policy)) /* its retries take no time, so it may make them all */
+        return (double)policy->retries;
+    const double retries = walk_retries_within(policy, outage + busy);
+    if (policy_is_random(policy))
+        return retries;
+    /* A herd comes all at once, and each time only a queueful gets in. */
+    const double waves =
+        (double)fleet_case->clients / ((double)service->workers + (double)service->queue);
+    return fmin(retries + waves, walk_retries_within(policy, outage + service->horizon));
+}
+
+/* Arrivals that cannot be served by the end, and do not give up, pile up. */
+static double least_peak_arrivals(const Service *service, const FleetCase *fleet_case,
+                                  double outage)
 {
     const double patience = walk_latest_retry(&fleet_case->policy->rule);
     const double excess = fmax(service->arrival_rate - service_capacity(service), 0);
     if (isinf(patience))
-        return (double)fleet_case->clients + service->arrival_rate * outage +
-               excess * service->horizon;
+        return service->arrival_rate * outage + excess * service->horizon;
     return service->arrival_rate * fmin(outage, patience / 2);
 }
 
@@ -44,7 +71,7 @@ static bool add_outage_events(const FleetStudy *study, const FleetCase *fleet_ca
         const double outage = fleet_recovery_time(fleet_case, seed, run);
         const double backlog = (double)fleet_case->clients + service->arrival_rate * outage;
         const double busy = busy_time(service, backlog);
-        const double retries = walk_retries_within(&fleet_case->policy->rule, outage + busy);
+        const double retries = retries_made(service, fleet_case, outage, busy);
         const double arrivals = service->arrival_rate * (outage + service->horizon);
         const double waiting =
             (double)fleet_case->clients + service->arrival_rate * (outage + busy) / 2;
@@ -53,17 +80,37 @@ static bool add_outage_events(const FleetStudy *study, const FleetCase *fleet_ca
         longest = fmax(longest, outage);
         most_retries = fmax(most_retries, retries);
     }
-    if (least_peak_clients(service, fleet_case, longest) > MOST_LIVE_CLIENTS)
+    if (least_peak_arrivals(service, fleet_case, longest) > MOST_LIVE_CLIENTS)
         return fail_input(
             error,
-            "about %.2g clients would be trying at once, past the limit of 10,000,000; "
-            "lower --clients or --arrival-rate, or shorten the outage",
-            least_peak_clients(service, fleet_case, longest));
+            "about %.2g arrivals would be trying at once, past the limit of 10,000,000; "
+            "lower --arrival-rate, or shorten the outage",
+            least_peak_arrivals(service, fleet_case, longest));
     return most_retries <= MOST_RETRIES_A_CLIENT ||
            fail_input(error,
                       "policy '%.80s' would make about %.2g retries a client, past the limit "
                       "of %.0g; give it longer delays",
                       fleet_case->policy->spec, most_retries, MOST_RETRIES_A_CLIENT);
+}
+
+/* The search stops soon after a collapse. Where there can be none, it goes down to the base. */
+static bool add_search_events(const FleetStudy *study, const FleetCase *fleet_case, uint64_t seed,
+                              double *events, Error *error)
+{
+    const Service *service = &study->service;
+    const double backlog = (double)fleet_case->clients +
+                           service->arrival_rate * fleet_recovery_time(fleet_case, seed, 0);
+    const double overload_ns = can_collapse(service, backlog) && isnan(service->budget)
+                                   ? backlog / service_capacity(service) / 3 * NS_PER_SECOND
+                                   : 1;
+    Policy lowest = *fleet_case->policy;
+    lowest.rule.cap_ns = llround(fmin(fmax(overload_ns, (double)lowest.rule.base_ns), LONGEST_NS));
+    FleetCase trial = *fleet_case;
+    trial.policy = &lowest;
+    double study_events = 0;
+    const bool ok = add_outage_events(study, &trial, seed, &study_events, error);
+    *events += STUDIES_A_SEARCH * study_events;
+    return ok;
 }
 
 /* At worst each success spoils every other attempt; backoff does far better. */
@@ -74,7 +121,7 @@ static double contention_events(const FleetCase *fleet_case)
            EVENTS_TO_SET_UP;
 }
 
-bool fleet_check(const FleetStudy *study, uint64_t seed, bool force, Error *error)
+bool fleet_check(const FleetStudy *study, bool find_cap, uint64_t seed, bool force, Error *error)
 {
     double events = 0;
     for (size_t c = 0; c < study->case_count; c++) {
@@ -82,7 +129,8 @@ bool fleet_check(const FleetStudy *study, uint64_t seed, bool force, Error *erro
         if (study->model == MODEL_CONTENTION)
             events += (double)study->runs * contention_events(fleet_case);
         else if (!walk_check(fleet_case->policy, error) ||
-                 !add_outage_events(study, fleet_case, seed, &events, error))
+                 !(find_cap ? add_search_events : add_outage_events)(study, fleet_case, seed,
+                                                                     &events, error))
             return false;
         if (events > MOST_EVENTS && !force)
             return fail_input(

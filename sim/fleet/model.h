@@ -4,6 +4,7 @@
 
 #include "fib/retry/fibretry.h"
 
+/* Of first clients, and again of later arrivals that are trying at once. */
 enum { MOST_LIVE_CLIENTS = 10000000 };
 
 typedef enum { MODEL_OUTAGE, MODEL_CONTENTION } FleetModel;

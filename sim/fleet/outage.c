@@ -242,9 +242,10 @@ bool outage_run(const Outage *outage, FleetOutcome *outcome, Error *error)
         more = play(&world);
         if (world.agenda.failed || world.server.failed)
             ok = fail_memory(error);
-        else if (outcome->still_trying > MOST_LIVE_CLIENTS)
-            ok = fail_input(error, "the clients still trying passed the limit of 10,000,000; lower "
-                                   "--arrival-rate or --horizon");
+        else if (outcome->still_trying - first_waiting(&world) > MOST_LIVE_CLIENTS)
+            ok =
+                fail_input(error, "the arrivals still trying passed the limit of 10,000,000; lower "
+                                  "--arrival-rate or --horizon");
         if (outage->execution)
             execution_progress(outage->execution,
                                fmin((double)world.second_end_ns / (double)world.end_ns, 1));

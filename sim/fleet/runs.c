@@ -1,7 +1,9 @@
 #include "sim/fleet/runs.h"
 
 #include "common/parallel.h"
+#include "sim/client/census.h"
 #include "sim/fleet/contention.h"
+#include "sim/model/walk.h"
 
 #include <math.h>
 
@@ -101,15 +103,42 @@ bool fleet_run(FleetStudy *study, uint64_t first_run, uint64_t runs, const Execu
     return ok;
 }
 
+/* Whether the settings leave a share no way to be anything but 0. */
+static bool is_ruled_out(const FleetStudy *study, const FleetCase *fleet_case, FleetMetric metric)
+{
+    if (metric == FLEET_GAVE_UP)
+        return !policy_can_give_up(&fleet_case->policy->rule);
+    return (metric == FLEET_WASTED_WORK || metric == FLEET_COLLAPSED) &&
+           isinf(study->service.timeout);
+}
+
+const char *fleet_why_no_interval(const FleetStudy *study, const FleetCase *fleet_case,
+                                  FleetMetric metric)
+{
+    const Moments *moments = &fleet_case->metrics[metric];
+    if (study->runs == 1)
+        return "there was only one run";
+    if (FLEET_METRICS[metric].is_share)
+        return NULL;
+    if (moments->min == moments->max)
+        return "every run gave the same value";
+    if (fleet_case->scenario &&
+        !census_covers_recovery(&fleet_case->scenario->recovery, moments->count))
+        return "the outages are too skewed for so few runs";
+    return NULL;
+}
+
 Estimate fleet_estimate(const FleetStudy *study, const FleetCase *fleet_case, FleetMetric metric)
 {
-    if (fleet_case->metrics[metric].count < (double)study->runs)
+    const Moments *moments = &fleet_case->metrics[metric];
+    if (moments->count < (double)study->runs)
         return (Estimate){NAN, NAN, NAN};
-    Estimate estimate = moments_estimate(&fleet_case->metrics[metric]);
-    if (estimate.low < 0)
-        estimate.low = 0;
-    if (estimate.high > 1 && FLEET_METRICS[metric].is_share)
-        estimate.high = 1;
+    if (fleet_why_no_interval(study, fleet_case, metric))
+        return (Estimate){moments->mean, NAN, NAN};
+    if (FLEET_METRICS[metric].is_share && !is_ruled_out(study, fleet_case, metric))
+        return moments_estimate_share(moments);
+    Estimate estimate = moments_estimate(moments);
+    estimate.low = fmax(estimate.low, 0);
     return estimate;
 }
 

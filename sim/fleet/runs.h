@@ -25,8 +25,8 @@ typedef struct {
     size_t case_count;
 } FleetStudy;
 
-/* fleet_limits.c: refuses what could never end, or would pass a limit. Force lifts that on work. */
-bool fleet_check(const FleetStudy *study, uint64_t seed, bool force, Error *error);
+/* limits.c: refuses what could never end, or would pass a limit. Force lifts that on work. */
+bool fleet_check(const FleetStudy *study, bool find_cap, uint64_t seed, bool force, Error *error);
 
 /* Adds these runs to every case. Run n has the same outage and arrivals in each. */
 bool fleet_run(FleetStudy *study, uint64_t first_run, uint64_t runs, const Execution *execution,
@@ -37,6 +37,10 @@ double fleet_recovery_time(const FleetCase *fleet_case, uint64_t seed, uint64_t 
 
 /* NaN throughout if the metric was undefined in any run. */
 Estimate fleet_estimate(const FleetStudy *study, const FleetCase *fleet_case, FleetMetric metric);
+
+/* Why the runs cannot support an interval, in words; NULL if they can. */
+const char *fleet_why_no_interval(const FleetStudy *study, const FleetCase *fleet_case,
+                                  FleetMetric metric);
 
 /* The share of the first clients that gave up or were still trying at the end. */
 double fleet_lost(const FleetCase *fleet_case);

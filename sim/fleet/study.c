@@ -75,3 +75,39 @@ void fleet_rank(const Fleet *fleet, size_t group, const FleetCase **order)
         order[place] = &cases[p];
     }
 }
+
+/* After a search, as safe as the search asked for. Otherwise safe in every run. */
+static bool works(const Fleet *fleet, const FleetCase *fleet_case)
+{
+    return fleet->searches ? fleet->searches[fleet_case - fleet->study.cases].found.spec != NULL
+                           : fleet_case->safe_runs == fleet->study.runs;
+}
+
+const FleetCase *fleet_winner(const Fleet *fleet, size_t group)
+{
+    const FleetCase *order[MOST_POLICIES];
+    fleet_rank(fleet, group, order);
+    for (size_t p = 0; p < fleet->policy_count; p++)
+        if (works(fleet, order[p]))
+            return order[p];
+    return NULL;
+}
+
+size_t fleet_hardest_group(const Fleet *fleet)
+{
+    const FleetCase *cases = fleet->study.cases;
+    const size_t size = fleet->policy_count;
+    size_t hardest = 0;
+    size_t fewest = SIZE_MAX;
+    for (size_t group = 0; group < fleet->study.case_count / size; group++) {
+        size_t working = 0;
+        for (size_t p = 0; p < size; p++)
+            working += works(fleet, &cases[group * size + p]);
+        if (working < fewest ||
+            (working == fewest && cases[group * size].clients > cases[hardest * size].clients)) {
+            hardest = group;
+            fewest = working;
+        }
+    }
+    return hardest;
+}

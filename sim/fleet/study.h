@@ -39,4 +39,10 @@ void fleet_free(Fleet *fleet);
 /* Fills `order` with a group's cases, the best first. */
 void fleet_rank(const Fleet *fleet, size_t group, const FleetCase **order);
 
+/* The policy of this group that ranks first of those that work; NULL if none does. */
+const FleetCase *fleet_winner(const Fleet *fleet, size_t group);
+
+/* The group in which the fewest policies work; of several such, the first with most clients. */
+size_t fleet_hardest_group(const Fleet *fleet);
+
 #endif

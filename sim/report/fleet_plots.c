@@ -10,8 +10,8 @@ enum { CALLS, CAPACITY, USEFUL, WASTED, FIRST_WAITING, ALL_WAITING };
 
 static const char TIMELINE_CAPTION[] =
     "The first run. The service comes back at the dashed vertical line. Spikes of calls are a "
-    "herd; "
-    "wasted work that fills the capacity and never ends is a collapse.";
+    "herd; wasted work that fills the capacity and never ends is a collapse. The axis of calls "
+    "fits those made after the recovery, and cuts off higher ones before it.";
 
 static void begin_timelines(Chart *chart, Report *report, const char *name, const char *title)
 {
@@ -63,7 +63,7 @@ static void add_timeline_row(Chart *chart, const Service *service, const FleetCa
         peak = fmax(peak, timeline->slots[i].calls);
     const double tops[] = {1.25 * peak, 0, 0};
     for (size_t column = 0; column < COUNT_OF(labels); column++) {
-        Panel *panel = chart_panel(chart, is_titled && column == 1 ? fleet_case->policy->spec : "",
+        Panel *panel = chart_panel(chart, is_titled && column == 1 ? fleet_case->policy->label : "",
                                    (ChartAxis){"Time", SCALE_CLOCK, 0, end},
                                    (ChartAxis){labels[column], SCALE_LINEAR, 0, tops[column]});
         panel->mark = " ";
@@ -78,11 +78,11 @@ static void add_timeline_row(Chart *chart, const Service *service, const FleetCa
     }
 }
 
-/* The worst policy, the one that lasts with the highest peak, and the best. */
-static void draw_contrast(const Fleet *fleet, Report *report)
+/* The policy ranked last, the one that lasts with the highest peak, and the one ranked first. */
+static void draw_contrast(const Fleet *fleet, size_t group, Report *report)
 {
     const FleetCase *order[MOST_POLICIES];
-    fleet_rank(fleet, 0, order);
+    fleet_rank(fleet, group, order);
     const size_t last = fleet->policy_count - 1;
     enum { ROWS = 3 };
     const FleetCase *rows[ROWS] = {order[last], NULL, order[0]};
@@ -93,32 +93,28 @@ static void draw_contrast(const Fleet *fleet, Report *report)
             rows[1] = order[p];
 
     Chart chart;
-    begin_timelines(&chart, report, "timelines", "One outage, from the worst policy to the best");
+    begin_timelines(&chart, report, "timelines",
+                    "One outage, from the policy ranked last to the one ranked first");
     for (size_t r = 0; r < ROWS; r++)
         if (rows[r])
             add_timeline_row(&chart, &fleet->study.service, rows[r], true);
     chart_finish(&chart, TIMELINE_CAPTION);
 }
 
-static void draw_timelines(const Fleet *fleet, Report *report)
+static void draw_timeline(const Fleet *fleet, size_t index, Report *report)
 {
     const FleetStudy *study = &fleet->study;
-    if (fleet->policy_count > 2)
-        draw_contrast(fleet, report);
-    for (size_t c = 0; c < study->case_count && study->cases[c].timeline; c++) {
-        const FleetCase *fleet_case = &study->cases[c];
-        const bool has_groups = study->case_count > fleet->policy_count;
-        char name[32];
-        char title[2 * sizeof(Caption) + 2];
-        snprintf(name, sizeof name, "timeline-%zu", c + 1);
-        snprintf(title, sizeof title, "%s%s%s",
-                 label_fit(fleet_case->policy->spec, has_groups ? 40 : 80).text,
-                 has_groups ? ", " : "", has_groups ? fleet_group_name(fleet_case).text : "");
-        Chart chart;
-        begin_timelines(&chart, report, name, title);
-        add_timeline_row(&chart, &study->service, fleet_case, false);
-        chart_finish(&chart, c == 0 && fleet->policy_count <= 2 ? TIMELINE_CAPTION : "");
-    }
+    const FleetCase *fleet_case = &study->cases[index];
+    const bool has_groups = study->case_count > fleet->policy_count;
+    char name[32];
+    char title[2 * sizeof(Caption) + 2];
+    snprintf(name, sizeof name, "timeline-%zu", index + 1);
+    snprintf(title, sizeof title, "%s%s%s", label_fit(fleet_case->policy->label, 80).text,
+             has_groups ? "; " : "", has_groups ? fleet_group_name(fleet_case).text : "");
+    Chart chart;
+    begin_timelines(&chart, report, name, title);
+    add_timeline_row(&chart, &study->service, fleet_case, false);
+    chart_finish(&chart, TIMELINE_CAPTION);
 }
 
 static void draw_contention(const Fleet *fleet, Report *report)
@@ -133,7 +129,7 @@ static void draw_contention(const Fleet *fleet, Report *report)
     Chart chart;
     chart_begin(&chart, report, "contention", "Clients competing to update one row");
     for (size_t p = 0; p < fleet->policy_count; p++)
-        chart_series(&chart, fleet->policies[p].spec, colour_of_policy(fleet->policies, p),
+        chart_series(&chart, fleet->policies[p].label, colour_of_policy(fleet->policies, p),
                      STYLE_BEADS);
     for (size_t p = 0; p < fleet->policy_count; p++)
         for (size_t c = p; c < study->case_count; c += fleet->policy_count)
@@ -152,8 +148,40 @@ static void draw_contention(const Fleet *fleet, Report *report)
                  "which makes it look better than it is. The table has the intervals.");
 }
 
-void fleet_plots(const Fleet *fleet, Report *report)
+/* The verdict's fleet, if all its cases have timelines; otherwise the first, which always does. */
+static size_t lead_group(const Fleet *fleet)
 {
-    report_heading(report, "Plots");
-    (fleet->study.model == MODEL_OUTAGE ? draw_timelines : draw_contention)(fleet, report);
+    const size_t group = fleet_hardest_group(fleet);
+    return fleet->study.cases[(group + 1) * fleet->policy_count - 1].timeline ? group : 0;
+}
+
+/* Too few policies for a contrast lead with their own timelines. */
+static bool leads(const Fleet *fleet, size_t index)
+{
+    return fleet->policy_count <= 2 && index / fleet->policy_count == lead_group(fleet);
+}
+
+void fleet_lead_plot(const Fleet *fleet, Report *report)
+{
+    if (fleet->study.model == MODEL_CONTENTION) {
+        draw_contention(fleet, report);
+        return;
+    }
+    if (fleet->policy_count > 2)
+        draw_contrast(fleet, lead_group(fleet), report);
+    for (size_t c = 0; c < fleet->study.case_count; c++)
+        if (leads(fleet, c))
+            draw_timeline(fleet, c, report);
+}
+
+void fleet_other_plots(const Fleet *fleet, Report *report)
+{
+    size_t drawn = 0;
+    for (size_t c = 0; c < fleet->study.case_count && fleet->study.cases[c].timeline; c++) {
+        if (leads(fleet, c))
+            continue;
+        if (drawn++ == 0)
+            report_heading(report, "Each policy's timeline");
+        draw_timeline(fleet, c, report);
+    }
 }

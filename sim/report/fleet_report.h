@@ -10,14 +10,16 @@
 Table fleet_table(const Fleet *fleet);
 Table fleet_overview(const Fleet *fleet);
 
-/* "10,000 clients on uniform:max=1m" */
+/* "10,000 clients and outages up to 1 min" */
 Caption fleet_group_name(const FleetCase *fleet_case);
 
 /* fleet_verdict.c: paragraphs. */
 void fleet_verdict(const Fleet *fleet, Text *out);
+void fleet_details(const Fleet *fleet, Text *out);
 void fleet_warnings(const Fleet *fleet, Text *out);
 
 /* fleet_plots.c */
-void fleet_plots(const Fleet *fleet, Report *report);
+void fleet_lead_plot(const Fleet *fleet, Report *report);
+void fleet_other_plots(const Fleet *fleet, Report *report);
 
 #endif

@@ -42,10 +42,13 @@ Table fleet_table(const Fleet *fleet)
             if (!info->in_model[study->model])
                 continue;
             const uint64_t undefined = study->runs - (uint64_t)fleet_case->metrics[metric].count;
+            const char *why = fleet_why_no_interval(study, fleet_case, metric);
             char note[128] = "";
             if (undefined > 0)
                 snprintf(note, sizeof note, "%s in %" PRIu64 " of %" PRIu64 " runs",
                          info->undefined_when, undefined, study->runs);
+            else if (why)
+                snprintf(note, sizeof note, "no interval: %s", why);
             add_row(&table, study, fleet_case, info->name,
                     fleet_estimate(study, fleet_case, metric), note);
         }
@@ -58,8 +61,8 @@ Caption fleet_group_name(const FleetCase *fleet_case)
     Caption name;
     snprintf(name.text, sizeof name.text, "%s client%s%s%.180s",
              show_number((double)fleet_case->clients).text, fleet_case->clients == 1 ? "" : "s",
-             fleet_case->scenario ? " on " : "",
-             fleet_case->scenario ? label_fit(fleet_case->scenario->name, 30).text : "");
+             fleet_case->scenario ? " and " : "",
+             fleet_case->scenario ? label_fit(fleet_case->scenario->label, 60).text : "");
     return name;
 }
 
@@ -102,7 +105,7 @@ Table fleet_overview(const Fleet *fleet)
         for (size_t rank = 0; rank < fleet->policy_count; rank++) {
             if (groups > 1)
                 table_text(&table, rank == 0 ? fleet_group_name(order[0]).text : "");
-            table_text(&table, label_fit(order[rank]->policy->spec, 50).text);
+            table_text(&table, order[rank]->policy->label);
             (is_outage ? add_outage_cells : add_contention_cells)(&table, study, order[rank]);
         }
     }

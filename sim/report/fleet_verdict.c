@@ -26,18 +26,41 @@ static bool gives_up(const FleetCase *fleet_case)
     return fleet_case->metrics[FLEET_GAVE_UP].mean > 0;
 }
 
-/* Lists the policies with the trait, and returns the range of a metric over them. */
-static Moments add_those(Text *out, const Fleet *fleet, const FleetCase *const *order, Trait *trait,
-                         FleetMetric metric)
+/* Labels have commas of their own, so they are quoted. */
+static void add_name(Text *out, const Policy *policy)
+{
+    text_add(out, "“");
+    quote_plain(out, policy->label);
+    text_add(out, "”");
+}
+
+static void add_fleet(Text *out, const char *before, const FleetCase *fleet_case, const char *after)
+{
+    text_add(out, before);
+    quote_plain(out, fleet_group_name(fleet_case).text);
+    text_add(out, after);
+}
+
+/* The range of a metric over the policies with the trait. */
+static Moments range_of(const Fleet *fleet, const FleetCase *const *order, Trait *trait,
+                        FleetMetric metric)
 {
     Moments range = {0};
     for (size_t p = 0; p < fleet->policy_count; p++)
         if (trait(order[p]))
             moments_add(&range, order[p]->metrics[metric].mean);
+    return range;
+}
+
+/* Lists those policies, and returns that range. */
+static Moments add_those(Text *out, const Fleet *fleet, const FleetCase *const *order, Trait *trait,
+                         FleetMetric metric)
+{
+    const Moments range = range_of(fleet, order, trait, metric);
     for (size_t p = 0, listed = 0; p < fleet->policy_count; p++) {
         if (trait(order[p])) {
             text_add_separator(out, listed++, (size_t)range.count, " and ");
-            label_add(out, order[p]->policy->spec);
+            add_name(out, order[p]->policy);
         }
     }
     return range;
@@ -51,42 +74,110 @@ static void add_giving_up(Text *out, const Fleet *fleet, const FleetCase *const 
                     lost.min < lost.max ? "as many as " : "", show_share(lost.max).text);
 }
 
-static void add_best(Text *out, const Fleet *fleet, const FleetCase *const *order)
+static void add_failure(Text *out, const Fleet *fleet, const FleetCase *first)
 {
-    const FleetStudy *study = &fleet->study;
-    const FleetCase *best = order[0];
-    const double back = fleet_estimate(study, best, FLEET_RECOVERED_99).mean;
-    text_add(out, "For ");
-    quote_plain(out, fleet_group_name(best).text);
-    if (fleet_lost(best) == 1) {
-        text_add(out, ", no policy brings any of them back.\n");
+    const bool is_alone = fleet->policy_count == 1;
+    if (is_alone)
+        text_add(out,
+                 fleet->searches ? "No cap makes this policy work" : "This policy does not work");
+    else
+        text_format(out, "None of these policies works%s", fleet->searches ? ", at any cap," : "");
+    add_fleet(out, " for ", first, ". ");
+    const Label horizon = show_duration(fleet->study.service.horizon);
+    if (fleet_lost(first) == 1) {
+        text_format(out, "No client is back %s after the outage ends.", horizon.text);
         return;
     }
-    text_add(out, ", ");
-    label_add(out, best->policy->spec);
-    text_add(out, fleet->policy_count > 1 ? " does best. It" : "");
-    if (isnan(back))
-        text_format(out,
-                    " leaves %s of the first clients without a reply %s after the service is back",
-                    show_share(fleet_lost(best)).text, show_duration(study->service.horizon).text);
+    text_add(out, is_alone ? "With " : "Even with ");
+    add_name(out, first->policy);
+    if (collapses(first) && fleet_lost(first) < 0.01)
+        text_format(out, ", the service collapses in %s of runs.",
+                    show_share(first->metrics[FLEET_COLLAPSED].mean).text);
     else
-        text_format(out, " has 99%% of them back %s after the service is",
-                    show_duration(back).text);
-    text_format(out, ", with a peak load of %s times capacity.",
-                show_number(best->metrics[FLEET_PEAK_LOAD].mean).text);
-    if (fleet->policy_count > 1 && fleet_lost(order[1]) == fleet_lost(best) &&
-        fleet_estimate(study, order[1], FLEET_LAG).low <=
-            fleet_estimate(study, best, FLEET_LAG).high) {
-        text_add(out, " The lag of ");
-        label_add(out, order[1]->policy->spec);
-        text_add(out, " is the same within the intervals.");
-    }
-    text_add(out, "\n");
+        text_format(out, ", %s of them are not back %s after the outage ends%s.",
+                    show_share(fleet_lost(first)).text, horizon.text,
+                    fleet_lost(first) < 0.01 ? ", and over 1% in some runs" : "");
 }
 
-static void add_outage_group(Text *out, const Fleet *fleet, const FleetCase *const *order)
+static Label cap_of(const CapSearch *search)
 {
-    add_best(out, fleet, order);
+    return show_duration((double)search->found.rule.cap_ns / NS_PER_SECOND);
+}
+
+/* Who wins in one group, or that none does. */
+static void add_finding(Text *out, const Fleet *fleet, size_t group, const FleetCase *first)
+{
+    const FleetCase *winner = fleet_winner(fleet, group);
+    if (!winner) {
+        add_failure(out, fleet, first);
+        return;
+    }
+    const bool is_contest = fleet->policy_count > 1;
+    const Label back = show_duration(winner->metrics[FLEET_RECOVERED_99].mean);
+    add_fleet(out, "For ", winner, ", ");
+    if (fleet->searches) {
+        const CapSearch *search = &fleet->searches[winner - fleet->study.cases];
+        text_add(out, "the smallest safe cap for ");
+        add_name(out, search->asked);
+        text_format(
+            out,
+            " is %s, with no margin. It then has 99%% of them back %s after the outage ends%s.",
+            cap_of(search).text, back.text,
+            is_contest ? ", with the shortest lag of the safe policies" : "");
+        return;
+    }
+    add_name(out, winner->policy);
+    text_format(out, " %s: 99%% are back %s after the outage ends.",
+                is_contest ? "gets clients back soonest" : "works", back.text);
+}
+
+static void add_tie(Text *out, const Fleet *fleet, const FleetCase *const *order)
+{
+    if (fleet->policy_count == 1 || collapses(order[1]) ||
+        fleet_lost(order[1]) != fleet_lost(order[0]))
+        return;
+    if (fleet_estimate(&fleet->study, order[1], FLEET_LAG).low <=
+        fleet_estimate(&fleet->study, order[0], FLEET_LAG).high) {
+        text_add(out, " These runs cannot tell it from ");
+        add_name(out, order[1]->policy);
+        text_add(out, ".");
+    }
+}
+
+/* One sentence that counts what goes wrong. The details have the names. */
+static void add_harms(Text *out, const Fleet *fleet, const FleetCase *const *order)
+{
+    static const struct {
+        Trait *trait;
+        const char *verb, *rest;
+    } harms[] = {{collapses, "collapse", " the service"},
+                 {herds, "overload", " the service with a herd of retries"},
+                 {gives_up, "give", " up on clients"}};
+    size_t counts[COUNT_OF(harms)];
+    size_t kinds = 0;
+    for (size_t h = 0; h < COUNT_OF(harms); h++) {
+        counts[h] = (size_t)range_of(fleet, order, harms[h].trait, FLEET_PEAK_LOAD).count;
+        kinds += counts[h] > 0;
+    }
+    if (kinds == 0)
+        return;
+    if (fleet->policy_count > 1)
+        text_format(out, " Of the %zu policies, ", fleet->policy_count);
+    else
+        text_add(out, " It ");
+    for (size_t h = 0, told = 0; h < COUNT_OF(harms); h++) {
+        if (counts[h] == 0)
+            continue;
+        text_add_separator(out, told++, kinds, " and ");
+        if (fleet->policy_count > 1)
+            text_format(out, "%zu ", counts[h]);
+        text_format(out, "%s%s%s", harms[h].verb, counts[h] == 1 ? "s" : "", harms[h].rest);
+    }
+    text_add(out, ".");
+}
+
+static void add_culprits(Text *out, const Fleet *fleet, const FleetCase *const *order)
+{
     const Moments herd = add_those(out, fleet, order, herds, FLEET_PEAK_LOAD);
     if (herd.count > 0)
         text_format(out, " come%s back as a herd, at up to %s times capacity.\n",
@@ -128,9 +219,11 @@ static void add_queue_note(Text *out, const FleetStudy *study)
             text_format(out, " Try --queue %.0f%s.", safe_queue,
                         isnan(service->budget) ? ", or a retry budget with --budget 0.1" : "");
     }
-    text_add(out,
-             " Policies rank first by the clients that are not back, since a collapsed service "
-             "has a short lag for its lucky few.\n");
+    text_add(
+        out,
+        "\nA policy works if 99% of the first clients come back and the service does not "
+        "collapse. Policies rank first by the clients that are not back, since a collapsed service "
+        "has a short lag for its lucky few.\n");
 }
 
 static void add_caps(Text *out, const Fleet *fleet)
@@ -138,78 +231,120 @@ static void add_caps(Text *out, const Fleet *fleet)
     for (size_t c = 0; c < fleet->study.case_count; c++) {
         const CapSearch *search = &fleet->searches[c];
         text_add(out, search->found.spec ? "The smallest safe cap for " : "No cap makes ");
-        label_add(out, search->asked->spec);
+        add_name(out, search->asked);
         if (search->found.spec)
-            text_format(out, " is %s",
-                        show_duration((double)search->found.rule.cap_ns / NS_PER_SECOND).text);
+            text_format(out, " is %s", cap_of(search).text);
         text_add(out, search->found.spec ? "" : " safe");
-        if (fleet->study.case_count > fleet->policy_count) {
-            text_add(out, " with ");
-            quote_plain(out, fleet_group_name(&fleet->study.cases[c]).text);
-        }
+        if (fleet->study.case_count > fleet->policy_count)
+            add_fleet(out, " with ", &fleet->study.cases[c], "");
         text_add(out, ". ");
     }
-    text_format(out,
-                "\nSafe means that in at least 95%% of the %s runs, 99%% of the first clients come "
-                "back and "
-                "the service does not collapse. The smallest such cap has no margin, so leave "
-                "some. The other figures are at the caps that were found.\n",
-                show_number((double)fleet->study.runs).text);
+    text_format(
+        out,
+        "\nSafe means that in at least 95%% of the %s runs, 99%% of the first clients come "
+        "back and the service does not collapse. The smallest such cap has no margin, so leave "
+        "some. The other figures are at the caps that were found.\n",
+        show_number((double)fleet->study.runs).text);
 }
 
-static void add_contention(Text *out, const Fleet *fleet)
+static void add_contention(Text *out, const Fleet *fleet, const FleetCase *const *order)
 {
-    size_t largest = 0;
-    for (size_t group = 0; group < fleet->study.case_count / fleet->policy_count; group++)
-        if (fleet->study.cases[group * fleet->policy_count].clients >
-            fleet->study.cases[largest * fleet->policy_count].clients)
-            largest = group;
-    const FleetCase *order[MOST_POLICIES];
-    fleet_rank(fleet, largest, order);
     const FleetCase *quickest = order[0];
     for (size_t p = 0; p < fleet->policy_count; p++)
         if (fleet_lost(order[p]) == fleet_lost(order[0]) &&
             order[p]->metrics[FLEET_COMPLETION].mean < quickest->metrics[FLEET_COMPLETION].mean)
             quickest = order[p];
 
-    const FleetCase *const told[] = {order[0], quickest};
     const size_t last = fleet->policy_count - 1;
-    const bool is_contest =
-        last > 0 && order[0]->metrics[FLEET_CALLS].mean != order[last]->metrics[FLEET_CALLS].mean;
-    text_format(out, "With %s, %s", fleet_group_name(order[0]).text,
-                gives_up(order[last]) ? "and of the policies that give up least, " : "");
-    for (size_t i = 0; i < (quickest == order[0] ? 1 : 2); i++) {
-        label_add(out, told[i]->policy->spec);
-        if (is_contest)
-            text_add(out, i == 0 ? " makes the fewest calls: it" : " is done soonest: it");
-        text_format(out, " makes %s calls in %s. ",
-                    show_number(told[i]->metrics[FLEET_CALLS].mean).text,
-                    show_duration(told[i]->metrics[FLEET_COMPLETION].mean).text);
+    const Moments *calls = &order[0]->metrics[FLEET_CALLS];
+    const bool is_contest = calls->mean != order[last]->metrics[FLEET_CALLS].mean;
+    if (fleet_lost(order[0]) > 0.01) {
+        text_add(out, last > 0 ? "None of these policies works" : "This policy does not work");
+        add_fleet(out, " for ", order[0], last > 0 ? ". Even " : ". ");
+        add_name(out, order[0]->policy);
+        text_format(out, " gives up on %s of them.\n", show_share(fleet_lost(order[0])).text);
+        return;
     }
-    text_add(out, "\n");
-    add_giving_up(out, fleet, order);
-    text_add(out,
-             "Each client must update one versioned row once, and a write fails if another got "
-             "in since its read. This is the model of the AWS article \"Exponential Backoff "
-             "and Jitter\".\n");
+    add_fleet(out, "With ", order[0], " competing for one row, ");
+    add_name(out, order[0]->policy);
+    text_format(out, " makes %s%s%s, done in %s.", is_contest ? "the fewest calls: " : "",
+                show_number(calls->mean).text,
+                is_contest         ? ""
+                : calls->mean == 1 ? " call"
+                                   : " calls",
+                show_duration(order[0]->metrics[FLEET_COMPLETION].mean).text);
+    if (quickest != order[0]) {
+        text_add(out, " The soonest done is ");
+        add_name(out, quickest->policy);
+        text_format(out, ", in %s with %s calls.",
+                    show_duration(quickest->metrics[FLEET_COMPLETION].mean).text,
+                    show_number(quickest->metrics[FLEET_CALLS].mean).text);
+    }
+    text_add(out, fleet_lost(order[last]) > fleet_lost(order[0])
+                      ? " Policies that give up on more clients are not counted.\n"
+                      : "\n");
 }
 
 void fleet_verdict(const Fleet *fleet, Text *out)
 {
+    const size_t group = fleet_hardest_group(fleet);
+    const FleetCase *order[MOST_POLICIES];
+    fleet_rank(fleet, group, order);
     if (fleet->study.model == MODEL_CONTENTION) {
-        add_contention(out, fleet);
+        add_contention(out, fleet, order);
         return;
     }
-    if (fleet->searches)
-        add_caps(out, fleet);
-    for (size_t group = 0;
-         group < fleet->study.case_count / fleet->policy_count && group < MOST_GROUPS_TOLD;
-         group++) {
-        const FleetCase *order[MOST_POLICIES];
-        fleet_rank(fleet, group, order);
-        add_outage_group(out, fleet, order);
+    add_finding(out, fleet, group, order[0]);
+    if (!fleet->searches && fleet_winner(fleet, group) == order[0])
+        add_tie(out, fleet, order);
+    add_harms(out, fleet, order);
+    text_add(out, "\n");
+}
+
+static void add_missing_intervals(Text *out, const FleetStudy *study)
+{
+    for (size_t c = 0; c < study->case_count; c++) {
+        for (FleetMetric metric = 0; metric < FLEET_METRIC_COUNT; metric++) {
+            const Estimate estimate = fleet_estimate(study, &study->cases[c], metric);
+            if (FLEET_METRICS[metric].in_model[study->model] && !isnan(estimate.mean) &&
+                isnan(estimate.low)) {
+                text_add(out, "Where the runs cannot support a 95% interval, fleet.csv leaves it "
+                              "out and says why.\n");
+                return;
+            }
+        }
     }
-    add_queue_note(out, &fleet->study);
+}
+
+void fleet_details(const Fleet *fleet, Text *out)
+{
+    const size_t groups = fleet->study.case_count / fleet->policy_count;
+    const size_t hardest = fleet_hardest_group(fleet);
+    const FleetCase *order[MOST_POLICIES];
+    fleet_rank(fleet, hardest, order);
+    if (groups > 1)
+        text_format(out, "The verdict is for the hardest of the %zu fleets.\n", groups);
+    if (fleet->study.model == MODEL_CONTENTION) {
+        add_giving_up(out, fleet, order);
+        text_add(out,
+                 "Each client must update one versioned row once, and a write fails if another "
+                 "got in since its read. This is the model of the AWS article \"Exponential "
+                 "Backoff and Jitter\".\n");
+    } else {
+        add_culprits(out, fleet, order);
+        for (size_t group = 0; group < groups && group < MOST_GROUPS_TOLD; group++) {
+            if (group == hardest)
+                continue;
+            fleet_rank(fleet, group, order);
+            add_finding(out, fleet, group, order[0]);
+            add_harms(out, fleet, order);
+            text_add(out, "\n");
+        }
+        if (fleet->searches)
+            add_caps(out, fleet);
+        add_queue_note(out, &fleet->study);
+    }
+    add_missing_intervals(out, &fleet->study);
     fleet_warnings(fleet, out);
 }
 

@@ -11,7 +11,7 @@ TestSuite(fleet, .init = scratch_enter, .fini = scratch_leave);
 Test(fleet, shows_a_herd_a_collapse_and_a_recovery)
 {
     const char *said = shell_ok(SMALL "--runs 3 | tr '\\n' ' '");
-    assert_contains(said, "cap=1m,jitter=full does best");
+    assert_contains(said, "gets clients back soonest: 99% are back");
     assert_contains(said, "come back as a herd");
     assert_contains(said, "collapse the service, in 100% of runs");
     const char *csv =
@@ -47,8 +47,10 @@ Test(fleet, the_cap_that_it_finds_is_safe_and_a_lower_one_is_not)
 
 Test(fleet, contention_plots_against_clients)
 {
-    assert_contains(shell_ok("fibsim fleet --model contention --clients 10,50 --runs 20 --out c"),
-                    "fibonacci:base=10ms,cap=2s,jitter=full");
+    assert_contains(
+        shell_ok(
+            "fibsim fleet --model contention --clients 10,50 --runs 20 --out c | tr '\\n' ' '"),
+        "makes the fewest calls");
     cr_assert_eq(csv_rows(shell_ok("test -s c/contention.png && cat c/fleet.csv")), 2 * 7 * 3);
 }
 
@@ -75,6 +77,12 @@ Test(fleet, refuses_what_could_never_end)
     assert_refused("fibsim fleet --arrival-rate 1e6", 2, "limit of 10,000,000");
     assert_refused("fibsim fleet --policy fixed:base=1ms", 2, "--force");
     assert_refused("fibsim fleet --policy fixed:base=1ns --force", 2, "retries a client");
+    assert_refused("fibsim fleet --policy fixed:base=0,retries=1e8", 2, "--force");
+    assert_refused("fibsim fleet --policy fibonacci:base=10us --timeout none --find-cap", 2,
+                   "--force");
+    assert_refused("fibsim fleet --policy fixed:base=10ms --clients 1e6 --workers 1 --queue 0 "
+                   "--service-time 1us --recovery constant:time=1s",
+                   2, "--force");
     assert_refused("fibsim fleet --model contention --clients 1e6", 2, "--force");
     assert_refused("fibsim fleet --model contention --queue 5", 2, "no server");
     assert_refused("fibsim fleet --model contnetion", 2, "did you mean contention?");
@@ -85,14 +93,48 @@ Test(fleet, refuses_what_could_never_end)
 Test(fleet, the_verdict_names_the_real_cause)
 {
     static const char *const cases[][2] = {
-        {"--policy polly --policy envoy", "no policy brings any of them back"},
-        {"--policy polly --policy grpc", "polly gives up on 100%"},
+        {"--policy polly --policy envoy", "No client is back"},
+        {"--policy polly --policy grpc", "” gives up on 100%"},
         {"--policy grpc --service-time 2s --arrival-rate 1", "time out even without a queue"},
         {"--policy polly --arrival-rate 2000 --horizon 1s", "Arrivals alone are 200% of capacity"},
-        {"--model contention --policy fixed:retries=0 --policy fixed", "fixed:retries=0 gives up"},
+        {"--model contention --policy fixed:retries=0 --policy fixed", "” gives up on"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(
             shell_ok("fibsim fleet --clients 20 --runs 2 %s | tr '\\n' ' '", cases[i][0]),
             cases[i][1]);
+}
+
+Test(fleet, says_first_that_none_works)
+{
+    static const char *const studies[] = {
+        "--clients 100,20000 --workers 10 --queue 1000",
+        "--clients 20 --policy polly --policy envoy --find-cap",
+        "--model contention --policy fixed:retries=0 --policy fixed:retries=1"};
+    for (size_t i = 0; i < COUNT_OF(studies); i++)
+        assert_contains(shell_ok("fibsim fleet --runs 1 %s | grep . | sed -n 2p", studies[i]),
+                        "None of these policies works");
+}
+
+Test(fleet, the_most_clients_may_be_joined_by_arrivals)
+{
+    const char *csv = shell_ok("fibsim fleet --csv --clients 1e7 --runs 1 --policy fixed:base=1h "
+                               "--horizon 1s 2> /dev/null");
+    cr_assert_str_eq(csv_cell(csv, 6, "metric"), "unfinished");
+    cr_assert_eq(csv_number(csv, 6, "mean"), 1);
+}
+
+Test(fleet, only_a_certain_value_has_an_interval_of_no_width)
+{
+    const char *csv = shell_ok(SMALL "--csv --policy fibonacci:cap=1m");
+    cr_assert_str_eq(csv_cell(csv, 5, "metric"), "gave_up");
+    cr_assert_eq(csv_number(csv, 5, "ci_high"), 0);
+    cr_assert_str_eq(csv_cell(csv, 9, "metric"), "collapsed");
+    assert_near(csv_number(csv, 9, "ci_high"), 0.3085, 0.001, "Clopper and Pearson's, for 0 of 10");
+
+    csv = shell_ok(SMALL "--csv --policy fixed:base=1m --arrival-rate 0");
+    cr_assert_str_empty(csv_cell(csv, 7, "ci_high"));
+    assert_contains(csv_cell(csv, 7, "note"), "every run gave the same value");
+    csv = shell_ok(SMALL "--csv --policy grpc --recovery lognormal:median=1m,sigma=2");
+    assert_contains(csv_cell(csv, 0, "note"), "too skewed");
 }
