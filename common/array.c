@@ -25,8 +25,13 @@ static int compare_doubles(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-void array_sort(double *values, size_t count)
+void array_sort_by_first(void *items, size_t count, size_t item_size)
 {
     if (count > 1)
-        qsort(values, count, sizeof *values, compare_doubles);
+        qsort(items, count, item_size, compare_doubles);
+}
+
+void array_sort(double *values, size_t count)
+{
+    array_sort_by_first(values, count, sizeof *values);
 }

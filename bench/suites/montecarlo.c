@@ -89,7 +89,11 @@ static bool run_plain(void *context, size_t job, size_t worker, Error *error)
 
 static bool run_ours(const Work *work)
 {
-    Comparison comparison = {&work->policy, 1, &work->scenario, 1, TRIALS, NULL};
+    Comparison comparison = {.policies = &work->policy,
+                             .policy_count = 1,
+                             .scenarios = &work->scenario,
+                             .scenario_count = 1,
+                             .trials = TRIALS};
     bool right = comparison_run(
         &comparison, &(Execution){.seed = 1, .threads = work->contender->threads}, &(Error){0});
     if (right) {

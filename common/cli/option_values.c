@@ -4,6 +4,7 @@
 #include "common/units.h"
 #include "fib/retry/fibretry.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static bool check_value(const Option *option, const char *value, const char *problem, double number,
@@ -58,4 +59,24 @@ bool option_duration(const Option *option, const char *value, Error *error)
     const char *problem = fibretry_read_duration(value, strlen(value), &ns);
     *seconds = (double)ns / 1e9;
     return check_value(option, value, problem, *seconds, show_duration, error);
+}
+
+static Label show_percent(double share)
+{
+    Label label;
+    snprintf(label.text, sizeof label.text, "%g%%", 100 * share);
+    return label;
+}
+
+bool option_share(const Option *option, const char *value, Error *error)
+{
+    double *share = option->target;
+    const size_t length = strlen(value);
+    const bool is_percent = length > 0 && value[length - 1] == '%';
+    const char *problem = fibretry_read_real(value, length - is_percent, share);
+    if (!problem && !is_percent && *share > 1 && *share <= 100 * option->max)
+        return fail_input(error, "--%s '%.80s' is too large for a share; write %.80s%%",
+                          option->name, value, value);
+    *share = is_percent ? *share * 1e6 / 1e8 : *share; /* so that 99.9% is 0.999 to the last bit */
+    return check_value(option, value, problem, *share, show_percent, error);
 }

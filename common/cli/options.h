@@ -25,6 +25,7 @@ OptionReader option_flag;     /* bool */
 OptionReader option_text;     /* const char *, not empty */
 OptionReader option_count;    /* uint64_t */
 OptionReader option_real;     /* double, finite and not negative */
+OptionReader option_share;    /* double, from "2%" or "0.02" */
 OptionReader option_duration; /* double, in seconds */
 
 enum { MOST_OPTIONS = 128 };

@@ -1,34 +1,111 @@
 #include "sim/advice/advice.h"
 
+#include "sim/advice/caution.h"
 #include "sim/advice/goal.h"
 #include "sim/advice/held_out.h"
 #include "sim/model/walk.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-static bool score_on(const Mixture *mixture, const fibretry_policy *policy,
-                     const Execution *execution, Means *means, Error *error)
+static Objective objective_of(const Advice *advice)
 {
-    return evaluate(&(Evaluator){mixture->parts, mixture->count, execution, NULL}, policy, means,
-                    error);
+    return (Objective){.survival = &advice->survival, .goal = advice->problem.goal};
+}
+
+static Evaluator evaluator_on(const Advice *advice, const Mixture *outages,
+                              const Execution *execution)
+{
+    return (Evaluator){.parts = outages->parts,
+                       .part_count = outages->count,
+                       .sampling = execution,
+                       .calls = advice->problem.calls};
+}
+
+double advice_gap(const Advice *advice, double objective, double reference)
+{
+    const double unavoidable = advice->problem.goal.give_up_price * advice->unsaved;
+    return (objective - unavoidable) / (reference - unavoidable) - 1;
+}
+
+/* Exactly or, with jitter, along many paths: sampling would blur the small gaps between rows. */
+static bool score(const Advice *advice, const fibretry_policy *policy, const Execution *execution,
+                  Means *means, Error *error)
+{
+    const Objective objective = objective_of(advice);
+    Evaluator evaluator = evaluator_on(advice, &advice->belief.smoothed, execution);
+    if (policy_is_random(policy) && !problem_is_textbook(&advice->problem) &&
+        objective_permits(&objective, policy))
+        evaluator = (Evaluator){.table = &advice->survival, .paths = REPORT_PATHS};
+    return evaluate(&evaluator, policy, means, error);
+}
+
+/* `given` is the user's policy with this rule, or NULL. */
+static bool add_row(Advice *advice, RowKind kind, const fibretry_policy *rule, const Policy *given,
+                    const Execution *execution, Error *error)
+{
+    AdviceRow *row = &advice->rows[advice->row_count++];
+    const Objective objective = objective_of(advice);
+    *row = (AdviceRow){
+        .kind = kind, .passes_limits = !objective_permits(&objective, rule), .held_out = NAN};
+    if (!(given ? policy_parse(&row->policy, given->spec, error)
+                : policy_from_rule(&row->policy, rule, error)) ||
+        !score(advice, rule, execution, &row->means, error))
+        return false;
+    if (given)
+        memcpy(row->policy.label, given->label, sizeof given->label);
+    row->objective = goal_value(&advice->problem.goal, &row->means);
+    return true;
+}
+
+/* A search sees the table, so its answer is checked, and sought again with a margin if it misses.
+ */
+static bool meet_goal(const Advice *advice, Choices *choices, const Execution *execution,
+                      Error *error)
+{
+    const Problem *problem = &advice->problem;
+    const Goal *goal = &problem->goal;
+    fibretry_policy *chosen = &choices->policies[ROW_RECOMMENDED];
+    Problem stricter = *problem;
+    Means means = UNKNOWN_MEANS;
+    for (double margin = 1e-4; goal->kind != GOAL_PRICE;) {
+        if (!score(advice, chosen, execution, &means, error))
+            return false;
+        if (goal_is_met(goal, &means) || margin > 0.2)
+            break;
+        margin *= 4;
+        stricter.goal = goal_tighten(goal, margin);
+        *chosen = choices_recommend(&stricter, &advice->survival, policy_is_random(chosen)).policy;
+    }
+    if (goal_is_met(goal, &means))
+        return true;
+    if (problem->recommended.backs_off || problem->recommended.jitter != FIBRETRY_JITTER_NONE)
+        return goal_refuse(goal, "policy with this jitter and least delay", &means, error);
+
+    /* No family can, as when every one of three constant outages must be met on the dot. */
+    *chosen = choices->optimum.policy;
+    return score(advice, chosen, execution, &means, error) &&
+           (goal_is_met(goal, &means) || goal_refuse(goal, "schedule", &means, error));
 }
 
 static bool fill_rows(Advice *advice, const Execution *execution, Error *error)
 {
     Choices choices;
-    bool ok = choices_find(
-        &choices, &(Objective){.survival = &advice->survival, .goal = advice->goal}, error);
-    for (size_t r = 0; ok && r < ROW_GIVEN + advice->given_count; r++) {
-        AdviceRow *row = &advice->rows[advice->row_count++];
-        ok = (r < ROW_GIVEN
-                  ? policy_from_rule(&row->policy, &choices.policies[r], error)
-                  : policy_parse(&row->policy, advice->given[r - ROW_GIVEN].spec, error)) &&
-             score_on(&advice->belief.smoothed, &row->policy.rule, execution, &row->means, error);
-        row->objective = goal_value(&advice->goal, &row->means);
+    bool ok = choices_find(&choices, &advice->problem, &advice->survival, false, error) &&
+              meet_goal(advice, &choices, execution, error);
+    advice->best_objective = HUGE_VAL;
+    for (size_t r = 0; ok && r < ROW_GIVEN; r++) {
+        ok = add_row(advice, r < ROW_TUNED ? (RowKind)r : KIND_TUNED, &choices.policies[r], NULL,
+                     execution, error);
+        /* A family can match the optimum, and win by a hair. */
+        advice->best_objective =
+            fmin(advice->best_objective,
+                 advice->rows[r].objective - (r == ROW_OPTIMAL ? choices.optimum.shortfall : 0));
     }
-    advice->best_objective = advice->rows[ROW_OPTIMAL].objective - choices.optimum.shortfall;
-    for (size_t r = 0; r < ROW_GIVEN; r++) /* a family can match the optimum, and win by a hair */
-        advice->best_objective = fmin(advice->best_objective, advice->rows[r].objective);
+    for (const Policy *given = advice->given; ok && given < advice->given + advice->given_count;
+         given++)
+        ok = add_row(advice, KIND_GIVEN, &given->rule, given, execution, error);
     optimum_free(&choices.optimum);
     return ok;
 }
@@ -36,33 +113,64 @@ static bool fill_rows(Advice *advice, const Execution *execution, Error *error)
 static bool hold_out(Advice *advice, const Execution *execution, Error *error)
 {
     double objectives[ROW_GIVEN];
-    bool ok = held_out_score(&advice->belief, &advice->goal, execution, objectives, error);
+    bool ok = held_out_score(&advice->belief, &advice->problem, execution, objectives, error);
+    const Evaluator recorded = evaluator_on(advice, &advice->belief.recorded, execution);
     for (size_t r = 0; ok && r < advice->row_count; r++) {
         AdviceRow *row = &advice->rows[r];
         /* The user's own policies learnt nothing from the histories, so all their outages are
          * unseen. */
         Means means = UNKNOWN_MEANS;
         if (r >= ROW_GIVEN && !isnan(objectives[0]))
-            ok = score_on(&advice->belief.recorded, &row->policy.rule, execution, &means, error);
-        row->held_out = r < ROW_GIVEN ? objectives[r] : goal_value(&advice->goal, &means);
+            ok = evaluate(&recorded, &row->policy.rule, &means, error);
+        if (r < ROW_GIVEN || !isnan(means.gave_up))
+            row->held_out =
+                r < ROW_GIVEN ? objectives[r] : goal_value(&advice->problem.goal, &means);
     }
     return ok;
 }
 
-static bool try_jitter(Advice *advice, const Execution *execution, Error *error)
+static bool add_caution(Advice *advice, const Execution *execution, Error *error)
 {
-    fibretry_policy jittered = advice->rows[ROW_RECOMMENDED].policy.rule;
-    jittered.jitter = FIBRETRY_JITTER_FULL;
-    return score_on(&advice->belief.smoothed, &jittered, execution, &advice->jittered, error);
+    const AdviceRow *recommended = &advice->rows[ROW_RECOMMENDED];
+    Cautious cautious;
+    if (!caution_find(&cautious, &advice->question, &advice->problem, &advice->belief,
+                      &recommended->policy.rule, error))
+        return false;
+    if (!cautious.is_called_for)
+        return true;
+    const AdviceRow *row = &advice->rows[advice->row_count];
+    const bool ok = add_row(advice, KIND_CAUTIOUS, &cautious.policy, NULL, execution, error);
+    advice->caution = (Caution){row, advice_gap(advice, row->objective, recommended->objective),
+                                cautious.other_loss};
+    return ok;
+}
+
+bool advice_work_out(Advice *advice, const Execution *execution, Error *error)
+{
+    for (size_t p = 0; p < advice->given_count; p++)
+        if (!walk_check(&advice->given[p], advice->question.calls.attempt_time, error))
+            return false;
+    const Mixture *outages = &advice->belief.smoothed;
+    if (!belief_form(&advice->belief, execution->seed, error) ||
+        !problem_pose(&advice->problem, &advice->question, outages, error) ||
+        !problem_tabulate(&advice->problem, outages, &advice->survival, error) ||
+        !goal_find_price(&advice->problem.goal, &advice->survival, error))
+        return false;
+    const Objective objective = objective_of(advice);
+    advice->unsaved = objective_unsaved(&objective);
+    return fill_rows(advice, execution, error) && hold_out(advice, execution, error) &&
+           add_caution(advice, execution, error);
 }
 
 static bool try_surprise(const Advice *advice, double scale, Surprise *surprise, Error *error)
 {
     Survival survival;
-    const Objective objective = {.survival = &survival, .goal = advice->goal};
+    const Objective objective =
+        objective_priced(&(Objective){.survival = &survival, .goal = advice->problem.goal});
     Optimum optimum = {0};
-    const bool ok = survival_build(&survival, &advice->belief.smoothed, scale, error) &&
-                    optimum_find(&optimum, &objective, error);
+    bool ok = problem_tabulate(&advice->problem, &advice->belief.smoothed, &survival, error);
+    survival_rescale(&survival, scale);
+    ok = ok && optimum_find(&optimum, &objective, error);
     if (ok)
         *surprise = (Surprise){
             scale,
@@ -73,31 +181,35 @@ static bool try_surprise(const Advice *advice, double scale, Surprise *surprise,
     return ok;
 }
 
-bool advice_work_out(Advice *advice, const Execution *execution, Error *error)
-{
-    for (size_t p = 0; p < advice->given_count; p++)
-        if (!walk_check(&advice->given[p], error))
-            return false;
-    return belief_form(&advice->belief, execution->seed, error) &&
-           survival_build(&advice->survival, &advice->belief.smoothed, 1, error) &&
-           goal_find_price(&advice->goal, &advice->survival, error) &&
-           fill_rows(advice, execution, error) && hold_out(advice, execution, error) &&
-           try_jitter(advice, execution, error) &&
-           try_surprise(advice, 3, &advice->surprises[0], error) &&
-           try_surprise(advice, 1.0 / 3, &advice->surprises[1], error);
-}
-
 bool advice_trace(Advice *advice, const Execution *execution, Error *error)
 {
-    return frontier_trace(advice->frontier,
-                          &(Objective){.survival = &advice->survival, .goal = advice->goal},
-                          execution, error);
+    Evaluator evaluator = evaluator_on(advice, &advice->belief.smoothed, execution);
+    evaluator.effort = 0.3;
+    for (AdviceRow *row = advice->rows; row < advice->rows + advice->row_count; row++) {
+        if (row->kind == KIND_TUNED)
+            continue;
+        row->elapsed = malloc(sizeof *row->elapsed);
+        if (!(row->elapsed ? evaluate_elapsed(&evaluator, &row->policy.rule, row->elapsed, error)
+                           : fail_memory(error)))
+            return false;
+    }
+    if (goal_has_limits(&advice->problem.goal))
+        return true;
+    const Objective asked = objective_of(advice);
+    Objective objective = objective_priced(&asked);
+    objective.space.min_delay = advice->problem.tuned.min_delay;
+    return frontier_trace(advice->frontier, &objective, execution, error) &&
+           (advice->problem.calls.failure_rate > 0 ||
+            (try_surprise(advice, 3, &advice->surprises[0], error) &&
+             try_surprise(advice, 1.0 / 3, &advice->surprises[1], error)));
 }
 
 void advice_free(Advice *advice)
 {
-    for (size_t r = 0; r < advice->row_count; r++)
+    for (size_t r = 0; r < advice->row_count; r++) {
         policy_free(&advice->rows[r].policy);
+        free(advice->rows[r].elapsed);
+    }
     belief_free(&advice->belief);
     survival_free(&advice->survival);
 }

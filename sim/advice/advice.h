@@ -7,11 +7,16 @@
 #include "sim/advice/choices.h"
 #include "sim/advice/frontier.h"
 
+typedef enum { KIND_RECOMMENDED, KIND_OPTIMAL, KIND_TUNED, KIND_GIVEN, KIND_CAUTIOUS } RowKind;
+
 typedef struct {
+    RowKind kind;
     Policy policy;
     Means means;
-    double objective; /* NaN if it gives up */
-    double held_out;  /* the objective on a history's unseen outages; NaN without one */
+    bool passes_limits; /* only the user's own can */
+    double objective;   /* NaN if it gives up, and there are no limits */
+    double held_out;    /* the objective on a history's unseen outages; NaN without one */
+    Elapsed *elapsed;   /* set by advice_trace, but not for the tuned rows */
 } AdviceRow;
 
 /* The recommendation, if outages turn out `scale` times as long. */
@@ -19,29 +24,41 @@ typedef struct {
     double scale, objective, best_objective;
 } Surprise;
 
+/* Where the outages include no blips: what each choice loses, as a share, if the other is right. */
 typedef struct {
-    /* The question. */
+    const AdviceRow *row; /* NULL if there is no call for caution */
+    double loss_without_blips, recommended_loss_with_blips;
+} Caution;
+
+typedef struct {
+    Question question;
     Belief belief;
     const Policy *given;
     size_t given_count;
-    Goal goal;
     const char *inputs; /* the outages, as options for another command */
 
+    Problem problem;
     Survival survival;
-
-    AdviceRow rows[ROW_GIVEN + MOST_POLICIES];
+    AdviceRow rows[ROW_GIVEN + MOST_POLICIES + 1];
     size_t row_count;
     double best_objective; /* well below the optimal row's only if its list was cut short */
-    Means jittered;        /* of the recommendation with full jitter */
+    double unsaved;        /* the share of failed calls whose outage outlasts the limits */
+    Caution caution;
+
+    /* Set by advice_trace. Under limits there is no frontier, and with blips too no surprise. */
     Surprise surprises[2];
-    FrontierPoint frontier[FRONTIER_POINTS]; /* set by advice_trace */
+    FrontierPoint frontier[FRONTIER_POINTS];
 } Advice;
 
-/* Answers the question. Refuses outages without a mean, and a goal that cannot be met. */
+/* Answers the question. Refuses outages without a mean, and a goal or limits that cannot be met. */
 bool advice_work_out(Advice *advice, const Execution *execution, Error *error);
+
+/* Adds what only the report shows. */
+bool advice_trace(Advice *advice, const Execution *execution, Error *error);
+
 void advice_free(Advice *advice);
 
-/* Adds what only the plots show. */
-bool advice_trace(Advice *advice, const Execution *execution, Error *error);
+/* How far one objective is above another, as a share, after what no policy can avoid. */
+double advice_gap(const Advice *advice, double objective, double reference);
 
 #endif

@@ -3,11 +3,8 @@
 static bool add_to_belief(Belief *belief, size_t s, uint64_t seed, Error *error)
 {
     const Scenario *scenario = &belief->scenarios[s];
-    if (recovery_tail_index(&scenario->recovery) <= 1)
-        return fail_input(error,
-                          "recovery '%.80s' has an infinite mean, and so has every policy's "
-                          "objective; give it a shape above 1",
-                          scenario->name);
+    if (scenario->weight == 0)
+        return true;
     if (!scenario->recovery.durations)
         return mixture_add(&belief->smoothed, belief->shares[s], &scenario->recovery, error);
     return folds_deal(&belief->folds[s], &scenario->recovery, seed, error) &&
@@ -45,6 +42,8 @@ bool belief_split(const Belief *belief, size_t fold, Mixture *known, Mixture *un
 {
     bool ok = true;
     for (size_t s = 0; ok && s < belief->count; s++) {
+        if (belief->shares[s] == 0)
+            continue;
         const Folds *folds = &belief->folds[s];
         const Recovery *whole = &belief->scenarios[s].recovery;
         const double share = belief->shares[s];

@@ -17,7 +17,7 @@ typedef struct {
     Mixture recorded; /* the same with the histories as they are */
 } Belief;
 
-/* Refuses outages without a mean, and weights that are all zero. Free it whatever the result. */
+/* Refuses weights that are all zero. Free it whatever the result. */
 bool belief_form(Belief *belief, uint64_t seed, Error *error);
 void belief_free(Belief *belief);
 

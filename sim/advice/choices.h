@@ -3,6 +3,7 @@
 #define SIM_ADVICE_CHOICES_H
 
 #include "sim/advice/optimum.h"
+#include "sim/advice/problem.h"
 #include "sim/advice/tuning.h"
 
 /* The rows of the advice. The user's own policies follow. */
@@ -13,6 +14,10 @@ typedef struct {
     Optimum optimum; /* holds the optimal row's delays; free it whatever the result */
 } Choices;
 
-bool choices_find(Choices *choices, const Objective *objective, Error *error);
+/* Only the recommendation. A quick search is a little worse, and several times faster. */
+Candidate choices_recommend(const Problem *problem, const Survival *survival, bool quick);
+
+bool choices_find(Choices *choices, const Problem *problem, const Survival *survival, bool quick,
+                  Error *error);
 
 #endif

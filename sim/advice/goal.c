@@ -6,28 +6,42 @@
 
 static const double LOWEST_PRICE = 1e-9;
 static const double HIGHEST_PRICE = 1e9;
+static const double TABLE_ERROR = 2e-4;
 
-static bool optimum_at(double price, const Survival *survival, Means *means, Error *error)
+Goal goal_tighten(const Goal *goal, double share)
 {
-    const Objective objective = {.survival = survival, .goal = {.price = price}};
+    Goal stricter = *goal;
+    const double least = goal->kind == GOAL_RETRIES ? 1 : 0;
+    stricter.limit = least + (goal->limit - least) * (1 - share);
+    return stricter;
+}
+
+bool goal_refuse(const Goal *goal, const char *what, const Means *nearest, Error *error)
+{
+    /* Rounded up, so that the figure can be used as it is printed. */
+    const bool is_lag = goal->kind == GOAL_LAG;
+    const double mean = goal_mean(goal, nearest);
+    const double least = is_lag ? 0 : 1;
+    const double wanted = least + (mean - least) * (1 + 10 * TABLE_ERROR);
+    const double unit = pow(10, floor(log10(wanted)) - 2);
+    return fail_input(error, "no %s has a mean %s of %g%s; the nearest goal is --mean-%s %g%s",
+                      what, is_lag ? "lag" : "number of retries", goal->limit, is_lag ? " s" : "",
+                      is_lag ? "lag" : "retries", unit * ceil(wanted / unit - 1e-8),
+                      is_lag ? "s" : "");
+}
+
+/* The optimum at this price, as the goal scores it. */
+static bool try_price(const Goal *goal, double price, const Survival *survival, Candidate *found,
+                      Error *error)
+{
+    Objective objective = {.survival = survival, .goal = *goal};
+    objective.goal.price = price;
     Optimum optimum;
     const bool ok = optimum_find(&optimum, &objective, error);
     if (ok)
-        *means = objective_score(&objective, &optimum.policy).means;
+        *found = objective_score(&objective, &optimum.policy);
     optimum_free(&optimum);
     return ok;
-}
-
-static bool refuse(const Goal *goal, const Means *nearest, Error *error)
-{
-    /* Rounded up, so that the figure can be used as it is printed. */
-    const double mean = goal_mean(goal, nearest);
-    const double unit = pow(10, floor(log10(mean)) - 2);
-    const bool is_lag = goal->kind == GOAL_LAG;
-    return fail_input(
-        error, "no schedule has a mean %s of %g%s; the nearest goal is --mean-%s %g%s",
-        is_lag ? "lag" : "number of retries", goal->limit, is_lag ? " s" : "",
-        is_lag ? "lag" : "retries", unit * ceil(mean / unit - 1e-8), is_lag ? "s" : "");
 }
 
 bool goal_find_price(Goal *goal, const Survival *survival, Error *error)
@@ -36,25 +50,28 @@ bool goal_find_price(Goal *goal, const Survival *survival, Error *error)
         return true;
     double meeting = goal->kind == GOAL_RETRIES ? HIGHEST_PRICE : LOWEST_PRICE;
     double missing = goal->kind == GOAL_RETRIES ? LOWEST_PRICE : HIGHEST_PRICE;
-    Means means;
-    if (!optimum_at(meeting, survival, &means, error))
+    Candidate found;
+    if (!try_price(goal, meeting, survival, &found, error))
         return false;
-    if (!goal_is_met(goal, &means))
-        return refuse(goal, &means, error);
-    if (!optimum_at(missing, survival, &means, error))
+    if (found.objective >= MISSED_GOAL)
+        return goal_refuse(goal, "schedule", &found.means, error);
+    if (!try_price(goal, missing, survival, &found, error))
         return false;
-    if (goal_is_met(goal, &means))
-        return true;
-
-    /* The margin covers the table's error, so that the exact figure meets the limit too. */
-    Goal stricter = *goal;
-    stricter.limit =
-        goal->kind == GOAL_RETRIES ? 1 + (goal->limit - 1) * 0.9998 : goal->limit * 0.9998;
-    while (fabs(log(meeting / missing)) > 2e-4) {
+    Goal stricter = goal_tighten(goal, TABLE_ERROR);
+    if (found.objective <
+        MISSED_GOAL) { /* every price meets it, so the other mean can be at its least */
+        if (goal->kind == GOAL_RETRIES)
+            return true;
+        stricter =
+            (Goal){.kind = GOAL_RETRIES, .limit = found.means.mean[METRIC_RETRIES] * (1 + 1e-6)};
+        meeting = HIGHEST_PRICE;
+        missing = goal->price;
+    }
+    while (fabs(log(meeting / missing)) > TABLE_ERROR) {
         const double price = sqrt(meeting * missing);
-        if (!optimum_at(price, survival, &means, error))
+        if (!try_price(&stricter, price, survival, &found, error))
             return false;
-        *(goal_is_met(&stricter, &means) ? &meeting : &missing) = price;
+        *(found.objective < MISSED_GOAL ? &meeting : &missing) = price;
     }
     goal->price = meeting;
     return true;

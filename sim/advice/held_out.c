@@ -6,7 +6,7 @@
 
 typedef struct {
     const Belief *belief;
-    const Goal *goal;
+    const Problem *problem;
     const Execution *execution;
     double objectives[FOLDS][ROW_GIVEN];
 } Validation;
@@ -17,19 +17,25 @@ static bool validate_fold(void *context, size_t fold, size_t worker, Error *erro
     if (worker == 0)
         execution_progress(validation->execution, (double)fold / FOLDS);
 
+    const Problem *problem = validation->problem;
+    const bool quick = !problem_is_textbook(problem);
     Mixture known = {0};
     Mixture unseen = {0};
     Survival survival = {0};
     Choices choices = {0};
     bool ok = belief_split(validation->belief, fold, &known, &unseen, error) &&
-              survival_build(&survival, &known, 1, error) &&
-              choices_find(&choices, &(Objective){.survival = &survival, .goal = *validation->goal},
-                           error);
-    const Evaluator evaluator = {unseen.parts, unseen.count, validation->execution, NULL};
+              problem_tabulate(problem, &known, &survival, error) &&
+              choices_find(&choices, problem, &survival, quick, error);
+    /* A fold's own outages are few, so a small sample of them adds little noise. */
+    const Evaluator evaluator = {.parts = unseen.parts,
+                                 .part_count = unseen.count,
+                                 .sampling = validation->execution,
+                                 .calls = problem->calls,
+                                 .effort = 0.2};
     for (size_t r = 0; ok && r < ROW_GIVEN; r++) {
         Means means;
         ok = evaluate(&evaluator, &choices.policies[r], &means, error);
-        validation->objectives[fold][r] = goal_value(validation->goal, &means);
+        validation->objectives[fold][r] = goal_value(&problem->goal, &means);
     }
     optimum_free(&choices.optimum);
     survival_free(&survival);
@@ -38,13 +44,13 @@ static bool validate_fold(void *context, size_t fold, size_t worker, Error *erro
     return ok;
 }
 
-bool held_out_score(const Belief *belief, const Goal *goal, const Execution *execution,
+bool held_out_score(const Belief *belief, const Problem *problem, const Execution *execution,
                     double objectives[ROW_GIVEN], Error *error)
 {
     const Folds *most = &belief->folds[0];
     for (size_t s = 1; s < belief->count; s++)
         most = belief->folds[s].count > most->count ? &belief->folds[s] : most;
-    Validation validation = {.belief = belief, .goal = goal, .execution = execution};
+    Validation validation = {.belief = belief, .problem = problem, .execution = execution};
     if (!parallel_run(execution->threads, most->count, validate_fold, &validation, error))
         return false;
     const size_t outages = most->training[0].duration_count + most->held_out[0].duration_count;

@@ -6,7 +6,7 @@
 #include "sim/advice/choices.h"
 
 /* Sets each row's objective on unseen outages; NaN if no history is long enough to split. */
-bool held_out_score(const Belief *belief, const Goal *goal, const Execution *execution,
+bool held_out_score(const Belief *belief, const Problem *problem, const Execution *execution,
                     double objectives[ROW_GIVEN], Error *error);
 
 #endif

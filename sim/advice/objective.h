@@ -6,29 +6,74 @@
 
 typedef enum { GOAL_PRICE, GOAL_RETRIES, GOAL_LAG } GoalKind;
 
-/* A price for a retry, or a limit on a mean, from which a price follows. */
+/* A price for a retry or a limit on a mean, or else limits on each call. Times are in seconds. */
 typedef struct {
     GoalKind kind;
-    double limit; /* on mean retries, or on mean lag in seconds */
-    double price; /* the seconds of lag that one retry is worth */
+    double limit; /* on mean retries, or on mean lag */
+    double price; /* the lag that one retry is worth */
+
+    double last_start;    /* no retry starts later; 0 without limits */
+    uint64_t max_retries; /* 0 for any number */
+    double give_up_price;
 } Goal;
 
+/* Which policies a search may return. {0} is any without jitter. */
 typedef struct {
-    const Survival *survival;
+    fibretry_jitter jitter;
+    double jitter_percent;
+    double min_delay; /* the least base, in seconds */
+    bool backs_off; /* only Fibonacci, or a factor from LEAST_FACTOR, with a cap well above the base
+                     */
+    double factor;  /* of exponential backoff; 0 to tune it */
+} Space;
+
+#define LEAST_FACTOR 1.5
+enum { LEAST_CAP_RATIO = 8 };
+
+typedef struct {
+    const Survival *survival; /* under limits, it ends at the last start */
     Goal goal;
-    double factor; /* of exponential backoff; 0 to tune it */
+    Space space;
+    bool is_rough; /* jitter is left at its mean, which is enough to pick starts */
 } Objective;
 
 typedef struct {
     fibretry_policy policy;
     Means means;
-    double objective; /* lower is better */
+
+    /*
+     * Lower is better: the goal's value, less what no policy can avoid. With a limit on a mean it
+     * is the other mean, or at least MISSED_GOAL. Infinite for a policy that is not allowed.
+     */
+    double objective;
 } Candidate;
+
+#define MISSED_GOAL 1e30
 
 Candidate objective_score(const Objective *objective, const fibretry_policy *policy);
 
-/* Mean lag + price × mean retries. NaN for a policy that gives up: no price makes it comparable. */
+/* The same with any limit on a mean left to its price, and with any policy allowed. */
+Objective objective_priced(const Objective *objective);
+
+/* The share of failed calls whose outage outlasts the limits. */
+double objective_unsaved(const Objective *objective);
+
+/* Whether it keeps to the limits, even with jitter at its worst. */
+bool objective_permits(const Objective *objective, const fibretry_policy *policy);
+
+/* Gives it the limits as its own retries= and deadline=, leaving out a deadline it cannot reach. */
+void objective_impose(const Objective *objective, fibretry_policy *policy);
+
+/*
+ * Lag × the share that gets through + price × retries made + give-up price × the share that does
+ * not. Without limits it is NaN for a policy that gives up, which no price makes comparable.
+ */
 double goal_value(const Goal *goal, const Means *means);
+
+static inline bool goal_has_limits(const Goal *goal)
+{
+    return goal->last_start > 0;
+}
 
 /* The mean that the goal limits. */
 double goal_mean(const Goal *goal, const Means *means);

@@ -12,44 +12,62 @@
  *
  * Each j is a straight line in S, and S only rises as i goes back. So keeping the lower envelope of
  * those lines solves the whole grid in linear time.
+ *
+ * Under limits a node may also give up, and a limit of R retries repeats the pass R times, each on
+ * the values of the last. Failures at random break the argument, so there the result is only a
+ * start.
  */
 #include "sim/advice/optimum.h"
 
+#include "sim/advice/polish.h"
+#include "sim/model/walk.h"
+
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { GRID_BUDGET = 250000, MOST_NODES_A_DELAY = 1000 };
+enum { GRID_BUDGET = 250000, MOST_NODES_A_DELAY = 1000, LONGEST_RIVAL = 500 };
 
 /* How much of the objective a shorter list may give away. */
 static const double TRIM_TOLERANCE = 5e-5;
 
+/* A limit on retries keeps a choice for each node and retry, so its grid is coarser. */
+enum { COUNTED_GRID_BUDGET = 20000, MOST_CHOICES = 50000000 };
+
 typedef struct {
     SurvivalPoint at;
     double value;
-    size_t next; /* the node of the best next retry */
+    double then; /* its value as the next retry: the same, or with one retry fewer left */
 } Node;
 
 typedef struct {
     Node *nodes;
     size_t count;
-    size_t pieces; /* of the survival table that the grid covers */
+    size_t pieces;  /* of the survival table that the grid covers */
+    uint32_t *next; /* for each pass and node, that of the best next retry; 0 for none */
+    size_t passes;
 } Grid;
 
 /* About how many retries the optimum makes in a piece, where delays are sqrt(2 price / hazard). */
 static double retries_in(const SurvivalPoint *piece, double price)
 {
     const double drop = fmax(piece[0].share - piece[1].share, 0);
+    if (drop == 0)
+        return 0;
     return sqrt(drop * (piece[1].time - piece[0].time) /
                 (price * (piece[0].share + piece[1].share)));
 }
 
-static bool make_grid(Grid *grid, const Survival *survival, double price)
+static bool make_grid(Grid *grid, const Objective *objective, double budget)
 {
+    const Survival *survival = objective->survival;
+    const double price = objective->goal.price;
+    const double longest = goal_has_limits(&objective->goal) ? HUGE_VAL : LONGEST_OPTIMUM;
     double retries = 0;
-    for (grid->pieces = 0; grid->pieces + 1 < survival->count && retries < LONGEST_OPTIMUM;)
+    for (grid->pieces = 0; grid->pieces + 1 < survival->count && retries < longest;)
         retries += retries_in(&survival->points[grid->pieces++], price);
-    const double fineness = fmin(GRID_BUDGET / fmin(retries, LONGEST_OPTIMUM), MOST_NODES_A_DELAY);
-    const size_t most = (size_t)(fineness * fmin(retries, LONGEST_OPTIMUM)) + grid->pieces + 2;
+    const double fineness = fmin(budget / fmin(retries, longest), MOST_NODES_A_DELAY);
+    const size_t most = (size_t)(fineness * fmin(retries, longest)) + grid->pieces + 2;
     grid->nodes = malloc(most * sizeof *grid->nodes);
     if (!grid->nodes)
         return false;
@@ -76,37 +94,76 @@ static double steady_delay(SurvivalPoint from, double price)
 
 static double line_at(const Node *node, double share)
 {
-    return share * node->at.time + node->value;
+    return share * node->at.time + node->then;
 }
 
 /* Whether b is nowhere below both a and c, which are later and earlier than it. */
 static bool is_covered(const Node *a, const Node *b, const Node *c)
 {
-    return (b->value - a->value) * (b->at.time - c->at.time) >=
-           (c->value - b->value) * (a->at.time - b->at.time);
+    return (b->then - a->then) * (b->at.time - c->at.time) >=
+           (c->then - b->then) * (a->at.time - b->at.time);
 }
 
-static void solve(const Grid *grid, double price, size_t *envelope)
+/* What is left to pay at a node with no retry after it on the grid. */
+static double final_value(SurvivalPoint at, const Goal *goal)
 {
+    return at.excess + at.share * (goal_has_limits(goal)
+                                       ? goal->give_up_price
+                                       : goal->price / 2 + steady_delay(at, goal->price));
+}
+
+static void solve_pass(const Grid *grid, const Objective *objective, uint32_t *choices,
+                       size_t *envelope)
+{
+    const Goal *goal = &objective->goal;
+    const Calls *calls = &objective->survival->calls;
+    const double end_time = grid->nodes[grid->count - 1].at.time;
+    const double least_delay =
+        calls->failure_rate > 0 ? fmin(polish_shortest_delay(objective), end_time) : 0;
     Node *nodes = grid->nodes;
-    Node *last = &nodes[grid->count - 1];
-    last->value = last->at.excess + last->at.share * (price / 2 + steady_delay(last->at, price));
     size_t first = 0;
     size_t end = 0;
-    envelope[end++] = grid->count - 1;
-    for (size_t i = grid->count - 1; i-- > 0;) {
-        const double share = nodes[i].at.share;
+    for (size_t i = grid->count, offered = grid->count; i-- > 0;) {
+        const double least_gap = (i > 0 ? calls->attempt_time : 0) + least_delay;
+        while (offered - 1 > i && nodes[offered - 1].at.time - nodes[i].at.time >= least_gap) {
+            offered--;
+            while (end - first > 1 && is_covered(&nodes[envelope[end - 2]],
+                                                 &nodes[envelope[end - 1]], &nodes[offered]))
+                end--;
+            envelope[end++] = offered;
+        }
+        const double share = i > 0 ? nodes[i].at.share : 1; /* blips wait for the first retry too */
         while (end - first > 1 && line_at(&nodes[envelope[first + 1]], share) <=
                                       line_at(&nodes[envelope[first]], share))
             first++;
-        const Node *next = &nodes[envelope[first]];
-        nodes[i].next = envelope[first];
-        nodes[i].value = share * (next->at.time - nodes[i].at.time + price) + next->value;
-        while (end - first > 1 &&
-               is_covered(&nodes[envelope[end - 2]], &nodes[envelope[end - 1]], &nodes[i]))
-            end--;
-        envelope[end++] = i;
+        const Node *next = end > first ? &nodes[envelope[first]] : NULL;
+        const double going_on =
+            next ? share * (next->at.time - nodes[i].at.time + goal->price) + next->then : HUGE_VAL;
+        const double stopping =
+            !next || (i > 0 && goal_has_limits(goal)) ? final_value(nodes[i].at, goal) : HUGE_VAL;
+        choices[i] = going_on < stopping ? (uint32_t)envelope[first] : 0;
+        nodes[i].value = fmin(going_on, stopping);
+        if (grid->passes == 0)
+            nodes[i].then = nodes[i].value;
     }
+}
+
+/* With `passes` 0, for any number of retries. */
+static bool solve(Grid *grid, const Objective *objective, size_t passes)
+{
+    *grid = (Grid){.passes = passes};
+    if (!make_grid(grid, objective, passes > 0 ? COUNTED_GRID_BUDGET : GRID_BUDGET))
+        return false;
+    size_t *envelope = malloc(grid->count * sizeof *envelope);
+    grid->next = calloc((passes > 0 ? passes : 1) * grid->count, sizeof *grid->next);
+    for (size_t pass = 0; envelope && grid->next && (pass == 0 || pass < passes); pass++) {
+        for (Node *node = grid->nodes; node < grid->nodes + grid->count; node++)
+            node->then = pass > 0 ? node->value : final_value(node->at, &objective->goal);
+        solve_pass(grid, objective, grid->next + pass * grid->count, envelope);
+    }
+    const bool ok = envelope && grid->next;
+    free(envelope);
+    return ok;
 }
 
 static int64_t whole_delay(double ns)
@@ -121,25 +178,47 @@ static double quantum_ns(double delay, double objective)
 }
 
 /* Times are rounded up, never delays, so that a retry meant for a corner does not fall short. */
-static size_t read_path(const Grid *grid, int64_t *delays_ns)
+static size_t read_path(const Grid *grid, const Objective *objective, int64_t *delays_ns)
 {
     const Node *nodes = grid->nodes;
-    const double objective = nodes[0].value - nodes[0].at.excess;
+    const Goal *goal = &objective->goal;
+    const double value =
+        nodes[0].value - nodes[0].at.excess - goal->give_up_price * objective_unsaved(objective);
+    const double latest_ns =
+        goal_has_limits(goal) ? round(goal->last_start * NS_PER_SECOND) : HUGE_VAL;
+    const double attempt_ns = round(objective->survival->calls.attempt_time * NS_PER_SECOND);
     size_t count = 0;
-    double elapsed_ns = 0;
-    for (size_t i = 0; i + 1 < grid->count && count + 1 < LONGEST_OPTIMUM; i = nodes[i].next) {
-        const double time = nodes[nodes[i].next].at.time;
-        const double quantum = quantum_ns(time - nodes[i].at.time, objective);
-        const double time_ns = quantum * ceil(round(time * NS_PER_SECOND) / quantum);
-        delays_ns[count] = whole_delay(time_ns - elapsed_ns);
-        elapsed_ns += (double)delays_ns[count++];
+    double failed_ns = 0;
+    for (size_t i = 0;
+         count + 1 < LONGEST_OPTIMUM && (grid->passes == 0 || count < grid->passes);) {
+        const size_t next =
+            grid->next[(grid->passes > 0 ? grid->passes - 1 - count : 0) * grid->count + i];
+        if (next == 0)
+            break;
+        const double quantum = quantum_ns(nodes[next].at.time - nodes[i].at.time, value);
+        const double time_ns = quantum * ceil(round(nodes[next].at.time * NS_PER_SECOND) / quantum);
+        delays_ns[count] = whole_delay(fmin(time_ns, latest_ns) - failed_ns);
+        failed_ns += (double)delays_ns[count++] + attempt_ns;
+        i = next;
     }
+    return count;
+}
+
+/* Leaves the delays in `delays_ns`. 0 for want of memory. */
+static size_t find_delays(const Objective *objective, size_t passes, int64_t *delays_ns)
+{
+    Grid grid;
+    const size_t count =
+        solve(&grid, objective, passes) ? read_path(&grid, objective, delays_ns) : 0;
+    free(grid.nodes);
+    free(grid.next);
     return count;
 }
 
 static SurvivalPoint point_after(const Survival *survival, const int64_t *delays_ns, size_t count)
 {
-    double elapsed_ns = 0;
+    double elapsed_ns =
+        count > 1 ? (double)(count - 1) * survival->calls.attempt_time * NS_PER_SECOND : 0;
     for (size_t i = 0; i < count; i++)
         elapsed_ns += (double)delays_ns[i];
     return survival_at(survival, elapsed_ns / NS_PER_SECOND, &(size_t){0});
@@ -198,27 +277,62 @@ static double shortfall_of(const Optimum *optimum, const Survival *survival, dou
     return fmax(shortfall, 0);
 }
 
-bool optimum_find(Optimum *optimum, const Objective *objective, Error *error)
+bool optimum_find(Optimum *optimum, const Objective *given, Error *error)
 {
-    const Survival *survival = objective->survival;
-    const double price = objective->goal.price;
+    const Objective objective = objective_priced(given);
+    const Goal *goal = &objective.goal;
     *optimum = (Optimum){.policy = fibretry_policy_of(FIBRETRY_LIST),
                          .storage = calloc(LONGEST_OPTIMUM, sizeof *optimum->storage)};
     optimum->policy.delays_ns = optimum->storage;
-    Grid grid = {0};
-    size_t *envelope =
-        make_grid(&grid, survival, price) ? malloc(grid.count * sizeof *envelope) : NULL;
-    const bool ok = (optimum->storage && envelope) || fail_memory(error);
-    if (ok) {
-        solve(&grid, price, envelope);
-        const size_t length = read_path(&grid, optimum->storage);
-        trim(optimum, length, objective);
+    size_t length = optimum->storage ? find_delays(&objective, 0, optimum->storage) : 0;
+    const double choices =
+        (double)goal->max_retries * (double)(COUNTED_GRID_BUDGET + objective.survival->count);
+    if (goal->max_retries > 0 && length > goal->max_retries && choices <= MOST_CHOICES)
+        length = find_delays(&objective, goal->max_retries, optimum->storage);
+    if (length == 0)
+        return fail_memory(error);
+
+    if (goal_has_limits(goal)) {
+        optimum->policy.delay_count = length;
+        optimum->policy.base_ns = optimum->storage[0];
+        optimum->policy.retries = length + 1 < LONGEST_OPTIMUM ? length : FIBRETRY_UNLIMITED;
+        objective_impose(&objective, &optimum->policy);
+    } else {
+        trim(optimum, length, &objective);
         if (length > LONGEST_OPTIMUM * 9 / 10)
-            optimum->shortfall = shortfall_of(optimum, survival, price);
+            optimum->shortfall = shortfall_of(optimum, objective.survival, goal->price);
     }
-    free(envelope);
-    free(grid.nodes);
-    return ok;
+    if (objective.survival->calls.failure_rate > 0)
+        polish_list(&optimum->policy, optimum->storage, LONGEST_OPTIMUM, &objective);
+    return true;
+}
+
+void optimum_challenge(Optimum *optimum, const fibretry_policy *rival, const Objective *given)
+{
+    const Objective objective = objective_priced(given);
+    int64_t delays_ns[LONGEST_RIVAL + 1];
+    fibretry_policy list = fibretry_policy_of(FIBRETRY_LIST);
+    list.delays_ns = delays_ns;
+    const uint64_t steady =
+        goal_has_limits(&objective.goal) ? UINT64_MAX : fibretry_steady_retry(rival);
+    for (Walk walk = walk_start(rival, DELAYS_MEAN, objective.survival->calls.attempt_time);
+         walk.retry < steady && walk.retry < LONGEST_RIVAL && walk_next(&walk) == FIBRETRY_RETRY;)
+        delays_ns[list.delay_count++] = whole_delay(walk.delay_ns);
+    if (list.delay_count == 0)
+        return;
+    list.base_ns = delays_ns[0];
+    list.retries = goal_has_limits(&objective.goal) && list.delay_count < LONGEST_RIVAL
+                       ? list.delay_count
+                       : FIBRETRY_UNLIMITED;
+    objective_impose(&objective, &list);
+    polish_list(&list, delays_ns, COUNT_OF(delays_ns), &objective);
+    if (objective_score(&objective, &list).objective <
+        objective_score(&objective, &optimum->policy).objective) {
+        optimum->policy = list;
+        optimum->policy.delays_ns =
+            memcpy(optimum->storage, delays_ns, list.delay_count * sizeof *delays_ns);
+        optimum->shortfall = 0;
+    }
 }
 
 void optimum_free(Optimum *optimum)

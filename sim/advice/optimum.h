@@ -1,6 +1,6 @@
 /*
- * The schedule with the least mean lag + price × mean retries. This is the optimal inspection
- * problem of Barlow, Hunter and Proschan (1963).
+ * The schedule with the least objective, or where attempts fail at random the best found. This is
+ * the optimal inspection problem of Barlow, Hunter and Proschan (1963).
  */
 #ifndef SIM_ADVICE_OPTIMUM_H
 #define SIM_ADVICE_OPTIMUM_H
@@ -20,6 +20,10 @@ typedef struct {
 
 /* The price is above zero. Fails only for want of memory. */
 bool optimum_find(Optimum *optimum, const Objective *objective, Error *error);
+
+/* Polishes a tuned policy as a list, and takes that if it is better, as it may be with blips. */
+void optimum_challenge(Optimum *optimum, const fibretry_policy *rival, const Objective *objective);
+
 void optimum_free(Optimum *optimum);
 
 #endif

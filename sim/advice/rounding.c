@@ -1,5 +1,8 @@
 #include "sim/advice/rounding.h"
 
+#include "sim/advice/search.h"
+#include "sim/model/walk.h"
+
 #include <math.h>
 
 /* Roundness 0 is a number from a clock's face; roundness n has n + 1 significant digits. */
@@ -8,8 +11,12 @@ enum { FINEST = 9, NEIGHBOURS = 4 };
 /* By what factor each may raise the objective. With the table's error, the last stays within 0.5%.
  */
 static const double TIDY_LOSS = 1.00001;
+static const double TIDY_LOSS_AT_A_LIMIT = 1.0001; /* or with jitter */
 static const double USUAL_CAP_LOSS = 1.0001;
 static const double PLAIN_LOSS = 1.00495;
+
+/* Most of an objective may be unavoidable. Then this bounds the loss, as a share of the rest. */
+static const double PLAIN_LOSS_OF_THE_REST = 1.02;
 
 typedef struct {
     const Objective *objective;
@@ -62,87 +69,153 @@ static void duration_neighbours(int64_t ns, int roundness, int64_t neighbours[NE
         neighbours[i] = llround(fmin(fmax(nearest[i] * NS_PER_SECOND, 1), LONGEST_NS));
 }
 
-static bool is_better(const Candidate *a, const Candidate *b, const Terms *terms)
+/* A fixed interval in disguise, which stays one. */
+static bool never_grows(const fibretry_policy *policy)
 {
-    const bool a_passes =
-        a->objective <= terms->worst && goal_is_met(&terms->objective->goal, &a->means);
-    const bool b_passes =
-        b->objective <= terms->worst && goal_is_met(&terms->objective->goal, &b->means);
-    return a_passes != b_passes ? a_passes : a->objective < b->objective;
+    return policy->cap_ns == policy->base_ns;
 }
 
-static Candidate best_neighbour(const fibretry_policy *exact, int roundness, const Terms *terms)
+static double span_of(const Terms *terms, const fibretry_policy *policy)
 {
-    int64_t bases[NEIGHBOURS];
-    int64_t caps[NEIGHBOURS];
-    duration_neighbours(exact->base_ns, roundness, bases);
-    duration_neighbours(exact->cap_ns, roundness, caps);
-    const double per_unit = pow(10, roundness + 1);
-    const int cap_choices = exact->family == FIBRETRY_FIXED ? 1 : NEIGHBOURS;
-    const int factor_choices =
-        exact->family == FIBRETRY_EXPONENTIAL && terms->objective->factor == 0 ? NEIGHBOURS : 1;
+    return walk_latest_retry(policy, terms->objective->survival->calls.attempt_time);
+}
 
+/* The base at which its last retry comes by `span`, now that its factor and cap have been rounded.
+ */
+static int64_t base_for_span(const Terms *terms, fibretry_policy policy, double span)
+{
+    double low = 1;
+    for (double high = fmin((double)policy.cap_ns, span * NS_PER_SECOND) + 1;
+         high > low * (1 + 1e-9) + 1;) {
+        policy.base_ns = llround(fmin(fmax(sqrt(low * high), low + 1), LONGEST_NS));
+        *(span_of(terms, &policy) <= span ? &low : &high) = (double)policy.base_ns;
+    }
+    return llround(low);
+}
+
+static Candidate best_base(fibretry_policy policy, const fibretry_policy *exact, int roundness,
+                           const Terms *terms)
+{
+    const bool has_span = !never_grows(exact) && exact->retries <= MOST_SET_RETRIES &&
+                          exact->deadline_ns == FIBRETRY_NEVER;
+    int64_t bases[NEIGHBOURS];
+    duration_neighbours(has_span ? base_for_span(terms, policy, span_of(terms, exact))
+                                 : exact->base_ns,
+                        roundness, bases);
+    const int64_t cap_ns = never_grows(exact) ? 0 : policy.cap_ns;
     Candidate best = {.objective = HUGE_VAL};
-    for (int i = 0; i < NEIGHBOURS * cap_choices * factor_choices; i++) {
-        fibretry_policy policy = *exact;
-        policy.base_ns = bases[i % NEIGHBOURS];
-        const int64_t cap = caps[i / NEIGHBOURS % NEIGHBOURS];
-        const int factor_step = i / NEIGHBOURS / NEIGHBOURS - 1;
-        if (cap_choices > 1)
-            policy.cap_ns = cap > policy.base_ns ? cap : policy.base_ns;
-        if (factor_choices > 1)
-            policy.factor = fmax((floor(exact->factor * per_unit) + factor_step) / per_unit, 1);
+    for (size_t i = 0; i < NEIGHBOURS; i++) {
+        policy.base_ns = bases[i];
+        policy.cap_ns = cap_ns > policy.base_ns ? cap_ns : policy.base_ns;
         const Candidate candidate = objective_score(terms->objective, &policy);
-        best = is_better(&candidate, &best, terms) ? candidate : best;
+        best = candidate.objective < best.objective ? candidate : best;
     }
     return best;
 }
 
-/* A cap that no outage reaches can be any number, so the search leaves it at an odd one. */
-static Candidate with_usual_cap(const Candidate *candidate, const Terms *terms)
+static Candidate best_neighbour(const fibretry_policy *exact, int roundness, const Terms *terms)
 {
-    fibretry_policy policy = candidate->policy;
-    const int64_t usual = fibretry_policy_of(policy.family).cap_ns;
-    policy.cap_ns = usual > policy.base_ns ? usual : policy.base_ns;
-    const Candidate plainer = objective_score(terms->objective, &policy);
-    const bool as_good =
-        plainer.objective <= fmin(candidate->objective * USUAL_CAP_LOSS, terms->worst) &&
-        goal_is_met(&terms->objective->goal, &plainer.means) >=
-            goal_is_met(&terms->objective->goal, &candidate->means);
-    return as_good ? plainer : *candidate;
+    int64_t caps[NEIGHBOURS];
+    duration_neighbours(exact->cap_ns, roundness, caps);
+    const int cap_choices = exact->cap_ns == FIBRETRY_NEVER || never_grows(exact) ? 1 : NEIGHBOURS;
+    const int factor_choices =
+        search_of(terms->objective, exact->family).dimensions > FACTOR && !never_grows(exact)
+            ? NEIGHBOURS
+            : 1;
+    const double factor_digits = roundness + 1 - floor(log10(exact->factor));
+    const double per_unit = pow(10, fmax(factor_digits, 0));
+    const double units = pow(10, fmax(-factor_digits, 0));
+
+    Candidate best = {.objective = HUGE_VAL};
+    for (int i = 0; i < cap_choices * factor_choices; i++) {
+        fibretry_policy policy = *exact;
+        const int factor_step = i / cap_choices - 1;
+        if (never_grows(exact))
+            policy.factor = fibretry_policy_of(exact->family).factor;
+        if (cap_choices > 1)
+            policy.cap_ns = caps[i % NEIGHBOURS];
+        if (factor_choices > 1)
+            policy.factor =
+                fmax((floor(exact->factor * per_unit / units) + factor_step) * units / per_unit, 1);
+        const Candidate candidate = best_base(policy, exact, roundness, terms);
+        best = candidate.objective < best.objective ? candidate : best;
+    }
+    return best;
 }
 
-static Candidate roundest(const Candidate *exact, int coarsest, const Terms *terms)
+/* The candidate with this cap, if that is as good. */
+static Candidate with_cap(const Candidate *candidate, int64_t cap_ns, const Terms *terms)
 {
-    Candidate fallback = *exact;
-    bool has_fallback = false;
+    if (never_grows(&candidate->policy))
+        return *candidate;
+    fibretry_policy policy = candidate->policy;
+    policy.cap_ns = cap_ns > policy.base_ns ? cap_ns : policy.base_ns;
+    const Candidate plainer = objective_score(terms->objective, &policy);
+    return plainer.objective <= fmin(candidate->objective * USUAL_CAP_LOSS, terms->worst)
+               ? plainer
+               : *candidate;
+}
+
+/* A cap that is never reached can be any number, so the search leaves it at an odd one. */
+static Candidate roundest(const Candidate *tuned, int coarsest, const Terms *terms)
+{
+    const Survival *survival = terms->objective->survival;
+    const bool may_be_unreached =
+        goal_has_limits(&terms->objective->goal) ||
+        (double)tuned->policy.cap_ns > survival->points[survival->count - 1].time * NS_PER_SECOND;
+    const Candidate exact = may_be_unreached ? with_cap(tuned, FIBRETRY_NEVER, terms) : *tuned;
+    Candidate plain = exact;
     for (int roundness = coarsest; roundness <= FINEST; roundness++) {
-        const Candidate candidate = best_neighbour(&exact->policy, roundness, terms);
-        if (candidate.objective > terms->worst)
-            continue;
-        if (goal_is_met(&terms->objective->goal, &candidate.means))
-            return with_usual_cap(&candidate, terms);
-        fallback = has_fallback ? fallback : candidate;
-        has_fallback = true;
+        const Candidate candidate = best_neighbour(&exact.policy, roundness, terms);
+        if (candidate.objective <= terms->worst) {
+            plain = candidate;
+            break;
+        }
     }
-    return with_usual_cap(&fallback, terms);
+    if (plain.policy.deadline_ns !=
+        FIBRETRY_NEVER) { /* a count says more, and may be enough alone */
+        const double retries = walk_most_retries(&plain.policy, survival->calls.attempt_time);
+        plain.policy.retries =
+            retries <= MOST_SET_RETRIES ? (uint64_t)retries : plain.policy.retries;
+        objective_impose(terms->objective, &plain.policy);
+    }
+    return with_cap(&plain, fibretry_policy_of(plain.policy.family).cap_ns, terms);
 }
 
 Candidate rounding_tidy(const Candidate *tuned, const Objective *objective)
 {
-    Objective priced = *objective;
-    priced.goal.kind = GOAL_PRICE;
-    const Terms terms = {&priced, tuned->objective * TIDY_LOSS};
-    if (tuned->policy.cap_ns > tuned->policy.base_ns)
-        return roundest(tuned, 2, &terms);
+    const bool is_smooth = objective->goal.kind == GOAL_PRICE &&
+                           !goal_has_limits(&objective->goal) && !policy_is_random(&tuned->policy);
+    const Terms terms = {objective,
+                         tuned->objective * (is_smooth ? TIDY_LOSS : TIDY_LOSS_AT_A_LIMIT)};
+    return roundest(tuned, 2, &terms);
+}
 
-    Candidate tidy = *tuned; /* a fixed interval in disguise stays one */
-    tidy.policy.family = FIBRETRY_FIXED;
-    tidy.policy.cap_ns = FIBRETRY_NEVER;
-    tidy = roundest(&tidy, 2, &terms);
-    tidy.policy.family = tuned->policy.family;
-    tidy.policy.cap_ns = tidy.policy.base_ns;
-    return tidy;
+/* The simplest that is acceptable, or NULL. */
+static const Candidate *simplest(const Candidate tuned[TUNED_FAMILIES], const Terms *terms)
+{
+    for (size_t f = 0; f < TUNED_FAMILIES; f++)
+        if (tuned[f].objective <= terms->worst)
+            return &tuned[f];
+    return NULL;
+}
+
+static Candidate with_fewest_retries(Candidate chosen, const Terms *terms)
+{
+    Objective stricter = *terms->objective;
+    for (;;) {
+        const double retries =
+            walk_most_retries(&chosen.policy, stricter.survival->calls.attempt_time);
+        if (retries <= 1 || retries > MOST_SET_RETRIES)
+            return chosen;
+        stricter.goal.max_retries = (uint64_t)(retries - ceil(retries / 8));
+        Candidate tuned[TUNED_FAMILIES];
+        tune_families(&stricter, true, tuned);
+        const Candidate *fewer = simplest(tuned, terms);
+        if (!fewer)
+            return chosen;
+        chosen = *fewer;
+    }
 }
 
 Candidate rounding_recommend(const Candidate tuned[TUNED_FAMILIES], const Objective *objective)
@@ -150,9 +223,19 @@ Candidate rounding_recommend(const Candidate tuned[TUNED_FAMILIES], const Object
     double best = HUGE_VAL;
     for (size_t f = 0; f < TUNED_FAMILIES; f++)
         best = fmin(best, tuned[f].objective);
-    const Terms terms = {objective, best * PLAIN_LOSS};
-    size_t f = 0;
-    while (f + 1 < TUNED_FAMILIES && tuned[f].objective > terms.worst)
-        f++;
-    return roundest(&tuned[f], 0, &terms);
+    const double unavoidable = objective->goal.give_up_price * objective_unsaved(objective);
+    const Terms terms = {objective, fmin((best + unavoidable) * PLAIN_LOSS - unavoidable,
+                                         best * PLAIN_LOSS_OF_THE_REST)};
+    const Candidate *first = simplest(tuned, &terms);
+    if (!first || best >= MISSED_GOAL)
+        return first ? *first : tuned[0];
+    Candidate chosen = with_fewest_retries(*first, &terms);
+    if (never_grows(&chosen.policy)) { /* say so plainly, unless the cap also trims its jitter */
+        fibretry_policy fixed = chosen.policy;
+        fixed.family = FIBRETRY_FIXED;
+        fixed.cap_ns = FIBRETRY_NEVER;
+        const Candidate plain = objective_score(objective, &fixed);
+        chosen = plain.objective <= terms.worst ? plain : chosen;
+    }
+    return roundest(&chosen, 0, &terms);
 }

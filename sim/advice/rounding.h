@@ -8,8 +8,8 @@
 Candidate rounding_tidy(const Candidate *tuned, const Objective *objective);
 
 /*
- * The simplest family that comes within 0.5% of the best of the tuned ones, in the roundest numbers
- * that do. Of those, one that meets the goal is preferred.
+ * Of the policies within 0.5% of the best of the tuned ones: under limits one with the fewest
+ * retries, then the simplest family, in the roundest numbers.
  */
 Candidate rounding_recommend(const Candidate tuned[TUNED_FAMILIES], const Objective *objective);
 

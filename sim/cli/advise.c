@@ -3,23 +3,27 @@
 #include "sim/cli/study.h"
 #include "sim/report/advice_report.h"
 
-#include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 static const char *const DEFAULT_RECOVERIES[] = {"github-incidents", NULL};
-static const double DEFAULT_PRICE = 30;
 
 static bool find(void *subject, const Execution *execution, Findings *findings, Error *error)
 {
     Advice *advice = subject;
     if (!advice_work_out(advice, execution, error))
         return false;
-    findings->title = "Which retry policy should I use?";
     findings->main = advice_table(advice);
+    advice_warnings(advice, &findings->warnings);
+    return true;
+}
+
+static void conclude(const void *advice, Findings *findings)
+{
+    findings->title = "Which retry policy should I use?";
     findings->overview = advice_overview(advice);
     advice_verdict(advice, &findings->verdict);
     advice_details(advice, &findings->details);
-    advice_warnings(advice, &findings->warnings);
-    return true;
 }
 
 static bool trace(void *advice, const Execution *execution, Error *error)
@@ -45,58 +49,75 @@ static bool option_weight(const Option *option, const char *value, Error *error)
     return option_real(&weight, value, error);
 }
 
-/* `asked` is by GoalKind, and NaN where the option was not given. */
-static bool choose_goal(const double asked[3], Goal *goal, Error *error)
+static bool option_jitter(const Option *option, const char *value, Error *error)
 {
-    *goal = (Goal){.kind = GOAL_PRICE,
-                   .price = isnan(asked[GOAL_PRICE]) ? DEFAULT_PRICE : asked[GOAL_PRICE]};
-    int given = 0;
-    for (GoalKind kind = GOAL_PRICE; kind <= GOAL_LAG; kind++) {
-        if (!isnan(asked[kind])) {
-            given++;
-            goal->kind = kind;
-            goal->limit = asked[kind];
-        }
-    }
-    return given <= 1 ||
-           fail_input(error, "--retry-price, --mean-retries and --mean-lag conflict; keep one");
+    Question *question = option->target;
+    char spec[128];
+    snprintf(spec, sizeof spec, "fixed:jitter=%.80s", value);
+    fibretry_policy policy;
+    fibretry_error problem = {"give one kind, such as full, equal or 20%"};
+    if (strchr(value, ',') ||
+        fibretry_policy_parse(&policy, spec, NULL, 0, &problem) != FIBRETRY_OK)
+        return fail_input(error, "--jitter '%.80s': %s", value, problem.message);
+    question->has_jitter = true;
+    question->jitter = policy.jitter;
+    question->jitter_percent = policy.jitter_percent;
+    return true;
 }
 
 bool command_advise(int argc, char **argv, Error *error)
 {
     Request request = {.out = "results/advise"};
-    double asked[] = {NAN, NAN, NAN};
+    Advice advice = {.question = NOTHING_ASKED,
+                     .belief.scenarios = request.scenarios,
+                     .given = request.policies};
+    Question *question = &advice.question;
     CommandLine line = {
         .usage = "fibsim advise [OPTION]...",
-        .summary = "Recommends a retry policy for your outages, with its distance from the best\n"
-                   "possible schedule, and writes a report to results/advise. It minimises mean\n"
-                   "lag + price × mean retries. Any --policy is scored beside the advice.",
-        .details = RECOVERY_HELP
-        "\nExamples:\n"
-        "  fibsim advise --history incidents.csv\n"
-        "  fibsim advise --history incidents.csv --mean-lag 2m --policy grpc\n"
-        "  fibsim advise --recovery exponential:mean=5s --weight 9 --history incidents.csv",
-        .options = {{"retry-price", "D", "the lag that one retry is worth (30s)", option_duration,
-                     &asked[GOAL_PRICE], 1e-9, 1e9},
-                    {"mean-retries", "N", "or: the least lag with this many retries", option_real,
-                     &asked[GOAL_RETRIES], 0, 0},
-                    {"mean-lag", "D", "or: the fewest retries with this lag", option_duration,
-                     &asked[GOAL_LAG], 0, 0},
-                    {"weight", "W", "of the recovery or history before it (1)", option_weight,
-                     &request, 0, 1e15}},
-        .option_count = 4,
+        .summary =
+            "Recommends a retry policy for your outages, calls and limits, with its distance\n"
+            "from the best possible schedule, and writes a report to results/advise. Any\n"
+            "--policy is scored beside the advice.",
+        .details =
+            RECOVERY_HELP "\nExamples:\n"
+                          "  fibsim advise --history incidents.csv --attempt-time 2s "
+                          "--failure-rate 2% --max-time 30s\n"
+                          "  fibsim advise --history incidents.csv --availability 99.9% "
+                          "--max-retries 11 --max-time 3d\n"
+                          "  fibsim advise --history incidents.csv --mean-lag 2m --policy grpc",
     };
-    Advice advice = {.belief.scenarios = request.scenarios, .given = request.policies};
-    bool ok = request_parse(&request, &line,
-                            WITH_POLICIES | WITH_RECOVERIES | WITH_SAMPLING | WITH_REPORT, argc,
-                            argv, error) &&
-              request_default_recoveries(&request, DEFAULT_RECOVERIES, error) &&
-              choose_goal(asked, &advice.goal, error);
+    const Option own[] = {
+        {"max-retries", "N", "the most retries of one call", option_count, &question->max_retries,
+         1, 1e12},
+        {"max-time", "D", "for the whole call, all attempts included", option_duration,
+         &question->max_time, 1e-9, 1e9},
+        {"jitter", "KIND", "to tune with: none, full, equal, 20%...", option_jitter, question, 0,
+         0},
+        {"min-delay", "D", "the least first delay (100ms with --failure-rate)", option_duration,
+         &question->min_delay, 1e-9, 1e8},
+        {"retry-price", "D", "the lag that one retry is worth (30s, or max-time/100)",
+         option_duration, &question->retry_price, 1e-9, 1e9},
+        {"mean-retries", "N", "or: the least lag with this many retries", option_real,
+         &question->mean_retries, 0, 0},
+        {"mean-lag", "D", "or: the fewest retries with this lag", option_duration,
+         &question->mean_lag, 0, 0},
+        {"give-up-price", "D", "the lag that giving up is worth (10 x max-time)", option_duration,
+         &question->give_up_price, 0, 0},
+        {"weight", "W", "of the recovery or history before it (1)", option_weight, &request, 0,
+         1e15},
+    };
+    options_add(&line, own, COUNT_OF(own));
+    bool ok =
+        request_parse(&request, &line,
+                      WITH_POLICIES | WITH_RECOVERIES | WITH_CALLS | WITH_SAMPLING | WITH_REPORT,
+                      argc, argv, error) &&
+        request_default_recoveries(&request, DEFAULT_RECOVERIES, error);
+    question->calls = request.calls;
     advice.belief.count = request.scenario_count;
     advice.inputs = text_string(&request.inputs);
     advice.given_count = request.policy_count;
-    ok = ok &&
-         study_conduct(&(Study){"advice.csv", find, trace, illustrate}, &advice, &request, error);
+    ok = ok && study_conduct(&(Study){"advice.csv", find, trace, illustrate, conclude}, &advice,
+                             &request, error);
     advice_free(&advice);
     request_free(&request);
     return ok;

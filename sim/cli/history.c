@@ -30,8 +30,8 @@ static bool examine(Request *request, const char *path, Error *error)
         history_note(path, &history);
     else
         fitted.fit_count = fit_all(history.durations, history.count, fitted.fits);
-    const bool ok = study_conduct(&(Study){"history-summary.csv", find, NULL, illustrate}, &fitted,
-                                  request, error);
+    const bool ok = study_conduct(&(Study){"history-summary.csv", find, NULL, illustrate, NULL},
+                                  &fitted, request, error);
     history_free(&history);
     return ok;
 }

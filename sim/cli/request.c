@@ -1,6 +1,7 @@
 #include "sim/cli/request.h"
 
 #include "common/cli/progress.h"
+#include "common/cli/terminal.h"
 #include "common/parallel.h"
 #include "common/quote.h"
 #include "common/span.h"
@@ -122,6 +123,19 @@ static bool read_histories(Request *request, Error *error)
     return true;
 }
 
+static bool complete_calls(Calls *calls, Error *error)
+{
+    if (calls->failure_rate > 0 && calls->availability == 0) {
+        calls->availability = 0.999;
+        terminal_note(
+            "with --failure-rate, calls come at random moments; assuming --availability 99.9%%");
+    }
+    return calls->availability < 1 || calls->failure_rate > 0 ||
+           fail_input(
+               error,
+               "at --availability 100%% no call ever fails; lower it, or add --failure-rate");
+}
+
 bool request_parse(Request *request, CommandLine *line, unsigned groups, int argc, char **argv,
                    Error *error)
 {
@@ -138,6 +152,15 @@ bool request_parse(Request *request, CommandLine *line, unsigned groups, int arg
         {WITH_POLICIES | WITH_RECOVERIES,
          {"name", "TEXT", "names the policy, recovery or history before it", option_name, request,
           0, 0}},
+        {WITH_CALLS,
+         {"attempt-time", "D", "that a failed attempt takes, such as its timeout (0)",
+          option_duration, &request->calls.attempt_time, 0, 1e9}},
+        {WITH_CALLS,
+         {"failure-rate", "P", "of attempts while the service is up, such as 2% (0)", option_share,
+          &request->calls.failure_rate, 0, 0.999}},
+        {WITH_CALLS,
+         {"availability", "A", "for calls at random moments, such as 99.9%", option_share,
+          &request->calls.availability, 1e-6, 1}},
         {WITH_TRIALS,
          {"trials", "N", "for each policy and recovery (1e6)", option_count, &request->trials, 1,
           1e12}},
@@ -168,7 +191,7 @@ bool request_parse(Request *request, CommandLine *line, unsigned groups, int arg
     options_quote_command(&request->command, argv[0], argc, argv);
     return options_parse(line, argc, argv, error) &&
            history_options_check(&request->history_options, error) &&
-           read_histories(request, error);
+           complete_calls(&request->calls, error) && read_histories(request, error);
 }
 
 bool request_default_policies(Request *request, const char *const *specs, Error *error)
@@ -193,7 +216,8 @@ bool request_comparison(const Request *request, Comparison *comparison, Error *e
                                .policy_count = request->policy_count,
                                .scenarios = request->scenarios,
                                .scenario_count = request->scenario_count,
-                               .trials = request->trials};
+                               .trials = request->trials,
+                               .calls = request->calls};
     return comparison_check(comparison, request->force, error);
 }
 

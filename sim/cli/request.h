@@ -16,6 +16,7 @@ typedef struct {
     const char *out;
     bool csv, force;
     uint64_t seed, threads, trials;
+    Calls calls;
 
     Policy policies[MOST_POLICIES];
     size_t policy_count;
@@ -38,6 +39,7 @@ enum {
     WITH_REPORT = 16,
     WITH_EVERYTHING = 31,
     WITH_HISTORY_OPTIONS = 32, /* WITH_RECOVERIES brings them too */
+    WITH_CALLS = 64,
 };
 
 /* Adds the groups to the command's own options, parses, and reads the histories. */

@@ -57,16 +57,18 @@ bool command_run(int argc, char **argv, Error *error)
                         "  fibsim run --recovery exponential:mean=5m --trials 1e7 --csv\n"
                         "  fibsim run --history incidents.csv",
     };
-    bool ok = request_parse(&request, &line, WITH_EVERYTHING, argc, argv, error);
+    bool ok = request_parse(&request, &line, WITH_EVERYTHING | WITH_CALLS, argc, argv, error);
     Families families;
-    const bool is_default = request.policy_count == 0 && request.scenario_count == 0;
+    const bool is_default =
+        request.policy_count == 0 && request.scenario_count == 0 && calls_are_ideal(&request.calls);
     Run run = {.has_own_policies = request.policy_count > 0,
                .inputs = text_string(&request.inputs),
                .families = is_default && !request.csv ? &families : NULL};
     ok = ok && request_default_policies(&request, DEFAULT_POLICIES, error) &&
          request_default_recoveries(&request, DEFAULT_RECOVERIES, error) &&
          request_comparison(&request, &run.comparison, error) &&
-         study_conduct(&(Study){"summary.csv", find, trace, illustrate}, &run, &request, error);
+         study_conduct(&(Study){"summary.csv", find, trace, illustrate, NULL}, &run, &request,
+                       error);
     comparison_free(&run.comparison);
     free(run.curves);
     request_free(&request);

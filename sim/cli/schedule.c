@@ -31,7 +31,7 @@ static fibretry_decision list_retries(Table *table, const fibretry_policy *polic
 {
     /* Decorrelated jitter has no nominal delay, so it is listed for as long as it might go on. */
     const bool has_nominal = policy->jitter != FIBRETRY_JITTER_DECORRELATED;
-    for (Walk walk = walk_start(policy, has_nominal ? DELAYS_NOMINAL : DELAYS_SHORTEST);;) {
+    for (Walk walk = walk_start(policy, has_nominal ? DELAYS_NOMINAL : DELAYS_SHORTEST, 0);;) {
         const fibretry_decision decision = walk_next(&walk);
         if (decision != FIBRETRY_RETRY || walk.retry > count)
             return decision;
@@ -51,7 +51,7 @@ static size_t follow_clients(const fibretry_policy *policy, double *retries)
     for (size_t steps = 0; clients < MOST_CLIENTS; clients++) {
         fibretry_backoff backoff;
         (void)fibretry_backoff_init(&backoff, policy, clients);
-        Walk walk = walk_start(policy, DELAYS_NOMINAL);
+        Walk walk = walk_start(policy, DELAYS_NOMINAL, 0);
         walk.backoff = &backoff;
         for (retries[clients] = 0; walk_next(&walk) == FIBRETRY_RETRY; retries[clients]++)
             if (++steps > MOST_STEPS)
@@ -67,7 +67,7 @@ static void describe_real_clients(Text *out, const fibretry_policy *policy)
     const size_t clients = follow_clients(policy, retries);
     if (clients < FEWEST_CLIENTS) {
         const double rough =
-            walk_retries_within(policy, (double)policy->deadline_ns / NS_PER_SECOND);
+            walk_retries_within(policy, 0, (double)policy->deadline_ns / NS_PER_SECOND);
         text_format(out, "With jitter, a real client makes roughly %s retries before it gives up.",
                     show_number(round(rough)).text);
         return;

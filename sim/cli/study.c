@@ -8,7 +8,8 @@ bool study_conduct(const Study *study, void *subject, const Request *request, Er
     execution.to = request->csv ? 1 : SHARE_FOR_FINDING;
     Report report = {0};
     Findings findings = {0};
-    bool ok = (request->csv || report_open(&report, request->out, study->main_name, error)) &&
+    const bool has_report = request->out && !request->csv;
+    bool ok = (!has_report || report_open(&report, request->out, study->main_name, error)) &&
               study->find(subject, &execution, &findings, error);
     if (ok && request->csv) {
         findings_print_csv(&findings);
@@ -18,7 +19,11 @@ bool study_conduct(const Study *study, void *subject, const Request *request, Er
         execution.to = 1;
         ok = !study->trace || study->trace(subject, &execution, error);
     }
-    if (ok && !request->csv) {
+    if (ok && !request->csv && study->conclude)
+        study->conclude(subject, &findings);
+    if (ok && !request->csv && !has_report)
+        findings_print(&findings);
+    if (ok && has_report) {
         findings_begin_page(&findings, &report, study->main_name);
         study->illustrate(subject, &findings, &report);
         ok = findings_publish(&findings, &report, text_string(&request->command), error);

@@ -17,6 +17,9 @@ typedef struct {
 
     /* Draws the page from below the verdict: its best plot, findings_add_results(), the others. */
     void (*illustrate)(const void *subject, const Findings *findings, Report *report);
+
+    /* Writes the words that need what was traced. It may be NULL. */
+    void (*conclude)(const void *subject, Findings *findings);
 } Study;
 
 /* Opens the folder first, so that a bad one fails before the work. */

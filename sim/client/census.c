@@ -53,7 +53,7 @@ static void add_tail(Census *census, bool is_upper, double trials, Random *rando
                     : from * pow(to / from, (i + place) / POINTS_A_CELL);
             census->points[census->count++] =
                 (CensusPoint){recovery_whole_ns(fmin(time, reach)), share * (1 - step),
-                              random_unit(random), is_rare};
+                              random_unit(random), is_rare, 0};
             share *= step;
         }
         from = to;
@@ -62,13 +62,36 @@ static void add_tail(Census *census, bool is_upper, double trials, Random *rando
     }
 }
 
-void census_take(Census *census, const Recovery *recovery, double trials)
+/* Gives the outages their share and their blips, and adds the first failures that were blips. */
+static void add_blips(Census *census, const Calls *calls, double trials, Random *random)
+{
+    enum { MOST_POINTS = 128 };
+    const double rate = calls->failure_rate;
+    const double outages = calls_outage_share(calls);
+    for (CensusPoint *point = census->points; point < census->points + census->count; point++) {
+        point->weight *= outages;
+        point->blips =
+            fmin(floor(log(random_unit(random)) / log(rate)), schedule_most_blips(calls));
+    }
+    census->count *= outages > 0;
+    const double stride = ceil(schedule_most_blips(calls) / MOST_POINTS);
+    for (int i = 0; i * stride < schedule_most_blips(calls); i++) {
+        const double share = (1 - outages) * pow(rate, i * stride);
+        census->points[census->count++] =
+            (CensusPoint){0, share * (1 - pow(rate, stride)), random_unit(random),
+                          i > 0 && share * trials < 1, i * stride};
+    }
+}
+
+void census_take(Census *census, const Recovery *recovery, const Calls *calls, double trials)
 {
     Random random = random_stream(0, STREAM_RECOVERY, 0);
     census->recovery = recovery;
     census->count = 0;
-    add_tail(census, false, trials, &random);
-    add_tail(census, true, trials, &random);
+    add_tail(census, false, trials * calls_outage_share(calls) + 1, &random);
+    add_tail(census, true, trials * calls_outage_share(calls) + 1, &random);
+    if (calls->failure_rate > 0)
+        add_blips(census, calls, trials, &random);
 }
 
 typedef struct {
@@ -76,31 +99,40 @@ typedef struct {
 } Outcome;
 
 /* Stepping through a rare outage could take for ever, so this goes by the mean delays. */
-static Outcome rough_outcome(const fibretry_policy *policy, const CensusPoint *point)
+static Outcome rough_outcome(const TrialRunner *runner, const CensusPoint *point)
 {
+    const fibretry_policy *policy = runner->policy;
+    const double attempt_time = runner->calls.attempt_time;
     fibretry_policy endless = *policy;
     endless.retries = FIBRETRY_UNLIMITED;
     endless.deadline_ns = FIBRETRY_NEVER;
     const fibretry_window last = fibretry_delay_window(policy, UINT64_MAX);
     const double spread = 1 - (double)last.low_ns / fmax((double)last.high_ns, 1);
     const double time_ns = point->time_ns * (1 + spread * (point->chance - 0.5));
-    const double retries = fmax(walk_retries_within(&endless, time_ns / NS_PER_SECOND), 1);
+    const double retries =
+        fmax(walk_retries_within(&endless, attempt_time, time_ns / NS_PER_SECOND), 1) +
+        point->blips;
     if ((policy->retries != FIBRETRY_UNLIMITED && retries > (double)policy->retries) ||
         (policy->deadline_ns != FIBRETRY_NEVER && point->time_ns > (double)policy->deadline_ns))
         return (Outcome){0};
-    const Walk walk = walk_start(policy, DELAYS_MEAN);
+    const Walk walk = walk_start(policy, DELAYS_MEAN, attempt_time);
     double delay_ns = walk_delay_ns(&walk, (uint64_t)fmin(retries, 1e18));
     if (policy->jitter == FIBRETRY_JITTER_DECORRELATED) /* it grows with the time that has passed */
         delay_ns = fmin(time_ns + (double)policy->base_ns, (double)last.high_ns);
-    return (Outcome){retries, delay_ns, point->chance * delay_ns};
+    delay_ns += retries > 1 ? (double)walk.attempt_ns : 0;
+    return (Outcome){retries, delay_ns, (point->chance + point->blips) * delay_ns};
 }
 
 static Outcome outcome_at(const TrialRunner *runner, const CensusPoint *point)
 {
     if (runner->is_stepped)
-        return rough_outcome(runner->policy, point);
+        return rough_outcome(runner, point);
     TrialResults results;
-    trials_run(runner, &point->time_ns, 1, 0, &results);
+    Draws draws;
+    draws.count = 1;
+    draws.times_ns[0] = point->time_ns;
+    draws.blips[0] = point->blips;
+    trials_run(runner, &draws, 0, &results);
     return (Outcome){results.retries[0], results.delay_ns[0], results.lag_ns[0]};
 }
 
@@ -160,17 +192,17 @@ typedef struct {
     const Recovery *recovery;
     const TrialRunner *runner, *baseline;
     Shape shapes[METRIC_COUNT];
-} Tally;
+} Shapes;
 
 /* Adds the point, and leaves both policies' outcomes in `met`. False if either gave up. */
-static bool tally_point(Tally *tally, const CensusPoint *point, Outcome met[2])
+static bool add_point(Shapes *all, const CensusPoint *point, Outcome met[2])
 {
-    met[0] = outcome_at(tally->runner, point);
-    met[1] = tally->baseline ? outcome_at(tally->baseline, point) : (Outcome){0};
-    if (met[0].retries == 0 || (tally->baseline && met[1].retries == 0))
+    met[0] = outcome_at(all->runner, point);
+    met[1] = all->baseline ? outcome_at(all->baseline, point) : (Outcome){0};
+    if (met[0].retries == 0 || (all->baseline && met[1].retries == 0))
         return false;
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        shape_add(&tally->shapes[metric],
+        shape_add(&all->shapes[metric],
                   metric_value(&met[0], metric) - metric_value(&met[1], metric), point);
     return true;
 }
@@ -186,7 +218,7 @@ static double share_between(const Recovery *recovery, double from_ns, double to_
 }
 
 /* Two policies that retry almost together differ most in the gap, which the points would miss. */
-static void tally_gap(Tally *tally, const CensusPoint *point, Outcome met[2])
+static void add_gap(Shapes *all, const CensusPoint *point, Outcome met[2])
 {
     const double start_ns =
         point->time_ns - fmin(met[0].delay_ns - met[0].lag_ns, met[1].delay_ns - met[1].lag_ns);
@@ -194,10 +226,12 @@ static void tally_gap(Tally *tally, const CensusPoint *point, Outcome met[2])
     const double later_ns = point->time_ns + fmax(met[0].lag_ns, met[1].lag_ns);
     if (later_ns - sooner_ns > NARROW_GAP * (sooner_ns - start_ns) || later_ns == sooner_ns)
         return;
-    const double ratio = share_between(tally->recovery, sooner_ns, later_ns) /
-                         share_between(tally->recovery, start_ns, sooner_ns);
+    const double ratio = share_between(all->recovery, sooner_ns, later_ns) /
+                         share_between(all->recovery, start_ns, sooner_ns);
     if (ratio > 0 && ratio < NARROW_GAP)
-        tally_point(tally, &(CensusPoint){later_ns, point->weight * ratio, 0, point->is_rare}, met);
+        add_point(all,
+                  &(CensusPoint){later_ns, point->weight * ratio, 0, point->is_rare, point->blips},
+                  met);
 }
 
 static bool rests_on_one_value(const Moments *sample)
@@ -210,15 +244,15 @@ void census_judge(const Census *census, const TrialRunner *runner, const TrialRu
                   const Moments samples[METRIC_COUNT], bool supported[METRIC_COUNT])
 {
     const bool is_rough = runner->is_stepped || (baseline && baseline->is_stepped);
-    Tally tally = {.recovery = census->recovery, .runner = runner, .baseline = baseline};
+    Shapes all = {.recovery = census->recovery, .runner = runner, .baseline = baseline};
     for (size_t i = 0; i < census->count; i++) {
         Outcome met[2];
-        if (tally_point(&tally, &census->points[i], met) && baseline && !is_rough)
-            tally_gap(&tally, &census->points[i], met);
+        if (add_point(&all, &census->points[i], met) && baseline && !is_rough)
+            add_gap(&all, &census->points[i], met);
     }
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         const Moments *sample = &samples[metric];
-        const Shape *shape = &tally.shapes[metric];
+        const Shape *shape = &all.shapes[metric];
         const double skew = shape_skew(shape, sample->count) + (is_rough ? JITTER_SKEW : 0);
         /* Jitter has rare values of its own, which only the sample can show. */
         const bool is_blind = is_rough && (baseline || !shape->varies);
@@ -233,7 +267,7 @@ void census_judge(const Census *census, const TrialRunner *runner, const TrialRu
 bool census_covers_recovery(const Recovery *recovery, double draws)
 {
     Census census;
-    census_take(&census, recovery, draws);
+    census_take(&census, recovery, &(Calls){0}, draws);
     Shape shape = {0};
     for (size_t i = 0; i < census.count; i++)
         shape_add(&shape, census.points[i].time_ns / NS_PER_SECOND, &census.points[i]);

@@ -5,12 +5,13 @@
 #include "common/moments.h"
 #include "sim/client/trials.h"
 
-enum { MOST_CENSUS_POINTS = 1024 };
+enum { MOST_CENSUS_POINTS = 1200 };
 
 typedef struct {
     double time_ns, weight;
     double chance; /* uniform on (0, 1), and stands in for every policy's jitter */
     bool is_rare;  /* so far into a tail that a sample will hardly meet it */
+    double blips;  /* as in Draws */
 } CensusPoint;
 
 /* Weighted recovery times that stand for the whole distribution, its far tails included. */
@@ -21,7 +22,7 @@ typedef struct {
 } Census;
 
 /* For a sample of this many trials, at most 10^12. */
-void census_take(Census *census, const Recovery *recovery, double trials);
+void census_take(Census *census, const Recovery *recovery, const Calls *calls, double trials);
 
 /*
  * For each metric, whether Student's interval from its sample covers about 95% of the time. With a

@@ -3,21 +3,43 @@
 #define SIM_CLIENT_EVALUATE_H
 
 #include "sim/client/monte_carlo.h"
-#include "sim/client/survival.h"
+#include "sim/client/paths.h"
 
 typedef struct {
     const Part *parts; /* the outages, mixed by weight */
     size_t part_count;
     const Execution *sampling; /* NULL to leave unknown what has no exact value */
-    const Survival *table;     /* or, in place of all that, a quick estimate for a search */
+    Calls calls;
+    double effort; /* scales the trials; 0 is taken as 1 */
+
+    /* Or, in place of all that, a quick estimate along so many paths of jitter. */
+    const Survival *table;
+    uint32_t paths;
 } Evaluator;
 
 /*
  * Exact where it can be. Sampling takes a fraction of a second, and leaves the means unknown if
- * that is not enough. Fails only for want of memory, and never on a table.
+ * that is not enough. Fails for want of memory, or if calls with an availability meet a tail
+ * without a mean; never on a table.
  */
 bool evaluate(const Evaluator *evaluator, const fibretry_policy *policy, Means *means,
               Error *error);
+
+/* When calls get through, in seconds from the first failure to the start of the retry that does. */
+enum { ELAPSED_STEPS = 1000 };
+typedef struct {
+    double
+        quantiles[ELAPSED_STEPS + 1]; /* of the calls that do; NaN if none, or too slow to sample */
+} Elapsed;
+
+static inline double elapsed_percentile(const Elapsed *elapsed, size_t percent)
+{
+    return elapsed->quantiles[percent * ELAPSED_STEPS / 100];
+}
+
+/* Always sampled, so it needs `sampling`. */
+bool evaluate_elapsed(const Evaluator *evaluator, const fibretry_policy *policy, Elapsed *elapsed,
+                      Error *error);
 
 /* Both methods side by side, with intervals and percentiles. */
 typedef struct {

@@ -6,19 +6,21 @@
  * and 1/2, and mean lags of 1/2, 1/2 and 1 s. That makes 2.25 retries and a lag of 0.75 s.
  *
  * Intervals are added one by one until the delay is steady and the density is smooth from one to
- * the next. The rest is one closed form, so a delay of 1 ns costs no more than one of 1 s.
+ * the next. The rest is one closed form, so a delay of 1 ns costs no more than one of 1 s. Failures
+ * at random move each success on by a few retries: see blips.c.
  */
 #include "sim/client/exact.h"
 
-#include "sim/client/schedule.h"
+#include "sim/client/blips.h"
 
 #include "sim/model/walk.h"
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* A distribution with mass left after this many equal intervals hardly bends within one. */
-enum { INTERVALS_UNTIL_SMOOTH = 2000 };
+enum { INTERVALS_UNTIL_SMOOTH = 2000, INTERVALS_OVER_STEPS = 20000 };
 
 /* An interval is narrow if it is below this share of the scale on which the density changes. */
 static const double NARROW = 1e-3;
@@ -34,6 +36,8 @@ typedef struct {
 
 typedef struct {
     const Schedule *schedule;
+    const Blips *blips;
+    double last_smooth; /* past this retry, blips may run into the limit */
     const Recovery *recovery;
     double weight;
     Extent extent;
@@ -45,16 +49,20 @@ static double time_of(const Schedule *schedule, double retry)
     return schedule_retry(schedule, retry).at_ns / NS_PER_SECOND;
 }
 
-/* Adds outages that end at this retry: their probability, and E[lag] over them. */
+/* Adds outages that are over by this retry and no earlier one: their probability, and E[lag] to it.
+ */
 static void add_retry(const Integral *integral, double retry, double probability, double lag)
 {
-    const double delay = schedule_retry(integral->schedule, retry).delay_ns / NS_PER_SECOND;
+    const Onward onward = blips_onward(integral->blips, retry);
+    probability *= integral->weight;
+    lag *= integral->weight;
     Sums *sums = integral->sums;
-    sums->success += integral->weight * probability;
-    sums->retries += integral->weight * probability * retry;
-    sums->cost += integral->weight * probability * retry * delay;
-    sums->lag += integral->weight * lag;
-    sums->cost_lag += integral->weight * lag * retry;
+    sums->success += probability * onward.success;
+    sums->gave_up += probability * onward.gave_up;
+    sums->retries += probability * onward.retries;
+    sums->cost += probability * onward.cost;
+    sums->lag += lag * onward.success + probability * onward.wait;
+    sums->cost_lag += lag * onward.retries + probability * onward.retries_wait;
 }
 
 static void add_interval(const Integral *integral, double retry)
@@ -104,12 +112,18 @@ static void add_smooth_stretch(const Integral *integral, double first, double la
         delay / 2 * waited - (isinf(to) ? 0 : weight * (to - from) * density_at_end);
 
     const double retries = first * probability + (waited + lag) / delay;
+    const double retries_lag = first * lag + (waited_lag + lag_squared) / delay;
+    const double extra =
+        integral->blips->rate / (1 - integral->blips->rate); /* retries, on average */
     Sums *sums = integral->sums;
     sums->success += integral->weight * probability;
-    sums->retries += integral->weight * retries;
-    sums->cost += integral->weight * retries * delay;
-    sums->lag += integral->weight * lag;
-    sums->cost_lag += integral->weight * (first * lag + (waited_lag + lag_squared) / delay);
+    sums->retries += integral->weight * (retries + extra * probability);
+    sums->cost += integral->weight * (retries + extra * probability) * delay;
+    sums->lag += integral->weight * (lag + extra * delay * probability);
+    sums->cost_lag +=
+        integral->weight *
+        (retries_lag +
+         (extra > 0 ? extra * (lag + delay * (retries + (1 + 2 * extra) * probability)) : 0));
 }
 
 static void add_intervals(const Integral *integral, double first, double last)
@@ -131,28 +145,30 @@ static void add_continuous(const Integral *integral)
         add_smooth_stretch(integral, first * (1 - 4 * DBL_EPSILON), schedule->last_retry);
         return;
     }
+    const double singly = extent->has_steps ? INTERVALS_OVER_STEPS : INTERVALS_UNTIL_SMOOTH;
     const double smooth_after =
-        fmax(first, (double)schedule->count) + (extent->is_flat ? 1 : INTERVALS_UNTIL_SMOOTH);
-    if (last <= smooth_after + 2) {
+        fmax(first, (double)schedule->count) + (extent->is_flat ? 1 : singly);
+    /* Where the density jumps at the end, it does so within one of the last two intervals. */
+    const bool ends_sharply = !isnan(recovery_sharp_end(integral->recovery));
+    const double smooth_until = fmin(ends_sharply ? last - 2 : HUGE_VAL, integral->last_smooth);
+    if (fmin(last - 2, smooth_until) <= smooth_after) {
         add_intervals(integral, first, last);
         return;
     }
     add_intervals(integral, first, smooth_after);
-    if (isnan(recovery_sharp_end(integral->recovery))) {
-        add_smooth_stretch(integral, smooth_after, schedule->last_retry);
-    } else { /* the density jumps within one of the last two intervals */
-        add_smooth_stretch(integral, smooth_after, last - 2);
-        add_interval(integral, last - 1);
-        add_interval(integral, last);
-    }
+    add_smooth_stretch(integral, smooth_after, smooth_until);
+    if (last < COUNTABLE_RETRIES)
+        add_intervals(integral, smooth_until + 1, last);
 }
 
-static void add_part(const Schedule *schedule, const Part *part, Sums *sums)
+static void add_part(Integral integral, const Part *part)
 {
-    const Integral integral = {schedule, &part->recovery, part->weight,
-                               recovery_extent(&part->recovery), sums};
-    sums->gave_up +=
-        part->weight *
+    const Schedule *schedule = integral.schedule;
+    integral.recovery = &part->recovery;
+    integral.weight *= part->weight;
+    integral.extent = recovery_extent(&part->recovery);
+    integral.sums->gave_up +=
+        integral.weight *
         recovery_probability(&part->recovery, schedule->last_ns / NS_PER_SECOND, INFINITY);
     if (integral.extent.start < integral.extent.end) {
         add_continuous(&integral);
@@ -164,21 +180,41 @@ static void add_part(const Schedule *schedule, const Part *part, Sums *sums)
                   schedule_lag_ns(schedule, time_ns) / NS_PER_SECOND);
 }
 
-bool exact_means(const fibretry_policy *policy, const Recovery *recovery, Means *means,
-                 Error *error)
+static Sums sum_up(const Blips *blips, const Recovery *recovery, const Calls *calls)
+{
+    const Schedule *schedule = blips->schedule;
+    Sums sums = {0};
+    Integral integral = {.schedule = schedule,
+                         .blips = blips,
+                         .last_smooth = schedule->last_retry - schedule_most_blips(calls),
+                         .weight = calls_outage_share(calls),
+                         .sums = &sums};
+    Part part;
+    for (size_t cursor = 0; integral.weight > 0 && recovery_next_part(recovery, &cursor, &part);)
+        add_part(integral, &part);
+
+    integral.weight = 1 - integral.weight; /* a first failure that was a blip has T = 0 */
+    if (integral.weight > 0 && schedule->count > 0)
+        add_retry(&integral, 1, 1, time_of(schedule, 1));
+    return sums;
+}
+
+bool exact_means(const fibretry_policy *policy, const Recovery *recovery, const Calls *calls,
+                 Means *means, Error *error)
 {
     *means = UNKNOWN_MEANS;
     if (policy_is_random(policy))
         return true;
     Schedule schedule;
-    if (!schedule_build(&schedule, policy, recovery_reach(recovery) * NS_PER_SECOND, error))
-        return false;
-    if (schedule.is_complete) {
-        Sums sums = {0};
-        Part part;
-        for (size_t cursor = 0; recovery_next_part(recovery, &cursor, &part);)
-            add_part(&schedule, &part, &sums);
-        means->gave_up = sums.success > 0 ? sums.gave_up : round(sums.gave_up);
+    Blips blips = {0};
+    const bool ok =
+        schedule_build(&schedule, policy, calls, recovery_reach(recovery) * NS_PER_SECOND, error) &&
+        blips_prepare(&blips, &schedule, calls->failure_rate, error);
+    if (ok && schedule.is_complete) {
+        const Sums sums = sum_up(&blips, recovery, calls);
+        means->gave_up = sums.success > 0 ? sums.gave_up : 1;
+        means->retries_made =
+            sums.retries + (isinf(schedule.limit) ? 0 : means->gave_up * schedule.limit);
         const double success = sums.success > 0 ? sums.success : (double)NAN;
         means->mean[METRIC_COST] = sums.cost / success;
         means->mean[METRIC_COST_AT_RECOVERY] = (sums.cost - sums.cost_lag) / success;
@@ -187,8 +223,9 @@ bool exact_means(const fibretry_policy *policy, const Recovery *recovery, Means 
         means->mean[METRIC_LAG] = sums.lag / success;
     }
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        if (metric_tail(metric, policy, recovery) == TAIL_INFINITE_MEAN)
+        if (metric_tail(metric, policy, recovery) == TAIL_INFINITE_MEAN && calls->availability < 1)
             means->mean[metric] = INFINITY;
+    free(blips.table);
     schedule_free(&schedule);
-    return true;
+    return ok;
 }

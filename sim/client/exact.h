@@ -2,13 +2,15 @@
 #ifndef SIM_CLIENT_EXACT_H
 #define SIM_CLIENT_EXACT_H
 
+#include "sim/model/calls.h"
 #include "sim/model/metric.h"
 
 /*
  * Everything is NaN where there is no exact value: with jitter, and where delays still change after
- * LONGEST_SCHEDULE_TABLE retries. Fails only for want of memory.
+ * LONGEST_SCHEDULE_TABLE retries. `recovery` is as the calls meet it: see remainder.h. Fails only
+ * for want of memory.
  */
-bool exact_means(const fibretry_policy *policy, const Recovery *recovery, Means *means,
-                 Error *error);
+bool exact_means(const fibretry_policy *policy, const Recovery *recovery, const Calls *calls,
+                 Means *means, Error *error);
 
 #endif

@@ -16,7 +16,7 @@ enum { BATCH = 256, LANES = 8 };
 /* How each trial ended. */
 typedef struct {
     alignas(64) double retries[BATCH]; /* 0 if it gave up */
-    double delay_ns[BATCH];            /* the last one */
+    double delay_ns[BATCH];            /* the last gap between two starts */
     double lag_ns[BATCH];
 } TrialResults;
 

@@ -18,15 +18,21 @@ typedef struct {
     TrialResults *results;
 } Batch;
 
-static DelayRule rule_at(const fibretry_policy *policy, uint64_t retry)
+/* The kernel's delay is the whole gap between two starts, so it includes the attempt before it. */
+static DelayRule rule_at(const Stepping *stepping, uint64_t retry)
 {
+    const fibretry_policy *policy = stepping->policy;
+    const double each_ns = round(stepping->attempt_time * NS_PER_SECOND);
+    const double attempt_ns = retry > 1 ? each_ns : 0;
     if (policy->jitter == FIBRETRY_JITTER_DECORRELATED) {
         const double base = (double)policy->base_ns;
-        return (DelayRule){base, 1 - base, 3, (double)policy->cap_ns};
+        return (DelayRule){base + attempt_ns, 1 - base - (retry > 2 ? 3 * each_ns : 0), 3,
+                           (double)policy->cap_ns + attempt_ns};
     }
     const fibretry_window window = fibretry_delay_window(policy, retry);
-    return (DelayRule){(double)window.low_ns, (double)(window.high_ns - window.low_ns) + 1, 0,
-                       (double)window.high_ns};
+    return (DelayRule){(double)window.low_ns + attempt_ns,
+                       (double)(window.high_ns - window.low_ns) + 1, 0,
+                       (double)window.high_ns + attempt_ns};
 }
 
 static void pad(Batch *batch)
@@ -81,10 +87,12 @@ static void start(Batch *batch, const fibretry_policy *policy)
     pad(batch);
 }
 
-void lockstep_run(const fibretry_policy *policy, uint64_t steady_retry, const Kernels *kernels,
-                  const double *times_ns, size_t count, uint64_t first_seed, TrialResults *results)
+void lockstep_run(const Stepping *stepping, const double *times_ns, size_t count,
+                  uint64_t first_seed, TrialResults *results)
 {
     enum { STEPS_WORTH_COMPACTING = 8 };
+    const fibretry_policy *policy = stepping->policy;
+    const Kernels *kernels = stepping->kernels;
     Batch batch;
     batch.count = count;
     batch.times_ns = times_ns;
@@ -92,12 +100,12 @@ void lockstep_run(const fibretry_policy *policy, uint64_t steady_retry, const Ke
     start(&batch, policy);
     kernels->seed(&batch.active, first_seed, count);
 
-    const bool stalls = policy_stalls(policy);
+    const bool stalls = stepping->attempt_time == 0 && policy_stalls(policy);
     DelayRule rule = {0};
     size_t idle = 0; /* steps spent on finished trials since they were last dropped */
     for (uint64_t taken = 0; taken < policy->retries; taken++) {
-        if (taken < steady_retry)
-            rule = rule_at(policy, taken + 1);
+        if (taken < stepping->steady_retry || taken < 3) /* attempts enter the rule by then */
+            rule = rule_at(stepping, taken + 1);
         else if (stalls)
             break;
         const size_t waiting = kernels->step(&batch.active, batch.count, rule);

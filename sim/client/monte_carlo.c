@@ -69,15 +69,16 @@ static void add_differences(const Run *run, Summary *summary, const MetricValues
     }
 }
 
-static void run_batch(const Run *run, const double *times_ns, size_t count, uint64_t first_seed,
-                      Summary *summaries, size_t worker)
+static void run_batch(const Run *run, const Draws *draws, uint64_t first_seed, Summary *summaries,
+                      size_t worker)
 {
+    const size_t count = draws->count;
     const size_t policy_count = run->experiment->policy_count;
     MetricValues first;
     for (size_t policy = 0; policy < policy_count; policy++) {
         TrialResults results;
         MetricValues values;
-        trials_run(&run->runners[policy], times_ns, count, first_seed, &results);
+        trials_run(&run->runners[policy], draws, first_seed, &results);
         run->kernels->measure(&results, &values, count);
         if (policy > 0)
             add_differences(run, &summaries[policy], &values, &first, count);
@@ -106,10 +107,10 @@ static bool run_block(void *context, size_t job, size_t worker, Error *error)
     uint64_t trial = block * BLOCK_TRIALS;
     for (; trial < (block + 1) * BLOCK_TRIALS && trial < experiment->trials; trial += BATCH) {
         const uint64_t left = experiment->trials - trial;
-        const size_t count = left < BATCH ? (size_t)left : BATCH;
-        double times_ns[BATCH];
-        recovery_sample_ns(experiment->recovery, &random, times_ns, count);
-        run_batch(run, times_ns, count, jitter_key + trial, summaries, worker);
+        Draws draws;
+        draws.count = left < BATCH ? (size_t)left : BATCH;
+        trials_draw(&draws, experiment->recovery, &experiment->calls, &random);
+        run_batch(run, &draws, jitter_key + trial, summaries, worker);
     }
     if (worker == 0)
         execution_progress(run->execution, fmin((double)trial / (double)experiment->trials, 1));
@@ -165,8 +166,14 @@ static void conclude(const Run *run, const Census *census, size_t policy, Sample
         const Tail tail = metric_tail(metric, &experiment->policies[policy], experiment->recovery);
         const Tail first = metric_tail(metric, &experiment->policies[0], experiment->recovery);
         result->metrics[metric] = honest_estimate(moments, has_interval[metric], tail, INFINITY);
+        /* After a blip, the last failure follows the recovery, and the histogram has no negative
+         * side. */
+        const bool can_be_negative =
+            metric == METRIC_COST_AT_RECOVERY && experiment->calls.failure_rate > 0;
+        for (int i = 0; can_be_negative && i < PERCENTILES; i++)
+            result->percentiles[metric][i] = NAN;
         const double least = metric == METRIC_RETRIES ? 1 : 0;
-        if (result->metrics[metric].low < least)
+        if (result->metrics[metric].low < least && !can_be_negative)
             result->metrics[metric].low = least;
         result->differences[metric] = honest_estimate(
             &total->differences[metric], has_difference[metric], tail > first ? tail : first, NAN);
@@ -184,7 +191,7 @@ static bool is_short(const Run *run)
     for (size_t i = 0; i < experiment->policy_count && work < TRIALS_WORTH_THREADS; i++)
         if (run->runners[i].is_stepped)
             work += trials / 10 *
-                    walk_retries_within(&experiment->policies[i],
+                    walk_retries_within(&experiment->policies[i], experiment->calls.attempt_time,
                                         recovery_quantile(experiment->recovery, 0.9));
     return work < TRIALS_WORTH_THREADS;
 }
@@ -200,7 +207,7 @@ static bool prepare(Run *run, uint64_t blocks, Error *error)
         return fail_memory(error);
     for (size_t i = 0; i < count; i++)
         if (!trials_prepare(&run->runners[i], &experiment->policies[i], experiment->recovery,
-                            run->kernels, error))
+                            &experiment->calls, run->kernels, error))
             return false;
     const size_t round = blocks < ROUND_BLOCKS ? (size_t)blocks : ROUND_BLOCKS;
     const size_t useful = is_short(run) ? 1 : round;
@@ -224,7 +231,9 @@ bool monte_carlo_run(const Experiment *experiment, const Execution *execution, S
         run_round(&run, left < ROUND_BLOCKS ? (size_t)left : ROUND_BLOCKS);
     }
     Census census;
-    census_take(&census, experiment->recovery, (double)experiment->trials);
+    census.count = 0;
+    if (!experiment->needs_no_intervals)
+        census_take(&census, experiment->recovery, &experiment->calls, (double)experiment->trials);
     for (size_t i = 0; ok && i < experiment->policy_count; i++)
         conclude(&run, &census, i, &results[i]);
 

@@ -3,6 +3,7 @@
 #define SIM_CLIENT_MONTE_CARLO_H
 
 #include "sim/client/kernels.h"
+#include "sim/model/calls.h"
 #include "sim/model/execution.h"
 
 enum { PERCENTILES = 101 };
@@ -27,6 +28,8 @@ typedef struct {
     const Recovery *recovery;
     uint64_t trials;
     const Kernels *kernels; /* NULL for the best */
+    Calls calls;            /* the recovery is as they meet it: see remainder.h */
+    bool needs_no_intervals;
 } Experiment;
 
 /* Fills one result for each policy. Fails if there is nothing to run, or no memory. */

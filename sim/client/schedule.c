@@ -6,23 +6,34 @@
 #include <math.h>
 #include <stdlib.h>
 
+double schedule_most_blips(const Calls *calls)
+{
+    return calls->failure_rate > 0 ? ceil(log(0x1p-60) / log(calls->failure_rate)) : 0;
+}
+
 /* Sets what follows the table, which ends where the walk stands. */
 static void finish(Schedule *schedule, const Walk *walk)
 {
-    const double delay_ns = walk_delay_ns(walk, walk->retry + 1);
-    schedule->steady_ns = delay_ns > 0 ? delay_ns : 1;
-    /* After zero delays, no later retry can do better than the last one did. */
-    schedule->last_retry = (double)schedule->count + (delay_ns > 0 ? walk_retries_left(walk) : 0);
+    const double gap_ns = walk_delay_ns(walk, walk->retry + 1) + (double)walk->attempt_ns;
+    schedule->stands_still = gap_ns == 0;
+    schedule->steady_ns = gap_ns > 0 ? gap_ns : 1;
+    schedule->limit = (double)schedule->count + walk_retries_left(walk);
+    /* After zero delays, no later retry outlasts more than the last one did. */
+    schedule->last_retry = gap_ns > 0 ? schedule->limit : (double)schedule->count;
     schedule->last_ns = schedule_retry(schedule, schedule->last_retry).at_ns;
 }
 
-bool schedule_build(Schedule *schedule, const fibretry_policy *policy, double reach_ns,
-                    Error *error)
+bool schedule_build(Schedule *schedule, const fibretry_policy *policy, const Calls *calls,
+                    double reach_ns, Error *error)
 {
     *schedule = (Schedule){0};
-    const uint64_t steady = fibretry_steady_retry(policy);
+    /* The first retry follows no attempt and may meet a blip, so with real calls it is in the
+     * table. */
+    const uint64_t changing = fibretry_steady_retry(policy);
+    const uint64_t steady = changing > 1 || calls_are_ideal(calls) ? changing : 2;
+    double spare = schedule_most_blips(calls);
     size_t capacity = 0;
-    Walk walk = walk_start(policy, DELAYS_SHORTEST);
+    Walk walk = walk_start(policy, DELAYS_SHORTEST, calls->attempt_time);
     do {
         ScheduledRetry *table =
             array_reserve(schedule->table, &capacity, walk.retry + 1, sizeof *table);
@@ -32,9 +43,10 @@ bool schedule_build(Schedule *schedule, const fibretry_policy *policy, double re
         }
         schedule->table = table;
         schedule->count = walk.retry;
-        table[walk.retry] = (ScheduledRetry){walk.at_ns, walk.delay_ns};
-        schedule->is_complete =
-            walk.retry + 1 >= steady || walk.at_ns > reach_ns || walk_next(&walk) != FIBRETRY_RETRY;
+        table[walk.retry] = (ScheduledRetry){walk.at_ns, walk.gap_ns};
+        schedule->is_complete = walk.retry + 1 >= steady ||
+                                (walk.at_ns > reach_ns && spare-- <= 0) ||
+                                walk_next(&walk) != FIBRETRY_RETRY;
     } while (!schedule->is_complete && schedule->count < LONGEST_SCHEDULE_TABLE);
     finish(schedule, &walk);
     return true;

@@ -7,25 +7,32 @@
 
 #include "common/error.h"
 #include "fib/retry/fibretry.h"
+#include "sim/model/calls.h"
 
 enum { LONGEST_SCHEDULE_TABLE = 1 << 22 };
 
 typedef struct {
-    double at_ns, delay_ns;
+    double at_ns;
+    double delay_ns; /* since the one before, with any attempt in between */
 } ScheduledRetry;
 
 typedef struct {
     ScheduledRetry *table; /* [0] is the first failure, and [k] is retry k */
     size_t count;          /* of retries in the table */
     double steady_ns;      /* every later delay; above zero */
+    bool stands_still;     /* those are really zero */
+    double limit;          /* the retries that a call makes before it gives up */
     double last_retry;     /* infinite if it never gives up */
     double last_ns;        /* the time of that retry */
     bool is_complete;      /* false if the table was too short to hold the changing delays */
 } Schedule;
 
-/* The schedule is right up to `reach_ns`, if it is complete. */
-bool schedule_build(Schedule *schedule, const fibretry_policy *policy, double reach_ns,
-                    Error *error);
+/* The schedule is right up to `reach_ns`, and for any blips after that, if it is complete. */
+bool schedule_build(Schedule *schedule, const fibretry_policy *policy, const Calls *calls,
+                    double reach_ns, Error *error);
+/* So many attempts in a row never fail, to within rounding, while the service is up. */
+double schedule_most_blips(const Calls *calls);
+
 void schedule_free(Schedule *schedule);
 
 /* Retry numbers are doubles here, because a tiny delay and a long outage can pass 2^64. */

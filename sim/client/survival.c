@@ -1,14 +1,11 @@
 #include "sim/client/survival.h"
 
 #include "common/array.h"
-#include "sim/model/walk.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Shares of the outages: the table ends at the first, and a policy is followed to the second. */
-static const double NEXT_TO_NOTHING = 1e-12;
-static const double FOLLOWED_DOWN_TO = 1e-9;
+static const double NEXT_TO_NOTHING = 1e-12; /* as a share of the outages */
 
 /* A piece may drop this far, and its middle may stray from a straight line by this × sqrt(S). */
 static const double STEEPEST_DROP = 0.01;
@@ -20,12 +17,17 @@ static const double NARROWEST_PIECE = 1e-10;
 typedef struct {
     Survival *survival;
     const Mixture *mixture;
+    const Survival *whole; /* if set, the table is of what is left of these outages */
     bool failed;
 } Builder;
 
 static SurvivalPoint point_at(const Builder *builder, double time)
 {
-    return (SurvivalPoint){time, mixture_probability(builder->mixture, time, INFINITY), 0};
+    const Survival *whole = builder->whole;
+    const double share =
+        whole ? survival_at(whole, time, &(size_t){0}).excess / whole->points[0].excess
+              : mixture_probability(builder->mixture, time, INFINITY);
+    return (SurvivalPoint){time, share, 0};
 }
 
 static void append(Builder *builder, SurvivalPoint point)
@@ -74,40 +76,76 @@ static void find_corners(Survival *survival, const Mixture *mixture)
     array_sort(survival->corners, survival->corner_count);
 }
 
-bool survival_build(Survival *survival, const Mixture *mixture, double scale, Error *error)
+static void tabulate(Builder *builder, double until)
 {
-    *survival = (Survival){0};
-    find_corners(survival, mixture);
-    Builder builder = {.survival = survival, .mixture = mixture};
-    append(&builder, (SurvivalPoint){0, 1, 0});
-    for (size_t corner = 0; !builder.failed;) {
+    Survival *survival = builder->survival;
+    find_corners(survival, builder->mixture);
+    append(builder, (SurvivalPoint){0, 1, 0});
+    for (size_t corner = 0; !builder->failed;) {
         const SurvivalPoint last = survival->points[survival->count - 1];
-        if (last.share <= NEXT_TO_NOTHING)
+        if (last.share <= NEXT_TO_NOTHING || last.time >= until)
             break;
         while (corner < survival->corner_count && survival->corners[corner] <= last.time)
             corner++;
-        const double next = fmax(2 * last.time, 1e-9);
-        extend(&builder,
+        const double next = fmin(fmax(2 * last.time, 1e-9), until);
+        extend(builder,
                corner < survival->corner_count ? fmin(next, survival->corners[corner]) : next);
     }
-    if (builder.failed) {
-        survival_free(survival);
-        return fail_memory(error);
-    }
+}
 
+/* Scales the shares by `weight`, and integrates them back from what lies beyond the table. */
+static void integrate(Survival *survival, double weight, double beyond)
+{
     SurvivalPoint *points = survival->points;
-    points[survival->count - 1].excess =
-        scale * mixture_excess(mixture, points[survival->count - 1].time);
     for (size_t i = survival->count; i-- > 0;) {
-        points[i].time *= scale;
-        if (i + 1 < survival->count)
-            points[i].excess = points[i + 1].excess + (points[i + 1].time - points[i].time) *
-                                                          (points[i].share + points[i + 1].share) /
-                                                          2;
+        points[i].share *= weight;
+        points[i].excess =
+            i + 1 == survival->count
+                ? weight * beyond
+                : points[i + 1].excess + (points[i + 1].time - points[i].time) *
+                                             (points[i].share + points[i + 1].share) / 2;
+    }
+}
+
+bool survival_build(Survival *survival, const Mixture *mixture, const Calls *calls, double until,
+                    Error *error)
+{
+    *survival = (Survival){.calls = *calls};
+    Survival whole = {0};
+    const bool is_met_midway = calls->availability > 0;
+    Builder builder = {.survival = is_met_midway ? &whole : survival, .mixture = mixture};
+    tabulate(&builder, until);
+    if (!builder.failed) {
+        const double end = builder.survival->points[builder.survival->count - 1].time;
+        integrate(builder.survival, 1,
+                  is_met_midway || isinf(until) ? mixture_excess(mixture, end) : 0);
+        if (is_met_midway) { /* see remainder.c */
+            builder = (Builder){survival, mixture, &whole, false};
+            tabulate(&builder, end);
+        }
+    }
+    if (!builder.failed && is_met_midway) {
+        /* What lies beyond is about as long as the outages there, or longer under a power law. */
+        const SurvivalPoint last = survival->points[survival->count - 1];
+        const SurvivalPoint whole_last = whole.points[whole.count - 1];
+        const double length = fmax(whole_last.share > 0 ? whole_last.excess / whole_last.share : 0,
+                                   last.time / (mixture_tail_index(mixture) - 2));
+        integrate(survival, calls_outage_share(calls), isinf(until) ? last.share * length : 0);
+    }
+    survival_free(&whole);
+    if (builder.failed)
+        survival_free(survival);
+    return !builder.failed || fail_memory(error);
+}
+
+void survival_rescale(Survival *survival, double scale)
+{
+    for (size_t i = 0; i < survival->count; i++) {
+        survival->points[i].time *= scale;
+        survival->points[i].excess *= scale;
     }
     for (size_t i = 0; i < survival->corner_count; i++)
         survival->corners[i] *= scale;
-    return true;
 }
 
 void survival_free(Survival *survival)
@@ -141,39 +179,4 @@ double survival_time_of(const Survival *survival, double share)
     while (i + 1 < survival->count && survival->points[i].share > share)
         i++;
     return survival->points[i].time;
-}
-
-/* Many equal delays between two times: the lag is half a delay. */
-static void add_stretch(double *mean, SurvivalPoint from, SurvivalPoint to, double delay)
-{
-    mean[METRIC_LAG] += (from.share - to.share) * delay / 2;
-    mean[METRIC_RETRIES] += (from.excess - to.excess) / delay + (from.share - to.share) / 2;
-}
-
-Means survival_means(const Survival *survival, const fibretry_policy *policy)
-{
-    enum { ONE_BY_ONE = 160, LEAP_SHARE = 16 };
-    const uint64_t singly =
-        ONE_BY_ONE + (policy->family == FIBRETRY_LIST ? policy->delay_count : 0);
-    Walk walk = walk_start(policy, DELAYS_NOMINAL);
-    const double final_ns = walk_delay_ns(&walk, UINT64_MAX);
-    Means means = {{NAN, NAN, NAN, 0, 0}, 0};
-    SurvivalPoint from = survival->points[0];
-    for (size_t piece = 0; from.share > FOLLOWED_DOWN_TO && walk.retry <= UINT64_MAX / 4;) {
-        const bool is_single = walk.retry < singly;
-        walk_leap(&walk, is_single ? 1 : walk.retry / LEAP_SHARE | 1);
-        if (!is_single && walk.delay_ns == final_ns)
-            break;
-        const double delay = walk.delay_ns / NS_PER_SECOND;
-        const SurvivalPoint to = survival_at(survival, walk.at_ns / NS_PER_SECOND, &piece);
-        if (is_single) {
-            means.mean[METRIC_LAG] += fmax(from.share * delay - (from.excess - to.excess), 0);
-            means.mean[METRIC_RETRIES] += from.share;
-        } else {
-            add_stretch(means.mean, from, to, delay);
-        }
-        from = to;
-    }
-    add_stretch(means.mean, from, (SurvivalPoint){0}, final_ns / NS_PER_SECOND);
-    return means;
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
     const fibretry_policy *policy;
+    Calls calls;
     const Kernels *kernels;
     uint64_t steady_retry;
 
@@ -19,18 +20,30 @@ typedef struct {
 } TrialRunner;
 
 bool trials_prepare(TrialRunner *runner, const fibretry_policy *policy, const Recovery *recovery,
-                    const Kernels *kernels, Error *error);
+                    const Calls *calls, const Kernels *kernels, Error *error);
 void trials_free(TrialRunner *runner);
+
+/* What chance has in store for a batch. Every policy meets the same. */
+typedef struct {
+    size_t count;
+    double times_ns[BATCH]; /* of recovery; 0 if the first failure was a blip */
+    double blips[BATCH];    /* attempts that fail after that; read only with a failure rate */
+} Draws;
+
+/* Fills `draws->count` trials. `recovery` is as the calls meet it. */
+void trials_draw(Draws *draws, const Recovery *recovery, const Calls *calls, Random *random);
 
 /* Trial i's jitter is that of a backoff seeded with `first_seed + i`. Threads may share a runner.
  */
-void trials_run(const TrialRunner *runner, const double *times_ns, size_t count,
-                uint64_t first_seed, TrialResults *results);
+void trials_run(const TrialRunner *runner, const Draws *draws, uint64_t first_seed,
+                TrialResults *results);
 
 /* Roughly how many delays a trial takes one by one, on average over this many trials. */
-double trials_steps(const fibretry_policy *policy, const Recovery *recovery, double trials);
+double trials_steps(const fibretry_policy *policy, const Recovery *recovery, const Calls *calls,
+                    double trials);
 
 /* Roughly how many seconds of one core those trials take. */
-double trials_work(const fibretry_policy *policy, const Recovery *recovery, double trials);
+double trials_work(const fibretry_policy *policy, const Recovery *recovery, const Calls *calls,
+                   double trials);
 
 #endif

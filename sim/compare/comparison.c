@@ -8,10 +8,20 @@
 
 static const double MOST_WORK = 3600; /* seconds of one core */
 
-bool comparison_check(const Comparison *comparison, bool force, Error *error)
+const Recovery *comparison_recovery(const Comparison *comparison, size_t scenario)
 {
+    return comparison->calls.availability > 0 ? &comparison->remainders[scenario]
+                                              : &comparison->scenarios[scenario].recovery;
+}
+
+bool comparison_check(Comparison *comparison, bool force, Error *error)
+{
+    for (size_t s = 0; s < comparison->scenario_count; s++)
+        if (!remainder_for(&comparison->remainders[s], &comparison->scenarios[s].recovery,
+                           &comparison->calls, error))
+            return false;
     for (size_t p = 0; p < comparison->policy_count; p++)
-        if (!walk_check(&comparison->policies[p], error))
+        if (!walk_check(&comparison->policies[p], comparison->calls.attempt_time, error))
             return false;
 
     const double trials = (double)comparison->trials;
@@ -19,7 +29,9 @@ bool comparison_check(const Comparison *comparison, bool force, Error *error)
     for (size_t i = 0; !force && i < comparison->scenario_count * comparison->policy_count; i++) {
         const Scenario *scenario = &comparison->scenarios[i / comparison->policy_count];
         const Policy *policy = &comparison->policies[i % comparison->policy_count];
-        total += trials_work(&policy->rule, &scenario->recovery, trials);
+        total += trials_work(&policy->rule,
+                             comparison_recovery(comparison, i / comparison->policy_count),
+                             &comparison->calls, trials);
         if (total > MOST_WORK)
             return fail_input(
                 error,
@@ -44,7 +56,8 @@ bool comparison_run(Comparison *comparison, const Execution *execution, Error *e
         const Execution part = execution_part(execution, scenario->name, s, scenarios);
         const Experiment experiment = {.policies = rules,
                                        .policy_count = policies,
-                                       .recovery = &scenario->recovery,
+                                       .recovery = comparison_recovery(comparison, s),
+                                       .calls = comparison->calls,
                                        .trials = comparison->trials};
         ok = evaluate_in_full(&experiment, &part, &comparison->scores[s * policies], error);
     }
@@ -53,6 +66,8 @@ bool comparison_run(Comparison *comparison, const Execution *execution, Error *e
 
 void comparison_free(Comparison *comparison)
 {
+    for (size_t s = 0; s < comparison->scenario_count; s++)
+        remainder_free(&comparison->remainders[s]);
     free(comparison->scores);
     comparison->scores = NULL;
 }

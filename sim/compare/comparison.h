@@ -15,14 +15,19 @@ typedef struct {
     const Scenario *scenarios;
     size_t scenario_count;
     uint64_t trials;
-    Evaluation *scores; /* set by comparison_run */
+    Calls calls;
+    Recovery remainders[MOST_SCENARIOS]; /* with an availability; set by comparison_check */
+    Evaluation *scores;                  /* set by comparison_run */
 } Comparison;
 
 /* Refuses a policy that stalls and, unless forced, more than about an hour of work. */
-bool comparison_check(const Comparison *comparison, bool force, Error *error);
+bool comparison_check(Comparison *comparison, bool force, Error *error);
 
 bool comparison_run(Comparison *comparison, const Execution *execution, Error *error);
 void comparison_free(Comparison *comparison);
+
+/* The scenario's outages, as the calls meet them. */
+const Recovery *comparison_recovery(const Comparison *comparison, size_t scenario);
 
 const Evaluation *comparison_score(const Comparison *comparison, size_t scenario, size_t policy);
 

@@ -6,24 +6,25 @@
 
 #include <math.h>
 
-static bool hold_contest(void *families, size_t index, size_t worker, Error *error)
+static bool hold_contest(Contest *contest, Part outages, const Question *question, Error *error)
 {
-    (void)worker;
-    Contest *contest = &((Families *)families)->priced[index];
-    contest->sigma = 0.5 + 0.25 * (double)index;
-    Part outages = {1, {.kind = &LOGNORMAL, .parameters = {FAMILIES_MEDIAN_S, contest->sigma}}};
-    Survival survival;
-    const Objective objective = {
-        .survival = &survival, .goal.price = FAMILIES_PRICE_S, .factor = 2};
+    const Mixture mixture = {&outages, 1, 1};
+    Problem problem;
+    Survival survival = {0};
     Choices choices = {0};
-    bool ok = survival_build(&survival, &(Mixture){&outages, 1, 1}, 1, error) &&
-              choices_find(&choices, &objective, error);
+    bool ok = problem_pose(&problem, question, &mixture, error) &&
+              problem_tabulate(&problem, &mixture, &survival, error);
+    problem.tuned.factor = 2;
+    ok = ok && choices_find(&choices, &problem, &survival, false, error);
     contest->optimum = HUGE_VAL;
     for (size_t r = ROW_OPTIMAL; ok && r < ROW_GIVEN; r++) {
         Candidate exact = {.policy = choices.policies[r]};
         ok = evaluate(&(Evaluator){.parts = &outages, .part_count = 1}, &exact.policy, &exact.means,
                       error);
-        exact.objective = goal_value(&objective.goal, &exact.means);
+        exact.objective =
+            goal_value(&problem.goal, &exact.means) -
+            problem.goal.give_up_price *
+                objective_unsaved(&(Objective){.survival = &survival, .goal = problem.goal});
         contest->optimum = fmin(contest->optimum, exact.objective);
         if (r >= ROW_TUNED)
             contest->tuned[r - ROW_TUNED] = exact;
@@ -33,9 +34,29 @@ static bool hold_contest(void *families, size_t index, size_t worker, Error *err
     return ok;
 }
 
+static bool run_job(void *context, size_t index, size_t worker, Error *error)
+{
+    (void)worker;
+    Families *families = context;
+    Question question = NOTHING_ASKED;
+    question.retry_price = FAMILIES_PRICE_S;
+    Part outages = {.weight = 1};
+    if (index == SPREADS) {
+        question.max_retries = LIMITED_RETRIES;
+        question.max_time = LIMITED_DAYS * 86400;
+        return recovery_parse(&outages.recovery, "heroku-incidents", error) &&
+               hold_contest(&families->limited, outages, &question, error);
+    }
+    Contest *contest = &families->priced[index];
+    contest->sigma = 0.5 + 0.25 * (double)index;
+    outages.recovery =
+        (Recovery){.kind = &LOGNORMAL, .parameters = {FAMILIES_MEDIAN_S, contest->sigma}};
+    return hold_contest(contest, outages, &question, error);
+}
+
 bool families_compare(Families *families, const Execution *execution, Error *error)
 {
-    return parallel_run(execution->threads, SPREADS, hold_contest, families, error);
+    return parallel_run(execution->threads, SPREADS + 1, run_job, families, error);
 }
 
 double contest_gap(const Contest *contest, size_t family)

@@ -10,14 +10,18 @@
 
 enum { SPREADS = 11, FAMILIES_MEDIAN_S = 120, FAMILIES_PRICE_S = 30 };
 
+/* The second test: a few retries must cover a long time, on the fit to Heroku's incidents. */
+enum { LIMITED_RETRIES = 11, LIMITED_DAYS = 3 };
+
 typedef struct {
     double sigma;
-    double optimum;                  /* its objective, in seconds */
+    double optimum;                  /* its objective, in seconds, less what no policy can avoid */
     Candidate tuned[TUNED_FAMILIES]; /* exponential backoff has the factor 2 */
 } Contest;
 
 typedef struct {
     Contest priced[SPREADS]; /* for sigma from 0.5 to 3 */
+    Contest limited;
 } Families;
 
 bool families_compare(Families *families, const Execution *execution, Error *error);

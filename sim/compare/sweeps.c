@@ -1,6 +1,7 @@
 #include "sim/compare/sweeps.h"
 
 #include "common/array.h"
+#include "sim/client/exact.h"
 #include "sim/client/trials.h"
 #include "sim/model/walk.h"
 
@@ -39,22 +40,16 @@ static Recovery sketch_of(const Recovery *recovery, double durations[SKETCH_DURA
     return recovery_of_history(durations, SKETCH_DURATIONS, recovery->resolution);
 }
 
-static bool exact_on(const Recovery *recovery, const fibretry_policy *policy, Means *means,
-                     Error *error)
-{
-    return evaluate(&(Evaluator){.parts = &(Part){1, *recovery}, .part_count = 1}, policy, means,
-                    error);
-}
-
 static bool add_exact(Sweep *sweep, double x, const fibretry_policy *policy,
-                      const Recovery *recovery, Error *error)
+                      const Recovery *recovery, const Calls *calls, Error *error)
 {
     SweepPoint *point = &sweep->points[sweep->count++];
     point->x = x;
-    return exact_on(recovery, policy, &point->means, error);
+    return exact_means(policy, recovery, calls, &point->means, error);
 }
 
-static bool sweep_base(Sweep *sweep, fibretry_family family, const Recovery *recovery, Error *error)
+static bool sweep_base(Sweep *sweep, fibretry_family family, const Recovery *recovery,
+                       const Calls *calls, Error *error)
 {
     double durations[SKETCH_DURATIONS];
     const Recovery sketch = sketch_of(recovery, durations);
@@ -67,15 +62,16 @@ static bool sweep_base(Sweep *sweep, fibretry_family family, const Recovery *rec
         fibretry_policy policy = fibretry_policy_of(family);
         policy.base_ns = llround(base * NS_PER_SECOND);
         policy.cap_ns = policy.cap_ns > policy.base_ns ? policy.cap_ns : policy.base_ns;
-        const bool is_quick = fibretry_steady_retry(&policy) <= MOST_GROWING_STEPS ||
-                              walk_retries_within(&policy, reach) <= MOST_GROWING_STEPS;
-        if (is_quick && !add_exact(sweep, base, &policy, &sketch, error))
+        const bool is_quick =
+            fibretry_steady_retry(&policy) <= MOST_GROWING_STEPS ||
+            walk_retries_within(&policy, calls->attempt_time, reach) <= MOST_GROWING_STEPS;
+        if (is_quick && !add_exact(sweep, base, &policy, &sketch, calls, error))
             return false;
     }
     return true;
 }
 
-static bool sweep_factor(Sweep *sweep, const Recovery *recovery, Error *error)
+static bool sweep_factor(Sweep *sweep, const Recovery *recovery, const Calls *calls, Error *error)
 {
     double durations[SKETCH_DURATIONS];
     const Recovery sketch = sketch_of(recovery, durations);
@@ -83,7 +79,7 @@ static bool sweep_factor(Sweep *sweep, const Recovery *recovery, Error *error)
     sweep->count = 0;
     for (size_t i = 0; i < FACTOR_POINTS; i++) {
         policy.factor = (double)(42 + i) / 40;
-        if (!add_exact(sweep, policy.factor, &policy, &sketch, error))
+        if (!add_exact(sweep, policy.factor, &policy, &sketch, calls, error))
             return false;
     }
     return true;
@@ -91,12 +87,15 @@ static bool sweep_factor(Sweep *sweep, const Recovery *recovery, Error *error)
 
 static double mean_cost_at(const TrialRunner *runner, double time, uint64_t seed)
 {
-    const size_t trials = policy_is_random(runner->policy) ? BATCH : 1;
-    double times_ns[BATCH];
-    for (size_t i = 0; i < trials; i++)
-        times_ns[i] = time * NS_PER_SECOND;
+    /* The same blips at every time, and the first failure is always the outage. */
+    const size_t trials =
+        policy_is_random(runner->policy) || runner->calls.failure_rate > 0 ? BATCH : 1;
+    Draws draws = {.count = trials};
+    const Recovery certain = recovery_constant(time);
+    Random random = random_stream(seed, STREAM_RECOVERY, 0);
+    trials_draw(&draws, &certain, &(Calls){.failure_rate = runner->calls.failure_rate}, &random);
     TrialResults results;
-    trials_run(runner, times_ns, trials, random_key(seed, STREAM_JITTER), &results);
+    trials_run(runner, &draws, random_key(seed, STREAM_JITTER), &results);
     Moments cost = {0};
     for (size_t i = 0; i < trials; i++)
         if (results.retries[i] > 0)
@@ -104,16 +103,17 @@ static double mean_cost_at(const TrialRunner *runner, double time, uint64_t seed
     return cost.count > 0 ? cost.mean : (double)NAN;
 }
 
-static bool sweep_recovery_time(Sweep *sweep, const fibretry_policy *policy, double from, double to,
-                                uint64_t seed, Error *error)
+static bool sweep_recovery_time(Sweep *sweep, const fibretry_policy *policy, const Calls *calls,
+                                double from, double to, uint64_t seed, Error *error)
 {
     enum { MOST_STEPS_A_TRIAL = 50000 };
     const Recovery longest = recovery_constant(to);
     TrialRunner runner;
-    const bool ok = trials_prepare(&runner, policy, &longest, kernels_best(), error);
+    const bool ok = trials_prepare(&runner, policy, &longest, calls, kernels_best(), error);
     for (sweep->count = 0; ok && sweep->count < SWEEP_POINTS; sweep->count++) {
         const double time = log_spaced(from, to, sweep->count, SWEEP_POINTS);
-        if (runner.is_stepped && walk_retries_within(policy, time) > MOST_STEPS_A_TRIAL)
+        if (runner.is_stepped &&
+            walk_retries_within(policy, calls->attempt_time, time) > MOST_STEPS_A_TRIAL)
             break;
         sweep->points[sweep->count] =
             (SweepPoint){time, {.mean[METRIC_COST] = mean_cost_at(&runner, time, seed)}};
@@ -122,18 +122,20 @@ static bool sweep_recovery_time(Sweep *sweep, const fibretry_policy *policy, dou
     return ok;
 }
 
-static void list_retries(PolicyCurves *curves, const fibretry_policy *policy, double until,
-                         uint64_t seed)
+static void list_retries(PolicyCurves *curves, const fibretry_policy *policy, const Calls *calls,
+                         double until, uint64_t seed)
 {
     fibretry_backoff backoff;
     fibretry_backoff_init(&backoff, policy, random_key(seed, STREAM_JITTER));
-    Walk walk = {.policy = policy, .backoff = &backoff};
+    Walk walk = walk_start(policy, DELAYS_NOMINAL, calls->attempt_time);
+    walk.backoff = &backoff;
     while (curves->listed < MOST_LISTED_RETRIES && walk_next(&walk) == FIBRETRY_RETRY &&
            walk.at_ns <= round(until * NS_PER_SECOND))
         curves->times[curves->listed++] = walk.at_ns / NS_PER_SECOND;
     curves->retries = (double)curves->listed;
     if (curves->listed == MOST_LISTED_RETRIES)
-        curves->retries = fmax(walk_retries_within(policy, until), curves->retries);
+        curves->retries =
+            fmax(walk_retries_within(policy, calls->attempt_time, until), curves->retries);
 }
 
 /* A round time by which most outages of the middle scenario are over. */
@@ -142,7 +144,7 @@ static double horizon_of(const Comparison *comparison)
     static const double round_times[] = {1, 10, 30, 60, 300, 600, 1200, 1800, 3600, 21600, 86400};
     double ends[MOST_SCENARIOS];
     for (size_t s = 0; s < comparison->scenario_count; s++)
-        ends[s] = recovery_quantile(&comparison->scenarios[s].recovery, 0.8);
+        ends[s] = recovery_quantile(comparison_recovery(comparison, s), 0.8);
     array_sort(ends, comparison->scenario_count);
     const double end = ends[(comparison->scenario_count - 1) / 2];
     for (size_t i = 0; end > 0.1 && i < COUNT_OF(round_times); i++)
@@ -157,8 +159,8 @@ static bool trace_policies(Curves *curves, const Comparison *comparison, uint64_
     double from = HUGE_VAL;
     double to = 0;
     for (size_t s = 0; s < comparison->scenario_count; s++) {
-        from = fmin(from, recovery_quantile(&comparison->scenarios[s].recovery, 0.02));
-        to = fmax(to, recovery_quantile(&comparison->scenarios[s].recovery, 0.98));
+        from = fmin(from, recovery_quantile(comparison_recovery(comparison, s), 0.02));
+        to = fmax(to, recovery_quantile(comparison_recovery(comparison, s), 0.98));
     }
     curves->shortest = fmax(fmin(from, to / 100), to / 1e8); /* two to eight decades */
     curves->longest = to;
@@ -166,21 +168,22 @@ static bool trace_policies(Curves *curves, const Comparison *comparison, uint64_
     bool ok = true;
     for (size_t p = 0; ok && p < comparison->policy_count; p++) {
         const fibretry_policy *policy = &comparison->policies[p].rule;
-        list_retries(&curves->policies[p], policy, curves->horizon, seed);
-        ok = sweep_recovery_time(&curves->policies[p].by_recovery_time, policy, curves->shortest,
-                                 to, seed, error);
+        list_retries(&curves->policies[p], policy, &comparison->calls, curves->horizon, seed);
+        ok = sweep_recovery_time(&curves->policies[p].by_recovery_time, policy, &comparison->calls,
+                                 curves->shortest, to, seed, error);
     }
     return ok;
 }
 
-static bool trace_scenario(ScenarioCurves *curves, const Recovery *recovery, Error *error)
+static bool trace_scenario(ScenarioCurves *curves, const Recovery *recovery, const Calls *calls,
+                           Error *error)
 {
     for (size_t f = 0; f < SWEPT_FAMILIES; f++)
-        if (!sweep_base(&curves->by_base[f], SWEPT_FAMILY[f], recovery, error))
+        if (!sweep_base(&curves->by_base[f], SWEPT_FAMILY[f], recovery, calls, error))
             return false;
     const fibretry_policy fibonacci = fibretry_policy_of(FIBRETRY_FIBONACCI);
-    return sweep_factor(&curves->by_factor, recovery, error) &&
-           exact_on(recovery, &fibonacci, &curves->fibonacci, error);
+    return sweep_factor(&curves->by_factor, recovery, calls, error) &&
+           exact_means(&fibonacci, recovery, calls, &curves->fibonacci, error);
 }
 
 Curves *curves_trace(const Comparison *comparison, const Execution *execution, Error *error)
@@ -191,7 +194,7 @@ Curves *curves_trace(const Comparison *comparison, const Execution *execution, E
     for (size_t s = 0; ok && s < comparison->scenario_count && s < MOST_SWEPT_SCENARIOS; s++) {
         execution_progress(execution, (double)s / (double)comparison->scenario_count);
         ok = trace_scenario(&curves->scenarios[curves->scenario_count++],
-                            &comparison->scenarios[s].recovery, error);
+                            comparison_recovery(comparison, s), &comparison->calls, error);
     }
     if (!ok)
         free(curves);

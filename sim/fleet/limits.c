@@ -40,20 +40,20 @@ static double retries_made(const Service *service, const FleetCase *fleet_case, 
     const fibretry_policy *policy = &fleet_case->policy->rule;
     if (policy_stalls(policy)) /* its retries take no time, so it may make them all */
         return (double)policy->retries;
-    const double retries = walk_retries_within(policy, outage + busy);
+    const double retries = walk_retries_within(policy, 0, outage + busy);
     if (policy_is_random(policy))
         return retries;
     /* A herd comes all at once, and each time only a queueful gets in. */
     const double waves =
         (double)fleet_case->clients / ((double)service->workers + (double)service->queue);
-    return fmin(retries + waves, walk_retries_within(policy, outage + service->horizon));
+    return fmin(retries + waves, walk_retries_within(policy, 0, outage + service->horizon));
 }
 
 /* Arrivals that cannot be served by the end, and do not give up, pile up. */
 static double least_peak_arrivals(const Service *service, const FleetCase *fleet_case,
                                   double outage)
 {
-    const double patience = walk_latest_retry(&fleet_case->policy->rule);
+    const double patience = walk_latest_retry(&fleet_case->policy->rule, 0);
     const double excess = fmax(service->arrival_rate - service_capacity(service), 0);
     if (isinf(patience))
         return service->arrival_rate * outage + excess * service->horizon;
@@ -128,7 +128,7 @@ bool fleet_check(const FleetStudy *study, bool find_cap, uint64_t seed, bool for
         const FleetCase *fleet_case = &study->cases[c];
         if (study->model == MODEL_CONTENTION)
             events += (double)study->runs * contention_events(fleet_case);
-        else if (!walk_check(fleet_case->policy, error) ||
+        else if (!walk_check(fleet_case->policy, 0, error) ||
                  !(find_cap ? add_search_events : add_outage_events)(study, fleet_case, seed,
                                                                      &events, error))
             return false;

@@ -33,6 +33,19 @@ static void uniform_sample(const Recovery *recovery, Random *random, double *tim
     *random = local;
 }
 
+static double uniform_tail_square(const Recovery *recovery, double time)
+{
+    const double from = within(recovery, time);
+    const double to = recovery->parameters[MAX];
+    return uniform_probability(recovery, from, to) * (from * from + from * to + to * to) / 3;
+}
+
+static double uniform_by_length(const Recovery *recovery, Random *random)
+{
+    const double *p = recovery->parameters;
+    return sqrt(p[MIN] * p[MIN] + random_unit(random) * (p[MAX] * p[MAX] - p[MIN] * p[MIN]));
+}
+
 const Distribution UNIFORM = {
     .name = "uniform",
     .example = "uniform:max=10m",
@@ -42,6 +55,8 @@ const Distribution UNIFORM = {
     .probability = uniform_probability,
     .partial_mean = uniform_partial_mean,
     .sample_ns = uniform_sample,
+    .tail_square = uniform_tail_square,
+    .sample_by_length = uniform_by_length,
 };
 
 static double log_width(const Recovery *recovery)
@@ -67,6 +82,18 @@ static void loguniform_sample(const Recovery *recovery, Random *random, double *
         times_ns[i] = recovery->parameters[MIN] * NS_PER_SECOND * exp(width * random_unit(random));
 }
 
+static double loguniform_tail_square(const Recovery *recovery, double time)
+{
+    return loguniform_partial_mean(recovery, time, INFINITY) *
+           (within(recovery, time) + recovery->parameters[MAX]) / 2;
+}
+
+static double loguniform_by_length(const Recovery *recovery, Random *random)
+{
+    const double *p = recovery->parameters;
+    return p[MIN] + random_unit(random) * (p[MAX] - p[MIN]);
+}
+
 const Distribution LOGUNIFORM = {
     .name = "loguniform",
     .example = "loguniform:min=1s,max=1h",
@@ -75,6 +102,8 @@ const Distribution LOGUNIFORM = {
     .probability = loguniform_probability,
     .partial_mean = loguniform_partial_mean,
     .sample_ns = loguniform_sample,
+    .tail_square = loguniform_tail_square,
+    .sample_by_length = loguniform_by_length,
 };
 
 static double constant_probability(const Recovery *recovery, double from, double to)
@@ -96,6 +125,17 @@ static void constant_sample(const Recovery *recovery, Random *random, double *ti
         times_ns[i] = time_ns;
 }
 
+static double constant_tail_square(const Recovery *recovery, double time)
+{
+    return constant_partial_mean(recovery, time, INFINITY) * recovery->parameters[TIME];
+}
+
+static double constant_by_length(const Recovery *recovery, Random *random)
+{
+    (void)random;
+    return recovery->parameters[TIME];
+}
+
 const Distribution CONSTANT = {
     .name = "constant",
     .example = "constant:time=90s",
@@ -104,6 +144,8 @@ const Distribution CONSTANT = {
     .probability = constant_probability,
     .partial_mean = constant_partial_mean,
     .sample_ns = constant_sample,
+    .tail_square = constant_tail_square,
+    .sample_by_length = constant_by_length,
 };
 
 /* The integral of x^(power - 1) over the interval, with x in units of the minimum. */
@@ -143,6 +185,20 @@ static double pareto_tail_index(const Recovery *recovery)
     return recovery->parameters[PARETO_SHAPE];
 }
 
+static double pareto_tail_square(const Recovery *recovery, double time)
+{
+    const double *p = recovery->parameters;
+    return p[PARETO_SHAPE] * p[PARETO_MIN] * p[PARETO_MIN] *
+           power_integral(recovery, 2 - p[PARETO_SHAPE], time, INFINITY);
+}
+
+static double pareto_by_length(const Recovery *recovery, Random *random)
+{
+    const gsl_rng gsl = random_for_gsl(random);
+    const double *p = recovery->parameters;
+    return fmin(gsl_ran_pareto(&gsl, p[PARETO_SHAPE] - 1, p[PARETO_MIN]), LONGEST_RECOVERY);
+}
+
 const Distribution PARETO = {
     .name = "pareto",
     .example = "pareto:shape=2.5,min=30s",
@@ -150,5 +206,7 @@ const Distribution PARETO = {
     .probability = pareto_probability,
     .partial_mean = pareto_partial_mean,
     .sample_ns = pareto_sample,
+    .tail_square = pareto_tail_square,
+    .sample_by_length = pareto_by_length,
     .tail_index = pareto_tail_index,
 };

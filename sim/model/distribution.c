@@ -25,6 +25,11 @@ double recovery_partial_mean(const Recovery *recovery, double from, double to)
     return from < to ? fmax(recovery->kind->partial_mean(recovery, from, to), 0) : 0;
 }
 
+double recovery_tail_square(const Recovery *part, double time)
+{
+    return part->kind->tail_square(part, time);
+}
+
 typedef bool Reached(const Recovery *recovery, double time, double goal);
 
 /*
@@ -101,11 +106,13 @@ double recovery_sharp_end(const Recovery *recovery)
 
 Extent recovery_extent(const Recovery *part)
 {
+    if (part->kind->extent)
+        return part->kind->extent(part);
     if (part->kind->support != SUPPORT_OPEN)
         return (Extent){part->parameters[0], recovery_sharp_end(part), HUGE_VAL,
-                        part->kind->is_flat};
+                        part->kind->is_flat, false};
     return (Extent){recovery_quantile(part, NEGLIGIBLE_SHARE), recovery_reach(part),
-                    recovery_quantile(part, 0.75) - recovery_quantile(part, 0.25), false};
+                    recovery_quantile(part, 0.75) - recovery_quantile(part, 0.25), false, false};
 }
 
 double recovery_tail_index(const Recovery *recovery)

@@ -28,9 +28,15 @@ struct Distribution {
     double (*partial_mean)(const Recovery *recovery, double from, double to);
     void (*sample_ns)(const Recovery *recovery, Random *random, double *times_ns, size_t count);
 
+    /* For a call that meets an outage at a random moment: E[T²; T > time], and a draw in seconds
+     * in which each length counts in proportion to itself. NULL if next_part is not. */
+    double (*tail_square)(const Recovery *recovery, double time);
+    double (*sample_by_length)(const Recovery *recovery, Random *random);
+
     /* The rest may be NULL. recovery.h says what each means. */
     double (*tail_index)(const Recovery *recovery);
     double (*reach)(const Recovery *recovery);
+    Extent (*extent)(const Recovery *recovery);
     bool (*next_part)(const Recovery *recovery, size_t *cursor, Part *part);
 };
 

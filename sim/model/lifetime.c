@@ -84,6 +84,18 @@ static void exponential_sample(const Recovery *recovery, Random *random, double 
         times_ns[i] = positive_ns(gsl_ran_exponential(&gsl, recovery->parameters[MEAN]));
 }
 
+static double exponential_tail_square(const Recovery *recovery, double time)
+{
+    const double mean = recovery->parameters[MEAN];
+    return 2 * mean * mean * gamma_tail(3, time / mean, true);
+}
+
+static double exponential_by_length(const Recovery *recovery, Random *random)
+{
+    const gsl_rng gsl = random_for_gsl(random);
+    return gsl_ran_gamma(&gsl, 2, recovery->parameters[MEAN]);
+}
+
 const Distribution EXPONENTIAL = {
     .name = "exponential",
     .example = "exponential:mean=5m",
@@ -91,6 +103,8 @@ const Distribution EXPONENTIAL = {
     .probability = exponential_probability,
     .partial_mean = exponential_partial_mean,
     .sample_ns = exponential_sample,
+    .tail_square = exponential_tail_square,
+    .sample_by_length = exponential_by_length,
 };
 
 static double standard_score(const Recovery *recovery, double time)
@@ -120,6 +134,20 @@ static void lognormal_sample(const Recovery *recovery, Random *random, double *t
         times_ns[i] = positive_ns(p[MEDIAN] * exp(gsl_ran_gaussian_ziggurat(&gsl, p[SIGMA])));
 }
 
+static double lognormal_tail_square(const Recovery *recovery, double time)
+{
+    const double *p = recovery->parameters;
+    return p[MEDIAN] * p[MEDIAN] * exp(2 * p[SIGMA] * p[SIGMA]) *
+           normal_between(standard_score(recovery, time) - 2 * p[SIGMA], INFINITY);
+}
+
+static double lognormal_by_length(const Recovery *recovery, Random *random)
+{
+    const gsl_rng gsl = random_for_gsl(random);
+    const double *p = recovery->parameters;
+    return p[MEDIAN] * exp(p[SIGMA] * p[SIGMA] + gsl_ran_gaussian_ziggurat(&gsl, p[SIGMA]));
+}
+
 const Distribution LOGNORMAL = {
     .name = "lognormal",
     .example = "lognormal:median=2m,sigma=1",
@@ -127,6 +155,8 @@ const Distribution LOGNORMAL = {
     .probability = lognormal_probability,
     .partial_mean = lognormal_partial_mean,
     .sample_ns = lognormal_sample,
+    .tail_square = lognormal_tail_square,
+    .sample_by_length = lognormal_by_length,
 };
 
 static double weibull_hazard(const Recovery *recovery, double time)
@@ -154,6 +184,21 @@ static void weibull_sample(const Recovery *recovery, Random *random, double *tim
         times_ns[i] = positive_ns(gsl_ran_weibull(&gsl, p[SCALE], p[SHAPE]));
 }
 
+static double weibull_tail_square(const Recovery *recovery, double time)
+{
+    const double *p = recovery->parameters;
+    const double order = 1 + 2 / p[SHAPE];
+    return p[SCALE] * p[SCALE] * tgamma(order) *
+           gamma_tail(order, weibull_hazard(recovery, time), true);
+}
+
+static double weibull_by_length(const Recovery *recovery, Random *random)
+{
+    const gsl_rng gsl = random_for_gsl(random);
+    const double *p = recovery->parameters;
+    return p[SCALE] * pow(gsl_ran_gamma(&gsl, 1 + 1 / p[SHAPE], 1), 1 / p[SHAPE]);
+}
+
 const Distribution WEIBULL = {
     .name = "weibull",
     .example = "weibull:shape=0.8,scale=5m",
@@ -161,6 +206,8 @@ const Distribution WEIBULL = {
     .probability = weibull_probability,
     .partial_mean = weibull_partial_mean,
     .sample_ns = weibull_sample,
+    .tail_square = weibull_tail_square,
+    .sample_by_length = weibull_by_length,
 };
 
 static double gamma_probability(const Recovery *recovery, double from, double to)
@@ -183,6 +230,20 @@ static void gamma_sample(const Recovery *recovery, Random *random, double *times
         times_ns[i] = positive_ns(gsl_ran_gamma(&gsl, p[SHAPE], p[SCALE]));
 }
 
+static double gamma_tail_square(const Recovery *recovery, double time)
+{
+    const double *p = recovery->parameters;
+    return p[SHAPE] * (p[SHAPE] + 1) * p[SCALE] * p[SCALE] *
+           gamma_tail(p[SHAPE] + 2, time / p[SCALE], true);
+}
+
+static double gamma_by_length(const Recovery *recovery, Random *random)
+{
+    const gsl_rng gsl = random_for_gsl(random);
+    const double *p = recovery->parameters;
+    return gsl_ran_gamma(&gsl, p[SHAPE] + 1, p[SCALE]);
+}
+
 const Distribution GAMMA = {
     .name = "gamma",
     .example = "gamma:shape=2,scale=1m",
@@ -190,4 +251,6 @@ const Distribution GAMMA = {
     .probability = gamma_probability,
     .partial_mean = gamma_partial_mean,
     .sample_ns = gamma_sample,
+    .tail_square = gamma_tail_square,
+    .sample_by_length = gamma_by_length,
 };

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-const Means UNKNOWN_MEANS = {{NAN, NAN, NAN, NAN, NAN}, NAN};
+const Means UNKNOWN_MEANS = {{NAN, NAN, NAN, NAN, NAN}, NAN, NAN};
 
 const char *metric_name(Metric metric)
 {

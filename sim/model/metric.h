@@ -20,6 +20,7 @@ const char *metric_name(Metric metric);
 typedef struct {
     double mean[METRIC_COUNT]; /* over the calls that succeed */
     double gave_up;            /* the share that do not */
+    double retries_made;       /* by all calls, those included */
 } Means;
 
 extern const Means UNKNOWN_MEANS;

@@ -18,8 +18,38 @@ bool mixture_add(Mixture *mixture, double weight, const Recovery *recovery, Erro
     return true;
 }
 
+bool mixture_add_as_met(Mixture *met, const Part *parts, size_t count, const Calls *calls,
+                        Error *error)
+{
+    double total = 0;
+    for (const Part *part = parts; part < parts + count; part++) {
+        if (!mixture_add(met, part->weight, &part->recovery, error))
+            return false;
+        Part *added = &met->parts[met->count - 1];
+        if (calls->availability == 0 || part->weight == 0)
+            continue;
+        if (!remainder_for(&added->recovery, &part->recovery, calls, error))
+            return false;
+        added->weight *= recovery_partial_mean(&part->recovery, 0, INFINITY);
+        total += added->weight;
+    }
+    for (size_t i = 0; total > 0 && i < met->count; i++)
+        met->parts[i].weight /= total;
+    return true;
+}
+
+double mixture_tail_index(const Mixture *mixture)
+{
+    double index = HUGE_VAL;
+    for (size_t i = 0; i < mixture->count; i++)
+        index = fmin(index, recovery_tail_index(&mixture->parts[i].recovery));
+    return index;
+}
+
 void mixture_free(Mixture *mixture)
 {
+    for (size_t i = 0; i < mixture->count; i++)
+        remainder_free(&mixture->parts[i].recovery);
     free(mixture->parts);
     *mixture = (Mixture){0};
 }

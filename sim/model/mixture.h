@@ -2,7 +2,7 @@
 #ifndef SIM_MODEL_MIXTURE_H
 #define SIM_MODEL_MIXTURE_H
 
-#include "sim/model/recovery.h"
+#include "sim/model/remainder.h"
 
 typedef struct {
     Part *parts;
@@ -10,7 +10,14 @@ typedef struct {
 } Mixture;
 
 bool mixture_add(Mixture *mixture, double weight, const Recovery *recovery, Error *error);
+/* Adds the parts as these calls meet them: with an availability, each counts by its mean too. */
+bool mixture_add_as_met(Mixture *met, const Part *parts, size_t count, const Calls *calls,
+                        Error *error);
+
 void mixture_free(Mixture *mixture);
+
+/* The heaviest of its parts' tails: see recovery_tail_index. */
+double mixture_tail_index(const Mixture *mixture);
 
 /* P(from < T <= to) */
 double mixture_probability(const Mixture *mixture, double from, double to);

@@ -17,6 +17,7 @@
 #define LONGEST_RECOVERY 1e120
 
 typedef struct Distribution Distribution;
+typedef struct Remainder Remainder;
 
 typedef struct {
     const Distribution *kind;
@@ -26,6 +27,9 @@ typedef struct {
     const double *durations;
     size_t duration_count;
     double resolution;
+
+    /* What is left of another recovery: see remainder.h. */
+    Remainder *remainder;
 } Recovery;
 
 typedef struct {
@@ -38,6 +42,7 @@ typedef struct {
     double start, end; /* equal for a constant */
     double scale;      /* over which the density can change much; infinite within a range */
     bool is_flat;      /* it does not change at all */
+    bool has_steps;    /* it is smooth only in pieces */
 } Extent;
 
 /* Reads a spec such as "uniform:max=10m" or "github-incidents". */
@@ -54,6 +59,9 @@ Recovery recovery_constant(double time);
 /* P(from < T <= to), and E[T; from < T <= to]. `to` may be infinite. Histories are not spread. */
 double recovery_probability(const Recovery *recovery, double from, double to);
 double recovery_partial_mean(const Recovery *recovery, double from, double to);
+
+/* E[T²; T > time], of a smooth part. */
+double recovery_tail_square(const Recovery *part, double time);
 
 /* The least t with P(T <= t) >= share, or with P(T > t) <= share. Each is precise in its tail. */
 double recovery_quantile(const Recovery *recovery, double share);

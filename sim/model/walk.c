@@ -23,9 +23,10 @@ bool policy_stalls(const fibretry_policy *policy)
     return fibretry_delay_window(policy, UINT64_MAX).high_ns == 0;
 }
 
-bool walk_check(const Policy *policy, Error *error)
+bool walk_check(const Policy *policy, double attempt_time, Error *error)
 {
-    return !policy_stalls(&policy->rule) || policy->rule.retries != FIBRETRY_UNLIMITED ||
+    return attempt_time > 0 || !policy_stalls(&policy->rule) ||
+           policy->rule.retries != FIBRETRY_UNLIMITED ||
            fail_input(error,
                       "policy '%.80s' repeats a zero delay, so time never advances; give it a "
                       "delay above zero, or retries=N",
@@ -42,6 +43,23 @@ static int64_t whole_delay_ns(const Walk *walk, uint64_t retry)
     return walk->delays == DELAYS_SHORTEST ? window.low_ns : window.high_ns;
 }
 
+Walk walk_start(const fibretry_policy *policy, Delays delays, double attempt_time)
+{
+    const double attempt_ns = fmin(attempt_time * NS_PER_SECOND, LONGEST_NS);
+    return (Walk){.policy = policy, .delays = delays, .attempt_ns = llround(attempt_ns)};
+}
+
+static int64_t add_saturating(int64_t a_ns, int64_t b_ns)
+{
+    return a_ns < INT64_MAX - b_ns ? a_ns + b_ns : INT64_MAX;
+}
+
+/* When the latest attempt failed. Time 0 is already the end of the first one. */
+static int64_t failed_at_ns(const Walk *walk)
+{
+    return add_saturating(walk->elapsed_ns, walk->retry > 0 ? walk->attempt_ns : 0);
+}
+
 double walk_delay_ns(const Walk *walk, uint64_t retry)
 {
     if (walk->delays != DELAYS_MEAN)
@@ -54,25 +72,22 @@ double walk_delay_ns(const Walk *walk, uint64_t retry)
 fibretry_decision walk_next(Walk *walk)
 {
     int64_t delay_ns = walk->backoff ? 0 : whole_delay_ns(walk, walk->retry + 1);
+    const int64_t failed_ns = failed_at_ns(walk);
     const fibretry_decision decision =
-        walk->backoff ? fibretry_backoff_next(walk->backoff, walk->elapsed_ns, &delay_ns)
-                      : fibretry_decide(walk->policy, walk->retry + 1, walk->elapsed_ns, delay_ns);
+        walk->backoff ? fibretry_backoff_next(walk->backoff, failed_ns, &delay_ns)
+                      : fibretry_decide(walk->policy, walk->retry + 1, failed_ns, delay_ns);
     if (decision != FIBRETRY_RETRY)
         return decision;
-    const bool saturates = delay_ns >= INT64_MAX - walk->elapsed_ns;
-    walk->retry++;
-    walk->delay_ns = (double)delay_ns;
-    walk->elapsed_ns = saturates ? INT64_MAX : walk->elapsed_ns + delay_ns;
-    walk->at_ns = saturates ? walk->at_ns + walk->delay_ns : (double)walk->elapsed_ns;
+    const int64_t elapsed_ns = add_saturating(failed_ns, delay_ns);
+    walk_advance(walk, 1, (double)delay_ns);
+    walk->elapsed_ns = elapsed_ns;
+    walk->at_ns = elapsed_ns < INT64_MAX ? (double)elapsed_ns : walk->at_ns;
     return FIBRETRY_RETRY;
 }
 
 void walk_leap(Walk *walk, uint64_t count)
 {
-    walk->delay_ns = walk_delay_ns(walk, walk->retry + (count + 1) / 2);
-    walk->retry += count;
-    walk->at_ns += (double)count * walk->delay_ns;
-    walk->elapsed_ns = walk->at_ns < (double)INT64_MAX ? (int64_t)walk->at_ns : INT64_MAX;
+    walk_advance(walk, count, walk_delay_ns(walk, walk->retry + (count + 1) / 2));
 }
 
 double walk_retries_left(const Walk *walk)
@@ -81,10 +96,14 @@ double walk_retries_left(const Walk *walk)
     const int64_t delay_ns = whole_delay_ns(walk, walk->retry + 1);
     const double left =
         policy->retries == FIBRETRY_UNLIMITED ? HUGE_VAL : (double)(policy->retries - walk->retry);
-    if (policy->deadline_ns == FIBRETRY_NEVER || delay_ns == 0)
+    if (policy->deadline_ns == FIBRETRY_NEVER)
         return left;
-    const int64_t fitting = (policy->deadline_ns - walk->elapsed_ns) / delay_ns;
-    return fmin(left, (double)fitting);
+    const int64_t next_ns = add_saturating(failed_at_ns(walk), delay_ns);
+    const int64_t gap_ns = add_saturating(delay_ns, walk->attempt_ns);
+    if (next_ns > policy->deadline_ns)
+        return 0;
+    const int64_t after_next = gap_ns > 0 ? (policy->deadline_ns - next_ns) / gap_ns : 0;
+    return gap_ns > 0 ? fmin(left, (double)after_next + 1) : left;
 }
 
 static double deadline_ns(const fibretry_policy *policy)
@@ -92,20 +111,21 @@ static double deadline_ns(const fibretry_policy *policy)
     return policy->deadline_ns == FIBRETRY_NEVER ? HUGE_VAL : (double)policy->deadline_ns;
 }
 
-double walk_retries_within(const fibretry_policy *policy, double seconds)
+double walk_retries_within(const fibretry_policy *policy, double attempt_time, double seconds)
 {
     enum { LEAP_SHARE = 50 }; /* growing delays are taken 2% at a time, and a list's one by one */
     const double until_ns = fmin(seconds * NS_PER_SECOND, deadline_ns(policy));
     const uint64_t steady = fibretry_steady_retry(policy);
     double retries = 0;
-    for (Walk walk = walk_start(policy, DELAYS_MEAN); walk.retry < policy->retries;) {
+    for (Walk walk = walk_start(policy, DELAYS_MEAN, attempt_time); walk.retry < policy->retries;) {
         const double left_ns = until_ns - walk.at_ns;
         const bool is_steady = walk.retry + 1 >= steady || walk.retry > INT64_MAX;
         if (!is_steady)
             walk_leap(&walk, policy->family == FIBRETRY_LIST ? 1 : 1 + walk.retry / LEAP_SHARE);
         if (is_steady || walk.at_ns >= until_ns) {
-            const double delay_ns = is_steady ? walk_delay_ns(&walk, steady) : walk.delay_ns;
-            retries += delay_ns > 0 ? ceil(left_ns / delay_ns) : 0;
+            const double gap_ns = (is_steady ? walk_delay_ns(&walk, steady) : walk.delay_ns) +
+                                  (double)walk.attempt_ns;
+            retries += gap_ns > 0 ? ceil(left_ns / gap_ns) : 0;
             break;
         }
         retries = (double)walk.retry;
@@ -113,20 +133,38 @@ double walk_retries_within(const fibretry_policy *policy, double seconds)
     return policy->retries == FIBRETRY_UNLIMITED ? retries : fmin(retries, (double)policy->retries);
 }
 
-double walk_latest_retry(const fibretry_policy *policy)
+/* Takes the first retry, and any more until the delay is steady or a limit stops it. */
+static Walk walk_until_steady(const fibretry_policy *policy, Delays delays, double attempt_time)
 {
     enum { MOST_VISITED = 1 << 24 }; /* after so many, delays are taken to grow no more */
+    const uint64_t steady = fibretry_steady_retry(policy);
+    Walk walk = walk_start(policy, delays, attempt_time);
+    while (walk_next(&walk) == FIBRETRY_RETRY && walk.retry + 1 < steady &&
+           walk.retry < MOST_VISITED)
+        continue;
+    return walk;
+}
+
+double walk_latest_retry(const fibretry_policy *policy, double attempt_time)
+{
     if (!policy_can_give_up(policy))
         return HUGE_VAL;
-    const uint64_t steady = fibretry_steady_retry(policy);
-    Walk walk = walk_start(policy, DELAYS_LONGEST);
-    while (walk.retry + 1 < steady && walk.retry < MOST_VISITED &&
-           walk_next(&walk) == FIBRETRY_RETRY)
-        continue;
-    const double delay_ns = walk_delay_ns(&walk, walk.retry + 1);
-    const double left = delay_ns > 0 ? walk_retries_left(&walk) : 0;
-    /* Where the deadline is what stops it, jitter can land a retry on the deadline itself. */
-    if (policy_is_random(policy) && delay_ns > 0 && left < (double)(policy->retries - walk.retry))
-        return deadline_ns(policy) / NS_PER_SECOND;
-    return (walk.at_ns + left * delay_ns) / NS_PER_SECOND;
+    const Walk walk = walk_until_steady(policy, DELAYS_LONGEST, attempt_time);
+    const double gap_ns = walk_delay_ns(&walk, walk.retry + 1) + (double)walk.attempt_ns;
+    const double left = gap_ns > 0 ? walk_retries_left(&walk) : 0;
+    double latest_ns = walk.at_ns + left * gap_ns;
+    /* Where the deadline stops it, shorter delays may fit one more retry in, right on the deadline.
+     */
+    if (policy_is_random(policy) && gap_ns > 0 && left < (double)(policy->retries - walk.retry) &&
+        walk_most_retries(policy, attempt_time) > (double)walk.retry + left)
+        latest_ns = deadline_ns(policy);
+    return latest_ns / NS_PER_SECOND;
+}
+
+double walk_most_retries(const fibretry_policy *policy, double attempt_time)
+{
+    if (policy->deadline_ns == FIBRETRY_NEVER)
+        return policy->retries == FIBRETRY_UNLIMITED ? HUGE_VAL : (double)policy->retries;
+    const Walk walk = walk_until_steady(policy, DELAYS_SHORTEST, attempt_time);
+    return (double)walk.retry + walk_retries_left(&walk);
 }

@@ -5,6 +5,9 @@
  * Time 0 is the first failure. With `fibonacci:retries=4`, walk_next() stops at 1, 2, 4 and 7 s,
  * and then says FIBRETRY_OUT_OF_RETRIES. Where retries are too many to visit, walk_leap() takes a
  * run of them at once.
+ *
+ * A failed attempt may take time, and the next delay starts when it ends. With 2 s attempts, the
+ * same retries start at 1, 4, 8 and 13 s.
  */
 #ifndef SIM_MODEL_WALK_H
 #define SIM_MODEL_WALK_H
@@ -17,39 +20,54 @@ typedef enum { DELAYS_NOMINAL, DELAYS_SHORTEST, DELAYS_MEAN, DELAYS_LONGEST } De
 typedef struct {
     const fibretry_policy *policy;
     Delays delays;
+    int64_t attempt_ns;
     fibretry_backoff *backoff; /* if set, walk_next() draws its delays from this instead */
 
     uint64_t retry;     /* the latest one; 0 at the start */
     double delay_ns;    /* that led to it */
-    double at_ns;       /* its time */
+    double gap_ns;      /* since the one before: that delay, and any attempt */
+    double at_ns;       /* its start */
     int64_t elapsed_ns; /* the same as the library keeps it: exact, until it saturates */
 } Walk;
 
-static inline Walk walk_start(const fibretry_policy *policy, Delays delays)
-{
-    return (Walk){.policy = policy, .delays = delays};
-}
+/* `attempt_time` is in seconds, here and below. */
+Walk walk_start(const fibretry_policy *policy, Delays delays, double attempt_time);
 
 /* Goes on to the next retry, unless the policy's limits refuse it. */
 fibretry_decision walk_next(Walk *walk);
 
-/* Goes on by `count` retries whatever the limits, as if each had the middle one's delay. */
+/* Goes on by `count` retries of this delay, whatever the limits. */
+static inline void walk_advance(Walk *walk, uint64_t count, double delay_ns)
+{
+    const double attempt_ns = (double)walk->attempt_ns;
+    walk->delay_ns = delay_ns;
+    walk->gap_ns = delay_ns + (walk->retry + count > 1 ? attempt_ns : 0);
+    walk->at_ns += (double)count * delay_ns + (double)(count - (walk->retry == 0)) * attempt_ns;
+    walk->retry += count;
+    walk->elapsed_ns = walk->at_ns < (double)INT64_MAX ? (int64_t)walk->at_ns : INT64_MAX;
+}
+
+/* The same, as if each had the middle one's delay. */
 void walk_leap(Walk *walk, uint64_t count);
 
 /* The delay before any retry. */
 double walk_delay_ns(const Walk *walk, uint64_t retry);
 
-/* How many more retries the limits allow, if the next delay repeats. Infinite without limits. */
+/* How many more retries the limits allow, if the next delay repeats. Infinite if no limit stops it.
+ */
 double walk_retries_left(const Walk *walk);
 
 /* Roughly how many retries it makes in this many seconds, or before it gives up. */
-double walk_retries_within(const fibretry_policy *policy, double seconds);
+double walk_retries_within(const fibretry_policy *policy, double attempt_time, double seconds);
 
 /* The latest that its last retry can come, in seconds; infinite if it never gives up. */
-double walk_latest_retry(const fibretry_policy *policy);
+double walk_latest_retry(const fibretry_policy *policy, double attempt_time);
 
-/* Refuses a policy that would repeat a zero delay without end. */
-bool walk_check(const Policy *policy, Error *error);
+/* The most retries that it can make, with every delay at its shortest; infinite if unbounded. */
+double walk_most_retries(const fibretry_policy *policy, double attempt_time);
+
+/* Refuses a policy that would retry without end while time stands still. */
+bool walk_check(const Policy *policy, double attempt_time, Error *error);
 
 bool policy_can_give_up(const fibretry_policy *policy);
 

@@ -2,12 +2,19 @@
 
 #include "common/report/chart.h"
 #include "sim/model/walk.h"
+#include "sim/report/call_words.h"
 #include "sim/report/labels.h"
 
 #include <math.h>
-#include <stdio.h>
 
 static const char OPTIMAL_COLOUR[] = "#1d2329";
+static const char RECOMMENDED_COLOUR[] = "#882255";
+static const char CAUTIOUS_COLOUR[] = "#44aa99";
+
+static const char *best_name(const Advice *advice)
+{
+    return advice->problem.calls.failure_rate > 0 ? "best found" : "best possible";
+}
 
 static void add_frontier_row(Table *table, const char *family, double price, Means means)
 {
@@ -28,7 +35,7 @@ static void draw_frontier(const Advice *advice, Report *report)
     chart_panel(&chart, "", (ChartAxis){.label = "Mean retries", .scale = SCALE_LOG},
                 (ChartAxis){.label = "Mean lag",
                             .scale = can_be_prompt ? SCALE_CLOCK : SCALE_LOG_DURATION});
-    const size_t optimal = chart_series(&chart, "best possible", OPTIMAL_COLOUR, STYLE_DASHED);
+    const size_t optimal = chart_series(&chart, best_name(advice), OPTIMAL_COLOUR, STYLE_DASHED);
     for (size_t i = 0; i < FRONTIER_POINTS; i++) {
         chart_point(&chart, optimal, points[i].optimal.mean[METRIC_RETRIES],
                     points[i].optimal.mean[METRIC_LAG]);
@@ -46,11 +53,11 @@ static void draw_frontier(const Advice *advice, Report *report)
     const AdviceRow *chosen = &advice->rows[ROW_RECOMMENDED];
     chart_point(&chart, chart_series(&chart, "recommended", OPTIMAL_COLOUR, STYLE_RING),
                 chosen->means.mean[METRIC_RETRIES], chosen->means.mean[METRIC_LAG]);
-    for (size_t r = ROW_GIVEN; r < advice->row_count; r++) {
+    for (size_t r = ROW_GIVEN; r < ROW_GIVEN + advice->given_count; r++) {
         const AdviceRow *row = &advice->rows[r];
         if (!isnan(row->objective))
             chart_point(&chart,
-                        chart_series(&chart, row->policy.spec,
+                        chart_series(&chart, row->policy.label,
                                      colour_of_policy(advice->given, r - ROW_GIVEN), STYLE_DOT),
                         row->means.mean[METRIC_RETRIES], row->means.mean[METRIC_LAG]);
     }
@@ -62,12 +69,13 @@ static void draw_frontier(const Advice *advice, Report *report)
 }
 
 /* A step for each delay, from the retry that starts it; where they crowd, only some. */
-static void add_delays(Chart *chart, size_t series, const fibretry_policy *policy, double from,
-                       double until)
+static void add_delays(Chart *chart, size_t series, const fibretry_policy *policy,
+                       double attempt_time, double from, double until)
 {
     enum { LEAP_SHARE = 200 };
-    for (Walk walk = walk_start(policy, DELAYS_NOMINAL);
-         walk.at_ns < until * NS_PER_SECOND && walk.retry < INT64_MAX;) {
+    for (Walk walk = walk_start(policy, DELAYS_MEAN, attempt_time);
+         walk.at_ns < until * NS_PER_SECOND && walk.retry < INT64_MAX &&
+         walk_retries_left(&walk) > 0;) {
         const double start = walk.at_ns / NS_PER_SECOND;
         walk_leap(&walk, walk.retry < policy->delay_count ? 1 : 1 + walk.retry / LEAP_SHARE);
         const double delay = walk.delay_ns / NS_PER_SECOND;
@@ -82,28 +90,55 @@ static void draw_delays(const Advice *advice, Report *report)
     const Policy *optimal = &advice->rows[ROW_OPTIMAL].policy;
     const double first =
         fmin((double)chosen->rule.base_ns, (double)optimal->rule.base_ns) / NS_PER_SECOND;
-    const double until = fmax(survival_time_of(&advice->survival, 0.002), first);
+    const double until =
+        fmax(survival_time_of(&advice->survival, 0.002 * advice->survival.points[0].share), first);
+    const double attempt_time = advice->problem.calls.attempt_time;
     const double from = fmax(first / 3, until / 1e7);
-    char label[80];
-    snprintf(label, sizeof label, "recommended: %.60s", chosen->spec);
 
     Chart chart;
     chart_begin(&chart, report, "delays", "The optimal delays beside the recommended ones");
     chart_panel(&chart, "",
                 (ChartAxis){"Time since the first failure", SCALE_LOG_DURATION, from, until},
                 (ChartAxis){.label = "Delay until the next retry", .scale = SCALE_LOG_DURATION});
-    add_delays(&chart,
-               chart_series(&chart, label, colour_of_family(chosen->rule.family), STYLE_LINE),
-               &chosen->rule, from, until);
-    add_delays(&chart, chart_series(&chart, "best possible", OPTIMAL_COLOUR, STYLE_LINE),
-               &optimal->rule, from, until);
-    chart_finish(&chart, "The best schedule retries most often when a recovery is likeliest. The "
-                         "plot ends when all but 1 outage in 500 are over.");
+    add_delays(&chart, chart_series(&chart, "recommended", RECOMMENDED_COLOUR, STYLE_LINE),
+               &chosen->rule, attempt_time, from, until);
+    add_delays(&chart, chart_series(&chart, best_name(advice), OPTIMAL_COLOUR, STYLE_LINE),
+               &optimal->rule, attempt_time, from, until);
+    chart_finish(
+        &chart,
+        "The best schedule retries most often when a recovery is likeliest. The "
+        "plot ends when all but 1 outage in 500 are over, or at the limit. Jitter is at its mean.");
+}
+
+static void draw_through(const Advice *advice, Report *report)
+{
+    ThroughLine lines[COUNT_OF(advice->rows)];
+    size_t count = 0;
+    for (size_t r = 0; r < advice->row_count; r++) {
+        const AdviceRow *row = &advice->rows[r];
+        ThroughLine line = {row->policy.label, RECOMMENDED_COLOUR, STYLE_LINE, row->elapsed,
+                            row->means.gave_up};
+        if (row->kind == KIND_GIVEN) {
+            line.colour = colour_of_policy(advice->given, r - ROW_GIVEN);
+        } else if (row->kind == KIND_RECOMMENDED) {
+            line.label = "recommended";
+        } else {
+            line.label = row->kind == KIND_OPTIMAL ? best_name(advice) : "cautious";
+            line.colour = row->kind == KIND_OPTIMAL ? OPTIMAL_COLOUR : CAUTIOUS_COLOUR;
+            line.style = STYLE_DASHED;
+        }
+        if (row->elapsed)
+            lines[count++] = line;
+    }
+    through_draw(report, lines, count);
 }
 
 void advice_plots(const Advice *advice, const Findings *findings, Report *report)
 {
-    draw_frontier(advice, report);
+    draw_through(advice, report);
     findings_add_results(findings, report);
+    report_heading(report, "More plots");
+    if (!goal_has_limits(&advice->problem.goal))
+        draw_frontier(advice, report);
     draw_delays(advice, report);
 }

@@ -1,156 +1,223 @@
 #include "sim/report/advice_report.h"
 
-#include "common/units.h"
+#include "sim/advice/caution.h"
+#include "sim/model/walk.h"
+#include "sim/report/call_words.h"
 #include "sim/report/labels.h"
 #include "sim/report/next_command.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     FEW_OUTAGES = 30,
-    LONGEST_BLIP_SECONDS = 10,
     ROW_FIXED = ROW_TUNED + TUNED_FIXED,
     ROW_FIBONACCI = ROW_TUNED + TUNED_FIBONACCI
 };
 
-static double percent_above(double value, double reference)
-{
-    return 100 * fmax(value / reference - 1, 0);
-}
-
 void advice_verdict(const Advice *advice, Text *out)
 {
     const AdviceRow *row = &advice->rows[ROW_RECOMMENDED];
+    text_format(out, "Use %s. It ", row->policy.spec);
+    words_of_schedule(out, &row->policy.rule, advice->problem.calls.attempt_time);
+    if (row->means.gave_up == 1) {
+        text_add(out, ". But no failed call gets through, as every outage outlasts the limits.\n");
+        return;
+    }
+    if (policy_can_give_up(&row->policy.rule))
+        text_format(out, ". %s of failed calls get through",
+                    show_fine_share(1 - row->means.gave_up).text);
+    else
+        text_add(out, ". Every failed call gets through");
+    if (!isnan(elapsed_percentile(row->elapsed, 50)))
+        text_format(out, ", half of those within %s and 99%% within %s",
+                    show_duration(elapsed_percentile(row->elapsed, 50)).text,
+                    show_duration(elapsed_percentile(row->elapsed, 99)).text);
+    text_format(out, ", and each makes %s attempts on average.\n",
+                show_number(1 + row->means.retries_made).text);
+}
+
+static double percent_above(const Advice *advice, size_t row)
+{
+    return 100 * fmax(advice_gap(advice, advice->rows[row].objective, advice->best_objective), 0);
+}
+
+static void add_limits(const Advice *advice, Text *out)
+{
+    const Problem *problem = &advice->problem;
+    const double attempt_time = problem->calls.attempt_time;
+    const fibretry_policy *policy = &advice->rows[ROW_RECOMMENDED].policy.rule;
+    if (goal_has_limits(&problem->goal)) {
+        text_format(out, "At worst a call takes %s in all. ",
+                    show_duration(walk_latest_retry(policy, attempt_time) + 2 * attempt_time).text);
+        if (isnan(advice->question.max_time))
+            text_format(out,
+                        "With no --max-time, the limit is taken to be %s, by which 99.9%% of "
+                        "outages are over. ",
+                        show_duration(problem->max_time).text);
+        if (advice->unsaved > 1e-9)
+            text_format(
+                out, "No policy could save %s of failed calls: their outage outlasts the limit. ",
+                show_share(advice->unsaved).text);
+        else
+            text_add(out, "No outage outlasts the limit. ");
+    }
+    if (attempt_time > 0)
+        text_add(out, "A call that timed out may still have been carried out, so it must be safe "
+                      "to repeat: send an idempotency key.");
+    if (out->length > 0)
+        text_add(out, "\n");
+}
+
+static void add_caution(const Advice *advice, Text *out)
+{
+    const Caution *caution = &advice->caution;
+    if (!caution->row)
+        return;
+    text_add(out, "These outages include no blips of a few seconds. Status pages leave those out, "
+                  "yet they are most real failures. ");
+    if (advice->problem.calls.availability > 0)
+        text_format(out, "If %s of attempts fail anyway", show_share(CAUTIOUS_FAILURE_RATE).text);
+    else
+        text_format(out, "If there are %d blips of about %d s for each outage", BLIPS_AN_OUTAGE,
+                    BLIP_MEAN_S);
     text_format(out,
-                "Use %s. It takes %s %s an outage, and is back %s after the service is, on "
-                "average.\n  fibretry --policy %s -- COMMAND\n",
-                row->policy.spec, show_number(row->means.mean[METRIC_RETRIES]).text,
-                row->means.mean[METRIC_RETRIES] < 1.005 ? "retry" : "retries",
-                show_duration(row->means.mean[METRIC_LAG]).text, row->policy.spec);
+                ", the cautious choice is %s, and the recommendation is %s%% worse than it. If "
+                "there are none, the cautious one is %s%% worse.\n",
+                caution->row->policy.spec,
+                show_number(round(100 * fmax(caution->recommended_loss_with_blips, 0))).text,
+                show_number(round(100 * fmax(caution->loss_without_blips, 0))).text);
+}
+
+static void add_backing_off(const Advice *advice, Text *out)
+{
+    const Space *space = &advice->problem.recommended;
+    const Means *ours = &advice->rows[ROW_RECOMMENDED].means;
+    const Means *best = &advice->rows[ROW_OPTIMAL].means;
+    text_format(out,
+                "Real blips come in bursts and hit many callers at once, so the recommendation "
+                "backs off%s, from at least %s. The other rows need not, and show what that costs: "
+                "a mean lag of %s against %s",
+                space->jitter != FIBRETRY_JITTER_NONE ? " with jitter" : "",
+                show_setting(space->min_delay, FEW_DIGITS).text,
+                show_duration(ours->mean[METRIC_LAG]).text,
+                show_duration(best->mean[METRIC_LAG]).text);
+    if (ours->gave_up > best->gave_up + 1e-4)
+        text_format(out, ", and %s more of the failed calls lost",
+                    show_share(ours->gave_up - best->gave_up).text);
+    text_add(out, ". ");
 }
 
 static void add_gaps(const Advice *advice, Text *out)
 {
-    const AdviceRow *row = &advice->rows[ROW_RECOMMENDED];
-    text_format(out,
-                "The recommendation is within %.1f%% of the best possible schedule. The best "
-                "Fibonacci schedule is "
-                "within %.1f%%, and the best fixed interval within %.1f%%.",
-                percent_above(row->objective, advice->best_objective),
-                percent_above(advice->rows[ROW_FIBONACCI].objective, advice->best_objective),
-                percent_above(advice->rows[ROW_FIXED].objective, advice->best_objective));
-    const fibretry_policy *fibonacci = &advice->rows[ROW_FIBONACCI].policy.rule;
-    if (fibonacci->cap_ns == fibonacci->base_ns)
-        text_add(out, " Here Fibonacci does best when its cap keeps it from growing at all.");
-    if (advice_gap(advice, ROW_OPTIMAL) > 0.001)
+    if (advice->problem.recommended.backs_off)
+        add_backing_off(advice, out);
+    else
         text_format(out,
-                    " The best schedule has more delays than a spec can hold, so the optimal row "
-                    "has its first %d, and gaps are to an estimate.",
+                    "The recommendation is %.1f%% above the best possible schedule, Fibonacci at "
+                    "its best %.1f%%, and a fixed interval %.1f%%. ",
+                    percent_above(advice, ROW_RECOMMENDED), percent_above(advice, ROW_FIBONACCI),
+                    percent_above(advice, ROW_FIXED));
+    if (advice->rows[ROW_OPTIMAL].policy.rule.delay_count > LONGEST_OPTIMUM * 9 / 10 &&
+        percent_above(advice, ROW_OPTIMAL) > 0.1)
+        text_format(out,
+                    "The best schedule has more delays than a spec can hold, so the optimal row "
+                    "has its first %d, and gaps are to an estimate. ",
                     LONGEST_OPTIMUM);
-    text_add(out, "\n");
 }
 
-static void add_price(const Advice *advice, Text *out)
+static void add_objective(const Advice *advice, Text *out)
 {
-    const Goal *goal = &advice->goal;
-    text_format(out,
-                "The objective is mean lag + %s × mean retries: one more retry is worth making if "
-                "it saves that much waiting. ",
-                show_duration(goal->price).text);
-    if (goal->kind == GOAL_PRICE) {
-        text_add(out, "Raise --retry-price to spare the service, or lower it to be back sooner.\n");
-        return;
-    }
-    text_add(out, "At that price the best schedule meets your goal");
-    text_add(out, goal_is_met(goal, &advice->rows[ROW_RECOMMENDED].means)
-                      ? ", and so does the recommendation.\n"
-                      : ". The recommendation is simpler and misses it; use the optimal list, or "
-                        "ask for a stricter goal.\n");
+    const Goal *goal = &advice->problem.goal;
+    text_format(
+        out, "The objective is lag (the time lost after the service is back) + %s for each retry",
+        show_duration(goal->price).text);
+    if (goal_has_limits(goal))
+        text_format(out,
+                    " + %s for giving up, and gaps leave out the calls that no policy could save. "
+                    "--retry-price and --give-up-price change those.\n",
+                    show_duration(goal->give_up_price).text);
+    else if (goal->kind == GOAL_PRICE)
+        text_add(out,
+                 ". Raise --retry-price to spare the service, or lower it to be back sooner.\n");
+    else
+        text_format(out,
+                    ", the price at which the best schedule meets your goal. The recommendation "
+                    "meets it with a mean lag of %s and %s retries.\n",
+                    show_duration(advice->rows[ROW_RECOMMENDED].means.mean[METRIC_LAG]).text,
+                    show_number(advice->rows[ROW_RECOMMENDED].means.retries_made).text);
 }
 
 static void add_belief(const Advice *advice, Text *out)
 {
-    text_add(out, "These figures are for ");
-    for (size_t s = 0; s < advice->belief.count; s++) {
-        const Scenario *scenario = &advice->belief.scenarios[s];
-        text_add_separator(out, s, advice->belief.count, " and ");
-        if (advice->belief.count > 1)
-            text_format(out, "%s ", show_share(advice->belief.shares[s]).text);
+    const Belief *belief = &advice->belief;
+    size_t count = 0;
+    for (size_t s = 0; s < belief->count; s++)
+        count += belief->shares[s] > 0;
+    text_add(out, "The figures are for ");
+    for (size_t s = 0, told = 0; s < belief->count; s++) {
+        const Scenario *scenario = &belief->scenarios[s];
+        if (belief->shares[s] == 0)
+            continue;
+        text_add_separator(out, told++, count, " and ");
+        if (count > 1)
+            text_format(out, "%s ", show_share(belief->shares[s]).text);
         label_add(out, scenario->label);
         if (scenario->recovery.durations) {
             text_add(out, " (as ");
-            smoothing_describe(advice->belief.smoothers[s], &scenario->recovery, out);
-            text_add(out,
-                     advice->belief.folds[s].count > 0 ? ", chosen by cross-validation)" : ")");
+            smoothing_describe(belief->smoothers[s], &scenario->recovery, out);
+            text_add(out, belief->folds[s].count > 0 ? ", chosen by cross-validation)" : ")");
         }
     }
-    text_add(out, ".");
-    if (!isnan(advice->rows[ROW_RECOMMENDED].held_out))
-        text_format(out,
-                    " On outages held out from it, the advice scored %s, where the best fixed "
-                    "interval scored %s.",
-                    show_duration(advice->rows[ROW_RECOMMENDED].held_out).text,
-                    show_duration(advice->rows[ROW_FIXED].held_out).text);
+    text_add(out, isnan(advice->rows[ROW_RECOMMENDED].held_out)
+                      ? "."
+                      : ". “Held out” is the objective on outages that the advice had not seen.");
     const Surprise *longer = &advice->surprises[0];
     const Surprise *shorter = &advice->surprises[1];
-    text_format(out,
-                " If outages turn out three times longer, it is %.0f%% above the best schedule for "
-                "those (objective %s); if three times shorter, %.0f%% (%s).\n",
-                percent_above(longer->objective, longer->best_objective),
-                show_duration(longer->objective).text,
-                percent_above(shorter->objective, shorter->best_objective),
-                show_duration(shorter->objective).text);
+    if (longer->scale > 0)
+        text_format(out,
+                    " If outages turn out three times longer, the recommendation is %.0f%% above "
+                    "the best for those; if three times shorter, %.0f%%.",
+                    100 * fmax(longer->objective / longer->best_objective - 1, 0),
+                    100 * fmax(shorter->objective / shorter->best_objective - 1, 0));
+    text_add(out, "\n");
 }
 
-static void add_jitter(const Advice *advice, Text *out)
+static void add_few_outages(const Advice *advice, Text *out)
 {
-    text_add(out,
-             "This holds for one client. Many clients need jitter, or they all come back at once.");
-    const Means means = advice->jittered;
-    if (!isnan(means.mean[METRIC_LAG]))
-        text_format(
-            out,
-            " Adding jitter=full changes the objective by %+.0f%%: %s retries, and a lag of %s.",
-            100 * (goal_value(&advice->goal, &means) / advice->rows[ROW_RECOMMENDED].objective - 1),
-            show_number(means.mean[METRIC_RETRIES]).text,
-            show_duration(means.mean[METRIC_LAG]).text);
-    text_add(out, " To test it on many:\n");
-    suggest_fleet(out, &advice->rows[ROW_RECOMMENDED].policy, advice->inputs);
+    for (size_t s = 0; s < advice->belief.count; s++) {
+        const Scenario *scenario = &advice->belief.scenarios[s];
+        const size_t outages = scenario->recovery.duration_count;
+        if (outages > 0 && outages < FEW_OUTAGES && scenario->weight > 0) {
+            label_add(out, scenario->label);
+            text_format(out,
+                        " has only %zu outage%s, too few to say much. Treat this advice as a rough "
+                        "guess.\n",
+                        outages, outages > 1 ? "s" : "");
+        }
+    }
 }
 
 void advice_details(const Advice *advice, Text *out)
 {
-    add_gaps(advice, out);
-    add_price(advice, out);
-    add_belief(advice, out);
+    const Policy *policy = &advice->rows[ROW_RECOMMENDED].policy;
+    add_limits(advice, out);
     advice_warnings(advice, out);
-    add_jitter(advice, out);
+    words_of_caller(out, &advice->problem.calls);
+    text_add(out, "\n");
+    add_gaps(advice, out);
+    add_objective(advice, out);
+    add_belief(advice, out);
+    text_add(out, policy_is_random(&policy->rule)
+                      ? "To test it on many clients:\n"
+                      : "Many clients need jitter, or they all come back at once: --jitter full "
+                        "tunes with jitter=full in place. To test that:\n");
+    suggest_fleet(out, policy, advice->inputs);
+    text_format(out, "To retry a command with it:\n  fibretry --policy %s -- COMMAND\n",
+                policy->spec);
 }
 
 void advice_warnings(const Advice *advice, Text *out)
 {
-    const Scenario *recorded = NULL;
-    bool has_blips = false;
-    for (size_t s = 0; s < advice->belief.count; s++) {
-        const Scenario *scenario = &advice->belief.scenarios[s];
-        const size_t outages = scenario->recovery.duration_count;
-        const double blips = recovery_probability(&scenario->recovery, 0, LONGEST_BLIP_SECONDS);
-        has_blips |= advice->belief.shares[s] > 0 && blips > (outages > 0 ? 0 : 0.01);
-        if (outages > 0 || strcasestr(scenario->name, "-incidents"))
-            recorded = scenario;
-        if (outages > 0 && outages < FEW_OUTAGES) {
-            label_add(out, scenario->label);
-            text_format(out,
-                        " has only %zu outage%s, too few to say much. Treat this advice as a "
-                        "rough guess.\n",
-                        outages, outages > 1 ? "s" : "");
-        }
-    }
-    if (recorded && !has_blips) {
-        label_add(out, recorded->label);
-        text_add(out, " has no blips of a few seconds. Status pages leave those out, yet they are "
-                      "most real failures. To mix some in, add: --recovery exponential:mean=5s "
-                      "--weight 9\n");
-    }
+    add_few_outages(advice, out);
+    add_caution(advice, out);
 }

@@ -39,7 +39,12 @@ void families_verdict(const Families *families, Text *out)
     text_format(out, " Once retries have a price and outages vary widely, growing intervals %s: ",
                 growth_wins ? "win" : "still lose");
     add_gaps(out, wide);
-    text_add(out, ".");
+    const Contest *limited = &families->limited;
+    text_format(out,
+                ". When %d retries must cover %d days, Fibonacci is %.0f%% above the best, and a "
+                "fixed interval %.1f times as bad.",
+                LIMITED_RETRIES, LIMITED_DAYS, 100 * contest_gap(limited, TUNED_FIBONACCI),
+                1 + contest_gap(limited, TUNED_FIXED));
 }
 
 static void add_spread(Text *out, const Contest *contest)
@@ -66,6 +71,14 @@ void families_details(const Families *families, Text *out)
     add_spread(out, narrow);
     text_format(out, ", a fixed interval is within %.1f%% of the best.\n",
                 100 * contest_gap(narrow, TUNED_FIXED));
+    text_format(
+        out,
+        "The second test limits retries, as a webhook sender does, on Heroku's incidents. There ");
+    add_gaps(out, &families->limited);
+    text_format(out,
+                ". To see it:\n  fibsim advise --recovery heroku-incidents --max-retries %d "
+                "--max-time %dd\n",
+                LIMITED_RETRIES, LIMITED_DAYS);
 }
 
 static void add_row(Table *table, const Contest *contest, size_t family)

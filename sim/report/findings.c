@@ -18,13 +18,18 @@ void findings_add_results(const Findings *findings, Report *report)
     report_paragraphs(report, text_string(&findings->details));
 }
 
-bool findings_publish(const Findings *findings, Report *report, const char *command, Error *error)
+void findings_print(const Findings *findings)
 {
-    const bool published = report_publish(report, command, error);
     terminal_heading(findings->title);
     terminal_paragraphs(text_string(&findings->verdict));
     terminal_table(&findings->overview);
     terminal_paragraphs(text_string(&findings->details));
+}
+
+bool findings_publish(const Findings *findings, Report *report, const char *command, Error *error)
+{
+    const bool published = report_publish(report, command, error);
+    findings_print(findings);
     if (published)
         report_announce(report);
     return published;

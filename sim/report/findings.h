@@ -22,6 +22,7 @@ void findings_add_results(const Findings *findings, Report *report);
 /* Publishes the report, then prints the findings, even if that failed. */
 bool findings_publish(const Findings *findings, Report *report, const char *command, Error *error);
 
+void findings_print(const Findings *findings);
 void findings_print_csv(const Findings *findings);
 void findings_free(Findings *findings);
 

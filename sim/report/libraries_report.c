@@ -31,7 +31,7 @@ static void add_rows(const Comparison *comparison, size_t scenario, Findings *fi
     for (size_t rank = 0; rank < comparison->policy_count; rank++) {
         const Policy *policy = &comparison->policies[order[rank]];
         const Evaluation *score = comparison_score(comparison, scenario, order[rank]);
-        const double longest = walk_latest_retry(&policy->rule);
+        const double longest = walk_latest_retry(&policy->rule, 0);
 
         table_text(&findings->main, name);
         table_text(&findings->main, policy->spec);

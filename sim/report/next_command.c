@@ -18,7 +18,7 @@ void suggest_fleet(Text *out, const Policy *policy, const char *inputs)
         policy_spell(out, &jittered);
     }
     /* Time for a few delays, so that sleeping clients are not taken for lost ones. */
-    const double retries = walk_retries_within(&policy->rule, USUAL_SERVICE.horizon);
+    const double retries = walk_retries_within(&policy->rule, 0, USUAL_SERVICE.horizon);
     const int64_t delay_ns =
         fibretry_delay_window(&policy->rule, (uint64_t)fmin(retries, 1e18)).high_ns;
     const double hours = ceil(4 * (double)delay_ns / NS_PER_SECOND / 3600);

@@ -1,6 +1,7 @@
 /* What stands below the results: how to read them, other readings, caveats and the next step. */
 #include "sim/report/run_report.h"
 
+#include "sim/report/call_words.h"
 #include "sim/report/families_report.h"
 #include "sim/report/next_command.h"
 #include "sim/report/scenario_set.h"
@@ -75,7 +76,7 @@ static void add_heavy_tails(Text *out, const Comparison *comparison)
         for (size_t s = 0; s < comparison->scenario_count; s++)
             for (size_t p = 0; p < comparison->policy_count; p++)
                 heavy |= (Scenarios)(metric_tail(METRIC_COST, &comparison->policies[p].rule,
-                                                 &comparison->scenarios[s].recovery) == tail)
+                                                 comparison_recovery(comparison, s)) == tail)
                          << s;
         if (heavy) {
             text_add(out, "The tail is so heavy");
@@ -114,7 +115,8 @@ void run_details(const Run *run, Text *out)
         add_other_readings(out, run);
     add_heavy_tails(out, comparison);
     add_missing_intervals(out, comparison);
-    text_add(out, "This holds for one client. With many, short or unjittered retries can keep a "
+    words_of_caller(out, &comparison->calls);
+    text_add(out, " With many clients, short or unjittered retries can keep a "
                   "service down after the fault is gone. To test that:\n");
     suggest_fleet(out, &comparison->policies[scenarios_leader(comparison, METRIC_LAG)],
                   run->inputs);

@@ -73,12 +73,12 @@ Test(report_faults, a_signal_while_drawing)
     make_last_report();
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        fake_gnuplot("echo half > schedule.png; kill -$SIGNAL $PPID; exec sleep 9");
+        fake_gnuplot("echo half > cost.png; kill -$SIGNAL $PPID; exec sleep 9");
         cr_assert_eq(shell("SIGNAL=%d PATH=$PWD/bin:$PATH " RUN "--out r", signals[i]).status,
                      128 + signals[i]);
         shell_ok("diff -r before r");
     }
-    fake_gnuplot("echo half > schedule.png; kill -KILL $PPID");
+    fake_gnuplot("echo half > cost.png; kill -KILL $PPID");
     cr_assert_eq(shell("PATH=$PWD/bin:$PATH " RUN "--out r").status, 128 + SIGKILL);
     shell_ok("diff -r -x '.fibretry-draft-*' before r");
     shell_ok(RUN "--seed 99 --out r && diff -r before r");
@@ -87,7 +87,8 @@ Test(report_faults, a_signal_while_drawing)
 Test(report_faults, ctrl_c_while_simulating, .timeout = 120)
 {
     make_last_report();
-    static const char *const endless[] = {RUN "--trials 1e12", "fibsim fleet --runs 1e6 --force"};
+    static const char *const endless[] = {RUN "--trials 1e12 --force",
+                                          "fibsim fleet --runs 1e6 --force"};
     for (size_t i = 0; i < COUNT_OF(endless); i++) {
         cr_assert_eq(shell("timeout --preserve-status -s INT 0.5 %s --out r", endless[i]).status,
                      128 + SIGINT);

@@ -34,7 +34,7 @@ Test(advise, every_row_is_a_spec_that_run_scores_the_same)
     const char *csv = shell_ok("fibsim advise --csv --recovery heroku-incidents --policy kubelet");
     assert_contains(csv, "kind,policy,retries,lag_s,objective_s,gap_pct,heldout_s");
     static const char *const kinds[] = {"recommended", "optimal", "tuned", "tuned",
-                                        "tuned",       "tuned",   "given"};
+                                        "tuned",       "tuned",   "given", "cautious"};
     cr_assert_eq(csv_rows(csv), COUNT_OF(kinds));
     for (size_t row = 0; row < COUNT_OF(kinds); row++) {
         cr_assert_str_eq(csv_cell(csv, row, "kind"), kinds[row]);

@@ -19,7 +19,7 @@ Test(libraries, the_longest_effort_is_the_last_possible_retry)
                  {"grpc", INFINITY}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const fibretry_policy policy = policy_of(cases[i].spec);
-        assert_near(walk_latest_retry(&policy), cases[i].seconds, 1e-12, cases[i].spec);
+        assert_near(walk_latest_retry(&policy, 0), cases[i].seconds, 1e-12, cases[i].spec);
     }
 }
 

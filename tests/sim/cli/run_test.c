@@ -13,6 +13,7 @@ Test(run, the_default_study_writes_a_whole_report)
     assert_contains(said, "Fibonacci intervals do not minimise");
     assert_contains(said, "as much as “every 10 s” on all 6 kinds of outage");
     assert_contains(said, "growing intervals win: fixed is 80% above");
+    assert_contains(said, "cover 3 days, Fibonacci is 5% above the best");
     const char *families = shell_ok("cat results/simulate/families.csv");
     static const double gaps[][4] = {{0.9, 0.9, 0.8, 0.9},
                                      {10.1, 4.9, 3.2, 4.9},

@@ -30,11 +30,14 @@ static int assert_coverage(const Case *c)
     const Recovery recovery = recovery_of(c->recovery);
     Means exact[2];
     for (size_t p = 0; p < 2; p++)
-        cr_assert(exact_means(&policies[p], &recovery, &exact[p], &(Error){0}));
+        cr_assert(exact_means(&policies[p], &recovery, &(Calls){0}, &exact[p], &(Error){0}));
     Score scores[METRIC_COUNT][3] = {0};
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         Sampled results[2];
-        cr_assert(monte_carlo_run(&(Experiment){policies, 2, &recovery, c->trials, NULL},
+        cr_assert(monte_carlo_run(&(Experiment){.policies = policies,
+                                                .policy_count = 2,
+                                                .recovery = &recovery,
+                                                .trials = c->trials},
                                   &(Execution){.seed = seed << 32, .threads = 1}, results,
                                   &(Error){0}));
         for (Metric m = 0; m < METRIC_COUNT; m++) {
@@ -91,8 +94,10 @@ static Sampled sample(const char *policy_spec, const char *recovery_spec)
     const fibretry_policy policy = policy_of(policy_spec);
     const Recovery recovery = recovery_of(recovery_spec);
     Sampled result;
-    cr_assert(monte_carlo_run(&(Experiment){&policy, 1, &recovery, 2000, NULL},
-                              &(Execution){.seed = 1, .threads = 1}, &result, &(Error){0}));
+    cr_assert(monte_carlo_run(
+        &(Experiment){
+            .policies = &policy, .policy_count = 1, .recovery = &recovery, .trials = 2000},
+        &(Execution){.seed = 1, .threads = 1}, &result, &(Error){0}));
     return result;
 }
 

@@ -9,7 +9,7 @@ static Means exact_on(const char *policy_spec, Recovery recovery)
 {
     const fibretry_policy policy = policy_of(policy_spec);
     Means means;
-    cr_assert(exact_means(&policy, &recovery, &means, &(Error){0}));
+    cr_assert(exact_means(&policy, &recovery, &(Calls){0}, &means, &(Error){0}));
     return means;
 }
 

@@ -16,7 +16,12 @@ static Sampled sample(const char *policy_spec, Recovery recovery, uint64_t trial
 {
     const fibretry_policy policy = policy_of(policy_spec);
     Sampled result;
-    run((Experiment){&policy, 1, &recovery, trials, NULL}, seed, 1, &result);
+    run((Experiment){.policies = &policy,
+                     .policy_count = 1,
+                     .recovery = &recovery,
+                     .trials = trials,
+                     .kernels = NULL},
+        seed, 1, &result);
     return result;
 }
 
@@ -28,7 +33,7 @@ static void assert_agrees_with_exact(Recovery recovery)
         const fibretry_policy policy = policy_of(specs[i]);
         const Sampled sampled = sample(specs[i], recovery, 200000, 1);
         Means exact;
-        cr_assert(exact_means(&policy, &recovery, &exact, &(Error){0}));
+        cr_assert(exact_means(&policy, &recovery, &(Calls){0}, &exact, &(Error){0}));
         cr_assert_float_eq(sampled.gave_up, exact.gave_up, 0.005);
         for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
             const Estimate *estimate = &sampled.metrics[metric];
@@ -71,7 +76,12 @@ Test(monte_carlo, intervals_cover_95_percent_of_the_time)
     int difference_covered = 0;
     for (uint64_t seed = 0; seed < RUNS; seed++) {
         Sampled results[2];
-        run((Experiment){policies, 2, &recovery, 1000, NULL}, seed << 32, 1, results);
+        run((Experiment){.policies = policies,
+                         .policy_count = 2,
+                         .recovery = &recovery,
+                         .trials = 1000,
+                         .kernels = NULL},
+            seed << 32, 1, results);
         const Estimate *cost = &results[0].metrics[METRIC_COST];
         const Estimate *difference = &results[1].differences[METRIC_COST];
         covered += cost->low <= 1767.3067 && 1767.3067 <= cost->high;
@@ -86,7 +96,12 @@ Test(monte_carlo, shared_recovery_times_make_differences_tight)
     const fibretry_policy policies[] = {policy_of("fixed:base=10"), policy_of("fixed:base=11")};
     const Recovery recovery = recovery_of("exponential:mean=1h");
     Sampled results[2];
-    run((Experiment){policies, 2, &recovery, 10000, NULL}, 1, 1, results);
+    run((Experiment){.policies = policies,
+                     .policy_count = 2,
+                     .recovery = &recovery,
+                     .trials = 10000,
+                     .kernels = NULL},
+        1, 1, results);
     const Estimate *alone = &results[1].metrics[METRIC_COST];
     const Estimate *paired = &results[1].differences[METRIC_COST];
     cr_assert_lt(100 * (paired->high - paired->low), alone->high - alone->low);
@@ -113,11 +128,20 @@ Test(monte_carlo, threads_and_instruction_sets_change_no_bit)
     const Recovery recovery = recovery_of("lognormal:median=1m,sigma=1");
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         Sampled plain[3];
-        run((Experiment){policies, 3, &recovery, trials[i], KERNEL_VERSIONS[0]}, 9, 1, plain);
+        run((Experiment){.policies = policies,
+                         .policy_count = 3,
+                         .recovery = &recovery,
+                         .trials = trials[i],
+                         .kernels = KERNEL_VERSIONS[0]},
+            9, 1, plain);
         for (size_t v = 0; KERNEL_VERSIONS[v] && KERNEL_VERSIONS[v]->is_supported(); v++) {
             Sampled fast[3];
-            run((Experiment){policies, 3, &recovery, trials[i], KERNEL_VERSIONS[v]}, 9, 2 + v,
-                fast);
+            run((Experiment){.policies = policies,
+                             .policy_count = 3,
+                             .recovery = &recovery,
+                             .trials = trials[i],
+                             .kernels = KERNEL_VERSIONS[v]},
+                9, 2 + v, fast);
             cr_assert_arr_eq(fast, plain, sizeof plain, "%s", KERNEL_VERSIONS[v]->name);
         }
     }

@@ -1,0 +1,27 @@
+/* What failures at random add, once the service is back. */
+#ifndef SIM_CLIENT_BLIPS_H
+#define SIM_CLIENT_BLIPS_H
+
+#include "sim/client/schedule.h"
+
+/* Expectations from retry m on, the first with the service up. Calls that give up count as 0. */
+typedef struct {
+    double success, gave_up;
+    double retries;      /* N */
+    double cost;         /* N (t(N) - t(N - 1)) */
+    double wait;         /* t(N) - t(m) */
+    double retries_wait; /* N (t(N) - t(m)) */
+} Onward;
+
+typedef struct {
+    const Schedule *schedule;
+    double rate;
+    Onward *table; /* for the retries in the schedule's; NULL at a rate of 0 */
+} Blips;
+
+/* Fails only for want of memory. Free `table` afterwards. */
+bool blips_prepare(Blips *blips, const Schedule *schedule, double failure_rate, Error *error);
+
+Onward blips_onward(const Blips *blips, double retry);
+
+#endif

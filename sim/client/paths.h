@@ -1,0 +1,17 @@
+/* A policy's means on a survival table, quickly and without sampling noise. */
+#ifndef SIM_CLIENT_PATHS_H
+#define SIM_CLIENT_PATHS_H
+
+#include "sim/client/survival.h"
+#include "sim/model/metric.h"
+
+/* Primes: enough paths of jitter to steer a search, and enough to report. */
+enum { SEARCH_PATHS = 61, REPORT_PATHS = 4093 };
+
+/*
+ * Retries, lag and giving up; the costs are NaN. `paths` is one of the above, or 0 to put every
+ * delay in the middle of its window. Time must advance, and stay within a table that was cut short.
+ */
+Means paths_means(const Survival *survival, const fibretry_policy *policy, uint32_t paths);
+
+#endif
