@@ -7,6 +7,8 @@ CFLAGS  ?= -O2 -g
 # Without contraction, a seed gives the same numbers whatever the compiler or instruction set.
 # The two flags after it let loops marked `omp simd` become vector code, and change no result.
 LANGUAGE := -std=c11 -ffp-contract=off -fopenmp-simd -fno-trapping-math -pthread
+# A tiny loop that happens to cross a 64-byte line can take 1.8 times as long.
+ALIGNED  := -falign-functions=64 -falign-loops=64
 # Clang would warn of every such loop that it leaves scalar, as under sanitizers: pass-failed.
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual \
             -Wwrite-strings -Wstrict-prototypes -Wmissing-prototypes -Wno-pass-failed
@@ -15,6 +17,9 @@ LIBS     := -Wl,--as-needed -lgsl -lgslcblas -lcsv -lgmp -lm
 
 find_files = $(sort $(shell find $(wildcard $(1)) /dev/null -name '$(2)'))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+quoted     = '$(subst ','\'',$(1))'
+c_string   = $(call quoted,"$(subst ",\",$(subst \,\\,$(1)))")
+among      = $(filter $(1),$(MAKECMDGOALS))
 
 NUMBERS := $(wildcard fib/numbers/*.c)
 RETRY   := $(wildcard fib/retry/*.c)
@@ -29,8 +34,16 @@ MAIN_fibretry := fib/retry/cli/main.c
 NAMES    := fib fibbench fibsim fibretry
 PROGRAMS := $(NAMES:%=$(BUILD)/bin/%)
 
+# The algorithms, compiled a second time with counters: see bench/counted.h.
+COUNTED := $(patsubst %,$(BUILD)/obj/counted/%.o,recursive iterative memoized matrix doubling)
+
 # Everything but the entry points. The programs and the tests take what they use from it.
-PARTS := $(call objects_of,$(filter-out %/main.c,$(SOURCES))) $(BUILD)/obj/assets.o
+PARTS := $(call objects_of,$(filter-out %/main.c,$(SOURCES))) $(COUNTED) $(BUILD)/obj/assets.o
+
+# All cores, unless the command line, the environment or a parent make says how many.
+ifeq ($(MAKELEVEL)$(filter -j% --jobs%,$(shell echo "$$MAKEFLAGS")),0)
+MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 1)
+endif
 
 ifndef V
 .SILENT:
@@ -59,12 +72,15 @@ libraries: all need-plot ## see how real libraries' defaults fare, into results/
 test: all $(BUILD)/tests need-plot ## run the tests
 	FIBRETRY_BUILD=$(BUILD) $(BUILD)/tests $(ARGS)
 
-# Beside these goals alone, `deps` leaves out the tools for tests, lint and fuzzing.
-USER_GOALS := all bench simulate advise fleet libraries install
-OTHER_GOALS := $(or $(filter-out deps,$(MAKECMDGOALS)),everything)
+# Beside other goals, `deps` installs only the groups of scripts/deps.sh that they need.
+NEEDS_test   := build plot fonts test
+NEEDS_lint   := build test lint
+NEEDS_format := lint
+NEEDS_fuzz   := build fuzz
+NEEDS := $(foreach goal,$(filter-out deps,$(MAKECMDGOALS)),$(or $(NEEDS_$(goal)),build plot fonts))
+DEPS   = CC=$(call quoted,$(CC)) CPPFLAGS=$(call quoted,$(CPPFLAGS)) sh scripts/deps.sh
 deps: ## install missing packages with apt
-	CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' sh scripts/deps.sh install \
-	    $(if $(filter-out $(USER_GOALS),$(OTHER_GOALS)),,build plot fonts)
+	$(DEPS) install $(sort $(NEEDS))
 
 clean: ## remove what was built
 	rm -rf $(BUILD)
@@ -74,20 +90,31 @@ help: ## list the targets
 	    awk -F'|' '{ printf "  make %-11s %s\n", $$1, $$2 }'
 	printf '\n%s\n' "ARGS='...' passes options on: make simulate ARGS='--help'. V=1 shows the commands."
 
-# Under -j, packages come first, and nothing competes with the benchmark for the processor.
-need-%: FORCE | $(filter deps,$(MAKECMDGOALS))
-	CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' sh scripts/deps.sh check $*
-simulate libraries advise fleet test: | $(filter bench,$(MAKECMDGOALS))
-bench: | $(if $(filter test,$(MAKECMDGOALS)),$(BUILD)/tests)
+# Packages come first, reports print in turn, and nothing competes with the benchmark.
+need-%: FORCE | $(call among,deps)
+	$(DEPS) check $*
+bench:     | $(if $(call among,test),$(BUILD)/tests)
+simulate:  | $(call among,bench)
+advise:    | $(call among,bench simulate)
+fleet:     | $(call among,bench simulate advise)
+libraries: | $(call among,bench simulate advise fleet)
+test:      | $(call among,bench simulate advise fleet libraries)
+
+# Goals take turns if one changes what the others read, or has no place in the order above.
+UNORDERED := $(filter-out deps all bench simulate advise fleet libraries test,$(MAKECMDGOALS))
+ifneq ($(or $(call among,clean format uninstall),$(and $(call among,bench),$(UNORDERED))),)
+.NOTPARALLEL:
+endif
 
 # Changes when the compiler or its flags do, so that a benchmark reports the flags it was built with.
 $(BUILD)/flags: need-build
 	mkdir -p $(@D)
-	echo '$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(VERSION)' > $@.new
+	printf '%s\n' $(call quoted,$(CC) $(CPPFLAGS) $(CODE) $(CFLAGS) $(LDFLAGS) $(VERSION)) > $@.new
 	if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; echo 'Building in $(BUILD)/' >&2; fi
 
-COMPILE = $(CC) $(DEFINES) -DBUILD_FLAGS='"$(LANGUAGE) $(CFLAGS)"' $(CPPFLAGS) $(LANGUAGE) $(EXTRA) $(CFLAGS)
-LINK    = $(CC) $(LANGUAGE) $(CFLAGS) $(LDFLAGS)
+CODE    = $(LANGUAGE) $(ALIGNED)
+COMPILE = $(CC) $(DEFINES) -DBUILD_FLAGS=$(call c_string,$(CODE) $(CFLAGS)) $(CPPFLAGS) $(CODE) $(EXTRA) $(CFLAGS)
+LINK    = $(CC) $(CODE) $(CFLAGS) $(LDFLAGS)
 
 $(BUILD)/obj/%.o: EXTRA = $(WARNINGS)
 $(BUILD)/obj/tests/%.o: EXTRA = -Wall -Wextra
@@ -97,6 +124,10 @@ $(call objects_of,$(TESTS)): | need-test
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c $< -o $@
+
+$(COUNTED): $(BUILD)/obj/counted/%.o: fib/numbers/%.c $(BUILD)/flags
+	mkdir -p $(@D)
+	$(COMPILE) -include bench/counted.h -MMD -MP -c $< -o $@
 
 $(BUILD)/obj/assets.o: $(ASSETS) scripts/embed.sh $(BUILD)/flags
 	mkdir -p $(@D)
@@ -124,4 +155,4 @@ $(BUILD)/compatibility/%-headers: tests/compatibility/program.c $$(HEADERS_$$*) 
 	mkdir -p $(@D)
 	$(LINK) $(addprefix -I,$(dir $(HEADERS_$*))) $(CPPFLAGS) $< $(SHARED) -lgmp -o $@
 
--include $(patsubst %.o,%.d,$(call objects_of,$(SOURCES) $(TESTS)))
+-include $(patsubst %.o,%.d,$(call objects_of,$(SOURCES) $(TESTS)) $(COUNTED))

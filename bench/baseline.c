@@ -6,6 +6,7 @@
 
 #include <csv.h>
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,6 +22,7 @@ typedef struct {
     const char *path;
     Timings *timings;
     Error *error;
+    char separator;
     bool failed;
     size_t row, column;       /* from 0; row 0 is the header */
     size_t column_of[FIELDS]; /* from 1; 0 until the header names it */
@@ -40,6 +42,17 @@ static const char *read_time(Span cell, double *ns)
 {
     return fibretry_read_real(cell.start, cell.length, ns) || *ns <= 0 ? "is not a time above zero"
                                                                        : NULL;
+}
+
+/* Where spreadsheets part cells with semicolons or tabs, their decimal mark may be a comma. */
+static Span with_decimal_point(Span cell, char copy[NAME_SIZE])
+{
+    const char *comma = memchr(cell.start, ',', cell.length);
+    if (!comma || cell.length > NAME_SIZE)
+        return cell;
+    memcpy(copy, cell.start, cell.length);
+    copy[comma - cell.start] = '.';
+    return (Span){copy, cell.length};
 }
 
 /* Returns NULL, or what is wrong with the cell. */
@@ -82,7 +95,10 @@ static void on_cell(void *bytes, size_t length, void *context)
         if (reader->column_of[field] != reader->column)
             continue;
         reader->seen[field] = true;
-        const char *problem = reader->row > 0 ? read_field(&reader->timing, field, cell) : NULL;
+        char copy[NAME_SIZE];
+        const Span value =
+            field >= N && reader->separator != ',' ? with_decimal_point(cell, copy) : cell;
+        const char *problem = reader->row > 0 ? read_field(&reader->timing, field, value) : NULL;
         reader->failed = problem != NULL;
         if (problem)
             error_set(reader->error, ERROR_INPUT, "baseline '%.200s', row %zu: %s '%.*s' %s; %s",
@@ -116,11 +132,25 @@ static void on_row(int terminator, void *context)
     memset(reader->seen, 0, sizeof reader->seen);
 }
 
+/* Whichever the header has most of. */
+static char find_separator(const char *bytes)
+{
+    bytes += strspn(bytes, "\r\n");
+    size_t counts[UCHAR_MAX + 1] = {0};
+    for (; *bytes && *bytes != '\r' && *bytes != '\n'; bytes++)
+        counts[(unsigned char)*bytes]++;
+    if (counts[','] >= counts[';'] && counts[','] >= counts['\t'])
+        return ',';
+    return counts[';'] >= counts['\t'] ? ';' : '\t';
+}
+
 static bool parse(Reader *reader, const char *bytes, size_t length)
 {
     struct csv_parser parser;
     if (csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI) != 0)
         return fail_memory(reader->error);
+    reader->separator = find_separator(bytes);
+    csv_set_delim(&parser, (unsigned char)reader->separator);
     const bool is_csv = csv_parse(&parser, bytes, length, on_cell, on_row, reader) == length &&
                         csv_fini(&parser, on_cell, on_row, reader) == 0;
     csv_free(&parser);
@@ -170,7 +200,10 @@ bool baseline_read(const char *path, Timings *timings, Error *error)
     return ok;
 }
 
-double baseline_drift(const Timings *baseline, Curve control)
+/* A neighbour on the core that slowed our code by 80% slowed the control by only 12%. */
+static const double STEADY_CONTROL = 1.05;
+
+static bool control_is_steady(const Timings *baseline, Curve control)
 {
     double ratios[MAX_SAMPLES];
     size_t count = 0;
@@ -179,26 +212,54 @@ double baseline_drift(const Timings *baseline, Curve control)
         if (old)
             ratios[count++] = control.rows[i].ns.median / old->ns.median;
     }
-    return count < FEWEST_SAMPLES ? 1 : summarise(ratios, count).median;
+    if (count == 0)
+        return false;
+    const double drift = summarise(ratios, count).median;
+    return fmax(drift, 1 / drift) <= STEADY_CONTROL;
 }
 
-/* A shared or throttled core can halve the speed. Any more than that is a change to report. */
-static double allowance(double drift)
+bool baseline_is_steady(const Timings *baseline, Curve suite, Curve control)
 {
-    return (1 + BASELINE_MARGIN) * fmin(fmax(drift, 1), 2);
+    size_t compared = 0;
+    size_t loose = 0;
+    for (size_t i = 0; i < suite.count; i++) {
+        const Timing *old = timings_find(baseline, &suite.rows[i]);
+        compared += old != NULL;
+        loose += old && (timing_is_loose(old) || timing_is_loose(&suite.rows[i]));
+    }
+    return (double)loose <= NOISY_SHARE * (double)compared && control_is_steady(baseline, control);
 }
 
-Change change_between(const Timing *old, const Timing *now, double drift)
+/*
+ * How many times longer other work can make a case take. A shared core halves any code's speed, and
+ * a sample that outlasts a time slice also waits for a core. This run measured that wait. A
+ * baseline does not record it, so before such a case counts as faster, assume that it waited a lot.
+ */
+static double reach_of_noise(const Timing *old, const Timing *now)
+{
+    const double shared_core = 2;
+    const double time_slice_ns = 1e6;
+    const double long_wait = 10;
+    const bool is_long = now->ns.median * (double)now->batch > time_slice_ns;
+    if (now->ns.median > old->ns.median)
+        return shared_core * (is_long ? fmax(now->stretch, 1) : 1);
+    return shared_core * (is_long ? long_wait : 1);
+}
+
+Change change_between(const Timing *old, const Timing *now, bool is_steady)
 {
     if (!old)
         return CHANGE_NEW;
     if (old->ns.samples < FEWEST_SAMPLES || now->ns.samples < FEWEST_SAMPLES)
         return CHANGE_UNKNOWN;
-    if (now->ns.low > old->ns.high * allowance(drift))
-        return CHANGE_SLOWER;
-    if (old->ns.low > now->ns.high * allowance(1 / drift))
-        return CHANGE_FASTER;
-    return CHANGE_NONE;
+    const double gap =
+        fmax(now->ns.low / old->ns.high, old->ns.low / now->ns.high) / (1 + BASELINE_MARGIN);
+    if (gap <= 1)
+        return CHANGE_NONE;
+    const bool waited = now->threads == 1 && now->stretch > 1 + BASELINE_MARGIN;
+    if ((waited || !is_steady) && gap <= reach_of_noise(old, now))
+        return CHANGE_UNKNOWN;
+    return now->ns.low > old->ns.high ? CHANGE_SLOWER : CHANGE_FASTER;
 }
 
 const char *change_name(Change change)

@@ -12,7 +12,7 @@
 typedef struct {
     const char *out;
     const char *baseline;
-    bool csv;
+    bool csv, fail_on_slower;
     Text command;
 } Request;
 
@@ -29,7 +29,7 @@ static bool read_request(Request *request, Results *results, int argc, char **ar
     text_add(&details, "\nExamples:\n"
                        "  fibbench --quick\n"
                        "  fibbench --suite big --csv > before.csv\n"
-                       "  fibbench --suite big --baseline before.csv");
+                       "  fibbench --suite big --baseline before.csv --fail-on-slower");
     CommandLine line = {
         .usage = "fibbench [OPTION]...",
         .summary =
@@ -46,14 +46,20 @@ static bool read_request(Request *request, Results *results, int argc, char **ar
          0},
         {"baseline", "OLD.csv", "say what is faster or slower than in this timings.csv",
          option_text, &request->baseline, 0, 0},
+        {"fail-on-slower", NULL, "exit 1 if anything is clearly slower than the baseline",
+         option_flag, &request->fail_on_slower, 0, 0},
         {"csv", NULL, "print timings.csv and write no files", option_flag, &request->csv, 0, 0},
     };
     options_add(&line, options, COUNT_OF(options));
     options_quote_command(&request->command, "fibbench", argc, argv);
     const bool ok = options_parse(&line, argc, argv, error);
     text_free(&details);
-    if (results->suites.count == 0)
+    results->suites_named = results->suites.count > 0;
+    if (!results->suites_named)
         results->suites = suites_default();
+    if (ok && request->fail_on_slower && !request->baseline)
+        return fail_input(error,
+                          "--fail-on-slower has nothing to compare with; add --baseline OLD.csv");
     return ok;
 }
 
@@ -80,6 +86,14 @@ static bool run_suites(Results *results, Error *error)
     return results_analyse(results, error);
 }
 
+static bool count_work(Results *results, Error *error)
+{
+    for (size_t i = 0; i < results->suites.count; i++)
+        if (results->suites.items[i] == &word_suite || results->suites.items[i] == &big_suite)
+            return work_count_all(results->quick, &results->works, error);
+    return true;
+}
+
 static void run_to_csv(Results *results, Error *error)
 {
     if (!run_suites(results, error))
@@ -93,7 +107,7 @@ static void run_to_report(const Request *request, Results *results, Error *error
 {
     Output output = {0};
     if (report_open(&output.report, request->out, TIMINGS_FILE, error) &&
-        run_suites(results, error)) {
+        run_suites(results, error) && count_work(results, error)) {
         page_present(results, &output);
         if (report_publish(&output.report, text_string(&request->command), error))
             output_print(&output);
@@ -115,6 +129,11 @@ int main(int argc, char **argv)
         else
             run_to_report(&request, &results, &error);
     }
+    const size_t slower = results.change_counts[CHANGE_SLOWER];
+    if (request.fail_on_slower && slower > 0 && error.kind == ERROR_NONE)
+        error_set(&error, ERROR_SYSTEM,
+                  "%zu %s slower than in baseline '%.200s'; see column change of " TIMINGS_FILE,
+                  slower, slower == 1 ? "case is" : "cases are", request.baseline);
     results_free(&results);
     text_free(&request.command);
     return terminal_finish(&error);

@@ -3,6 +3,7 @@
 #include "fib/retry/fibretry.h"
 
 #include <math.h>
+#include <time.h>
 
 /* A call this long has warmed itself up and averaged its own noise: it counts as a sample. */
 #define LONG_CALL_S 3.0
@@ -16,11 +17,21 @@ double steady_clock_s(void *unused)
     return (double)fibretry_now() * 1e-9;
 }
 
-static bool time_batch(const Job *job, const Observer *observer, double *elapsed_s)
+static double cpu_clock_s(void)
 {
+    struct timespec used = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
+static bool time_batch(Job *job, const Observer *observer, double *elapsed_s)
+{
+    const double cpu_start = cpu_clock_s();
     const double start = observer->now_s(observer->context);
     const bool right = job->run(job->context, job->batch);
     *elapsed_s = observer->now_s(observer->context) - start;
+    job->cpu_s += cpu_clock_s() - cpu_start;
+    job->wall_s += *elapsed_s;
     return right;
 }
 

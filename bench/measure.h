@@ -17,6 +17,7 @@ typedef struct {
     size_t planned, taken;
     double sample_ns[MAX_SAMPLES]; /* for one call */
     size_t sample_round[MAX_SAMPLES];
+    double wall_s, cpu_s; /* of all its batches; the second is the calling thread's */
 } Job;
 
 typedef struct {

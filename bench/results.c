@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Above this, the machine did not really have two cores for us. */
 static const double WORST_CONTROL = 1.2;
@@ -48,9 +47,23 @@ static void analyse_suite(SuiteResult *result, const Suite *suite, const Results
     }
     for (size_t i = 0; i < suite->ratio_count; i++)
         add_figures(result, &suite->ratios[i]);
-    result->drift = suite->control == NO_CONTROL
-                        ? 1
-                        : baseline_drift(&results->baseline, curves[suite->control]);
+}
+
+static void compare_suite(const SuiteResult *result, Results *results)
+{
+    const Suite *suite = result->suite;
+    const Curve all = timings_of_suite(&results->timings, suite->name);
+    const bool is_steady =
+        suite->control != NO_CONTROL &&
+        baseline_is_steady(&results->baseline, all, result->curves[suite->control]);
+    for (size_t i = 0; i < all.count; i++) {
+        const Timing *now = &all.rows[i];
+        const Timing *old = timings_find(&results->baseline, now);
+        const Change change = change_between(old, now, is_steady);
+        results->changes[now - results->timings.rows] =
+            (RowChange){old ? old->ns.median : (double)NAN, change};
+        results->change_counts[change]++;
+    }
 }
 
 bool results_analyse(Results *results, Error *error)
@@ -63,14 +76,7 @@ bool results_analyse(Results *results, Error *error)
     for (size_t i = 0; i < results->suites.count; i++) {
         SuiteResult *result = &results->by_suite[i];
         analyse_suite(result, results->suites.items[i], results);
-        for (size_t row = 0; row < results->timings.count; row++) {
-            const Timing *now = &results->timings.rows[row];
-            if (strcmp(now->suite, result->suite->name) != 0)
-                continue;
-            const Timing *old = timings_find(&results->baseline, now);
-            results->changes[row] = (RowChange){old ? old->ns.median : (double)NAN,
-                                                change_between(old, now, result->drift)};
-        }
+        compare_suite(result, results);
     }
     return true;
 }
@@ -80,6 +86,7 @@ void results_free(Results *results)
     timings_free(&results->timings);
     timings_free(&results->baseline);
     table_free(&results->machine);
+    free(results->works.rows);
     free(results->by_suite);
     free(results->changes);
 }

@@ -4,6 +4,7 @@
 
 #include "bench/baseline.h"
 #include "bench/suite.h"
+#include "bench/work.h"
 #include "common/table.h"
 
 enum { MOST_FIGURES = 32 };
@@ -27,7 +28,6 @@ typedef struct {
     Crossover crossovers[MOST_CONTENDERS][MOST_CONTENDERS];
     Figure figures[MOST_FIGURES];
     size_t figure_count;
-    double drift; /* see baseline_drift */
 } SuiteResult;
 
 typedef struct {
@@ -37,15 +37,18 @@ typedef struct {
 
 typedef struct {
     Suites suites;
+    bool suites_named; /* by --suite */
     bool quick;
     Timings timings;
     Timings baseline; /* empty without --baseline */
+    Works works;      /* empty without suite word or big */
     Table machine;
     SuiteResult *by_suite;
     RowChange *changes; /* one for each row of the timings */
+    size_t change_counts[CHANGE_KINDS];
 } Results;
 
-/* Fills `by_suite` and `changes`. They point into the timings, so add no more of those. */
+/* Fills `by_suite` and the changes. They point into the timings, so add no more of those. */
 bool results_analyse(Results *results, Error *error);
 
 void results_free(Results *results);

@@ -71,6 +71,7 @@ static bool carry_out(Plan *plan, const Effort *effort, Timings *timings, Error 
     }
     for (size_t i = 0; i < plan->count; i++) {
         plan->rows[i].ns = summarise(plan->jobs[i].sample_ns, plan->jobs[i].taken);
+        plan->rows[i].stretch = plan->jobs[i].wall_s / plan->jobs[i].cpu_s;
         plan->rows[i].batch = plan->jobs[i].batch;
         for (size_t sample = 0; sample < plan->jobs[i].taken; sample++)
             plan->rows[i].round_ns[plan->jobs[i].sample_round[sample]] =

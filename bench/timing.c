@@ -50,6 +50,15 @@ Curve timings_curve(const Timings *timings, const char *suite, const char *algor
     return end > first ? (Curve){&timings->rows[first], end - first} : (Curve){0};
 }
 
+Curve timings_of_suite(const Timings *timings, const char *suite)
+{
+    Curve all = {0};
+    for (size_t i = 0; i < timings->count; i++)
+        if (strcmp(timings->rows[i].suite, suite) == 0 && all.count++ == 0)
+            all.rows = &timings->rows[i];
+    return all;
+}
+
 const Timing *curve_find(Curve curve, int64_t n)
 {
     for (size_t i = 0; i < curve.count; i++) {
@@ -78,6 +87,11 @@ Summary timing_ratio(const Timing *row, const Timing *baseline)
         if (row->round_ns[round] > 0)
             ratios[count++] = row->round_ns[round] / nearest_ns(baseline, round);
     return summarise(ratios, count > 0 ? count : 1);
+}
+
+bool timing_is_loose(const Timing *row)
+{
+    return row->ns.high - row->ns.low > row->ns.median / 5;
 }
 
 Label show_ns(double ns)

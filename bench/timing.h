@@ -19,6 +19,7 @@ typedef struct {
     uint64_t batch;               /* calls in one sample */
     double round_ns[FULL_ROUNDS]; /* 0 for a round that it sat out, and in a baseline */
     double events;                /* in one call, if its suite counts them */
+    double stretch; /* wall time ÷ processor time: above 1 it waited for a core; 0 in a baseline */
 } Timing;
 
 /* Starts zeroed. */
@@ -44,6 +45,9 @@ const Timing *timings_find(const Timings *timings, const Timing *like);
 Curve timings_curve(const Timings *timings, const char *suite, const char *algorithm,
                     unsigned threads);
 
+/* All the rows of a suite, which a run keeps together. */
+Curve timings_of_suite(const Timings *timings, const char *suite);
+
 /* The row for n, or NULL. */
 const Timing *curve_find(Curve curve, int64_t n);
 
@@ -52,6 +56,12 @@ const Timing *curve_find(Curve curve, int64_t n);
  * cancels. A round that `baseline` sat out uses its nearest.
  */
 Summary timing_ratio(const Timing *row, const Timing *baseline);
+
+/* Whether its interval is wider than a fifth of its median. */
+bool timing_is_loose(const Timing *row);
+
+/* More loose rows than this mean a busy machine. */
+#define NOISY_SHARE 0.1
 
 Label show_ns(double ns);
 

@@ -26,6 +26,7 @@ sim/report          common common/* sim/model sim/client sim/fleet sim/history s
 sim/cli             common common/* sim/*
 
 bench               common common/* bench/*
+bench/work.c        fib/numbers/algorithm.h
 bench/suites        common common/cli bench sim/*
 bench/report        common common/* bench
 

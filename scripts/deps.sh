@@ -33,12 +33,11 @@ have() {
     command -v "$1" >/dev/null 2>&1
 }
 
-# CC and CPPFLAGS may hold several words.
-# shellcheck disable=SC2086
+# CC and CPPFLAGS are shell text, as in make's recipes: they may hold several words, and quotes.
 is_present() {
     case $2 in
-    compiler) ${CC:-cc} --version >/dev/null 2>&1 ;;
-    header) echo "#include <$3>" | ${CC:-cc} ${CPPFLAGS:-} -E -x c - >/dev/null 2>&1 ;;
+    compiler) sh -c "${CC:-cc} --version" >/dev/null 2>&1 ;;
+    header) echo "#include <$3>" | sh -c "${CC:-cc} ${CPPFLAGS:-} -E -x c -" >/dev/null 2>&1 ;;
     program) have "$3" ;;
     file) [ -e "$3" ] ;;
     runtime) find "$(clang -print-runtime-dir 2>/dev/null)" -name "$3*" 2>/dev/null | grep -q . ;;

@@ -26,21 +26,6 @@ static bool find_rows(const SuiteResult *result, const Timing *rows[WAYS])
     return rows[RECURSIVE] && rows[ITERATIVE];
 }
 
-void article_conclude(const SuiteResult *result, Text *verdict)
-{
-    const Timing *rows[WAYS];
-    if (!find_rows(result, rows))
-        return;
-    const double recursion = rows[RECURSIVE]->ns.median;
-    const double loop = rows[ITERATIVE]->ns.median;
-    text_format(verdict,
-                "F(%d) takes %s by recursion and %s by the loop, a ratio of %s million. "
-                "The article measured %s and %s in JavaScript.\n",
-                ARTICLE_N, show_ns(recursion).text, show_ns(loop).text,
-                show_number(recursion / loop / 1e6).text, article[RECURSIVE].as_printed,
-                article[ITERATIVE].as_printed);
-}
-
 static void add_tables(const Timing *const rows[WAYS], Output *output)
 {
     Table csv = table_make("algorithm,n,article_ns,median_ns,ci_low_ns,ci_high_ns,samples");

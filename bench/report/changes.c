@@ -3,42 +3,33 @@
 
 #include <math.h>
 
-static void describe_drifts(const Results *results, Text *verdict)
-{
-    for (size_t i = 0; i < results->suites.count; i++) {
-        const Suite *suite = results->suites.items[i];
-        const double drift = results->by_suite[i].drift;
-        const double factor = fmax(drift, 1 / drift);
-        if (factor > 1 + BASELINE_MARGIN)
-            text_format(verdict,
-                        " In suite %s the control, %s, ran %s× %s, so the machine itself differs; "
-                        "up to 2× of that is allowed for.",
-                        suite->name, suite->contenders[suite->control].name,
-                        show_number(factor).text, drift > 1 ? "slower" : "faster");
-    }
-}
+enum { TERMINAL_ROWS = 30 };
 
 void changes_conclude(const Results *results, Text *verdict)
 {
-    size_t counts[CHANGE_KINDS] = {0};
-    for (size_t i = 0; i < results->timings.count; i++)
-        counts[results->changes[i].change]++;
-    text_format(verdict, "Against the baseline: %zu faster, %zu slower, %zu within noise",
-                counts[CHANGE_FASTER], counts[CHANGE_SLOWER], counts[CHANGE_NONE]);
-    if (counts[CHANGE_UNKNOWN] > 0)
-        text_format(verdict, ", %zu with too few samples to tell", counts[CHANGE_UNKNOWN]);
+    const size_t *counts = results->change_counts;
+    if (counts[CHANGE_SLOWER] > 0)
+        text_add(verdict, "This build is slower than the baseline in places.");
+    else if (counts[CHANGE_UNKNOWN] > 0)
+        text_add(verdict, "Nothing is clearly slower than the baseline.");
+    else
+        text_add(verdict, "Nothing is slower than the baseline.");
+    text_format(verdict, " Cases: %zu faster, %zu slower, %zu within noise", counts[CHANGE_FASTER],
+                counts[CHANGE_SLOWER], counts[CHANGE_NONE]);
     if (counts[CHANGE_NEW] > 0)
         text_format(verdict, ", %zu not in the baseline", counts[CHANGE_NEW]);
-    text_format(verdict, ". A change counts when the two 95%% intervals are more than %s apart.",
-                show_share(BASELINE_MARGIN).text);
-    describe_drifts(results, verdict);
+    text_add(verdict, ".");
+    if (counts[CHANGE_UNKNOWN] > 0)
+        text_format(verdict,
+                    " Another %zu are unknown: a run was too noisy, or too short, to tell.",
+                    counts[CHANGE_UNKNOWN]);
     text_add(verdict, "\n");
 }
 
-void changes_present(const Results *results, Output *output)
+static Table changes_table(const Results *results, size_t most_rows)
 {
     Table table = table_make("suite,algorithm,>n,>threads,>baseline,>now,change");
-    for (size_t i = 0; i < results->timings.count; i++) {
+    for (size_t i = 0; i < results->timings.count && table_rows(&table) <= most_rows; i++) {
         const Timing *now = &results->timings.rows[i];
         const RowChange comparison = results->changes[i];
         if (comparison.change != CHANGE_FASTER && comparison.change != CHANGE_SLOWER)
@@ -53,8 +44,20 @@ void changes_present(const Results *results, Output *output)
         table_format(&table, "%s× %s", show_number(fmax(ratio, 1 / ratio)).text,
                      change_name(comparison.change));
     }
-    if (table_rows(&table) == 1)
-        table_free(&table);
-    else
-        output_section(output, "Changes from the baseline", table);
+    return table;
+}
+
+void changes_present(const Results *results, Output *output)
+{
+    static const char heading[] = "Changes from the baseline";
+    const size_t count =
+        results->change_counts[CHANGE_FASTER] + results->change_counts[CHANGE_SLOWER];
+    if (count == 0)
+        return;
+    Table all = changes_table(results, count);
+    report_heading(&output->report, heading);
+    report_table(&output->report, &all);
+    table_free(&all);
+    output_repeat(output, count > TERMINAL_ROWS ? "The first changes; the report has all" : heading,
+                  changes_table(results, TERMINAL_ROWS));
 }

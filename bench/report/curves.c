@@ -49,8 +49,6 @@ static void add_curve(Chart *chart, size_t contender, Curve curve, const Curve *
 void curves_present(const SuiteResult *result, const CurvesView *view, Output *output)
 {
     const Suite *suite = result->suite;
-    output_section(output, suite->title, headline_table(result, view));
-
     const ChartAxis n = {.label = view->n_label ? view->n_label : "Index n",
                          .scale = view->logarithmic_n ? SCALE_LOG : SCALE_LINEAR};
     const ChartAxis time = {.label = "Time per call", .scale = SCALE_LOG_DURATION};
@@ -71,4 +69,5 @@ void curves_present(const SuiteResult *result, const CurvesView *view, Output *o
     for (size_t i = view->close_up_from; i < suite->contender_count; i++)
         add_curve(&chart, i, result->curves[i], ratio.label ? &control : NULL);
     chart_finish(&chart, view->caption);
+    output_section(output, suite->title, headline_table(result, view));
 }

@@ -1,4 +1,4 @@
-/* A suite's time against n: a table at a few sizes, and a plot of all of them with a close-up. */
+/* A suite's time against n: a plot with a close-up, and then a table at a few sizes. */
 #ifndef BENCH_REPORT_CURVES_H
 #define BENCH_REPORT_CURVES_H
 

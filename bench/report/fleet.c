@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-enum { TARGET_MILLIONS = 10, TARGET_SLOWDOWN = 20 };
-
 static double millions_a_second(Curve curve, size_t size)
 {
     return 1e3 * curve.rows[size].events / curve.rows[size].ns.median;
@@ -25,18 +23,12 @@ void fleet_conclude(const SuiteResult *result, Text *verdict)
         for (size_t size = 0; size < curve.count; size++)
             worst_slowdown = fmax(worst_slowdown, slowdown(curve, size));
     }
-    text_format(
-        verdict,
-        "A fleet of 10,000 runs at %s million events a second or more on one core, which %s "
-        "the target of %d million.",
-        show_number(slowest).text, slowest >= TARGET_MILLIONS ? "meets" : "misses",
-        TARGET_MILLIONS);
+    text_format(verdict,
+                "A fleet of 10,000 runs at %s million events a second or more on one core.",
+                show_number(slowest).text);
     if (!isnan(worst_slowdown))
-        text_format(verdict,
-                    " Ten times the clients and capacity take at most %s times as long, which %s "
-                    "the target of %d.",
-                    show_number(worst_slowdown).text,
-                    worst_slowdown <= TARGET_SLOWDOWN ? "meets" : "misses", TARGET_SLOWDOWN);
+        text_format(verdict, " Ten times the clients and capacity take at most %s times as long.",
+                    show_number(worst_slowdown).text);
     text_add(verdict, "\n");
 }
 

@@ -2,11 +2,9 @@
 
 #include "bench/report/sections.h"
 
-#define COLUMNS "suite,algorithm,n,threads,median_ns,ci_low_ns,ci_high_ns,samples,outliers,batch"
+#include <string.h>
 
-/* An interval wider than this share of its median is loose; many of them mean a busy machine. */
-static const double LOOSE_INTERVAL = 0.2;
-static const double MANY_ROWS = 0.1;
+#define COLUMNS "suite,algorithm,n,threads,median_ns,ci_low_ns,ci_high_ns,samples,outliers,batch"
 
 /* A suite without a row here still has its timings in the CSV. */
 typedef struct {
@@ -15,9 +13,11 @@ typedef struct {
     void (*present)(const SuiteResult *result, Output *output);
 } View;
 
+enum { ALGORITHM_VIEWS = 2 }; /* these lead the page, and the rest close it */
+
 static const View views[] = {
+    {&big_suite, big_conclude, big_present}, /* first, because its plot shows the finding best */
     {&word_suite, word_conclude, word_present},
-    {&big_suite, big_conclude, big_present},
     {&speed_suite, ratios_conclude, speed_present},
     {&huge_suite, ratios_conclude, speed_present},
     {&montecarlo_suite, ratios_conclude, montecarlo_present},
@@ -52,36 +52,60 @@ Table page_timings_table(const Results *results)
     return table;
 }
 
-static void add_caveats(const Results *results, Text *verdict)
+static void add_caveats(const Results *results, Text *notes)
 {
     size_t loose = 0;
-    for (size_t i = 0; i < results->timings.count; i++) {
-        const Summary ns = results->timings.rows[i].ns;
-        loose += ns.high - ns.low > LOOSE_INTERVAL * ns.median;
-    }
-    if ((double)loose > MANY_ROWS * (double)results->timings.count)
-        text_format(verdict,
-                    "The machine was noisy: %zu of %zu intervals are wider than %s of their "
-                    "median. Run again when it is idle.\n",
-                    loose, results->timings.count, show_share(LOOSE_INTERVAL).text);
+    for (size_t i = 0; i < results->timings.count; i++)
+        loose += timing_is_loose(&results->timings.rows[i]);
+    if ((double)loose > NOISY_SHARE * (double)results->timings.count)
+        text_add(notes, "The machine was noisy, so read small differences as ties. ");
     if (results->quick)
-        text_add(verdict,
-                 "This was a quick run, with fewer samples and without the slowest cases.\n");
+        text_add(notes, "A quick run takes fewer samples, and leaves out the slowest cases, such "
+                        "as F(48) by recursion.");
+}
+
+/* NULL if it did not run. */
+static const SuiteResult *result_of(const Results *results, const Suite *suite)
+{
+    for (size_t i = 0; i < results->suites.count; i++)
+        if (results->suites.items[i] == suite)
+            return &results->by_suite[i];
+    return NULL;
 }
 
 static void write_verdict(const Results *results, Text *verdict)
 {
-    for (size_t i = 0; i < results->suites.count; i++)
-        for (const View *view = views; view < views + COUNT_OF(views); view++)
-            if (view->suite == results->suites.items[i])
-                view->conclude(&results->by_suite[i], verdict);
+    const SuiteResult *word = result_of(results, &word_suite);
+    const SuiteResult *big = result_of(results, &big_suite);
     if (results->baseline.count > 0)
         changes_conclude(results, verdict);
-    add_caveats(results, verdict);
+    else if (word || big)
+        finding_conclude(word, big, verdict);
+    else
+        for (const View *view = views; view < views + COUNT_OF(views); view++)
+            if (view->suite == results->suites.items[0])
+                view->conclude(&results->by_suite[0], verdict);
 }
 
-static void describe_method(const Timings *timings, Report *report)
+static void present_views(const Results *results, size_t first, size_t end, Output *output)
 {
+    for (const View *view = views + first; view < views + end; view++) {
+        const SuiteResult *result = result_of(results, view->suite);
+        if (!result)
+            continue;
+        view->present(result, output);
+        Text conclusion = {0};
+        view->conclude(result, &conclusion);
+        if (strcmp(text_string(&conclusion), text_string(&output->verdict)) != 0)
+            report_paragraphs(&output->report, text_string(&conclusion));
+        text_free(&conclusion);
+    }
+}
+
+static void describe_method(const Results *results, Output *output)
+{
+    const Timings *timings = &results->timings;
+    Report *report = &output->report;
     size_t samples = 0;
     size_t outliers = 0;
     for (size_t i = 0; i < timings->count; i++) {
@@ -96,7 +120,10 @@ static void describe_method(const Timings *timings, Report *report)
                 "interval. Of %s samples, %s lay outside Tukey's fences; none was dropped.",
                 timings->count, show_number((double)samples).text,
                 show_number((double)outliers).text);
+    report_heading(report, "Method and machine");
+    report_paragraphs(report, text_string(&output->notes));
     report_paragraphs(report, text_string(&method));
+    report_table(report, &results->machine);
     text_free(&method);
 }
 
@@ -109,17 +136,30 @@ void page_present(const Results *results, Output *output)
     report_csv(report, "machine.csv", &results->machine);
 
     write_verdict(results, &output->verdict);
+    add_caveats(results, &output->notes);
     report_title(report, "Ways to compute Fibonacci numbers, compared");
     report_verdict(report, text_string(&output->verdict));
 
-    for (size_t i = 0; i < results->suites.count; i++)
-        for (const View *view = views; view < views + COUNT_OF(views); view++)
-            if (view->suite == results->suites.items[i])
-                view->present(&results->by_suite[i], output);
-    scaling_present(results, output);
+    output->repeats = true;
     changes_present(results, output);
 
-    report_heading(report, "Method and machine");
-    describe_method(&results->timings, report);
-    report_table(report, &results->machine);
+    /* A table of changes takes the place of the times, to keep the terminal to one screen. */
+    output->repeats = results->suites_named || output->section_count == 0;
+    present_views(results, 0, ALGORITHM_VIEWS, output);
+    const SuiteResult *word = result_of(results, &word_suite);
+    if (word)
+        article_present(word, output);
+
+    output->repeats = false;
+    counts_present(&results->works, output);
+    scaling_present(results, output);
+
+    /* The other suites close the page, unless they are all that it has. */
+    const bool others_lead = !word && !result_of(results, &big_suite);
+    output->repeats = results->suites_named;
+    if (!others_lead)
+        describe_method(results, output);
+    present_views(results, ALGORITHM_VIEWS, COUNT_OF(views), output);
+    if (others_lead)
+        describe_method(results, output);
 }

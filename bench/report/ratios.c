@@ -14,24 +14,10 @@ static const char *outcome_of(const Figure *figure)
 
 void ratios_conclude(const SuiteResult *result, Text *verdict)
 {
-    const Figure *figures = result->figures;
-    const size_t count = result->figure_count;
-    if (count == 0)
-        return;
-    size_t met = 0;
-    size_t unreliable = 0;
-    for (size_t i = 0; i < count; i++) {
-        unreliable += figures[i].is_unreliable;
-        met += !figures[i].is_unreliable && figures[i].share.median <= figures[i].ratio->target;
-    }
-    text_format(verdict,
-                "%s: %s takes %.2f of its baseline's time on one thread. Targets met: %zu of %zu",
-                result->suite->title, figures[0].ratio->work, figures[0].share.median, met,
-                count - unreliable);
-    if (unreliable > 0)
-        text_format(verdict, ", and %zu more cannot be judged, as the second core was not free",
-                    unreliable);
-    text_add(verdict, ".\n");
+    const Figure *figure = result->figures;
+    if (result->figure_count > 0)
+        text_format(verdict, "%s: on one thread, %s takes %.2f times as long as its baseline.\n",
+                    result->suite->title, figure->ratio->work, figure->share.median);
 }
 
 static void add_rows(const Figure *figure, Table *csv, Table *shown)
@@ -55,9 +41,8 @@ static void add_rows(const Figure *figure, Table *csv, Table *shown)
     table_text(shown, show_ns(baseline->ns.median).text);
     table_format(shown, "%.2f", figure->share.median);
     table_format(shown, "%.2f to %.2f", figure->share.low, figure->share.high);
-    table_format(shown, "%.2f", figure->ratio->target);
     table_text(shown, isnan(figure->control) ? "" : show_number(figure->control).text);
-    table_text(shown, outcome_of(figure));
+    table_text(shown, figure->is_unreliable ? "unreliable" : "");
 }
 
 static void draw(const SuiteResult *result, const char *size_name, const char *caption,
@@ -93,8 +78,7 @@ static void present(const SuiteResult *result, const char *size_name, const char
         return;
     Table csv =
         table_make("algorithm,n,threads,baseline,ratio,ci_low,ci_high,target,control,outcome");
-    Table shown =
-        table_make("work,>n,>threads,>ours,>baseline,>ratio,>95% interval,>target,>control,");
+    Table shown = table_make("work,>n,>threads,>ours,>baseline,>ratio,>95% interval,>control,");
     for (size_t i = 0; i < count; i++)
         add_rows(&figures[i], &csv, &shown);
     char name[NAME_SIZE];

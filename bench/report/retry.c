@@ -2,8 +2,6 @@
 #include "bench/report/curves.h"
 #include "bench/report/sections.h"
 
-enum { TARGET_NS = 20 };
-
 void retry_conclude(const SuiteResult *result, Text *verdict)
 {
     const Timing *slowest = NULL;
@@ -15,11 +13,9 @@ void retry_conclude(const SuiteResult *result, Text *verdict)
     }
     if (slowest)
         text_format(verdict,
-                    "The next retry delay, with jitter, takes at most %s (%s, at retry %s), which "
-                    "%s the target of %d ns.\n",
+                    "The next retry delay, with jitter, takes at most %s (%s, at retry %s).\n",
                     show_ns(slowest->ns.median).text, slowest->algorithm,
-                    show_number((double)slowest->n).text,
-                    slowest->ns.median < TARGET_NS ? "meets" : "misses", TARGET_NS);
+                    show_number((double)slowest->n).text);
 }
 
 void retry_present(const SuiteResult *result, Output *output)

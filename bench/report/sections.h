@@ -1,12 +1,15 @@
 /*
- * The parts of the report. Each `conclude` adds paragraphs to the verdict, and each `present` adds
- * tables and plots. page.c says which of them show which suite.
+ * The parts of the report. Each `conclude` writes a paragraph, and each `present` adds tables and
+ * plots. page.c says which of them show which suite.
  */
 #ifndef BENCH_REPORT_SECTIONS_H
 #define BENCH_REPORT_SECTIONS_H
 
 #include "bench/report/output.h"
 #include "bench/results.h"
+
+/* finding.c: which algorithm to use, in up to three sentences. Either suite may be NULL. */
+void finding_conclude(const SuiteResult *word, const SuiteResult *big, Text *verdict);
 
 /* terms.c: Fibonacci numbers. */
 void word_conclude(const SuiteResult *result, Text *verdict);
@@ -17,8 +20,10 @@ void reach_conclude(const SuiteResult *result, Text *verdict);
 void reach_present(const SuiteResult *result, Output *output);
 
 /* The article's F(48), from the word suite. Nothing if its recursion stopped short of that. */
-void article_conclude(const SuiteResult *result, Text *verdict);
 void article_present(const SuiteResult *result, Output *output);
+
+/* counts.c: work.csv, and plots of work and memory. */
+void counts_present(const Works *works, Output *output);
 
 /* ratios.c: a table, SUITE-ratios.csv and a plot. */
 void ratios_conclude(const SuiteResult *result, Text *verdict);

@@ -51,7 +51,6 @@ void word_conclude(const SuiteResult *result, Text *verdict)
                     show_growth(&result->growths[RECURSIVE]).text,
                     result->suite->contenders[RECURSIVE].theory);
     text_add(verdict, "\n");
-    article_conclude(result, verdict);
 }
 
 void word_present(const SuiteResult *result, Output *output)
@@ -67,7 +66,6 @@ void word_present(const SuiteResult *result, Output *output)
                    "the cost of a call and its check.",
     };
     curves_present(result, &view, output);
-    article_present(result, output);
 }
 
 void big_conclude(const SuiteResult *result, Text *verdict)
@@ -78,13 +76,7 @@ void big_conclude(const SuiteResult *result, Text *verdict)
     text_format(verdict, ": %.2f times as long as GMP's own mpz_fib_ui.",
                 fastest->ns.median / gmp->ns.median);
     describe_crossover(result, verdict);
-
-    const Curve loop = result->curves[ITERATIVE];
-    const Timing *longest = &loop.rows[loop.count - 1];
-    const Timing *doubling = curve_find(result->curves[DOUBLING], longest->n);
-    text_format(verdict, " At n = %s the loop takes %s times as long as doubling.\n",
-                show_number((double)longest->n).text,
-                show_number(longest->ns.median / doubling->ns.median).text);
+    text_add(verdict, "\n");
 }
 
 void big_present(const SuiteResult *result, Output *output)

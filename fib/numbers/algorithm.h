@@ -6,6 +6,14 @@
 
 #include <stdbool.h>
 
+/* Plain arithmetic and nothing, in libfib. The benchmark compiles a copy in which they count. */
+#ifndef FIB_COUNTED
+#define FIB_ADD(a, b) ((a) + (b))
+#define FIB_SUB(a, b) ((a) - (b))
+#define FIB_MUL(a, b) ((a) * (b))
+#define FIB_COUNT_CALL() ((void)0)
+#endif
+
 typedef struct {
     const char *name;
     uint32_t max_index;

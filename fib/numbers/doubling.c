@@ -16,9 +16,9 @@ static uint64_t word(uint32_t n)
     uint64_t current = 1;
     uint64_t previous = 0;
     for (uint32_t bit = fib_top_bit(n) >> 1; bit != 0; bit >>= 1) {
-        const uint64_t below = current * current + previous * previous;
-        const uint64_t even = current * (current + 2 * previous);
-        current = n & bit ? even + below : even;
+        const uint64_t below = FIB_ADD(FIB_MUL(current, current), FIB_MUL(previous, previous));
+        const uint64_t even = FIB_MUL(current, FIB_ADD(current, previous << 1));
+        current = n & bit ? FIB_ADD(even, below) : even;
         previous = n & bit ? even : below;
     }
     return current;

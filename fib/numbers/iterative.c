@@ -6,7 +6,7 @@ static uint64_t word(uint32_t n)
     uint64_t previous = 0;
     uint64_t current = 1;
     for (uint32_t k = 1; k < n; k++) {
-        const uint64_t next = previous + current;
+        const uint64_t next = FIB_ADD(previous, current);
         previous = current;
         current = next;
         /* Emits nothing, but hides the value, so that a constant n cannot fold the loop away. */

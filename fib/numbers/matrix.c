@@ -15,13 +15,14 @@ static uint64_t word(uint32_t n)
     uint64_t b = 1;
     uint64_t c = 0;
     for (uint32_t bit = fib_top_bit(n) >> 1; bit != 0; bit >>= 1) {
-        a = a * a + b * b;
-        c = c * c + b * b;
-        b = a - c;
+        const uint64_t b_squared = FIB_MUL(b, b);
+        a = FIB_ADD(FIB_MUL(a, a), b_squared);
+        c = FIB_ADD(FIB_MUL(c, c), b_squared);
+        b = FIB_SUB(a, c);
         if (n & bit) {
             c = b;
             b = a;
-            a = b + c;
+            a = FIB_ADD(b, c);
         }
     }
     return b;

@@ -7,10 +7,11 @@
 /* NOLINTNEXTLINE(misc-no-recursion): at most 93 calls deep. */
 static uint64_t recall(uint64_t *memo, uint32_t n)
 {
+    FIB_COUNT_CALL();
     if (n <= 2)
         return 1;
     if (memo[n] == 0)
-        memo[n] = recall(memo, n - 1) + recall(memo, n - 2);
+        memo[n] = FIB_ADD(recall(memo, n - 1), recall(memo, n - 2));
     return memo[n];
 }
 

@@ -8,13 +8,15 @@ enum { MAX_INDEX = 50 };
 
 uint64_t fib_recurse_word(const FibRecursion *recursion, uint32_t n)
 {
+    FIB_COUNT_CALL();
     if (n <= 2)
         return 1;
-    return recursion->word(recursion, n - 1) + recursion->word(recursion, n - 2);
+    return FIB_ADD(recursion->word(recursion, n - 1), recursion->word(recursion, n - 2));
 }
 
 void fib_recurse_big(const FibRecursion *recursion, mpz_t *stack, uint32_t n)
 {
+    FIB_COUNT_CALL();
     if (n <= 2) {
         mpz_set_ui(stack[0], 1);
         return;

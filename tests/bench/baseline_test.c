@@ -37,6 +37,25 @@ Test(bench_baseline, reads_a_file_that_a_spreadsheet_has_rearranged)
     timings_free(&timings);
 }
 
+Test(bench_baseline, reads_semicolons_tabs_and_their_decimal_commas)
+{
+    static const char *const files[] = {
+        "suite;algorithm;n;threads;median_ns;ci_low_ns;ci_high_ns;samples\nword;gmp;5;1;2.5;1;3;"
+        "9\n",
+        "suite;algorithm;n;threads;median_ns;ci_low_ns;ci_high_ns;samples;a, b\r\n"
+        "word;gmp;5,00E+00;1;2,5;1;3;9;c\r\n",
+        "suite\tnote\talgorithm\tn\tthreads\tmedian_ns\tci_low_ns\tci_high_ns\tsamples\n"
+        "\"word\"\t\tgmp\t5\t1\t2,5\t1\t3\t9\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        Timings timings = {0};
+        Error error = {0};
+        cr_assert(read_text(files[i], &timings, &error), "%s", error.message);
+        cr_assert(timings.count == 1 && timings.rows->n == 5 && timings.rows->ns.median == 2.5);
+        timings_free(&timings);
+    }
+}
+
 Test(bench_baseline, says_what_is_wrong_with_a_bad_file)
 {
     static const char *const cases[][2] = {
@@ -69,7 +88,7 @@ static Change from_90_to_100(double low, double high, size_t samples)
     const Timing old = {.ns = {.median = 95, .low = 90, .high = 100, .samples = 41}};
     const Timing now = {
         .ns = {.median = (low + high) / 2, .low = low, .high = high, .samples = samples}};
-    return change_between(&old, &now, 1);
+    return change_between(&old, &now, true);
 }
 
 Test(bench_baseline, only_a_change_beyond_noise_counts)
@@ -82,22 +101,57 @@ Test(bench_baseline, only_a_change_beyond_noise_counts)
     cr_assert_eq(from_90_to_100(500, 500, 1), CHANGE_UNKNOWN);
 }
 
-Test(bench_baseline, a_slower_machine_is_not_slower_code)
+static Timing exactly(double ns, int64_t n)
 {
-    Timing old[3];
-    Timing now[3];
-    const double slowdowns[] = {1.5, 1.6, 9};
-    for (size_t i = 0; i < 3; i++) {
-        const double ns = 100 * slowdowns[i];
-        old[i] = (Timing){"word", "gmp", (int64_t)i, 1, {100, 100, 100, 41, 0}, 1, {0}, 0};
-        now[i] = (Timing){"word", "gmp", (int64_t)i, 1, {ns, ns, ns, 41, 0}, 1, {0}, 0};
-    }
-    const double drift = baseline_drift(&(Timings){old, 3, 3}, (Curve){now, 3});
-    cr_assert_float_eq(drift, 1.6, 1e-12);
-    cr_assert_eq(baseline_drift(&(Timings){old, 2, 2}, (Curve){now, 3}), 1);
-    cr_assert_eq(change_between(&old[1], &now[1], drift), CHANGE_NONE);
-    cr_assert_eq(change_between(&now[1], &old[1], 1 / drift), CHANGE_NONE);
-    cr_assert_eq(change_between(&old[0], &old[0], drift), CHANGE_NONE);
-    cr_assert_eq(change_between(&old[2], &now[2], drift), CHANGE_SLOWER);
-    cr_assert_eq(change_between(&old[2], &now[2], 9), CHANGE_SLOWER);
+    return (Timing){"word", "gmp", n, 1, {ns, ns, ns, 41, 0}, 1, {0}, 0, 0};
+}
+
+static Change on_a_busy_machine(double old_ns, double now_ns)
+{
+    const Timing old = exactly(old_ns, 1);
+    const Timing now = exactly(now_ns, 1);
+    return change_between(&old, &now, false);
+}
+
+Test(bench_baseline, a_busy_machine_hides_only_what_it_could_have_caused)
+{
+    cr_assert_eq(on_a_busy_machine(100, 105), CHANGE_NONE);
+    cr_assert_eq(on_a_busy_machine(100, 190), CHANGE_UNKNOWN);
+    cr_assert_eq(on_a_busy_machine(190, 100), CHANGE_UNKNOWN);
+    cr_assert_eq(on_a_busy_machine(100, 230), CHANGE_SLOWER);
+    cr_assert_eq(on_a_busy_machine(230, 100), CHANGE_FASTER);
+    cr_assert_eq(on_a_busy_machine(8e7, 1e7), CHANGE_UNKNOWN);
+    cr_assert_eq(on_a_busy_machine(3e8, 1e7), CHANGE_FASTER);
+}
+
+Test(bench_baseline, waiting_for_a_core_is_not_slower_code)
+{
+    const Timing old = exactly(1e7, 1);
+    Timing now = exactly(8e7, 1);
+    now.stretch = 1;
+    cr_assert_eq(change_between(&old, &now, false), CHANGE_SLOWER);
+    now.stretch = 7;
+    cr_assert_eq(change_between(&old, &now, false), CHANGE_UNKNOWN);
+    cr_assert_eq(change_between(&old, &now, true), CHANGE_UNKNOWN);
+}
+
+Test(bench_baseline, steady_means_tight_intervals_and_an_unmoved_control)
+{
+    Timing old[] = {exactly(100, 1), exactly(100, 2)};
+    Timing now[] = {exactly(103, 1), exactly(180, 2)};
+    const Timings baseline = {old, 2, 2};
+    const Curve suite = {now, 2};
+    const Curve control = {now, 1};
+    cr_assert(baseline_is_steady(&baseline, suite, control));
+    cr_assert_not(baseline_is_steady(&baseline, suite, (Curve){0}));
+    old[1].ns.high = 130;
+    cr_assert_not(baseline_is_steady(&baseline, suite, control));
+    old[1].ns.high = 100;
+    now[1].ns.high = 230;
+    cr_assert_not(baseline_is_steady(&baseline, suite, control));
+    now[1].ns.high = 180;
+    now[0] = exactly(112, 1);
+    cr_assert_not(baseline_is_steady(&baseline, suite, control));
+    now[0] = exactly(89, 1);
+    cr_assert_not(baseline_is_steady(&baseline, suite, control));
 }

@@ -11,16 +11,21 @@ TestSuite(bench_command, .init = scratch_enter, .fini = scratch_leave);
 
 Test(bench_command, a_quick_run_writes_the_whole_report)
 {
-    const char *printed = shell_ok("fibbench --quick | tr '\\n' ' '");
-    assert_contains(printed, "theory says 1.618^n");
+    const char *printed = shell_ok("fibbench --quick | tee said | tr '\\n' ' '");
+    cr_assert(strncmp(printed, "Use ", 4) == 0);
+    assert_contains(printed, "The article's experiment holds");
+    assert_lacks(printed, "rand_r");
+    shell_ok("test $(wc -l < said) -le 38"); /* a full run adds 7 lines, for F(48) */
+    assert_lacks(shell_ok("sed /base64/d said results/bench/report.html"), "target");
     assert_contains(printed, "results/bench/report.html");
     cr_assert_str_eq(
         shell_ok("cd results/bench; LC_ALL=C; echo *"),
         "big.dat big.gp big.png big.svg crossovers.csv growth.csv machine.csv "
+        "memory.dat memory.gp memory.png memory.svg "
         "montecarlo-ratios.csv montecarlo.dat montecarlo.gp montecarlo.png montecarlo.svg "
         "report.html retry.dat retry.gp retry.png retry.svg speed-ratios.csv speed.dat "
         "speed.gp speed.png speed.svg timings.csv "
-        "word.dat word.gp word.png word.svg\n");
+        "word.dat word.gp word.png word.svg work.csv work.dat work.gp work.png work.svg\n");
     cr_assert_str_eq(
         shell_ok("awk -F, '$3 == 10000000 { print $1, $2 }' results/bench/timings.csv"),
         "big matrix\nbig doubling\nbig gmp\n");
@@ -28,6 +33,7 @@ Test(bench_command, a_quick_run_writes_the_whole_report)
     assert_contains(shell_ok("cat results/bench/machine.csv"), "-std=c11");
 
     const char *page = shell_ok("cat results/bench/report.html");
+    assert_contains(page, "theory says 1.618^n");
     assert_contains(page, "<pre>fibbench --quick</pre>");
     assert_contains(page, "data:image/svg+xml;base64,");
     cr_assert_str_empty(shell_ok(
@@ -63,6 +69,23 @@ Test(bench_command, a_baseline_shows_what_changed)
                      "iterative new\nmemoized new\nmatrix faster\ndoubling same\ngmp slower\n");
     assert_lacks(shell_ok(QUICK_WORD " --baseline new/timings.csv --out new | tr '\\n' ' '"),
                  "not in the baseline");
+}
+
+Test(bench_command, a_named_suite_is_shown)
+{
+    assert_contains(shell_ok("fibbench --quick --suite retry"), "rand_r");
+}
+
+Test(bench_command, fail_on_slower_fails_only_for_a_slowdown)
+{
+    shell_ok("printf '%%s\\n' " HEADER " word,matrix,93,1,1e9,1e9,1e9,9 > slow.csv");
+    shell_ok("printf '%%s\\n' " HEADER " word,matrix,93,1,1e-6,1e-6,1e-6,9 > fast.csv");
+    shell_ok(QUICK_WORD " --csv --baseline slow.csv --fail-on-slower");
+    const Outcome outcome = shell(QUICK_WORD " --baseline fast.csv --fail-on-slower");
+    cr_assert_eq(outcome.status, 1);
+    assert_contains(outcome.err, "1 case is slower");
+    assert_contains(shell_ok("cat results/bench/timings.csv"), ",slower");
+    assert_refused("fibbench --fail-on-slower", 2, "add --baseline");
 }
 
 Test(bench_command, bad_input_is_refused_before_any_work)

@@ -49,16 +49,23 @@ Test(bench_suites, a_wrong_answer_fails_the_run)
 Test(bench_suites, the_experiment_stands_beside_the_articles_figures)
 {
     Timing rows[] = {
-        {"word", "recursive", 48, 1, {12e9, 11e9, 13e9, 3, 0}, 1, {0}, 0},
-        {"word", "iterative", 48, 1, {20, 19, 21, 41, 0}, 1000, {0}, 0},
+        {"word", "recursive", 48, 1, {12e9, 11e9, 13e9, 3, 0}, 1, {0}, 0, 0},
+        {"word", "iterative", 48, 1, {20, 19, 21, 41, 0}, 1000, {0}, 0, 0},
     };
+    Timing doubling = {"word", "doubling", 48, 1, {7, 6, 8, 41, 0}, 1000, {0}, 0, 0};
     const SuiteResult result = {
-        .suite = &word_suite, .curves = {[RECURSIVE] = {&rows[0], 1}, [ITERATIVE] = {&rows[1], 1}}};
+        .suite = &word_suite,
+        .curves = {
+            [RECURSIVE] = {&rows[0], 1}, [ITERATIVE] = {&rows[1], 1}, [DOUBLING] = {&doubling, 1}}};
     Output output = {0};
-    article_conclude(&result, &output.verdict);
-    assert_contains(text_string(&output.verdict),
-                    "12 s by recursion and 20 ns by the loop, a ratio of 600 million");
-    assert_contains(text_string(&output.verdict), "30.101 s and 0.266 ms");
+    finding_conclude(&result, NULL, &output.verdict);
+    cr_assert_str_eq(
+        text_string(&output.verdict),
+        "Use fast doubling: it finds F(48) in 7 ns, where the plain loop takes 20 ns. The "
+        "article's experiment holds: F(48) takes 12 s by recursion and 20 ns by the loop.\n");
+    doubling.ns.median = 70;
+    finding_conclude(&result, NULL, &output.verdict);
+    assert_contains(text_string(&output.verdict), "Use the loop: it finds F(48) in 20 ns.");
 
     Error error = {0};
     cr_assert(report_open(&output.report, "work/out", "article.csv", &error));
@@ -68,6 +75,7 @@ Test(bench_suites, the_experiment_stands_beside_the_articles_figures)
     const char *csv = shell_ok("cat out/article.csv");
     cr_assert(csv_number(csv, 0, "article_ns") == 30.101e9 &&
               csv_number(csv, 1, "median_ns") == 20);
+    assert_contains(shell_ok("cat out/report.html"), "30.101 s");
     assert_contains(shell_ok("cat out/article.svg"), "0.266 ms");
 }
 

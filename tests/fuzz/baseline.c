@@ -15,7 +15,7 @@ static void check_timings(const Timings *timings)
         REQUIRE(row->n >= 0 && row->ns.median > 0 && isfinite(row->ns.median));
         REQUIRE(row->ns.low > 0 && row->ns.low <= row->ns.high && isfinite(row->ns.high));
         REQUIRE(timings_find(timings, row));
-        const Change change = change_between(row, row, 1);
+        const Change change = change_between(row, row, true);
         REQUIRE(change == CHANGE_NONE || change == CHANGE_UNKNOWN);
     }
 }

@@ -1,0 +1,87 @@
+/* The work and memory that bench/work.c counted. */
+#include "bench/report/sections.h"
+#include "bench/term.h"
+#include "common/report/chart.h"
+
+enum { SHOWN_N = 30 }; /* the largest that the recursion reaches in every run */
+
+static const char *name_of(size_t contender)
+{
+    return word_suite.contenders[contender].name;
+}
+
+static void add_tables(const Works *works, Output *output)
+{
+    Table csv = table_make("algorithm,n,calls,additions,multiplications,stack_depth,peak_bytes");
+    Table shown =
+        table_make("algorithm,>n,>calls,>additions,>multiplications,>stack depth,>peak bytes");
+    for (const Work *work = works->rows; work < works->rows + works->count; work++) {
+        const uint64_t counts[] = {(uint64_t)work->n,     work->calls,       work->additions,
+                                   work->multiplications, work->stack_depth, work->peak_bytes};
+        table_text(&csv, name_of(work->contender));
+        for (size_t i = 0; i < COUNT_OF(counts); i++)
+            table_integer(&csv, counts[i]);
+        if (work->n != SHOWN_N)
+            continue;
+        table_text(&shown, name_of(work->contender));
+        for (size_t i = 0; i < COUNT_OF(counts); i++)
+            table_text(&shown, show_number((double)counts[i]).text);
+    }
+    report_csv(&output->report, "work.csv", &csv);
+    table_free(&csv);
+    output_section(output, "Work and memory, counted", shown);
+}
+
+static uint64_t steps_of(const Work *work)
+{
+    return work->calls + work->additions + work->multiplications;
+}
+
+static uint64_t bytes_of(const Work *work)
+{
+    return work->peak_bytes;
+}
+
+typedef struct {
+    const char *name, *title, *label, *caption;
+    uint64_t (*count)(const Work *work);
+} CountPlot;
+
+static const CountPlot plots[] = {
+    {"work", "Work to find F(n)", "Calls, additions and multiplications",
+     "The recursion's cost is the number of its calls, which grows 1.618 times with each step of "
+     "n. "
+     "An operation on GMP integers counts once, however long they are; there memoization lies "
+     "under the loop.",
+     steps_of},
+    {"memory", "Memory to find F(n)", "Peak bytes, stack and heap",
+     "The recursion's stack is only n − 1 calls deep, so memory is not what stops it. Memoization "
+     "keeps every term. GMP's scratch space on the stack is left out.",
+     bytes_of},
+};
+
+static void draw(const Works *works, const CountPlot *plot, Report *report)
+{
+    Chart chart;
+    chart_begin(&chart, report, plot->name, plot->title);
+    for (size_t i = 0; i < GMP; i++)
+        chart_series(&chart, name_of(i), plot_colour(i), STYLE_BEADS);
+    for (int is_big = 0; is_big <= 1; is_big++) {
+        chart_panel(&chart, is_big ? "In GMP integers" : "In 64 bits",
+                    (ChartAxis){.label = "Index n", .scale = is_big ? SCALE_LOG : SCALE_LINEAR},
+                    (ChartAxis){.label = plot->label, .scale = SCALE_LOG});
+        for (const Work *work = works->rows; work < works->rows + works->count; work++)
+            if ((work->n > FIB_MAX_INDEX_U64) == is_big)
+                chart_point(&chart, work->contender, (double)work->n, (double)plot->count(work));
+    }
+    chart_finish(&chart, plot->caption);
+}
+
+void counts_present(const Works *works, Output *output)
+{
+    if (works->count == 0)
+        return;
+    add_tables(works, output);
+    for (size_t i = 0; i < COUNT_OF(plots); i++)
+        draw(works, &plots[i], &output->report);
+}
