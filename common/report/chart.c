@@ -130,15 +130,30 @@ static void write_note(Plot *plot, size_t panel, const char *note, size_t width)
     }
 }
 
+/* In panels. A title is centred on its own, and spreads evenly if it has the row to itself. */
+static size_t title_span(const Chart *chart, size_t index, size_t columns)
+{
+    const size_t left = index % columns;
+    const size_t right = columns - 1 - left;
+    for (size_t i = index - left; i <= index + right && i < chart->panel_count; i++)
+        if (i != index && *chart->panels[i].title.text)
+            return 1;
+    return 1 + 2 * (left < right ? left : right);
+}
+
 static void fit_labels(Chart *chart, size_t columns)
 {
     char *labels[MOST_SERIES + MOST_PANELS] = {0};
     for (size_t i = 0; i < chart->series_count; i++)
         labels[i] = chart->series[i].label.text;
     labels_fit(labels, chart->series_count, WIDEST_LEGEND);
-    for (size_t i = 0; i < chart->panel_count; i++)
+    size_t span = columns;
+    for (size_t i = 0; i < chart->panel_count; i++) {
         labels[i] = chart->panels[i].title.text;
-    labels_fit(labels, chart->panel_count, TITLE_ROOM / columns);
+        if (*labels[i] && title_span(chart, i, columns) < span)
+            span = title_span(chart, i, columns);
+    }
+    labels_fit(labels, chart->panel_count, TITLE_ROOM * span / columns);
 }
 
 static void write_panels(Chart *chart, size_t columns)

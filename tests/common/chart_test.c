@@ -73,3 +73,24 @@ Test(chart, dots_keep_labels_apart_and_explain_a_missing_dot)
     for (size_t i = 0; i < COUNT_OF(drawn); i++)
         assert_contains(shell_ok("cat out/d.svg"), drawn[i]);
 }
+
+Test(chart, a_title_alone_in_its_row_may_fill_it)
+{
+    Report report = begin();
+    static Chart chart;
+    static const char *const rows[][4] = {
+        {"alone", "", LONG_A, ""}, {"crowded", "", LONG_A, "x"}, {"edge", LONG_A, "", ""}};
+    for (size_t r = 0; r < COUNT_OF(rows); r++) {
+        chart_begin(&chart, &report, rows[r][0], "");
+        chart.columns = 3;
+        chart_series(&chart, "", plot_colour(0), STYLE_DOT);
+        for (size_t column = 1; column <= 3; column++) {
+            chart_panel(&chart, rows[r][column], LOG, LOG);
+            chart_point(&chart, 0, 1, 1);
+        }
+        chart_finish(&chart, "");
+    }
+    publish(&report);
+    assert_contains(shell_ok("cat out/alone.svg"), LONG_A);
+    assert_lacks(shell_ok("cat out/crowded.svg out/edge.svg"), LONG_A);
+}
