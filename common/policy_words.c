@@ -126,7 +126,8 @@ void policy_describe(Policy *policy, int digits)
     policy->is_verbatim = preset && fibretry_policy_parse(&usual, preset, delays, LONGEST_PRESET,
                                                           NULL) == FIBRETRY_OK;
     if (policy->is_verbatim) {
-        text_add(&words, preset);
+        /* The bare name would read as if gRPC retried calls for ever. */
+        text_add(&words, strcmp(preset, "grpc") == 0 ? "grpc (reconnect backoff)" : preset);
         add_growth_if_changed(&words, rule, &usual, digits);
     } else {
         add_growth(&words, rule, digits);

@@ -3,15 +3,19 @@
 static const fibretry_preset PRESETS[] = {
     {"grpc", "exponential:factor=1.6,cap=2m,jitter=20%,overshoot=yes",
      "grpc/grpc doc/connection-backoff.md; grpc/grpc-go 4793ad047",
-     "gRPC does not jitter its first delay, and counts each delay from the start of the attempt."},
+     "This is the reconnect backoff of a channel; for failed calls, see grpc-retry. gRPC does not "
+     "jitter its first delay. Its specification counts each delay from the start of the attempt, "
+     "but grpc-go counts from the failure, as we do."},
     {"aws-standard", "exponential:cap=20s,jitter=full,retries=2",
      "boto/botocore 1.43.67, botocore/retries/standard.py",
-     "Leaves out the standard mode's retry quota of 500 tokens."},
+     "This is the standard mode, which must be chosen: botocore's default is legacy. Its retry "
+     "quota of 500 tokens is left out."},
     {"cenkalti", "exponential:base=500ms,factor=1.5,cap=1m,jitter=50%,overshoot=yes,deadline=15m",
      "cenkalti/backoff v4.3.0, exponential.go", ""},
     {"kubelet", "exponential:base=10s,cap=5m",
      "kubernetes/kubernetes 000d9543, pkg/kubelet/kubelet.go",
-     "The kubelet also starts over when its last update is more than 10 minutes old."},
+     "The kubelet's first restart is immediate, and these delays follow it. It also starts over "
+     "when its last update is more than 10 minutes old."},
     {"curl", "exponential:cap=10m", "curl/curl 5c61e16869 (8.22.0-DEV), src/tool_operate.c",
      "curl has no default count; curl:retries=N is its --retry N."},
     {"sidekiq",
@@ -43,6 +47,10 @@ static const fibretry_preset PRESETS[] = {
     {"fbnotify", "fibonacci:start=3,cap=4181s",
      "the notifier of the article \"A retry mechanism and algorithm driven by Fibonacci numbers\"",
      "Its maximum is set to 3600 s, but its delays level off at 4181 s."},
+    {"grpc-retry", "exponential:base=100ms,cap=1s,jitter=20%,overshoot=yes,retries=3",
+     "grpc/proposal A6-client-retries.md, its example retryPolicy",
+     "A typical retryPolicy for failed calls, not a default: gRPC applies none unless the service "
+     "config has one. It allows at most five calls, and some versions jitter differently."},
 };
 
 const fibretry_preset *fibretry_preset_at(size_t index)

@@ -177,7 +177,9 @@ void libraries_findings(const Comparison *comparison, Findings *findings)
         "recovery to the next retry. One that gives up on under %s of outages counts as keeping "
         "on. Retries and lag cover only the outages that a policy outlasts. \"Tries for\" is "
         "the latest that a last retry can come, with every delay at the top of its jitter.\n"
-        "Many of these defaults are meant for one failed request, not for an outage.\n",
+        "Many of these defaults are meant for one failed request, not for an outage. The grpc "
+        "preset is how a channel reconnects, and retries no call; grpc-retry is a typical "
+        "retryPolicy, which does.\n",
         show_share(GIVING_UP_THAT_MATTERS).text);
 }
 

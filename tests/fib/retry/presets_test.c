@@ -38,6 +38,7 @@ static const struct {
      "75025"},
     {"backon-fibonacci", 3, -1, "1 1 2 3 5 8 13 21 34 55 89"},
     {"fbnotify", -1, -1, "2 3 5 8 13 21 34 55 89 144 233 377 610 987 1597 2584 4181"},
+    {"grpc-retry", 3, -1, "0.1 0.2 0.4 0.8 1"},
 };
 
 Test(presets, have_their_libraries_delays_and_limits)

@@ -49,11 +49,11 @@ Test(labels, those_that_would_look_alike_say_what_differs)
           "exponential:base=100ms,factor=1.5,cap=30s,jitter=full,retries=100,deadline=30m",
           "--policy",
           "exponential:base=100ms,factor=1.5,cap=60s,jitter=full,retries=100,deadline=30m",
-          "--policy", "fixed:base=1.0001", "--policy", "fixed:base=1.0002", "--policy", "grpc",
-          "--policy", "grpc", "--policy", "curl", "--name", "ours", "--policy", "polly", "--name",
+          "--policy", "fixed:base=1.0001", "--policy", "fixed:base=1.0002", "--policy", "envoy",
+          "--policy", "envoy", "--policy", "curl", "--name", "ours", "--policy", "polly", "--name",
           "ours");
-    static const char *const words[] = {"30 s", "1 min",    "1.0001 s", "1.0002 s",
-                                        "grpc", "grpc (2)", "ours",     "ours (2)"};
+    static const char *const words[] = {"30 s",  "1 min",     "1.0001 s", "1.0002 s",
+                                        "envoy", "envoy (2)", "ours",     "ours (2)"};
     for (size_t p = 0; p < COUNT_OF(words); p++)
         assert_contains(label_fit(request.policies[p].label, NARROWEST_LABEL).text, words[p]);
 
@@ -71,7 +71,7 @@ Test(labels, only_our_words_gain_a_capital)
     Text out = {0};
     for (size_t p = 0; p < request.policy_count; p++)
         label_start_policy(&out, &request.policies[p]);
-    cr_assert_str_eq(text_string(&out), "Every 1 sgrpcours");
+    cr_assert_str_eq(text_string(&out), "Every 1 sgrpc (reconnect backoff)ours");
     text_free(&out);
 }
 
