@@ -54,10 +54,12 @@ bool command_fleet(int argc, char **argv, Error *error)
         .summary = "Simulates many clients that retry against one service, and writes a report to\n"
                    "results/fleet. In the outage model the service comes back with limited\n"
                    "capacity; in the contention model clients compete to update one row.",
-        .details = POLICY_HELP "\n" RECOVERY_HELP "\nExamples:\n"
-                               "  fibsim fleet --policy grpc --policy fixed:base=5s --budget 0.1\n"
-                               "  fibsim fleet --policy fibonacci:jitter=full --find-cap\n"
-                               "  fibsim fleet --model contention --clients 10,50,100",
+        .details =
+            POLICY_HELP "\n" RECOVERY_HELP "\nExamples:\n"
+                        "  fibsim fleet --policy grpc --policy fixed:base=5s --budget 0.1\n"
+                        "  fibsim fleet --clients 50000 --capacity 2000 --cancel-on-timeout\n"
+                        "  fibsim fleet --policy fibonacci:jitter=full --find-cap --max-load 80%\n"
+                        "  fibsim fleet --model contention --clients 10,50,100",
     };
     FleetOptions options;
     fleet_options_add(&line, &options);

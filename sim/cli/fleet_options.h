@@ -8,7 +8,7 @@
 /* Sets the defaults too. */
 void fleet_options_add(CommandLine *line, FleetOptions *options);
 
-/* Refuses what the model has no use for, and fills in its default sizes and runs. */
+/* Refuses what the model has no use for, and fills in its default workers, sizes and runs. */
 bool fleet_options_complete(FleetOptions *options, size_t recovery_count, Error *error);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
     const Execution *execution;
 } Question;
 
-typedef enum { CAP_SAFE, CAP_TOO_SLOW, CAP_COLLAPSES } CapVerdict;
+typedef enum { CAP_SAFE, CAP_TOO_SLOW, CAP_OVERLOADS } CapVerdict;
 
 /* Stops early once too many runs have failed. The batches do not depend on the threads. */
 static bool judge(const Question *question, double cap_ns, CapVerdict *verdict, Error *error)
@@ -36,8 +36,12 @@ static bool judge(const Question *question, double cap_ns, CapVerdict *verdict, 
         if (!fleet_run(&study, done, batch, question->execution, error))
             return false;
         done += batch;
+        if (study.max_load > 0 && trial.metrics[FLEET_PEAK_LOAD].max > study.max_load) {
+            *verdict = CAP_OVERLOADS;
+            return true;
+        }
     }
-    *verdict = trial.metrics[FLEET_COLLAPSED].mean >= 0.5 ? CAP_COLLAPSES : CAP_TOO_SLOW;
+    *verdict = trial.metrics[FLEET_COLLAPSED].mean >= 0.5 ? CAP_OVERLOADS : CAP_TOO_SLOW;
     if (trial.safe_runs >= runs - runs / 20)
         *verdict = CAP_SAFE;
     return true;
@@ -74,7 +78,7 @@ static bool walk_down(const Question *question, double *safe, double *unsafe, Er
         if (verdict == CAP_SAFE) {
             *safe = cap;
             *unsafe = failures = 0;
-        } else if (verdict == CAP_COLLAPSES || !isnan(*safe)) {
+        } else if (verdict == CAP_OVERLOADS || !isnan(*safe)) {
             *unsafe = failures++ == 0 ? cap : *unsafe;
         }
         if (cap <= base)

@@ -14,7 +14,8 @@ typedef struct {
 
 /*
  * Safe means that in at least 95% of the study's runs, 99% of the first clients come back and the
- * service does not collapse. The cap is found to about 3%. Free `search->found` afterwards.
+ * service does not collapse, and that no run passes the study's max_load. The cap is found to
+ * about 3%. Free `search->found` afterwards.
  */
 bool cap_search(const FleetStudy *study, const FleetCase *fleet_case, const Execution *execution,
                 CapSearch *search, Error *error);

@@ -18,7 +18,7 @@ enum { STUDIES_A_SEARCH = 8 };
 
 static bool can_collapse(const Service *service, double backlog)
 {
-    return service_queue_outlasts_timeout(service) &&
+    return service_can_waste_work(service) && service_queue_outlasts_timeout(service) &&
            backlog > service_capacity(service) * service->timeout;
 }
 

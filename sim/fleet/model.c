@@ -1,7 +1,5 @@
 #include "sim/fleet/model.h"
 
-#include <math.h>
-
 const Service USUAL_SERVICE = {.workers = 50,
                                .queue = 10000,
                                .service_time = 0.05,
@@ -9,6 +7,13 @@ const Service USUAL_SERVICE = {.workers = 50,
                                .arrival_rate = 10,
                                .budget = NAN,
                                .horizon = 900};
+
+void service_set_capacity(Service *service, double capacity)
+{
+    const double workers = fmin(fmax(round(capacity * service->service_time), 1), MOST_WORKERS);
+    service->workers = (uint64_t)workers;
+    service->service_time = workers / capacity;
+}
 
 const FleetMetricInfo FLEET_METRICS[FLEET_METRIC_COUNT] = {
     [FLEET_RETRIES] = {"retries", {true, false}, false, "no client succeeded"},
@@ -23,4 +28,5 @@ const FleetMetricInfo FLEET_METRICS[FLEET_METRIC_COUNT] = {
     [FLEET_PEAK_LOAD] = {"peak_load", {true, false}, false, NULL},
     [FLEET_WASTED_WORK] = {"wasted_work", {true, false}, true, NULL},
     [FLEET_COLLAPSED] = {"collapsed", {true, false}, true, NULL},
+    [FLEET_PEAK_LOAD_MAX] = {"peak_load_max", {true, false}, false, NULL},
 };

@@ -4,8 +4,12 @@
 
 #include "fib/retry/fibretry.h"
 
+#include <math.h>
+
 /* Of first clients, and again of later arrivals that are trying at once. */
 enum { MOST_LIVE_CLIENTS = 10000000 };
+
+enum { MOST_WORKERS = 1000000000 };
 
 typedef enum { MODEL_OUTAGE, MODEL_CONTENTION } FleetModel;
 
@@ -17,6 +21,7 @@ typedef struct {
     double arrival_rate; /* new clients a second */
     double budget;       /* tokens for each client; NaN for no budget */
     double horizon;
+    bool cancel_on_timeout; /* the server drops a call when its client leaves */
 } Service;
 
 /* The default study's. */
@@ -27,7 +32,19 @@ static inline double service_capacity(const Service *service)
     return (double)service->workers / service->service_time;
 }
 
-/* Only then can the server fill its time with calls that nobody waits for. */
+/*
+ * Sets the workers for this many calls a second, which is above 0. The service time bends to make
+ * them whole: 30 a second at 50 ms is 2 workers at 67 ms.
+ */
+void service_set_capacity(Service *service, double capacity);
+
+/* Whether the server ever works on a call that nobody waits for. */
+static inline bool service_can_waste_work(const Service *service)
+{
+    return isfinite(service->timeout) && !service->cancel_on_timeout;
+}
+
+/* Only then can it fill its time with such calls. */
 static inline bool service_queue_outlasts_timeout(const Service *service)
 {
     return (double)service->queue / service_capacity(service) + service->service_time >
@@ -47,6 +64,7 @@ typedef enum {
     FLEET_PEAK_LOAD,
     FLEET_WASTED_WORK,
     FLEET_COLLAPSED,
+    FLEET_PEAK_LOAD_MAX, /* its estimate is the worst run's, not the mean */
     FLEET_METRIC_COUNT
 } FleetMetric;
 

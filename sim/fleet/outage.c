@@ -190,6 +190,7 @@ static void begin(World *world)
                              .queue = service->queue,
                              .service_ns = service->service_time * NS_PER_SECOND,
                              .timeout_ns = whole_ns(service->timeout),
+                             .cancels = service->cancel_on_timeout,
                              .random = random_stream(run->seed, STREAM_SERVICE, run->number)};
     server_open(&world->server);
     world->retrier = retrier_of(run->policy, run->seed, run->number);
@@ -228,7 +229,7 @@ static void conclude(World *world)
     }
     metrics[FLEET_GAVE_UP] = (double)world->first_gave_up / clients;
     metrics[FLEET_UNFINISHED] = (double)first_waiting(world) / clients;
-    metrics[FLEET_PEAK_LOAD] = world->peak_calls / capacity;
+    metrics[FLEET_PEAK_LOAD] = metrics[FLEET_PEAK_LOAD_MAX] = world->peak_calls / capacity;
     metrics[FLEET_WASTED_WORK] = finished > 0 ? (double)world->wasted / finished : 0;
     metrics[FLEET_COLLAPSED] = (double)world->late_wasted > capacity * service->horizon / 10 / 2;
 }

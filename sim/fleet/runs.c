@@ -109,7 +109,7 @@ static bool is_ruled_out(const FleetStudy *study, const FleetCase *fleet_case, F
     if (metric == FLEET_GAVE_UP)
         return !policy_can_give_up(&fleet_case->policy->rule);
     return (metric == FLEET_WASTED_WORK || metric == FLEET_COLLAPSED) &&
-           isinf(study->service.timeout);
+           !service_can_waste_work(&study->service);
 }
 
 const char *fleet_why_no_interval(const FleetStudy *study, const FleetCase *fleet_case,
@@ -118,6 +118,8 @@ const char *fleet_why_no_interval(const FleetStudy *study, const FleetCase *flee
     const Moments *moments = &fleet_case->metrics[metric];
     if (study->runs == 1)
         return "there was only one run";
+    if (metric == FLEET_PEAK_LOAD_MAX)
+        return "it is the worst run's";
     if (FLEET_METRICS[metric].is_share)
         return NULL;
     if (moments->min == moments->max)
@@ -134,7 +136,7 @@ Estimate fleet_estimate(const FleetStudy *study, const FleetCase *fleet_case, Fl
     if (moments->count < (double)study->runs)
         return (Estimate){NAN, NAN, NAN};
     if (fleet_why_no_interval(study, fleet_case, metric))
-        return (Estimate){moments->mean, NAN, NAN};
+        return (Estimate){metric == FLEET_PEAK_LOAD_MAX ? moments->max : moments->mean, NAN, NAN};
     if (FLEET_METRICS[metric].is_share && !is_ruled_out(study, fleet_case, metric))
         return moments_estimate_share(moments);
     Estimate estimate = moments_estimate(moments);

@@ -23,6 +23,7 @@ typedef struct {
     uint64_t runs;
     FleetCase *cases;
     size_t case_count;
+    double max_load; /* that a search for a cap allows in any run, over capacity; 0 for any */
 } FleetStudy;
 
 /* limits.c: refuses what could never end, or would pass a limit. Force lifts that on work. */

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FIRST_RING_SIZE = 64 };
+
 /* As a caller's due time. */
 static const uint64_t ANSWERED = UINT64_MAX;
 
@@ -18,6 +20,7 @@ void server_open(Server *server)
 void server_free(Server *server)
 {
     free(server->callers);
+    free(server->places);
     free(server->in_service);
 }
 
@@ -47,16 +50,45 @@ static void draw_completion(Server *server, uint64_t now_ns)
 }
 
 /* With a full ring in both halves, every call is at its place whichever half that is in. */
+static void *doubled(void *ring, size_t size, size_t item_size)
+{
+    char *items = realloc(ring, (size > 0 ? 2 * size : FIRST_RING_SIZE) * item_size);
+    if (items)
+        memcpy(items + size * item_size, items, size * item_size);
+    return items;
+}
+
 static bool grow_ring(Server *server)
 {
     const size_t size = server->ring_size;
-    Client *callers = realloc(server->callers, (size > 0 ? 2 * size : 64) * sizeof *callers);
+    Client *callers = doubled(server->callers, size, sizeof *callers);
     if (!callers)
         return false;
-    memcpy(callers + size, callers, size * sizeof *callers);
     server->callers = callers;
-    server->ring_size = size > 0 ? 2 * size : 64;
+    if (server->cancels) {
+        uint32_t *places = doubled(server->places, size, sizeof *places);
+        if (!places)
+            return false;
+        server->places = places;
+    }
+    server->ring_size = size > 0 ? 2 * size : FIRST_RING_SIZE;
     return true;
+}
+
+static void assign(Server *server, size_t place, uint64_t call)
+{
+    server->in_service[place] = call;
+    if (server->cancels)
+        server->places[call & (server->ring_size - 1)] = (uint32_t)place;
+}
+
+/* The worker takes the next call in the queue, or falls idle. */
+static inline void release_worker(Server *server, size_t place, uint64_t now_ns)
+{
+    assign(server, place,
+           server->started < server->accepted ? server->started++
+                                              : server->in_service[--server->busy]);
+    draw_completion(server, now_ns);
 }
 
 static bool start_worker(Server *server, uint64_t now_ns)
@@ -66,7 +98,7 @@ static bool start_worker(Server *server, uint64_t now_ns)
     if (!calls)
         return false;
     server->in_service = calls;
-    calls[server->busy++] = server->started++;
+    assign(server, server->busy++, server->started++);
     draw_completion(server, now_ns);
     return true;
 }
@@ -90,12 +122,9 @@ bool server_accept(Server *server, const Client *client, uint64_t now_ns)
 
 bool server_complete(Server *server, Client *client)
 {
-    uint64_t *worker =
-        &server->in_service[(size_t)(random_unit(&server->random) * (double)server->busy)];
-    const uint64_t call = *worker;
-    *worker =
-        server->started < server->accepted ? server->started++ : server->in_service[--server->busy];
-    draw_completion(server, server->completion_ns);
+    const size_t place = (size_t)(random_unit(&server->random) * (double)server->busy);
+    const uint64_t call = server->in_service[place];
+    release_worker(server, place, server->completion_ns);
     if (call < server->expired)
         return false;
     *client = *caller_of(server, call);
@@ -106,7 +135,10 @@ bool server_complete(Server *server, Client *client)
 
 Client server_expire(Server *server)
 {
-    const Client client = *caller_of(server, server->expired++);
+    const uint64_t call = server->expired++;
+    const Client client = *caller_of(server, call);
+    if (server->cancels)
+        release_worker(server, server->places[call & (server->ring_size - 1)], server->expiry_ns);
     find_next_expiry(server);
     return client;
 }

@@ -7,8 +7,9 @@ bool fleet_prepare(Fleet *fleet, const FleetOptions *options, Error *error)
     const bool is_outage = options->model == MODEL_OUTAGE;
     const size_t per_scenario = options->size_count * fleet->policy_count;
     const size_t count = per_scenario * (is_outage ? fleet->scenario_count : 1);
-    fleet->study = (FleetStudy){options->model, options->service, options->runs,
-                                calloc(count, sizeof(FleetCase)), 0};
+    fleet->study = (FleetStudy){
+        options->model,   options->service, options->runs, calloc(count, sizeof(FleetCase)), 0,
+        options->max_load};
     fleet->searches = options->find_cap ? calloc(count, sizeof(CapSearch)) : NULL;
     bool ok = fleet->study.cases && (fleet->searches || !options->find_cap);
     for (size_t c = 0; ok && c < count; c++) {

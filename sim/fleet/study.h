@@ -9,10 +9,12 @@ enum { MOST_FLEET_SIZES = 64 };
 typedef struct {
     FleetModel model;
     Service service;
+    double capacity; /* as --capacity gave it, or 0. Only the command line reads it */
     uint64_t runs;
     uint64_t sizes[MOST_FLEET_SIZES]; /* numbers of clients, ascending and distinct */
     size_t size_count;
     bool find_cap;
+    double max_load; /* for find_cap; 0 for any */
 } FleetOptions;
 
 /*

@@ -74,6 +74,7 @@ static void add_outage_cells(Table *table, const FleetStudy *study, const FleetC
     table_text(table, show_duration(back.mean).text);
     table_text(table, show_number(fleet_estimate(study, fleet_case, FLEET_RETRIES).mean).text);
     table_format(table, "%s×", show_number(fleet_case->metrics[FLEET_PEAK_LOAD].mean).text);
+    table_format(table, "%s×", show_number(fleet_case->metrics[FLEET_PEAK_LOAD].max).text);
     table_text(table, show_share(fleet_case->metrics[FLEET_WASTED_WORK].mean).text);
     table_text(table, show_share(fleet_case->metrics[FLEET_COLLAPSED].mean).text);
 }
@@ -96,7 +97,7 @@ Table fleet_overview(const Fleet *fleet)
     const bool is_outage = study->model == MODEL_OUTAGE;
     char header[128];
     snprintf(header, sizeof header, "%sPolicy,%s", groups > 1 ? "Fleet," : "",
-             is_outage ? ">Not back,>Lag,>99% back,>Retries,>Peak load,>Wasted,>Collapsed"
+             is_outage ? ">Not back,>Lag,>99% back,>Retries,>Peak load,>Worst,>Wasted,>Collapsed"
                        : ">Calls,>± 95%,>Completion,>± 95%,>Gave up");
     Table table = table_make(header);
     for (size_t group = 0; group < groups; group++) {

@@ -74,6 +74,13 @@ static void add_giving_up(Text *out, const Fleet *fleet, const FleetCase *const 
                     lost.min < lost.max ? "as many as " : "", show_share(lost.max).text);
 }
 
+/* The load that a search was held to, if any. */
+static void add_load_limit(Text *out, const FleetStudy *study)
+{
+    if (study->max_load > 0)
+        text_format(out, " within a load of %s times capacity", show_number(study->max_load).text);
+}
+
 static void add_failure(Text *out, const Fleet *fleet, const FleetCase *first)
 {
     const bool is_alone = fleet->policy_count == 1;
@@ -82,7 +89,9 @@ static void add_failure(Text *out, const Fleet *fleet, const FleetCase *first)
                  fleet->searches ? "No cap makes this policy work" : "This policy does not work");
     else
         text_format(out, "None of these policies works%s", fleet->searches ? ", at any cap," : "");
-    add_fleet(out, " for ", first, ". ");
+    add_fleet(out, " for ", first, "");
+    add_load_limit(out, &fleet->study);
+    text_add(out, ". ");
     const Label horizon = show_duration(fleet->study.service.horizon);
     if (fleet_lost(first) == 1) {
         text_format(out, "No client is back %s after the outage ends.", horizon.text);
@@ -90,7 +99,10 @@ static void add_failure(Text *out, const Fleet *fleet, const FleetCase *first)
     }
     text_add(out, is_alone ? "With " : "Even with ");
     add_name(out, first->policy);
-    if (collapses(first) && fleet_lost(first) < 0.01)
+    const double peak = first->metrics[FLEET_PEAK_LOAD].max;
+    if (fleet->study.max_load > 0 && peak > fleet->study.max_load)
+        text_format(out, ", the load reaches %s times capacity.", show_number(peak).text);
+    else if (collapses(first) && fleet_lost(first) < 0.01)
         text_format(out, ", the service collapses in %s of runs.",
                     show_share(first->metrics[FLEET_COLLAPSED].mean).text);
     else
@@ -119,11 +131,18 @@ static void add_finding(Text *out, const Fleet *fleet, size_t group, const Fleet
         const CapSearch *search = &fleet->searches[winner - fleet->study.cases];
         text_add(out, "the smallest safe cap for ");
         add_name(out, search->asked);
+        add_load_limit(out, &fleet->study);
         text_format(
             out,
             " is %s, with no margin. It then has 99%% of them back %s after the outage ends%s.",
             cap_of(search).text, back.text,
             is_contest ? ", with the shortest lag of the safe policies" : "");
+        const double peak = winner->metrics[FLEET_PEAK_LOAD].max;
+        text_format(out, " At that cap the load reaches %s times capacity%s.",
+                    show_number(peak).text,
+                    peak > 1 && fleet->study.max_load == 0
+                        ? "; --max-load 80% asks for a cap with room to spare"
+                        : "");
         return;
     }
     add_name(out, winner->policy);
@@ -209,6 +228,8 @@ static void add_queue_note(Text *out, const FleetStudy *study)
                     "--timeout from %s.",
                     show_duration(service->service_time).text,
                     show_duration(service->timeout).text);
+    } else if (service->cancel_on_timeout) {
+        text_add(out, "This server drops a call when it times out, so it cannot collapse.");
     } else {
         text_format(out,
                     "Collapse needs a queue that outlasts the timeout. This one holds %s of work, "
@@ -219,9 +240,13 @@ static void add_queue_note(Text *out, const FleetStudy *study)
             text_format(out, " Try --queue %.0f%s.", safe_queue,
                         isnan(service->budget) ? ", or a retry budget with --budget 0.1" : "");
     }
+    if (any_collapse)
+        text_add(out, " A server that drops abandoned calls, as HAProxy does with abortonclose, "
+                      "does not collapse: try --cancel-on-timeout.");
     text_add(
         out,
-        "\nA policy works if 99% of the first clients come back and the service does not "
+        "\nPeak load is a run's busiest second, over capacity: the mean of the runs, and beside it "
+        "the worst. A policy works if 99% of the first clients come back and the service does not "
         "collapse. Policies rank first by the clients that are not back, since a collapsed service "
         "has a short lag for its lucky few.\n");
 }
@@ -233,7 +258,8 @@ static void add_caps(Text *out, const Fleet *fleet)
         text_add(out, search->found.spec ? "The smallest safe cap for " : "No cap makes ");
         add_name(out, search->asked);
         if (search->found.spec)
-            text_format(out, " is %s", cap_of(search).text);
+            text_format(out, " is %s (load up to %s times capacity)", cap_of(search).text,
+                        show_number(fleet->study.cases[c].metrics[FLEET_PEAK_LOAD].max).text);
         text_add(out, search->found.spec ? "" : " safe");
         if (fleet->study.case_count > fleet->policy_count)
             add_fleet(out, " with ", &fleet->study.cases[c], "");
@@ -242,9 +268,10 @@ static void add_caps(Text *out, const Fleet *fleet)
     text_format(
         out,
         "\nSafe means that in at least 95%% of the %s runs, 99%% of the first clients come "
-        "back and the service does not collapse. The smallest such cap has no margin, so leave "
+        "back and the service does not collapse%s. The smallest such cap has no margin, so leave "
         "some. The other figures are at the caps that were found.\n",
-        show_number((double)fleet->study.runs).text);
+        show_number((double)fleet->study.runs).text,
+        fleet->study.max_load > 0 ? ", and that no run passes --max-load" : "");
 }
 
 static void add_contention(Text *out, const Fleet *fleet, const FleetCase *const *order)
@@ -306,8 +333,8 @@ static void add_missing_intervals(Text *out, const FleetStudy *study)
     for (size_t c = 0; c < study->case_count; c++) {
         for (FleetMetric metric = 0; metric < FLEET_METRIC_COUNT; metric++) {
             const Estimate estimate = fleet_estimate(study, &study->cases[c], metric);
-            if (FLEET_METRICS[metric].in_model[study->model] && !isnan(estimate.mean) &&
-                isnan(estimate.low)) {
+            if (FLEET_METRICS[metric].in_model[study->model] && metric != FLEET_PEAK_LOAD_MAX &&
+                !isnan(estimate.mean) && isnan(estimate.low)) {
                 text_add(out, "Where the runs cannot support a 95% interval, fleet.csv leaves it "
                               "out and says why.\n");
                 return;
@@ -355,7 +382,8 @@ void fleet_warnings(const Fleet *fleet, Text *out)
         text_format(out, "So few runs can pass a cap that often fails; use --runs %d or more.\n",
                     RUNS_FOR_A_CAP);
     const double needed = 30 * (double)service->queue / service_capacity(service);
-    if (fleet->study.model == MODEL_OUTAGE && service->horizon < needed)
+    if (fleet->study.model == MODEL_OUTAGE && !service->cancel_on_timeout &&
+        service->horizon < needed)
         text_format(out,
                     "A horizon of %s is too short to tell a collapse from a backlog; use --horizon "
                     "%.0fs or more.\n",

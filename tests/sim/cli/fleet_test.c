@@ -14,10 +14,11 @@ Test(fleet, shows_a_herd_a_collapse_and_a_recovery)
     assert_contains(said, "gets clients back soonest: 99% are back");
     assert_contains(said, "come back as a herd");
     assert_contains(said, "collapse the service, in 100% of runs");
+    assert_contains(said, "--cancel-on-timeout");
     const char *csv =
         shell_ok("cd results/fleet && test -s timelines.png -a -s timeline-6.svg && cat fleet.csv");
     assert_contains(csv, "policy,clients,metric,mean,ci_low,ci_high,runs");
-    cr_assert_eq(csv_rows(csv), 6 * 10);
+    cr_assert_eq(csv_rows(csv), 6 * 11);
     cr_assert_str_eq(csv_cell(csv, 3, "metric"), "recovered_99");
     cr_assert_str_empty(csv_cell(csv, 3, "mean"));
     assert_contains(csv_cell(csv, 3, "note"), "3 of 3 runs");
@@ -40,7 +41,7 @@ Test(fleet, the_cap_that_it_finds_is_safe_and_a_lower_one_is_not)
     const double cap = csv_number(csv, 0, "mean");
     cr_assert_str_eq(csv_cell(csv, 0, "metric"), "smallest_cap");
     cr_assert(csv_number(csv, 4, "mean") > 0 && csv_number(csv, 10, "mean") == 0);
-    cr_assert_str_eq(csv_cell(csv, 11, "note"), "no cap is safe");
+    cr_assert_str_eq(csv_cell(csv, 12, "note"), "no cap is safe");
     const char *lower = shell_ok(SMALL "--csv --policy fibonacci:jitter=full,cap=%g", 0.85 * cap);
     cr_assert_gt(csv_number(lower, 9, "mean"), 0);
 }
@@ -61,7 +62,7 @@ Test(fleet, run_and_advise_print_a_command_that_works)
         cr_assert_eq(csv_rows(shell_ok("hint=$(fibsim %s | grep '^  fibsim fleet'); "
                                        "eval \"$hint --clients 9 --runs 1 --csv\"",
                                        sources[i])),
-                     2 * 10);
+                     2 * 11);
 }
 
 Test(fleet, warns_of_a_short_horizon)
@@ -88,6 +89,10 @@ Test(fleet, refuses_what_could_never_end)
     assert_refused("fibsim fleet --model contnetion", 2, "did you mean contention?");
     assert_refused("fibsim fleet --clients 10,,20", 2, "whole number");
     assert_refused("fibsim fleet --workers 0", 2, "too small");
+    assert_refused("fibsim fleet --capacity 0", 2, "too small");
+    assert_refused("fibsim fleet --capacity 100 --workers 50", 2, "not both");
+    assert_refused("fibsim fleet --max-load 0.8", 2, "add --find-cap");
+    assert_refused("fibsim fleet --model contention --cancel-on-timeout", 2, "no server");
 }
 
 Test(fleet, the_verdict_names_the_real_cause)
@@ -137,4 +142,38 @@ Test(fleet, only_a_certain_value_has_an_interval_of_no_width)
     assert_contains(csv_cell(csv, 7, "note"), "every run gave the same value");
     csv = shell_ok(SMALL "--csv --policy grpc --recovery lognormal:median=1m,sigma=2");
     assert_contains(csv_cell(csv, 0, "note"), "too skewed");
+}
+
+Test(fleet, capacity_stands_for_whole_workers)
+{
+    static const char *const cases[][2] = {{"--capacity 100", "--workers 5"},
+                                           {"--capacity 32", "--workers 2 --service-time 62.5ms"},
+                                           {"--capacity 4", "--workers 1 --service-time 250ms"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        cr_assert_str_eq(
+            shell_ok("fibsim fleet --csv --clients 50 --queue 9 --runs 2 %s", cases[i][0]),
+            shell_ok("fibsim fleet --csv --clients 50 --queue 9 --runs 2 %s", cases[i][1]));
+}
+
+/* The first run is the same whatever --runs, so the mean of two gives the second. */
+Test(fleet, reports_the_worst_runs_peak)
+{
+    const double first = csv_number(shell_ok(SMALL "--csv --policy grpc --runs 1"), 7, "mean");
+    const char *csv = shell_ok(SMALL "--csv --policy grpc --runs 2");
+    const double second = 2 * csv_number(csv, 7, "mean") - first;
+    cr_assert_neq(first, second);
+    cr_assert_str_eq(csv_cell(csv, 10, "metric"), "peak_load_max");
+    assert_near(csv_number(csv, 10, "mean"), first > second ? first : second, 1e-9, "the worse");
+}
+
+Test(fleet, max_load_raises_the_cap)
+{
+#define SEARCH SMALL "--runs 10 --find-cap --policy fibonacci:jitter=full "
+    const char *any = shell_ok(SEARCH "--csv");
+    const char *held = shell_ok(SEARCH "--csv --max-load 0.8");
+    cr_assert_gt(csv_number(held, 0, "mean"), csv_number(any, 0, "mean"));
+    cr_assert(csv_number(held, 11, "mean") <= 0.8 && csv_number(any, 11, "mean") > 1);
+    assert_contains(shell_ok(SEARCH "| tr '\\n' ' '"), "At that cap the load reaches 1.");
+    assert_contains(shell_ok(SEARCH "--max-load 1%% | tr '\\n' ' '"),
+                    "within a load of 0.01 times capacity. With");
 }

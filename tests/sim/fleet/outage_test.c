@@ -22,7 +22,7 @@ static void assert_means(const char *spec, const char *recovery, uint64_t client
     const Policy policy = {.rule = policy_of(spec)};
     const Scenario scenario = {.recovery = recovery_of(recovery)};
     FleetCase fleet_case = {.policy = &policy, .clients = clients, .scenario = &scenario};
-    FleetStudy study = {MODEL_OUTAGE, service, 6000, &fleet_case, 1};
+    FleetStudy study = {MODEL_OUTAGE, service, 6000, &fleet_case, 1, 0};
     cr_assert(fleet_run(&study, 0, study.runs, &(Execution){.seed = 1, .threads = 2}, &(Error){0}));
     for (FleetMetric metric = 0; metric < FLEET_METRIC_COUNT; metric++) {
         const Estimate ours = fleet_estimate(&study, &fleet_case, metric);
@@ -50,7 +50,7 @@ Test(outage, with_ample_workers_each_client_is_alone)
 /* The reference is 300,000 runs of an independent prototype. */
 Test(outage, the_reference_case)
 {
-    const Service service = {2, 30, 0.1, 1, 1, NAN, 300};
+    const Service service = {2, 30, 0.1, 1, 1, NAN, 300, false};
     assert_means("fibonacci:cap=30s,jitter=full", "uniform:min=5s,max=15s", 200, service,
                  (const double[FLEET_METRIC_COUNT][2]){[FLEET_RETRIES] = {7.881, 0.001},
                                                        [FLEET_LAG] = {19.50, 0.015},
@@ -74,8 +74,9 @@ Test(outage, refuses_as_an_mmck_queue_does)
             full *= offered / (double)(n < workers ? n : workers);
             total += full;
         }
-        const FleetOutcome outcome = run_once(
-            "fixed:retries=0", 1, (Service){workers, queue, 0.1, INFINITY, 28, NAN, 40000}, 0);
+        const FleetOutcome outcome =
+            run_once("fixed:retries=0", 1,
+                     (Service){workers, queue, 0.1, INFINITY, 28, NAN, 40000, false}, 0);
         assert_near((double)outcome.gave_up / (double)outcome.arrivals, full / total, 0.025,
                     "refused");
     }
@@ -94,7 +95,8 @@ Test(outage, every_client_is_accounted_for)
                                  2 * random_unit(&random),
                                  0,
                                  i % 4 ? NAN : 0.1,
-                                 i % 5 ? 3 : 100};
+                                 i % 5 ? 3 : 100,
+                                 i % 3 == 0};
         Service busy = service;
         busy.arrival_rate = i % 5 ? 20 * random_unit(&random) : 0;
         const FleetOutcome outcome = run_once(spec, 150, busy, 3 * random_unit(&random));
@@ -131,4 +133,43 @@ Test(outage, a_short_queue_or_a_budget_prevents_collapse)
     service.queue = 800;
     assert_near(run_once(spec, 10000, service, 60).metrics[FLEET_RECOVERED_ALL], 15, 0.2,
                 "all back");
+}
+
+/*
+ * With no queue, a call holds its worker for min(service, timeout). Erlang's loss formula holds for
+ * any such time, and a call that gets in succeeds if its service is the shorter.
+ */
+Test(outage, cancelled_calls_free_their_workers_as_erlang_predicts)
+{
+    static const uint64_t sizes[] = {1, 3, 200};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        const double rate = 2 * (double)sizes[i];
+        const double in_time = 1 - exp(-1);
+        double refused = 1;
+        for (uint64_t n = 1; n <= sizes[i]; n++)
+            refused = rate * in_time * refused / ((double)n + rate * in_time * refused);
+        const Service service = {sizes[i], 0, 1, 1, rate, NAN, 4e5 / rate, true};
+        const FleetOutcome outcome = run_once("fixed:retries=0", 1, service, 0);
+        assert_near((double)outcome.succeeded / (double)outcome.arrivals, (1 - refused) * in_time,
+                    0.01, "the share served");
+        cr_assert_eq(outcome.metrics[FLEET_WASTED_WORK], 0);
+    }
+}
+
+/* HAProxy 2.6 and tenacity 8.2, as docs/fleet.md describes. Each is a mean and its standard error.
+ */
+Test(outage, agrees_with_real_parts)
+{
+    Service service = {2, 30, 0.1, 1, 0, NAN, 60, false};
+    assert_means("exponential:cap=30s,jitter=full", "constant:time=10s", 200, service,
+                 (const double[FLEET_METRIC_COUNT][2]){[FLEET_RETRIES] = {5.05, 0.025},
+                                                       [FLEET_LAG] = {8.1, 0.35},
+                                                       [FLEET_RECOVERED_99] = {27.2, 0.65}});
+    assert_means("fixed:base=2s,jitter=full", "constant:time=10s", 200, service,
+                 (const double[FLEET_METRIC_COUNT][2]){[FLEET_UNFINISHED] = {0.79, 0.04}});
+    service.cancel_on_timeout = true;
+    assert_means("fixed:base=2s,jitter=full", "constant:time=10s", 200, service,
+                 (const double[FLEET_METRIC_COUNT][2]){[FLEET_RETRIES] = {13.5, 0.25},
+                                                       [FLEET_LAG] = {4.8, 0.3},
+                                                       [FLEET_RECOVERED_99] = {9.6, 0.65}});
 }
