@@ -36,7 +36,7 @@ expect '' fibsim run --fi
 expect '' fibsim run --trials ''
 expect 'contention outage' fibsim fleet --model ''
 expect 'fbnotify fibonacci fixed' fibsim advise --policy f
-expect 'grpc' fibsim run --policy = gr
+expect 'grpc grpc-retry' fibsim run --policy = gr
 expect 'lognormal loguniform' fibsim run --recovery log
 expect 'kubelet' fibsim schedule ku
 expect 'outages-folder outages.csv' fibsim history outa

@@ -191,6 +191,9 @@ static void add_harms(Text *out, const Fleet *fleet, const FleetCase *const *ord
         if (fleet->policy_count > 1)
             text_format(out, "%zu ", counts[h]);
         text_format(out, "%s%s%s", harms[h].verb, counts[h] == 1 ? "s" : "", harms[h].rest);
+        if (fleet->policy_count == 1 && harms[h].trait == collapses)
+            text_format(out, " in %s of runs",
+                        show_share(order[0]->metrics[FLEET_COLLAPSED].mean).text);
     }
     text_add(out, ".");
 }
