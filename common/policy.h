@@ -36,7 +36,7 @@ void policy_spell(Text *out, const fibretry_policy *rule);
     "  fibonacci        base=1s, start=1\n"                                                        \
     "  list             delays=1s/5s/30s; the last one repeats\n"                                  \
     "  any of them      cap=1m, retries=10, deadline=5m (each may be none),\n"                     \
-    "                   jitter=none|full|equal|decorrelated|20%, overshoot=no|yes\n"               \
+    "                   jitter=none|full|equal|once|decorrelated|20%, overshoot=no|yes\n"          \
     "  a preset         grpc, kubelet:cap=10m; 'fibsim presets' lists them\n"
 
 #endif

@@ -58,7 +58,8 @@ static void add_jitter(Text *out, const fibretry_policy *rule, int digits)
 {
     static const char *const kinds[] = {[FIBRETRY_JITTER_NONE] = "no",
                                         [FIBRETRY_JITTER_FULL] = "full",
-                                        [FIBRETRY_JITTER_EQUAL] = "equal"};
+                                        [FIBRETRY_JITTER_EQUAL] = "equal",
+                                        [FIBRETRY_JITTER_ONCE] = "first-retry"};
     if (rule->jitter == FIBRETRY_JITTER_PERCENT)
         text_format(out, ", ±%.*g%% jitter%s", digits, rule->jitter_percent,
                     rule->overshoot ? " past the cap" : "");

@@ -20,9 +20,10 @@ sim/model/random.h  fib/retry/random.h
 sim/client          common sim/model
 sim/fleet           common sim/model
 sim/history         common sim/model
-sim/advice          common sim/model sim/client sim/fleet sim/history
+sim/export          common sim/model
+sim/advice          common sim/model sim/export sim/client sim/fleet sim/history
 sim/compare         common sim/model sim/client sim/advice
-sim/report          common common/* sim/model sim/client sim/fleet sim/history sim/advice sim/compare
+sim/report          common common/* sim/model sim/client sim/fleet sim/history sim/export sim/advice sim/compare
 sim/cli             common common/* sim/*
 
 bench               common common/* bench/*

@@ -36,8 +36,8 @@ fibretry_decision fibretry_backoff_next(fibretry_backoff *backoff, int64_t elaps
     grow(backoff);
     backoff->retry += backoff->retry < UINT64_MAX - 1;
     const uint64_t bits = fibretry_random_next(&backoff->random[0], &backoff->random[1]);
-    *delay_ns =
-        fibretry_jittered(&backoff->policy, backoff->nominal_ns, backoff->previous_ns, bits);
+    *delay_ns = fibretry_jittered(&backoff->policy, backoff->retry, backoff->nominal_ns,
+                                  backoff->previous_ns, bits);
     backoff->previous_ns = *delay_ns;
     return fibretry_decide(&backoff->policy, backoff->retry, elapsed_ns, *delay_ns);
 }

@@ -4,7 +4,7 @@
 fibretry_window fibretry_delay_window(const fibretry_policy *policy, uint64_t retry)
 {
     if (policy->jitter != FIBRETRY_JITTER_DECORRELATED)
-        return fibretry_window_around(policy, fibretry_nominal_delay(policy, retry));
+        return fibretry_window_around(policy, retry, fibretry_nominal_delay(policy, retry));
     int64_t high = fibretry_multiply(policy->base_ns, 3);
     for (; retry > 1 && high > 0 && high < policy->cap_ns; retry--)
         high = fibretry_multiply(high, 3);
@@ -18,7 +18,7 @@ static int64_t growing_end(const fibretry_policy *policy, uint64_t retry)
                : fibretry_nominal_delay(policy, retry);
 }
 
-uint64_t fibretry_steady_retry(const fibretry_policy *policy)
+static uint64_t steady_growth(const fibretry_policy *policy)
 {
     const int64_t final = growing_end(policy, UINT64_MAX);
     if (policy->family == FIBRETRY_LIST && policy->jitter != FIBRETRY_JITTER_DECORRELATED) {
@@ -38,10 +38,17 @@ uint64_t fibretry_steady_retry(const fibretry_policy *policy)
     return low;
 }
 
+uint64_t fibretry_steady_retry(const fibretry_policy *policy)
+{
+    const uint64_t retry = steady_growth(policy);
+    const bool first_differs = policy->jitter == FIBRETRY_JITTER_ONCE && policy->base_ns > 0;
+    return retry == 1 && first_differs ? 2 : retry;
+}
+
 int64_t fibretry_actual_delay(const fibretry_policy *policy, uint64_t retry, int64_t previous_ns,
                               uint64_t random_bits)
 {
-    return fibretry_jittered(policy, fibretry_nominal_delay(policy, retry),
+    return fibretry_jittered(policy, retry, fibretry_nominal_delay(policy, retry),
                              retry > 1 ? previous_ns : 0, random_bits);
 }
 

@@ -58,11 +58,12 @@ typedef enum fibretry_family {
 
 /* The actual delay is: */
 typedef enum fibretry_jitter {
-    FIBRETRY_JITTER_NONE,        /* d */
-    FIBRETRY_JITTER_FULL,        /* uniform on [0, d] */
-    FIBRETRY_JITTER_EQUAL,       /* uniform on [d/2, d] */
-    FIBRETRY_JITTER_PERCENT,     /* uniform on [d(1 - P), min(cap, d(1 + P))] */
-    FIBRETRY_JITTER_DECORRELATED /* min(cap, uniform on [base, 3 * previous]), for any family */
+    FIBRETRY_JITTER_NONE,         /* d */
+    FIBRETRY_JITTER_FULL,         /* uniform on [0, d] */
+    FIBRETRY_JITTER_EQUAL,        /* uniform on [d/2, d] */
+    FIBRETRY_JITTER_PERCENT,      /* uniform on [d(1 - P), min(cap, d(1 + P))] */
+    FIBRETRY_JITTER_DECORRELATED, /* min(cap, uniform on [base, 3 * previous]), for any family */
+    FIBRETRY_JITTER_ONCE          /* uniform on [0, d] for the first retry, and d after that */
 } fibretry_jitter;
 
 /* Start from fibretry_policy_of() or fibretry_policy_parse(), and check it if you change it. */

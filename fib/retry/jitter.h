@@ -6,9 +6,12 @@
 #include "growth.h"
 #include "random.h"
 
-static inline fibretry_window fibretry_window_around(const fibretry_policy *policy, int64_t nominal)
+static inline fibretry_window fibretry_window_around(const fibretry_policy *policy, uint64_t retry,
+                                                     int64_t nominal)
 {
     switch (policy->jitter) {
+    case FIBRETRY_JITTER_ONCE:
+        return (fibretry_window){retry > 1 ? nominal : 0, nominal};
     case FIBRETRY_JITTER_FULL:
         return (fibretry_window){0, nominal};
     case FIBRETRY_JITTER_EQUAL:
@@ -32,15 +35,15 @@ static inline int64_t fibretry_spread(int64_t low, double width, uint64_t random
     return offset < 0x1p63 ? fibretry_add(low, (int64_t)offset) : INT64_MAX;
 }
 
-static inline int64_t fibretry_jittered(const fibretry_policy *policy, int64_t nominal,
-                                        int64_t previous, uint64_t random_bits)
+static inline int64_t fibretry_jittered(const fibretry_policy *policy, uint64_t retry,
+                                        int64_t nominal, int64_t previous, uint64_t random_bits)
 {
     if (policy->jitter == FIBRETRY_JITTER_DECORRELATED) {
         const double from = (double)(previous > policy->base_ns ? previous : policy->base_ns);
         const double width = 3 * from - (double)policy->base_ns;
         return fibretry_capped(policy, fibretry_spread(policy->base_ns, width, random_bits));
     }
-    const fibretry_window window = fibretry_window_around(policy, nominal);
+    const fibretry_window window = fibretry_window_around(policy, retry, nominal);
     const int64_t delay =
         fibretry_spread(window.low_ns, (double)(window.high_ns - window.low_ns), random_bits);
     return delay < window.high_ns ? delay : window.high_ns;

@@ -80,7 +80,7 @@ static const char *read_jitter(Draft *draft, fibretry_span *value)
     for (policy->jitter = 0; fibretry_jitter_name(policy->jitter); policy->jitter++)
         if (fibretry_span_is(*value, fibretry_jitter_name(policy->jitter)))
             return NULL;
-    return "is unknown; choose none, full, equal, decorrelated, or a share such as 20%";
+    return "is unknown; choose none, full, equal, once, decorrelated, or a share such as 20%";
 }
 
 static const char *read_overshoot(Draft *draft, fibretry_span *value)

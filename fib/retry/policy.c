@@ -16,7 +16,7 @@ const char *fibretry_family_name(fibretry_family family)
 
 const char *fibretry_jitter_name(fibretry_jitter jitter)
 {
-    static const char *const names[] = {"none", "full", "equal", "%", "decorrelated"};
+    static const char *const names[] = {"none", "full", "equal", "%", "decorrelated", "once"};
     return (size_t)jitter < sizeof names / sizeof *names ? names[jitter] : NULL;
 }
 

@@ -12,6 +12,7 @@ Command command_presets;
 Command command_libraries;
 Command command_advise;
 Command command_explain;
+Command command_export;
 Command command_fleet;
 Command command_history;
 

@@ -13,6 +13,7 @@ static const struct {
     {"run", command_run, "compare policies for one client, sampled and exact"},
     {"advise", command_advise, "recommend a policy for your outages"},
     {"explain", command_explain, "say what a policy, or layers of them, can do"},
+    {"export", command_export, "print a policy as a real client's settings"},
     {"fleet", command_fleet, "test policies on many clients at once"},
     {"schedule", command_schedule, "list a policy's delays"},
     {"presets", command_presets, "list real libraries' default policies"},

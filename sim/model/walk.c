@@ -161,10 +161,20 @@ double walk_latest_retry(const fibretry_policy *policy, double attempt_time)
     return latest_ns / NS_PER_SECOND;
 }
 
-double walk_most_retries(const fibretry_policy *policy, double attempt_time)
+static double count_retries(const fibretry_policy *policy, Delays delays, double attempt_time)
 {
     if (policy->deadline_ns == FIBRETRY_NEVER)
         return policy->retries == FIBRETRY_UNLIMITED ? HUGE_VAL : (double)policy->retries;
-    const Walk walk = walk_until_steady(policy, DELAYS_SHORTEST, attempt_time);
+    const Walk walk = walk_until_steady(policy, delays, attempt_time);
     return (double)walk.retry + walk_retries_left(&walk);
+}
+
+double walk_most_retries(const fibretry_policy *policy, double attempt_time)
+{
+    return count_retries(policy, DELAYS_SHORTEST, attempt_time);
+}
+
+double walk_fewest_retries(const fibretry_policy *policy, double attempt_time)
+{
+    return count_retries(policy, DELAYS_LONGEST, attempt_time);
 }

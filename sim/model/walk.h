@@ -66,6 +66,9 @@ double walk_latest_retry(const fibretry_policy *policy, double attempt_time);
 /* The most retries that it can make, with every delay at its shortest; infinite if unbounded. */
 double walk_most_retries(const fibretry_policy *policy, double attempt_time);
 
+/* Those that it makes with every delay at its longest. */
+double walk_fewest_retries(const fibretry_policy *policy, double attempt_time);
+
 /* Refuses a policy that would retry without end while time stands still. */
 bool walk_check(const Policy *policy, double attempt_time, Error *error);
 

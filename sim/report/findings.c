@@ -35,13 +35,18 @@ bool findings_publish(const Findings *findings, Report *report, const char *comm
     return published;
 }
 
-void findings_print_csv(const Findings *findings)
+void findings_note_lines(const Text *lines)
 {
-    for (const char *line = text_string(&findings->warnings); *line; line += strspn(line, "\n")) {
+    for (const char *line = text_string(lines); *line; line += strspn(line, "\n")) {
         const size_t length = strcspn(line, "\n");
         terminal_note("%.*s", (int)length, line);
         line += length;
     }
+}
+
+void findings_print_csv(const Findings *findings)
+{
+    findings_note_lines(&findings->warnings);
     terminal_csv(&findings->main);
 }
 

@@ -24,6 +24,10 @@ bool findings_publish(const Findings *findings, Report *report, const char *comm
 
 void findings_print(const Findings *findings);
 void findings_print_csv(const Findings *findings);
+
+/* Each line as a note on stderr. */
+void findings_note_lines(const Text *lines);
+
 void findings_free(Findings *findings);
 
 #endif

@@ -61,7 +61,7 @@ fibretry_policy any_policy(Random *random)
         policy.start = 1 + random_bits(random) % (coin(random) ? 4 : 120);
     const int64_t cap = coin(random) ? any_duration(random) : FIBRETRY_NEVER;
     policy.cap_ns = cap > policy.base_ns ? cap : policy.base_ns;
-    policy.jitter = random_bits(random) % 5;
+    policy.jitter = random_bits(random) % 6;
     if (policy.jitter == FIBRETRY_JITTER_PERCENT)
         policy.jitter_percent = 100 * random_unit(random);
     policy.overshoot = coin(random);

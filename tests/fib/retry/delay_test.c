@@ -125,3 +125,22 @@ Test(delay, a_hand_made_policy_is_checked)
     policy.delay_count = 0;
     cr_assert_eq(fibretry_backoff_init(&backoff, &policy, 1), FIBRETRY_INVALID);
 }
+
+Test(delay, once_spreads_the_first_delay_alone_and_again_after_a_reset)
+{
+    const fibretry_policy policy = policy_of("fixed:base=10s,jitter=once");
+    cr_assert_eq(fibretry_steady_retry(&policy), 2);
+    fibretry_backoff backoff;
+    fibretry_backoff_init(&backoff, &policy, 1);
+    double sum = 0;
+    for (int i = 0; i < 10000; i++) {
+        int64_t first = 0;
+        int64_t second = 0;
+        fibretry_backoff_next(&backoff, 0, &first);
+        fibretry_backoff_next(&backoff, 0, &second);
+        fibretry_backoff_reset(&backoff);
+        cr_assert(first >= 0 && first <= 10 * SECOND && second == 10 * SECOND);
+        sum += (double)first;
+    }
+    assert_near(sum / 10000, 5e9, 0.02, "the mean first delay");
+}

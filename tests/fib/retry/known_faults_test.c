@@ -101,7 +101,7 @@ Test(known_faults, 4_an_empty_jitter_range_is_harmless)
                 tiny.base_ns = tiny.cap_ns = base;
                 tiny.delays_ns = &tiny.base_ns;
                 tiny.delay_count = 1;
-                for (tiny.jitter = 0; tiny.jitter <= FIBRETRY_JITTER_DECORRELATED; tiny.jitter++)
+                for (tiny.jitter = 0; tiny.jitter <= FIBRETRY_JITTER_ONCE; tiny.jitter++)
                     cr_assert_leq((uint64_t)fibretry_actual_delay(&tiny, 2, base, extremes[i]),
                                   (uint64_t)base);
             }

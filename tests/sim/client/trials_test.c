@@ -60,6 +60,8 @@ Test(trials, every_trial_ends_as_the_library_would_end_it)
         "fixed:base=100ms",
         "fixed:base=1s,jitter=equal",
         "fixed:base=1s,deadline=60s",
+        "fixed:base=7s,jitter=once",
+        "fibonacci:jitter=once,deadline=1m",
         "linear:base=10ms",
         "linear:base=1s,retries=9",
         "exponential:factor=1.01,base=10ms,jitter=30%,cap=2s",
