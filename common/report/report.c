@@ -127,6 +127,21 @@ static void add_cell(Text *page, const Table *table, size_t row, size_t column)
     text_format(page, "</%s>\n", tag);
 }
 
+void report_code(Report *report, const char *lines)
+{
+    Text line = {0};
+    text_add(&report->page, "<pre>");
+    for (size_t length = 0; *lines; lines += length + (lines[length] == '\n')) {
+        length = strcspn(lines, "\n");
+        text_clear(&line);
+        text_add_bytes(&line, lines, length);
+        quote_html(&report->page, text_string(&line));
+        text_add(&report->page, "\n");
+    }
+    text_add(&report->page, "</pre>\n");
+    text_free(&line);
+}
+
 void report_table(Report *report, const Table *table)
 {
     enum { PADDING = 2 };

@@ -28,6 +28,7 @@ void report_title(Report *report, const char *title);
 void report_verdict(Report *report, const char *paragraphs);
 void report_heading(Report *report, const char *heading);
 void report_paragraphs(Report *report, const char *paragraphs);
+void report_code(Report *report, const char *lines);
 void report_table(Report *report, const Table *table);
 void report_figure(Report *report, const Text *svg, const char *description, const char *caption);
 

@@ -3,6 +3,7 @@
 #include "sim/advice/caution.h"
 #include "sim/advice/goal.h"
 #include "sim/advice/held_out.h"
+#include "sim/advice/load.h"
 #include "sim/model/walk.h"
 
 #include <math.h>
@@ -42,10 +43,11 @@ static bool score(const Advice *advice, const fibretry_policy *policy, const Exe
 }
 
 /* `given` is the user's policy with this rule, or NULL. */
-static bool add_row(Advice *advice, RowKind kind, const fibretry_policy *rule, const Policy *given,
-                    const Execution *execution, Error *error)
+static bool fill_row(const Advice *advice, AdviceRow *row, RowKind kind,
+                     const fibretry_policy *rule, const Policy *given, const Execution *execution,
+                     Error *error)
 {
-    AdviceRow *row = &advice->rows[advice->row_count++];
+
     const Objective objective = objective_of(advice);
     *row = (AdviceRow){
         .kind = kind, .passes_limits = !objective_permits(&objective, rule), .held_out = NAN};
@@ -56,7 +58,33 @@ static bool add_row(Advice *advice, RowKind kind, const fibretry_policy *rule, c
     if (given)
         memcpy(row->policy.label, given->label, sizeof given->label);
     row->objective = goal_value(&advice->problem.goal, &row->means);
+    row->load =
+        advice->problem.herd > 0
+            ? advice->problem.herd * load_peak_rate(rule, advice->problem.calls.attempt_time)
+            : (double)NAN;
     return true;
+}
+
+static bool add_row(Advice *advice, RowKind kind, const fibretry_policy *rule, const Policy *given,
+                    const Execution *execution, Error *error)
+{
+    return fill_row(advice, &advice->rows[advice->row_count++], kind, rule, given, execution,
+                    error);
+}
+
+/* No policy within the load has a lower mean lag, whatever the outages. */
+static bool add_fastest(Advice *advice, const Execution *execution, Error *error)
+{
+    const Problem *problem = &advice->problem;
+    if (problem->herd == 0)
+        return true;
+    fibretry_policy policy = fibretry_policy_of(FIBRETRY_FIXED);
+    policy.jitter = FIBRETRY_JITTER_ONCE;
+    policy.base_ns = llround(fmax(ceil(1000 * problem->herd / problem->max_load - 1e-6), 1)) *
+                     FIBRETRY_MILLISECOND;
+    const Objective objective = objective_of(advice);
+    objective_impose(&objective, &policy);
+    return add_row(advice, KIND_FASTEST, &policy, NULL, execution, error);
 }
 
 /* A search sees the table, so its answer is checked, and sought again with a margin if it misses.
@@ -80,8 +108,9 @@ static bool meet_goal(const Advice *advice, Choices *choices, const Execution *e
     }
     if (goal_is_met(goal, &means))
         return true;
-    if (problem->recommended.backs_off || problem->recommended.jitter != FIBRETRY_JITTER_NONE)
-        return goal_refuse(goal, "policy with this jitter and least delay", &means, error);
+    if (problem->recommended.backs_off || problem->recommended.target ||
+        problem->recommended.jitter != FIBRETRY_JITTER_NONE)
+        return goal_refuse(goal, "policy that fits the other options", &means, error);
 
     /* No family can, as when every one of three constant outages must be met on the dot. */
     *chosen = choices->optimum.policy;
@@ -159,7 +188,7 @@ bool advice_work_out(Advice *advice, const Execution *execution, Error *error)
     const Objective objective = objective_of(advice);
     advice->unsaved = objective_unsaved(&objective);
     return fill_rows(advice, execution, error) && hold_out(advice, execution, error) &&
-           add_caution(advice, execution, error);
+           add_caution(advice, execution, error) && add_fastest(advice, execution, error);
 }
 
 static bool try_surprise(const Advice *advice, double scale, Surprise *surprise, Error *error)
@@ -181,18 +210,41 @@ static bool try_surprise(const Advice *advice, double scale, Surprise *surprise,
     return ok;
 }
 
+static bool try_without_target(Advice *advice, const Execution *execution, Error *error)
+{
+    Problem free_choice = advice->problem;
+    free_choice.recommended = free_choice.unrestricted;
+    const Candidate best = choices_recommend(&free_choice, &advice->survival, false);
+    return isinf(best.objective) || fill_row(advice, &advice->unrestricted, KIND_RECOMMENDED,
+                                             &best.policy, NULL, execution, error);
+}
+
+static bool confirm(Advice *advice, const Execution *execution, Error *error)
+{
+    Confirmation *confirmation = &advice->confirmation;
+    confirmation->policies[confirmation->count++] = advice->rows[ROW_RECOMMENDED].policy;
+    for (size_t p = 0; p < advice->given_count && confirmation->count < MOST_POLICIES; p++)
+        confirmation->policies[confirmation->count++] = advice->given[p];
+    return confirmation_run(confirmation, &advice->question, &advice->belief.smoothed,
+                            advice->force, execution, error);
+}
+
 bool advice_trace(Advice *advice, const Execution *execution, Error *error)
 {
     Evaluator evaluator = evaluator_on(advice, &advice->belief.smoothed, execution);
     evaluator.effort = 0.3;
     for (AdviceRow *row = advice->rows; row < advice->rows + advice->row_count; row++) {
-        if (row->kind == KIND_TUNED)
+        if (row->kind == KIND_TUNED || row->kind == KIND_FASTEST)
             continue;
         row->elapsed = malloc(sizeof *row->elapsed);
         if (!(row->elapsed ? evaluate_elapsed(&evaluator, &row->policy.rule, row->elapsed, error)
                            : fail_memory(error)))
             return false;
     }
+    if (advice->question.target && !try_without_target(advice, execution, error))
+        return false;
+    if (advice->problem.herd > 0)
+        return confirm(advice, execution, error);
     if (goal_has_limits(&advice->problem.goal))
         return true;
     const Objective asked = objective_of(advice);
@@ -210,6 +262,8 @@ void advice_free(Advice *advice)
         policy_free(&advice->rows[r].policy);
         free(advice->rows[r].elapsed);
     }
+    policy_free(&advice->unrestricted.policy);
+    fleet_free(&advice->confirmation.fleet);
     belief_free(&advice->belief);
     survival_free(&advice->survival);
 }

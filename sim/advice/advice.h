@@ -5,9 +5,17 @@
 #include "common/policy.h"
 #include "sim/advice/belief.h"
 #include "sim/advice/choices.h"
+#include "sim/advice/confirmation.h"
 #include "sim/advice/frontier.h"
 
-typedef enum { KIND_RECOMMENDED, KIND_OPTIMAL, KIND_TUNED, KIND_GIVEN, KIND_CAUTIOUS } RowKind;
+typedef enum {
+    KIND_RECOMMENDED,
+    KIND_OPTIMAL,
+    KIND_TUNED,
+    KIND_GIVEN,
+    KIND_CAUTIOUS,
+    KIND_FASTEST
+} RowKind;
 
 typedef struct {
     RowKind kind;
@@ -16,6 +24,7 @@ typedef struct {
     bool passes_limits; /* only the user's own can */
     double objective;   /* NaN if it gives up, and there are no limits */
     double held_out;    /* the objective on a history's unseen outages; NaN without one */
+    double load;        /* NaN for one client */
     Elapsed *elapsed;   /* set by advice_trace, but not for the tuned rows */
 } AdviceRow;
 
@@ -35,17 +44,21 @@ typedef struct {
     Belief belief;
     const Policy *given;
     size_t given_count;
-    const char *inputs; /* the outages, as options for another command */
+
+    bool force;
 
     Problem problem;
     Survival survival;
-    AdviceRow rows[ROW_GIVEN + MOST_POLICIES + 1];
+    AdviceRow rows[ROW_GIVEN + MOST_POLICIES + 2];
     size_t row_count;
     double best_objective; /* well below the optimal row's only if its list was cut short */
     double unsaved;        /* the share of failed calls whose outage outlasts the limits */
     Caution caution;
 
-    /* Set by advice_trace. Under limits there is no frontier, and with blips too no surprise. */
+    /* Set by advice_trace. Limits and fleets have no frontier, and with blips too there is no
+     * surprise. */
+    AdviceRow unrestricted;    /* with a target, the advice without it */
+    Confirmation confirmation; /* for a fleet */
     Surprise surprises[2];
     FrontierPoint frontier[FRONTIER_POINTS];
 } Advice;

@@ -45,7 +45,7 @@ bool caution_find(Cautious *cautious, const Question *question, const Problem *p
     if (ok) {
         const Candidate best = choices_recommend(&with_blips, &survival, false);
         const Objective objective = {.survival = &survival, .goal = with_blips.goal};
-        *cautious = (Cautious){true, best.policy,
+        *cautious = (Cautious){isfinite(best.objective), best.policy,
                                objective_score(&objective, other).objective / best.objective - 1};
     }
     survival_free(&survival);

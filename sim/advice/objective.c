@@ -1,5 +1,6 @@
 #include "sim/advice/objective.h"
 
+#include "sim/advice/load.h"
 #include "sim/model/walk.h"
 
 #include <math.h>
@@ -7,9 +8,12 @@
 /* Past this many retries, a policy needs a deadline to show that it keeps to a limit. */
 enum { MOST_COUNTED_RETRIES = 10000 };
 
-static bool is_in_space(const Space *space, const fibretry_policy *policy)
+static bool is_in_space(const Space *space, const fibretry_policy *policy, double attempt_time)
 {
-    if ((double)policy->base_ns < round(space->min_delay * NS_PER_SECOND))
+    if ((double)policy->base_ns < round(space->min_delay * NS_PER_SECOND) ||
+        (space->target && !target_can_run(space->target, &(Export){.policy = *policy}, NULL)) ||
+        (space->max_rate > 0 &&
+         load_peak_rate(policy, attempt_time) > space->max_rate * (1 + 1e-9)))
         return false;
     return !space->backs_off ||
            (policy->cap_ns / LEAST_CAP_RATIO >= policy->base_ns &&
@@ -53,6 +57,13 @@ void objective_impose(const Objective *objective, fibretry_policy *policy)
         policy->retries = goal->max_retries;
     policy->deadline_ns =
         retries_end_in_time(objective, policy) ? FIBRETRY_NEVER : last_start_ns(objective);
+    if (objective->space.target && !objective->space.target->has_deadline) {
+        policy->retries =
+            policy->retries < MOST_COUNTED_RETRIES ? policy->retries : MOST_COUNTED_RETRIES;
+        policy->retries =
+            (uint64_t)walk_fewest_retries(policy, objective->survival->calls.attempt_time);
+        policy->deadline_ns = FIBRETRY_NEVER;
+    }
 }
 
 double objective_unsaved(const Objective *objective)
@@ -79,7 +90,8 @@ static double value_under_mean_limit(const Objective *objective, const Means *me
 Candidate objective_score(const Objective *objective, const fibretry_policy *policy)
 {
     Candidate candidate = {*policy, UNKNOWN_MEANS, HUGE_VAL};
-    if (!is_in_space(&objective->space, policy) || !objective_permits(objective, policy))
+    if (!objective_permits(objective, policy) ||
+        !is_in_space(&objective->space, policy, objective->survival->calls.attempt_time))
         return candidate;
     const Evaluator evaluator = {.table = objective->survival,
                                  .paths = objective->is_rough ? 0 : SEARCH_PATHS};

@@ -3,6 +3,7 @@
 #define SIM_ADVICE_OBJECTIVE_H
 
 #include "sim/client/evaluate.h"
+#include "sim/export/target.h"
 
 typedef enum { GOAL_PRICE, GOAL_RETRIES, GOAL_LAG } GoalKind;
 
@@ -25,6 +26,8 @@ typedef struct {
     bool backs_off; /* only Fibonacci, or a factor from LEAST_FACTOR, with a cap well above the base
                      */
     double factor;  /* of exponential backoff; 0 to tune it */
+    const Target *target; /* that must be able to run it; may be NULL */
+    double max_rate;      /* a limit on load_peak_rate; 0 for none */
 } Space;
 
 #define LEAST_FACTOR 1.5

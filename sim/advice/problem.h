@@ -14,6 +14,9 @@ typedef struct {
     bool has_jitter;
     fibretry_jitter jitter;
     double jitter_percent;
+    const Target *target; /* NULL for our own library */
+    uint64_t clients;
+    double capacity, max_load; /* in calls a second, and as a share of that */
 } Question;
 
 extern const Question NOTHING_ASKED;
@@ -23,11 +26,17 @@ typedef struct {
     Goal goal;
     double max_time;   /* as given or, with only a limit on retries, as assumed; 0 without limits */
     Space tuned;       /* for each family's row */
-    Space recommended; /* differs only where it backs off */
+    Space recommended; /* differs where it backs off, and with a target */
+    Space unrestricted; /* the same without the target */
+    double herd;        /* clients ÷ capacity; 0 for one client */
+    double max_load;
 } Problem;
 
 /* Refuses options that conflict, and limits that leave no time for a retry. */
 bool problem_pose(Problem *problem, const Question *question, const Mixture *outages, Error *error);
+
+/* The time that all but this share of the outages are over by. */
+double problem_outage_quantile(const Mixture *outages, double share);
 
 /* The table on which it is solved. */
 bool problem_tabulate(const Problem *problem, const Mixture *outages, Survival *survival,

@@ -228,7 +228,7 @@ Candidate rounding_recommend(const Candidate tuned[TUNED_FAMILIES], const Object
                                          best * PLAIN_LOSS_OF_THE_REST)};
     const Candidate *first = simplest(tuned, &terms);
     if (!first || best >= MISSED_GOAL)
-        return first ? *first : tuned[0];
+        return first ? *first : (Candidate){.objective = HUGE_VAL};
     Candidate chosen = with_fewest_retries(*first, &terms);
     if (never_grows(&chosen.policy)) { /* say so plainly, unless the cap also trims its jitter */
         fibretry_policy fixed = chosen.policy;

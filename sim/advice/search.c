@@ -8,6 +8,7 @@
  */
 #include "sim/advice/search.h"
 
+#include "sim/advice/load.h"
 #include "sim/model/walk.h"
 
 #include <gsl/gsl_multimin.h>
@@ -37,10 +38,18 @@ static void set_scale(const Search *search, fibretry_policy *policy, int64_t bas
 {
     const Space *space = &search->objective.space;
     const int64_t least_ns = llround(space->min_delay * NS_PER_SECOND);
+    const int64_t unit_ns =
+        space->target && space->target->unit_ns > 0 ? space->target->unit_ns : 1;
+    base_ns -= base_ns % unit_ns;
     policy->base_ns = base_ns > least_ns ? base_ns : least_ns;
     const double least_cap_ns = (double)policy->base_ns * (space->backs_off ? LEAST_CAP_RATIO : 1);
     if (search->dimensions > CAP)
-        policy->cap_ns = llround(fmin(fmax(cap_ns, least_cap_ns), LONGEST_NS));
+        policy->cap_ns = llround(fmin(fmax(cap_ns, least_cap_ns), LONGEST_NS)) / unit_ns * unit_ns;
+    if (space->target && space->target->cap_rule == CAP_CUTS_JITTER &&
+        space->jitter != FIBRETRY_JITTER_NONE)
+        policy->cap_ns = FIBRETRY_NEVER;
+    if (space->target && space->target->adapt)
+        space->target->adapt(policy);
 }
 
 /* The worst time of the last retry grows in proportion to base and cap, but for the attempts. */
@@ -65,12 +74,29 @@ static void fit_to_span(const Search *search, fibretry_policy *policy, const dou
     }
 }
 
+/* Load falls about in proportion as base and cap grow. */
+static void fit_to_load(const Search *search, fibretry_policy *policy)
+{
+    const double most = search->objective.space.max_rate;
+    for (int step = 0; most > 0 && step < 3; step++) {
+        const double excess =
+            load_peak_rate(policy, search->objective.survival->calls.attempt_time) / most;
+        if (excess <= 1 + 1e-9)
+            return;
+        const double scale = excess * (1 + 1e-4);
+        set_scale(search, policy, llround(fmin(scale * (double)policy->base_ns, LONGEST_NS)),
+                  scale * (double)policy->cap_ns);
+    }
+}
+
 static fibretry_policy policy_at(const Search *search, const double at[COORDINATES])
 {
     const Space *space = &search->objective.space;
     fibretry_policy policy = fibretry_policy_of(search->family);
     policy.jitter = space->jitter;
     policy.jitter_percent = space->jitter_percent;
+    if (space->target)
+        target_adapt_jitter(space->target, &policy);
     if (search->dimensions > FACTOR)
         policy.factor = fmax(1 + exp(fmin(at[FACTOR], 20)), space->backs_off ? LEAST_FACTOR : 1);
     else if (search->family == FIBRETRY_EXPONENTIAL && space->factor > 0)
@@ -79,6 +105,7 @@ static fibretry_policy policy_at(const Search *search, const double at[COORDINAT
         fit_to_span(search, &policy, at);
     } else {
         set_scale(search, &policy, delay_ns(at[BASE]), (double)delay_ns(at[CAP]));
+        fit_to_load(search, &policy);
         objective_impose(&search->objective, &policy);
     }
     return policy;

@@ -100,7 +100,8 @@ static Range fixed_range(const Objective *objective, bool quick)
     const double guess = sqrt(2 * goal->price * mean);
     const double longest =
         fmin(fmax(guess, survival_time_of(objective->survival, 1e-9)), 1000 * guess);
-    return (Range){fmin(guess, mean) / 10, goal_has_limits(goal) ? goal->last_start : 2 * longest,
+    const double low = fmax(fmin(guess, mean) / 10, objective->space.min_delay);
+    return (Range){low, goal_has_limits(goal) ? goal->last_start : 2 * fmax(longest, 2 * low),
                    FIXED_POINTS / (size_t)(quick ? QUICK_THINNING : 1)};
 }
 
@@ -142,8 +143,12 @@ void tune_families(const Objective *objective, bool quick, Candidate tuned[TUNED
     const double log_fixed = fmax(search.best[0].at[BASE], log(objective->space.min_delay));
     for (size_t f = objective->space.backs_off ? TUNED_FIBONACCI : TUNED_LINEAR; f < TUNED_FAMILIES;
          f++) {
+        const Target *target = objective->space.target;
+        tuned[f].objective = HUGE_VAL;
+        if (target && !(target->families & BIT(TUNED_FAMILY[f])))
+            continue;
         tuned[f] = tune_growing(objective, TUNED_FAMILY[f], log_fixed, quick);
-        if (objective->space.backs_off)
+        if (objective->space.backs_off || target)
             continue;
         fibretry_policy disguised = tuned[TUNED_FIXED].policy;
         disguised.family = TUNED_FAMILY[f];

@@ -1,5 +1,6 @@
 #include "sim/cli/commands.h"
 
+#include "sim/cli/fleet_options.h"
 #include "sim/cli/study.h"
 #include "sim/report/advice_report.h"
 
@@ -7,6 +8,7 @@
 #include <string.h>
 
 static const char *const DEFAULT_RECOVERIES[] = {"github-incidents", NULL};
+static const char *const FLEET_RECOVERIES[] = {"loguniform:min=1s,max=1h", NULL};
 
 static bool find(void *subject, const Execution *execution, Findings *findings, Error *error)
 {
@@ -24,6 +26,7 @@ static void conclude(const void *advice, Findings *findings)
     findings->overview = advice_overview(advice);
     advice_verdict(advice, &findings->verdict);
     advice_details(advice, &findings->details);
+    advice_settings(advice, findings);
 }
 
 static bool trace(void *advice, const Execution *execution, Error *error)
@@ -65,6 +68,11 @@ static bool option_jitter(const Option *option, const char *value, Error *error)
     return true;
 }
 
+static bool option_target(const Option *option, const char *value, Error *error)
+{
+    return target_choose(option->target, value, error);
+}
+
 bool command_advise(int argc, char **argv, Error *error)
 {
     Request request = {.out = "results/advise"};
@@ -79,7 +87,8 @@ bool command_advise(int argc, char **argv, Error *error)
             "from the best possible schedule, and writes a report to results/advise. Any\n"
             "--policy is scored beside the advice.",
         .details =
-            RECOVERY_HELP "\nExamples:\n"
+            RECOVERY_HELP "\nTargets are " TARGET_NAMES ".\n\nExamples:\n"
+                          "  fibsim advise --clients 200000 --capacity 2000 --for tenacity\n"
                           "  fibsim advise --history incidents.csv --attempt-time 2s "
                           "--failure-rate 2% --max-time 30s\n"
                           "  fibsim advise --history incidents.csv --availability 99.9% "
@@ -91,8 +100,16 @@ bool command_advise(int argc, char **argv, Error *error)
          1, 1e12},
         {"max-time", "D", "for the whole call, all attempts included", option_duration,
          &question->max_time, 1e-9, 1e9},
-        {"jitter", "KIND", "to tune with: none, full, equal, 20%...", option_jitter, question, 0,
-         0},
+        {"for", "TARGET", "only what this client can run, with its settings", option_target,
+         &question->target, 0, 0},
+        {"clients", "N", "that fail together", option_count, &question->clients, 1,
+         MOST_LIVE_CLIENTS},
+        {"capacity", "R", "calls a second that their service accepts", option_real,
+         &question->capacity, 1e-3, 1e9},
+        {"max-load", "L", "the share of it that retries may take (0.8)", option_load,
+         &question->max_load, 1e-6, 0},
+        {"jitter", "KIND", "to tune with: none, full, equal, once, 20%...", option_jitter, question,
+         0, 0},
         {"min-delay", "D", "the least first delay (100ms with --failure-rate)", option_duration,
          &question->min_delay, 1e-9, 1e8},
         {"retry-price", "D", "the lag that one retry is worth (30s, or max-time/100)",
@@ -111,10 +128,12 @@ bool command_advise(int argc, char **argv, Error *error)
         request_parse(&request, &line,
                       WITH_POLICIES | WITH_RECOVERIES | WITH_CALLS | WITH_SAMPLING | WITH_REPORT,
                       argc, argv, error) &&
-        request_default_recoveries(&request, DEFAULT_RECOVERIES, error);
+        request_default_recoveries(
+            &request, question->clients > 0 ? FLEET_RECOVERIES : DEFAULT_RECOVERIES, error);
     question->calls = request.calls;
     advice.belief.count = request.scenario_count;
-    advice.inputs = text_string(&request.inputs);
+
+    advice.force = request.force;
     advice.given_count = request.policy_count;
     ok = ok && study_conduct(&(Study){"advice.csv", find, trace, illustrate, conclude}, &advice,
                              &request, error);

@@ -55,7 +55,7 @@ static bool option_timeout(const Option *option, const char *value, Error *error
 }
 
 /* Unlike a share, a load may be 1.5. */
-static bool option_load(const Option *option, const char *value, Error *error)
+bool option_load(const Option *option, const char *value, Error *error)
 {
     return (strchr(value, '%') ? option_share : option_real)(option, value, error);
 }

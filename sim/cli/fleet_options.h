@@ -5,6 +5,8 @@
 #include "common/cli/options.h"
 #include "sim/fleet/study.h"
 
+OptionReader option_load; /* double, from "0.8", "80%" or "1.5" */
+
 /* Sets the defaults too. */
 void fleet_options_add(CommandLine *line, FleetOptions *options);
 

@@ -3,7 +3,7 @@
 #include "common/report/chart.h"
 #include "sim/model/walk.h"
 #include "sim/report/call_words.h"
-#include "sim/report/labels.h"
+#include "sim/report/fleet_report.h"
 
 #include <math.h>
 
@@ -133,12 +133,29 @@ static void draw_through(const Advice *advice, Report *report)
     through_draw(report, lines, count);
 }
 
+static void show_confirmation(const Advice *advice, Report *report)
+{
+    const Fleet *fleet = &advice->confirmation.fleet;
+    Table shown = advice_fleet_table(advice);
+    Table saved = fleet_table(fleet);
+    fleet_lead_plot(fleet, report);
+    report_table(report, &shown);
+    report_csv(report, "fleet.csv", &saved);
+    table_free(&shown);
+    table_free(&saved);
+}
+
 void advice_plots(const Advice *advice, const Findings *findings, Report *report)
 {
-    draw_through(advice, report);
+    const bool is_fleet = advice->problem.herd > 0;
+    (is_fleet ? show_confirmation : draw_through)(advice, report);
     findings_add_results(findings, report);
     report_heading(report, "More plots");
-    if (!goal_has_limits(&advice->problem.goal))
+    if (is_fleet)
+        draw_through(advice, report);
+    else if (!goal_has_limits(&advice->problem.goal))
         draw_frontier(advice, report);
     draw_delays(advice, report);
+    if (is_fleet)
+        fleet_other_plots(&advice->confirmation.fleet, report);
 }

@@ -14,6 +14,14 @@ void advice_verdict(const Advice *advice, Text *out);
 void advice_details(const Advice *advice, Text *out);
 void advice_warnings(const Advice *advice, Text *out);
 
+/* Ends the details with how to run it: the target's settings, or else a fibretry command. */
+void advice_settings(const Advice *advice, Findings *findings);
+
+/* advice_fleet.c: a sentence for the verdict, a paragraph, and the simulation's table. */
+void advice_fleet_verdict(const Advice *advice, Text *out);
+void advice_fleet_details(const Advice *advice, Text *out);
+Table advice_fleet_table(const Advice *advice);
+
 /* advice_plots.c: the rest of the page, with frontier.csv. */
 void advice_plots(const Advice *advice, const Findings *findings, Report *report);
 

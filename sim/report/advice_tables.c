@@ -9,7 +9,8 @@ static const char *const KIND_NAMES[] = {[KIND_RECOMMENDED] = "recommended",
                                          [KIND_OPTIMAL] = "optimal",
                                          [KIND_TUNED] = "tuned",
                                          [KIND_GIVEN] = "given",
-                                         [KIND_CAUTIOUS] = "cautious"};
+                                         [KIND_CAUTIOUS] = "cautious",
+                                         [KIND_FASTEST] = "fastest"};
 
 static double gap_of(const Advice *advice, const AdviceRow *row)
 {
@@ -19,8 +20,8 @@ static double gap_of(const Advice *advice, const AdviceRow *row)
 
 Table advice_table(const Advice *advice)
 {
-    Table table = table_make(
-        "kind,policy,retries,lag_s,objective_s,gap_pct,heldout_s,gave_up,price_s,retries_made");
+    Table table = table_make("kind,policy,retries,lag_s,objective_s,gap_pct,heldout_s,gave_up,"
+                             "price_s,retries_made,load");
     for (const AdviceRow *row = advice->rows; row < advice->rows + advice->row_count; row++) {
         table_text(&table, KIND_NAMES[row->kind]);
         table_text(&table, row->policy.spec);
@@ -32,6 +33,7 @@ Table advice_table(const Advice *advice)
         table_number(&table, row->means.gave_up);
         table_number(&table, advice->problem.goal.price);
         table_number(&table, row->means.retries_made);
+        table_number(&table, row->load);
     }
     return table;
 }
@@ -54,8 +56,9 @@ Table advice_overview(const Advice *advice)
     const bool has_limits = goal_has_limits(&advice->problem.goal);
     const bool with_held_out = !isnan(advice->rows[ROW_RECOMMENDED].held_out);
     char header[128];
-    snprintf(header, sizeof header, ",Policy,%s>Retries,>Lag,>Objective,>Gap%s",
-             has_limits ? ">Through," : "", with_held_out ? ",>Held out" : "");
+    snprintf(header, sizeof header, ",Policy,%s%s>Retries,>Lag,>Objective,>Gap%s",
+             advice->problem.herd > 0 ? ">Load," : "", has_limits ? ">Through," : "",
+             with_held_out ? ",>Held out" : "");
     Table table = table_make(header);
     for (const AdviceRow *row = advice->rows; row < advice->rows + advice->row_count; row++) {
         table_text(&table,
@@ -65,6 +68,8 @@ Table advice_overview(const Advice *advice)
                          row->policy.rule.delay_count);
         else
             table_text(&table, row->policy.label);
+        if (advice->problem.herd > 0)
+            table_text(&table, show_share(row->load).text);
         if (has_limits)
             table_text(&table, show_fine_share(1 - row->means.gave_up).text);
         table_text(&table, show_number(row->means.retries_made).text);

@@ -4,7 +4,6 @@
 #include "sim/model/walk.h"
 #include "sim/report/call_words.h"
 #include "sim/report/labels.h"
-#include "sim/report/next_command.h"
 
 #include <math.h>
 
@@ -19,6 +18,10 @@ void advice_verdict(const Advice *advice, Text *out)
     const AdviceRow *row = &advice->rows[ROW_RECOMMENDED];
     text_format(out, "Use %s. It ", row->policy.spec);
     words_of_schedule(out, &row->policy.rule, advice->problem.calls.attempt_time);
+    if (advice->problem.herd > 0) {
+        advice_fleet_verdict(advice, out);
+        return;
+    }
     if (row->means.gave_up == 1) {
         text_add(out, ". But no failed call gets through, as every outage outlasts the limits.\n");
         return;
@@ -199,21 +202,52 @@ static void add_few_outages(const Advice *advice, Text *out)
 
 void advice_details(const Advice *advice, Text *out)
 {
-    const Policy *policy = &advice->rows[ROW_RECOMMENDED].policy;
     add_limits(advice, out);
+    if (advice->problem.herd > 0)
+        advice_fleet_details(advice, out);
     advice_warnings(advice, out);
     words_of_caller(out, &advice->problem.calls);
     text_add(out, "\n");
     add_gaps(advice, out);
     add_objective(advice, out);
     add_belief(advice, out);
-    text_add(out, policy_is_random(&policy->rule)
-                      ? "To test it on many clients:\n"
-                      : "Many clients need jitter, or they all come back at once: --jitter full "
-                        "tunes with jitter=full in place. To test that:\n");
-    suggest_fleet(out, policy, advice->inputs);
-    text_format(out, "To retry a command with it:\n  fibretry --policy %s -- COMMAND\n",
-                policy->spec);
+    if (advice->problem.herd == 0)
+        text_add(out, "This holds for one client. Many need jitter, such as jitter=full, or they "
+                      "all come back at once: add --clients and --capacity.\n");
+}
+
+static void add_restriction(const Advice *advice, Text *out)
+{
+    const AdviceRow *free_choice = &advice->unrestricted;
+    const char *name = advice->question.target->name;
+    if (!free_choice->policy.spec)
+        return;
+    const double loss =
+        100 * advice_gap(advice, advice->rows[ROW_RECOMMENDED].objective, free_choice->objective);
+    if (loss < 0.5)
+        text_format(out, "Keeping to what %s can run costs nothing here. ", name);
+    else
+        text_format(out,
+                    "Keeping to what %s can run costs %s%%; otherwise the advice would be %s. ",
+                    name, show_number(round(loss)).text, free_choice->policy.spec);
+}
+
+void advice_settings(const Advice *advice, Findings *findings)
+{
+    const Question *question = &advice->question;
+    const Policy *policy = &advice->rows[ROW_RECOMMENDED].policy;
+    if (!question->target) {
+        text_format(&findings->details,
+                    "For the client that you already use, add --for and one of %s. To retry a "
+                    "command:\n  fibretry --policy %s -- COMMAND\n",
+                    TARGET_NAMES, policy->spec);
+        return;
+    }
+    add_restriction(advice, &findings->details);
+    const Export export = {policy->rule, question->calls.attempt_time,
+                           isnan(question->max_time) ? 0 : question->max_time};
+    target_write(question->target, &export, &findings->settings, &findings->details);
+    text_add(&findings->settings, "\n");
 }
 
 void advice_warnings(const Advice *advice, Text *out)

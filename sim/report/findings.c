@@ -16,6 +16,8 @@ void findings_add_results(const Findings *findings, Report *report)
     report_heading(report, "Results");
     report_table(report, &findings->overview);
     report_paragraphs(report, text_string(&findings->details));
+    if (findings->settings.length > 0)
+        report_code(report, text_string(&findings->settings));
 }
 
 void findings_print(const Findings *findings)
@@ -24,6 +26,7 @@ void findings_print(const Findings *findings)
     terminal_paragraphs(text_string(&findings->verdict));
     terminal_table(&findings->overview);
     terminal_paragraphs(text_string(&findings->details));
+    terminal_text(&findings->settings);
 }
 
 bool findings_publish(const Findings *findings, Report *report, const char *command, Error *error)
@@ -56,5 +59,6 @@ void findings_free(Findings *findings)
     table_free(&findings->overview);
     text_free(&findings->verdict);
     text_free(&findings->details);
+    text_free(&findings->settings);
     text_free(&findings->warnings);
 }

@@ -10,6 +10,7 @@ typedef struct {
     Table overview; /* for people */
     Text verdict;   /* the finding, in at most three short sentences that could go in an email */
     Text details;   /* paragraphs below the results: other readings, next steps and the method */
+    Text settings;  /* code to paste, which comes last, line for line */
     Text warnings;  /* those of them that --csv puts on stderr */
 } Findings;
 
