@@ -87,7 +87,7 @@ clean: ## remove what was built
 
 help: ## list the targets
 	sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
-	    awk -F'|' '{ printf "  make %-11s %s\n", $$1, $$2 }'
+	    awk -F'|' '{ printf "  make %-13s %s\n", $$1, $$2 }'
 	printf '\n%s\n' "ARGS='...' passes options on: make simulate ARGS='--help'. V=1 shows the commands."
 
 # Packages come first, reports print in turn, and nothing competes with the benchmark.
@@ -145,7 +145,7 @@ $(PROGRAMS): $(BUILD)/bin/%: $$(call objects_of,$$(MAIN_$$*)) $(BUILD)/parts.a
 $(BUILD)/tests: $(call objects_of,$(TESTS)) $(BUILD)/parts.a
 	$(LINK) $^ -lcriterion $(LIBS) -o $@
 
-include scripts/install.mk scripts/lint.mk scripts/fuzz.mk
+include scripts/install.mk scripts/lint.mk scripts/fuzz.mk scripts/clients.mk
 
 # One user's program on today's shared libraries, with the last release's headers and with today's.
 HEADERS_old := $(wildcard tests/compatibility/release-1.0/*.h)

@@ -27,6 +27,13 @@ install man-db               program man
 install bash-completion      file    /usr/share/bash-completion/bash_completion
 fuzz    clang                program clang
 fuzz    libclang-rt-dev      runtime libclang_rt.fuzzer
+clients python3-tenacity     python  tenacity
+clients python3-grpcio       python  grpc
+clients nodejs               program node
+clients npm                  program npm
+clients golang-go            program go
+clients golang-github-cenkalti-backoff-dev file /usr/share/gocode/src/github.com/cenkalti/backoff
+clients curl                 program curl
 '
 
 have() {
@@ -40,6 +47,7 @@ is_present() {
     header) echo "#include <$3>" | sh -c "${CC:-cc} ${CPPFLAGS:-} -E -x c -" >/dev/null 2>&1 ;;
     program) have "$3" ;;
     file) [ -e "$3" ] ;;
+    python) "${CLIENTS_PYTHON:-/usr/bin/python3}" -c "import $3" 2>/dev/null ;;
     runtime) find "$(clang -print-runtime-dir 2>/dev/null)" -name "$3*" 2>/dev/null | grep -q . ;;
     debian) ! have dpkg-query || dpkg-query -W -f '${Status}' "$1" 2>/dev/null | grep -q 'ok installed' ;;
     esac
