@@ -110,10 +110,16 @@ static bool check_delays(const Target *target, const fibretry_policy *policy, Te
     return change ? refuse(why, "%s", change) : ok;
 }
 
+/* Attempts may fail sooner than their timeout. That lets more retries in, right up to a deadline.
+ */
 static double longest_call(const Export *export)
 {
-    return walk_latest_retry(&export->policy, export->attempt_time) +
-           (export->policy.retries > 0 ? 2 : 1) * export->attempt_time;
+    fibretry_policy counted = export->policy;
+    counted.deadline_ns = FIBRETRY_NEVER;
+    double latest = walk_latest_retry(&counted, export->attempt_time);
+    if (export->policy.deadline_ns != FIBRETRY_NEVER)
+        latest = fmin(latest, (double)export->policy.deadline_ns / NS_PER_SECOND);
+    return latest + (counted.retries > 0 ? 2 : 1) * export->attempt_time;
 }
 
 bool target_can_run(const Target *target, const Export *export, Text *why)

@@ -67,6 +67,10 @@ Test(export, never_approximates_silently)
     assert_refused("fibsim export fixed:deadline=30s --to curl", 2, "no deadline");
     assert_refused("fibsim export fixed:base=1.5s --to curl", 2, "multiples of 1 s");
     assert_refused("fibsim export fixed:retries=9 --to tenacity --max-time 5s", 2, "--max-time");
+    /* 10 s if every attempt times out, but 13 s if they fail at once and a third retry fits. */
+    assert_refused("fibsim export exponential:factor=3,deadline=14s --to tenacity "
+                   "--attempt-time 2s --max-time 12.5s",
+                   2, "--max-time");
     assert_refused("fibsim export fixed --to tenacty", 2, "did you mean tenacity?");
     const Outcome nearest = shell("fibsim export exponential:retries=9 --to grpc --nearest");
     cr_assert_eq(nearest.status, 0);
