@@ -21,7 +21,8 @@ static void write_settings(const Export *export, Text *out, Text *remarks)
                 in_seconds((double)policy->base_ns).text,
                 in_seconds(cap_or_longest_ns(policy, 1e18)).text);
     text_add(remarks, "Put it under the route's `route:`, and check retry_on. By default a "
-                      "cluster's circuit breaker allows only 3 retries at a time.\n");
+                      "cluster's circuit breaker allows only 3 retries at a time, and "
+                      "stream_idle_timeout ends a request that has had no answer for 5 minutes.\n");
 }
 
 const Target ENVOY = {

@@ -40,7 +40,8 @@ static void write_settings(const Export *export, Text *out, Text *remarks)
         text_format(out, "        enableRandomizedWait: true\n        randomizedWaitFactor: %s\n",
                     in_digits(jitter.spread).text);
     text_add(remarks, "Rename `backend`, and list the errors that are worth retrying in "
-                      "retryExceptions. It cuts each delay to whole milliseconds.\n");
+                      "retryExceptions. It cuts each delay to whole milliseconds before it "
+                      "works out the next, so a base of a few milliseconds grows too slowly.\n");
     remark_on_timeout(remarks, export,
                       "on the HTTP client, or with a TimeLimiter inside the Retry");
 }
