@@ -21,6 +21,9 @@ lint    clang-tidy           program clang-tidy
 lint    shellcheck           program shellcheck
 install clang                program clang
 install g++                  program g++
+install musl-tools           program musl-gcc
+install curl                 program curl
+install python3              program python3
 install git                  program git
 install pkg-config           program pkg-config
 install man-db               program man

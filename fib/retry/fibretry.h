@@ -1,7 +1,7 @@
 /*
  * libfibretry: retry policies, and a timer that says when to retry.
  *
- * It needs only libc, allocates nothing and has no global state. Times are nanoseconds in an
+ * It needs only POSIX libc, allocates nothing and has no global state. Times are nanoseconds in an
  * int64_t, and saturate at INT64_MAX (292 years) instead of overflowing. Retries count from 1; the
  * first call is not a retry. Pointers must not be NULL unless a comment allows it.
  *
@@ -308,10 +308,17 @@ FIBRETRY_API void fibretry_notifier_resume(fibretry_notifier *notifier, int64_t 
 /*
  * Replaces the pending delay with a server's Retry-After, counted from now or from the resume. It
  * is cut to the cap, adds no retry, and gives up if it would pass the deadline. A negative hint,
- * or one to a stopped notifier, is ignored.
+ * or one to a stopped notifier, is ignored. For HTTP, use fibretry_notifier_retry_after().
  */
 FIBRETRY_API void fibretry_notifier_hint(fibretry_notifier *notifier, int64_t now_ns,
                                          int64_t delay_ns);
+
+/*
+ * The same, but the pending retry comes no sooner than the server asked, whatever the cap, and no
+ * sooner than it was due. It gives up if that would pass the deadline.
+ */
+FIBRETRY_API void fibretry_notifier_retry_after(fibretry_notifier *notifier, int64_t now_ns,
+                                                int64_t delay_ns);
 
 FIBRETRY_API fibretry_state fibretry_notifier_state(const fibretry_notifier *notifier);
 
@@ -343,6 +350,29 @@ FIBRETRY_API bool fibretry_notifier_wait(fibretry_notifier *notifier, fibretry_e
 
 /* Waits again and again, until the action stops or pauses it, or it gives up. */
 FIBRETRY_API void fibretry_notifier_run(fibretry_notifier *notifier);
+
+typedef enum fibretry_outcome {
+    FIBRETRY_SUCCEEDED,
+    FIBRETRY_TRY_AGAIN, /* a failure that a retry could mend */
+    FIBRETRY_FAILED     /* one that is final */
+} fibretry_outcome;
+
+typedef struct fibretry_attempt {
+    uint64_t number;        /* from 1 */
+    int64_t retry_after_ns; /* 0; set it to a server's Retry-After, which is never shortened */
+} fibretry_attempt;
+
+typedef fibretry_outcome fibretry_operation(fibretry_attempt *attempt, void *context);
+
+/*
+ * Calls `operation` until it succeeds, fails for good, or the policy gives up, and returns its last
+ * outcome: so FIBRETRY_TRY_AGAIN means that the retries or the deadline ran out. Each delay runs
+ * from the failure, through signals, with a random seed. An attempt is never cut short.
+ * A NULL policy means Fibonacci from 1 s without end. An invalid one is FIBRETRY_FAILED, with no
+ * call made. `context` may be NULL.
+ */
+FIBRETRY_API fibretry_outcome fibretry_call(const fibretry_policy *policy,
+                                            fibretry_operation *operation, void *context);
 
 #ifdef __cplusplus
 }

@@ -115,6 +115,15 @@ void fibretry_notifier_hint(fibretry_notifier *notifier, int64_t now_ns, int64_t
         arm(notifier, now_ns, fibretry_capped(&notifier->backoff.policy, delay_ns));
 }
 
+void fibretry_notifier_retry_after(fibretry_notifier *notifier, int64_t now_ns, int64_t delay_ns)
+{
+    const int64_t passed_ns =
+        notifier->state == FIBRETRY_RUNNING ? fibretry_between(notifier->armed_ns, now_ns) : 0;
+    if (notifier->state != FIBRETRY_STOPPED &&
+        delay_ns > fibretry_between(passed_ns, notifier->remaining_ns))
+        arm(notifier, now_ns, delay_ns);
+}
+
 fibretry_state fibretry_notifier_state(const fibretry_notifier *notifier)
 {
     return notifier->state;

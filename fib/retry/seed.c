@@ -3,9 +3,15 @@
 #include "fibretry.h"
 #include "random.h"
 
-#include <sys/random.h>
 #include <time.h>
 #include <unistd.h>
+
+/* Linux, macOS and the BSDs all have it, each in a different header. */
+int getentropy(
+    void *buffer,
+    size_t
+        length); /* NOLINT(readability-redundant-declaration,readability-inconsistent-declaration-parameter-name)
+                  */
 
 uint64_t fibretry_random_seed(void)
 {

@@ -239,8 +239,13 @@ void advice_settings(const Advice *advice, Findings *findings)
     if (!question->target) {
         text_format(&findings->details,
                     "For the client that you already use, add --for and one of %s. To retry a "
-                    "command:\n  fibretry --policy %s -- COMMAND\n",
+                    "command:\n  fibretry --policy %s",
                     TARGET_NAMES, policy->spec);
+        if (question->calls.attempt_time > 0)
+            text_format(&findings->details, " --timeout %.15gs", question->calls.attempt_time);
+        if (!isnan(question->max_time))
+            text_format(&findings->details, " --max-time %.15gs", question->max_time);
+        text_add(&findings->details, " -- COMMAND\n");
         return;
     }
     add_restriction(advice, &findings->details);

@@ -142,6 +142,14 @@ void explain_findings(const Explanation *explanation, Findings *findings)
              explanation->calls.attempt_time > 0
                  ? "A call that timed out must be safe to repeat.\n"
                  : "Attempts take no time here; give their timeout with --attempt-time.\n");
+    const fibretry_policy *innermost = &explanation->policies[explanation->count - 1].rule;
+    const double attempt_time = explanation->calls.attempt_time;
+    if (walk_most_retries(innermost, 0) > walk_most_retries(innermost, attempt_time))
+        text_format(
+            details,
+            "Attempts that fail sooner than their timeout fit more retries in before the deadline, "
+            "and such a call can take up to %s.\n",
+            show_duration((double)innermost->deadline_ns / NS_PER_SECOND + 2 * attempt_time).text);
     if (!isnan(explanation->means.gave_up))
         words_of_caller(details, &explanation->calls);
 }

@@ -19,7 +19,7 @@ static long read_code(const char **cursor)
 bool option_codes(const Option *option, const char *value, Error *error)
 {
     Codes *codes = option->target;
-    codes->limited = true;
+    codes->is_given = true;
     for (const char *cursor = value;; cursor++) {
         const long first = read_code(&cursor);
         long last = first;
@@ -37,9 +37,4 @@ bool option_codes(const Option *option, const char *value, Error *error)
         if (*cursor == '\0')
             return true;
     }
-}
-
-bool codes_include(const Codes *codes, int status)
-{
-    return !codes->limited || codes->listed[status];
 }

@@ -1,4 +1,4 @@
-/* The exit statuses that are worth a retry. */
+/* A list of exit statuses. */
 #ifndef FIB_RETRY_CLI_CODES_H
 #define FIB_RETRY_CLI_CODES_H
 
@@ -6,14 +6,12 @@
 
 enum { LAST_CODE = 255 };
 
-/* Starts zeroed, which means every status. */
+/* Starts zeroed. */
 typedef struct {
-    bool limited;
+    bool is_given;
     bool listed[LAST_CODE + 1];
 } Codes;
 
 OptionReader option_codes; /* Codes: adds a list such as 1,7,64-78 */
-
-bool codes_include(const Codes *codes, int status);
 
 #endif

@@ -3,40 +3,65 @@
 #include "common/cli/terminal.h"
 #include "common/units.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <time.h>
+#include <unistd.h>
 
-/* False if a signal ends the wait. The end is never computed, since a delay may be INT64_MAX. */
-static bool wait_out(int64_t delay_ns, int64_t from_ns, Signals *signals)
+static int64_t after(int64_t from_ns, int64_t delay_ns)
 {
-    for (;;) {
-        signals_collect(signals, 0);
-        const int64_t left_ns = delay_ns - (fibretry_now() - from_ns);
-        if (signals->stop || left_ns <= 0)
-            return !signals->stop;
-        const struct timespec left = {left_ns / FIBRETRY_SECOND, left_ns % FIBRETRY_SECOND};
-        ppoll(&(struct pollfd){signals->descriptor, POLLIN, 0}, 1, &left, NULL);
-    }
+    return delay_ns < FIBRETRY_NEVER - from_ns ? from_ns + delay_ns : FIBRETRY_NEVER;
 }
 
-static void tell(const RetryLoop *loop, uint64_t attempt, int status, const char *next,
+static int64_t limit_from_now(double seconds)
+{
+    return seconds > 0 ? after(fibretry_now(), (int64_t)(seconds * NS_PER_SECOND)) : FIBRETRY_NEVER;
+}
+
+/* False if a signal ends the wait. */
+static bool wait_until(int64_t due_ns, Signals *signals)
+{
+    for (signals_collect(signals, 0); !signals->stop && fibretry_now() < due_ns;
+         signals_collect(signals, 0))
+        signals_poll(&(struct pollfd){signals->descriptor, POLLIN, 0}, 1, due_ns);
+    return !signals->stop;
+}
+
+static void tell(const RetryLoop *loop, uint64_t attempt, const Ending *ending, const char *next,
                  const char *detail)
 {
-    if (!loop->quiet)
-        terminal_note("attempt %" PRIu64 " failed with status %d; %s %s", attempt, status, next,
-                      detail);
+    if (loop->quiet)
+        return;
+    if (ending->timed_out)
+        terminal_note("attempt %" PRIu64 " timed out; %s %s", attempt, next, detail);
+    else
+        terminal_note("attempt %" PRIu64 " failed with status %d; %s %s", attempt, ending->status,
+                      next, detail);
 }
 
-/* Whether the ending is of a kind that a retry could mend. */
-static bool deserves_retry(const RetryLoop *loop, const Ending *ending)
+static void tell_why_it_cannot_run(const char *program, int cause)
 {
-    if (ending->start_failure) {
-        terminal_note("cannot run '%.200s': %s; check its name, its permissions and PATH",
-                      loop->command[0], strerror(ending->start_failure));
-        return false;
-    }
-    return ending->status != 0 && codes_include(&loop->codes, ending->status);
+    const bool is_script = cause == ENOENT && strpbrk(program, " \t\n|&;<>$");
+    terminal_note("cannot run '%.200s': %s; %s", program, strerror(cause),
+                  is_script ? "no shell is used, so drop the quotes, or write -- sh -c 'COMMAND'"
+                            : "check its name, its permissions and PATH");
+}
+
+/* Why a failure of this kind is final, or NULL. */
+static const char *why_final(const RetryLoop *loop, const Ending *ending)
+{
+    if (stream_is_closed(STDOUT_FILENO))
+        return "our output is closed";
+    if (loop->not_on.listed[ending->status])
+        return "--not-on lists that status";
+    if (ending->timed_out)
+        return NULL;
+    if (loop->on.is_given && !loop->on.listed[ending->status])
+        return "--on does not list that status";
+    return loop->runner.pattern && !ending->matched ? "its output does not match --on-output"
+                                                    : NULL;
 }
 
 static bool can_replay(const Replay *replay)
@@ -48,35 +73,74 @@ static bool can_replay(const Replay *replay)
     return !replay->spool.failure;
 }
 
-bool retry_loop_run(RetryLoop *loop, Signals *signals, Ending *last, Error *error)
-{
-    Replay replay;
-    replay_open(&replay);
-    int64_t first_failure_ns = 0;
-    for (uint64_t attempt = 1;; attempt++) {
-        if (!attempt_run(loop->command, &replay, signals, last, error))
-            return false;
-        const int64_t ended_ns = fibretry_now();
-        if (attempt == 1)
-            first_failure_ns = ended_ns;
-        signals_collect(signals, 0);
-        if (signals->stop || !deserves_retry(loop, last))
-            return true;
+typedef struct {
+    uint64_t attempt;
+    int64_t end_ns; /* of --max-time */
+    int64_t first_failure_ns;
+    int64_t delay_ns, retry_ns; /* of the next retry */
+} Progress;
 
-        int64_t delay_ns = 0;
-        const fibretry_decision decision =
-            fibretry_backoff_next(&loop->backoff, ended_ns - first_failure_ns, &delay_ns);
-        if (decision != FIBRETRY_RETRY) {
-            tell(loop, attempt, last->status, "giving up:",
-                 decision == FIBRETRY_OUT_OF_RETRIES ? "no retries are left"
-                                                     : "the next would pass the deadline");
-            return true;
-        }
-        if (!can_replay(&replay))
-            return true;
-        tell(loop, attempt, last->status, "retrying in",
-             show_duration((double)delay_ns / 1e9).text);
-        if (!wait_out(delay_ns, ended_ns, signals)) {
+/* Whether to retry after this ending. If not, it has said why. */
+static bool plan_retry(RetryLoop *loop, const Ending *ending, Progress *progress)
+{
+    if (ending->start_failure)
+        tell_why_it_cannot_run(loop->runner.command[0], ending->start_failure);
+    if (ending->start_failure || ending->status == 0 || loop->runner.signals->stop)
+        return false;
+    const char *final = why_final(loop, ending);
+    if (final) {
+        tell(loop, progress->attempt, ending, "not retrying:", final);
+        return false;
+    }
+    const int64_t failed_ns = fibretry_now();
+    if (progress->attempt == 1)
+        progress->first_failure_ns = failed_ns;
+    const fibretry_decision decision = fibretry_backoff_next(
+        &loop->backoff, failed_ns - progress->first_failure_ns, &progress->delay_ns);
+    progress->retry_ns = after(failed_ns, progress->delay_ns);
+    if (decision == FIBRETRY_OUT_OF_RETRIES)
+        final = "no retries are left";
+    else if (decision == FIBRETRY_PAST_DEADLINE)
+        final = "the next would pass the deadline";
+    else if (loop->max_time > 0 && progress->retry_ns >= progress->end_ns)
+        final = "the next would pass --max-time";
+    if (final)
+        tell(loop, progress->attempt, ending, "giving up:", final);
+    return !final && can_replay(&loop->runner.input);
+}
+
+static bool run_attempt(RetryLoop *loop, const Progress *progress, Ending *ending, Error *error)
+{
+    char number[24];
+    snprintf(number, sizeof number, "%" PRIu64, progress->attempt);
+    if (setenv("FIBRETRY_ATTEMPT", number, 1) != 0)
+        return fail_memory(error);
+    const int64_t due_ns = limit_from_now(loop->timeout);
+    const bool ok = attempt_run(
+        &loop->runner, due_ns < progress->end_ns ? due_ns : progress->end_ns, ending, error);
+    signals_collect(loop->runner.signals, 0);
+    return ok;
+}
+
+bool retry_loop_run(RetryLoop *loop, Ending *last, Error *error)
+{
+    Runner *runner = &loop->runner;
+    Signals *signals = runner->signals;
+    if ((loop->timeout > 0 || loop->max_time > 0) &&
+        !descendants_adopt(&runner->descendants, error))
+        return false;
+    replay_open(&runner->input);
+    for (Progress progress = {.attempt = 1, .end_ns = limit_from_now(loop->max_time)};;
+         progress.attempt++) {
+        if (!run_attempt(loop, &progress, last, error))
+            return false;
+        if (!plan_retry(loop, last, &progress))
+            return attempt_release_output(runner, STDOUT_FILENO, error);
+        if (!attempt_release_output(runner, STDERR_FILENO, error))
+            return false;
+        tell(loop, progress.attempt, last, "retrying in",
+             show_duration((double)progress.delay_ns / NS_PER_SECOND).text);
+        if (!wait_until(progress.retry_ns, signals)) {
             *last = (Ending){.status = SIGNAL_STATUS + signals->stop, .signal = signals->stop};
             return true;
         }

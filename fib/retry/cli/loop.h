@@ -7,13 +7,14 @@
 #include "fib/retry/fibretry.h"
 
 typedef struct {
-    char *const *command; /* NULL-terminated */
+    Runner runner;
     fibretry_backoff backoff;
-    Codes codes;
+    Codes on, not_on;
+    double timeout, max_time; /* in seconds; 0 for none */
     bool quiet;
 } RetryLoop;
 
 /* `*last` is how the last attempt ended, or the signal that ended a wait. */
-bool retry_loop_run(RetryLoop *loop, Signals *signals, Ending *last, Error *error);
+bool retry_loop_run(RetryLoop *loop, Ending *last, Error *error);
 
 #endif

@@ -4,26 +4,62 @@
 #include "fib/retry/cli/loop.h"
 
 #include <fcntl.h>
+
 #include <unistd.h>
 
-static const char details[] =
-    POLICY_HELP "\n"
-                "The status is the command's last: 128 + N after signal N, and 126 or 127 if it\n"
-                "cannot start. Bad usage is 2, and a failure of its own is 1.\n"
-                "\n"
-                "Examples:\n"
-                "  fibretry -- git fetch\n"
-                "  fibretry --policy fibonacci:jitter=full,deadline=5m -- pg_isready\n"
-                "  fibretry --on 7,28 --policy exponential:retries=5 -- curl -fsS localhost:8080";
+static const char details[] = POLICY_HELP
+    "\n"
+    "The status is the command's last: 128 + N after signal N, 126 or 127 if it\n"
+    "cannot start, and 124 after a timeout. Bad usage is 2, and a failure of its own is\n"
+    "1. The command sees its attempt's number, from 1, in FIBRETRY_ATTEMPT.\n"
+    "\n"
+    "Examples:\n"
+    "  fibretry --policy fibonacci:jitter=equal --timeout 1m --max-time 5m -- git fetch\n"
+    "  fibretry --policy exponential:jitter=equal --retries 5 --timeout 10s --hold-output \\\n"
+    "      --on-output 'curl: \\((7|28|52|56)\\)|error: (429|5..)' -- curl -fsS localhost:8080";
 
-static bool read_request(RetryLoop *loop, Policy *policy, int argc, char **argv, Error *error)
+static bool compile(regex_t *pattern, const char *text, Error *error)
+{
+    const int problem = regcomp(pattern, text, REG_EXTENDED | REG_NEWLINE | REG_NOSUB);
+    char cause[128] = "";
+    if (problem)
+        regerror(problem, pattern, cause, sizeof cause);
+    return !problem || fail_input(error,
+                                  "--on-output '%.80s' is not a POSIX extended regular expression: "
+                                  "%s; put \\ before a character that is meant as it is",
+                                  text, cause);
+}
+
+static void warn_of_zero_delays(const fibretry_policy *policy)
+{
+    const bool is_meant_to_grow =
+        policy->family != FIBRETRY_FIXED && policy->family != FIBRETRY_LIST;
+    if (fibretry_delay_window(policy, UINT64_MAX).high_ns == 0 &&
+        (is_meant_to_grow || policy->retries == FIBRETRY_UNLIMITED))
+        terminal_note("warning: a delay of zero never grows, so this may make hundreds of calls a "
+                      "second; give it a base such as 100ms");
+}
+
+static bool read_request(RetryLoop *loop, Policy *policy, regex_t *pattern, int argc, char **argv,
+                         Error *error)
 {
     const char *spec = "fibonacci";
+    const char *retries = NULL;
+    const char *on_output = NULL;
     uint64_t seed = fibretry_random_seed();
     const Option options[] = {
         {"policy", "SPEC", "when to retry (default: fibonacci)", option_text, &spec, 0, 0},
+        {"retries", "N", "in place of the policy's retries=", option_text, &retries, 0, 0},
+        {"timeout", "D", "end an attempt, and all that it started, after this", option_duration,
+         &loop->timeout, 1e-9, 9e9},
+        {"max-time", "D", "likewise for the whole run", option_duration, &loop->max_time, 1e-9,
+         9e9},
+        {"hold-output", NULL, "give stdout only the last attempt's output", option_flag,
+         &loop->runner.holds_output, 0, 0},
         {"seed", "N", "fix the jitter (default: random)", option_count, &seed, 0, 0},
-        {"on", "CODES", "retry only these statuses, like 1,7,64-78", option_codes, &loop->codes, 0,
+        {"on", "CODES", "retry only these statuses, like 1,7,64-78", option_codes, &loop->on, 0, 0},
+        {"not-on", "CODES", "or: retry all but these", option_codes, &loop->not_on, 0, 0},
+        {"on-output", "REGEX", "retry only if stdout or stderr matches", option_text, &on_output, 0,
          0},
         {"quiet", NULL, "do not report failed attempts", option_flag, &loop->quiet, 0, 0},
     };
@@ -40,7 +76,16 @@ static bool read_request(RetryLoop *loop, Policy *policy, int argc, char **argv,
         return false;
     if (line.operand_count == 0)
         return fail_input(error, "the command is missing; try 'fibretry -- git fetch' or --help");
-    loop->command = line.operands;
+    if (loop->on.is_given && loop->not_on.is_given)
+        return fail_input(error, "--on and --not-on conflict; keep one");
+    if (on_output && !compile(pattern, on_output, error))
+        return false;
+    loop->runner.pattern = on_output ? pattern : NULL;
+    loop->runner.command = line.operands;
+    if (retries && !option_count(&(Option){.name = "retries", .target = &policy->rule.retries},
+                                 retries, error))
+        return false;
+    warn_of_zero_delays(&policy->rule);
     return fibretry_backoff_init(&loop->backoff, &policy->rule, seed) == FIBRETRY_OK ||
            fail_input(error, "policy '%.80s' is not valid; --help gives the grammar", spec);
 }
@@ -61,12 +106,14 @@ int main(int argc, char **argv)
 
     Error error = {0};
     Policy policy = {0};
-    RetryLoop loop = {0};
+    regex_t pattern;
+    RetryLoop loop = {.runner.signals = &signals};
     Ending last = {0};
-    const bool ran = read_request(&loop, &policy, argc, argv, &error) &&
-                     signals_watch(&signals, &error) &&
-                     retry_loop_run(&loop, &signals, &last, &error);
+    const bool ran = read_request(&loop, &policy, &pattern, argc, argv, &error) &&
+                     signals_watch(&signals, &error) && retry_loop_run(&loop, &last, &error);
     policy_free(&policy);
+    if (loop.runner.pattern)
+        regfree(&pattern);
     if (!ran)
         return terminal_finish(&error);
     if (signals.stop && last.signal == signals.stop)

@@ -1,5 +1,7 @@
 #include "fib/retry/cli/signals.h"
 
+#include "fib/retry/fibretry.h"
+
 #include <errno.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -60,10 +62,20 @@ void signals_collect(Signals *signals, pid_t child)
         if (info.ssi_signo == SIGCHLD)
             continue;
         signals->stop = (int)info.ssi_signo;
+        signals->stops++;
         /* What the child sent, as with `kill 0`, is not sent back to it. */
         if (child > 0 && (pid_t)info.ssi_pid != child && !reached_child(&info, child))
             kill(child, signals->stop);
     }
+}
+
+bool signals_poll(struct pollfd *events, size_t count, int64_t due_ns)
+{
+    const int64_t now_ns = fibretry_now();
+    const int64_t left_ns = due_ns > now_ns ? due_ns - now_ns : 0;
+    const struct timespec left = {left_ns / FIBRETRY_SECOND, left_ns % FIBRETRY_SECOND};
+    return ppoll(events, count, due_ns == FIBRETRY_NEVER ? NULL : &left, NULL) >= 0 ||
+           errno == EINTR;
 }
 
 void signals_die_of(int number)

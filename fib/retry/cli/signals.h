@@ -4,7 +4,9 @@
 
 #include "common/error.h"
 
+#include <poll.h>
 #include <signal.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 /* A shell reports death by signal N as this plus N. */
@@ -14,6 +16,7 @@ typedef struct {
     sigset_t inherited_mask, inherited_ignored;
     int descriptor; /* readable after a signal, or a change in a child */
     int stop;       /* the last signal that ended the retrying, or 0 */
+    int stops;      /* how many such there have been */
 } Signals;
 
 /* Notes what the process inherited. Call it before anything changes that. */
@@ -27,6 +30,9 @@ void signals_restore(const Signals *signals);
 
 /* Takes what has arrived, and passes on what `child` has not had already; 0 is no child. */
 void signals_collect(Signals *signals, pid_t child);
+
+/* poll(), until a time of fibretry_now() or FIBRETRY_NEVER. False leaves errno set. */
+bool signals_poll(struct pollfd *events, size_t count, int64_t due_ns);
 
 /* Dies of the signal, since a shell leaves its script only then. Returns if that cannot be. */
 void signals_die_of(int number);

@@ -1,4 +1,4 @@
-/* The input so far, in a temporary file that has no name. */
+/* Input or output so far, in a temporary file that has no name. */
 #ifndef FIB_RETRY_CLI_SPOOL_H
 #define FIB_RETRY_CLI_SPOOL_H
 
@@ -15,7 +15,7 @@ typedef struct {
 /* $TMPDIR, or /tmp. */
 const char *spool_folder(void);
 
-/* A failure empties the spool for good: part of the input is of no use, and the disk may be full.
+/* A failure empties the spool for good: a part is of no use, and the disk may be full.
  */
 void spool_append(Spool *spool, const char *bytes, size_t length);
 

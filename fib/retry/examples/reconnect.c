@@ -1,4 +1,5 @@
-/* A poll() loop that reconnects to a loopback server, which it starts half a second late. */
+/* A poll() loop that reconnects to a loopback server, which it starts half a second late.
+ * The server first answers that it is busy, and says when to come back. */
 #include <fibretry.h>
 
 #include <errno.h>
@@ -12,7 +13,7 @@
 #include <unistd.h>
 
 static const char POLICY[] = "fibonacci:base=20ms,cap=1s,jitter=equal,deadline=30s";
-static const char GREETING[] = "hello";
+static const char *const ANSWERS[] = {"retry after 300 ms", "hello"};
 enum { SERVER_DELAY_MS = 500 };
 
 typedef struct {
@@ -34,8 +35,12 @@ static bool start_late_server(struct sockaddr_in *address)
     if (child == 0) {
         alarm(60);
         poll(NULL, 0, SERVER_DELAY_MS);
-        const int caller = listen(listener, 1) == 0 ? accept(listener, NULL, NULL) : -1;
-        _exit(caller < 0 || write(caller, GREETING, strlen(GREETING)) < 0);
+        for (size_t i = 0; i < sizeof ANSWERS / sizeof *ANSWERS; i++) {
+            const int caller = listen(listener, 1) == 0 ? accept(listener, NULL, NULL) : -1;
+            if (caller < 0 || write(caller, ANSWERS[i], strlen(ANSWERS[i])) < 0)
+                _exit(EXIT_FAILURE);
+        }
+        _exit(EXIT_SUCCESS);
     }
     close(listener);
     return child > 0;
@@ -74,6 +79,14 @@ static bool read_greeting(Client *client)
     const ssize_t length = read(client->socket, greeting, sizeof greeting - 1);
     if (length <= 0) {
         attempt_failed(client, length < 0 ? errno : ECONNRESET);
+        return false;
+    }
+    static const char busy[] = "retry after ";
+    if (strncmp(greeting, busy, strlen(busy)) == 0) {
+        const long ms = strtol(greeting + strlen(busy), NULL, 10);
+        attempt_failed(client, EBUSY);
+        fibretry_notifier_retry_after(&client->notifier, fibretry_now(),
+                                      (ms < 0 || ms > INT32_MAX ? 0 : ms) * FIBRETRY_MILLISECOND);
         return false;
     }
     printf("  connected; the server says %s\n", greeting);

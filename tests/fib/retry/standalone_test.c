@@ -47,5 +47,14 @@ Test(standalone, the_reconnect_example_outlasts_its_late_server)
     const char *said =
         shell_ok("cc -I. \"$SOURCE/fib/retry/examples/reconnect.c\" ./*.o && ./a.out");
     assert_contains(said, "Connection refused\nretry 1, after");
+    assert_contains(said, "busy\nretry ");
     assert_contains(said, "connected; the server says hello");
+}
+
+Test(standalone, calls_only_what_linux_macos_and_the_bsds_share)
+{
+    cr_assert_str_eq(
+        shell_ok(
+            "nm -uj ./*.o | sort -u | sed -E '/^(fibretry_|_|mem|str|v?snprintf$|$)/d' | xargs"),
+        "clock_gettime getentropy getpid nanosleep sched_yield\n");
 }

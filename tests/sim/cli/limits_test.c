@@ -46,6 +46,7 @@ Test(advise_limits, a_flaky_service_gets_a_few_jittered_retries_that_back_off)
     const char *said = shell_ok("fibsim advise %s | tr '\\n' ' '", payment);
     assert_contains(said, "No policy could save 4.75% of failed calls");
     assert_contains(said, "safe to repeat");
+    assert_contains(said, " --timeout 2s --max-time 30s -- COMMAND");
     assert_contains(said, "random moments");
 }
 
