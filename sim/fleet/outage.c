@@ -5,12 +5,16 @@
 #include "sim/model/recovery.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* A client's note is whether it is one of the first, and above that the retries it has made. */
 enum { IS_FIRST = 1, ONE_RETRY = 2, EVENTS_BETWEEN_CHECKS = 1 << 16 };
 enum { BUDGET_FLOOR = 10, BUDGET_PER_SECOND = 10 };
 
 static const uint64_t SECOND_NS = FIBRETRY_SECOND;
+
+/* Twelve days. A skipped outage's timeline takes memory for each second. */
+static const uint64_t LONGEST_SKIP_NS = (UINT64_C(1) << 20) * FIBRETRY_SECOND;
 
 typedef struct {
     const Outage *outage;
@@ -29,19 +33,29 @@ typedef struct {
     uint64_t wasted, late_wasted;
     double peak_calls;
 
-    uint64_t second, second_end_ns; /* seconds are aligned with the recovery */
+    uint64_t head_start_ns; /* aligns the seconds with the recovery */
+    uint64_t second, second_end_ns;
     Slot this_second;
 } World;
 
+static void give_up(World *world, const Client *client)
+{
+    world->outcome->gave_up++;
+    world->outcome->still_trying--;
+    world->first_gave_up += client->note & IS_FIRST;
+}
+
 static void fail(World *world, Client *client, uint64_t now_ns)
 {
-    if (retrier_back_off(&world->retrier, client, now_ns)) {
+    if (retrier_back_off(&world->retrier, client, now_ns))
         agenda_add(&world->agenda, client);
-    } else {
-        world->outcome->gave_up++;
-        world->outcome->still_trying--;
-        world->first_gave_up += client->note & IS_FIRST;
-    }
+    else
+        give_up(world, client);
+}
+
+static void note_retry(Client *client)
+{
+    client->note += client->note < UINT32_MAX - ONE_RETRY ? ONE_RETRY : 0;
 }
 
 static void call(World *world, Client *client, uint64_t now_ns)
@@ -58,7 +72,7 @@ static void on_retry(World *world, uint64_t now_ns)
         fail(world, &client, now_ns);
         return;
     }
-    client.note += client.note < UINT32_MAX - ONE_RETRY ? ONE_RETRY : 0;
+    note_retry(&client);
     call(world, &client, now_ns);
 }
 
@@ -122,11 +136,15 @@ static uint64_t first_waiting(const World *world)
     return world->outage->run.clients - world->first_succeeded - world->first_gave_up;
 }
 
+static uint64_t second_of(const World *world, uint64_t now_ns)
+{
+    return (now_ns + world->head_start_ns) / SECOND_NS;
+}
+
 static void enter_second(World *world, uint64_t now_ns)
 {
-    const uint64_t head_start_ns = (SECOND_NS - world->outage->recovery_ns % SECOND_NS) % SECOND_NS;
-    world->second = (now_ns + head_start_ns) / SECOND_NS;
-    world->second_end_ns = (world->second + 1) * SECOND_NS - head_start_ns;
+    world->second = second_of(world, now_ns);
+    world->second_end_ns = (world->second + 1) * SECOND_NS - world->head_start_ns;
     world->this_second = (Slot){0};
 }
 
@@ -174,18 +192,105 @@ static bool play(World *world)
     return true;
 }
 
+static bool is_overcrowded(const World *world)
+{
+    return world->outcome->still_trying - first_waiting(world) > MOST_LIVE_CLIENTS;
+}
+
+static void show_progress(const World *world, double now_ns)
+{
+    if (world->outage->execution)
+        execution_progress(world->outage->execution, fmin(now_ns / (double)world->end_ns, 1));
+}
+
+/*
+ * Takes a new client from its first call to the recovery. `seconds`, unless NULL, gets its calls
+ * and the changes that it makes to the numbers waiting.
+ */
+static void skip_client(World *world, Client client, Slot *seconds)
+{
+    const uint64_t recovery_ns = world->outage->recovery_ns;
+    if (seconds)
+        seconds[second_of(world, client.due_ns)].all_waiting++;
+    for (;; note_retry(&client), world->outcome->events++) {
+        Slot *second = seconds ? &seconds[second_of(world, client.due_ns)] : NULL;
+        if (second)
+            second->calls++;
+        if (!retrier_back_off(&world->retrier, &client, client.due_ns)) {
+            give_up(world, &client);
+            if (second) {
+                second->all_waiting--;
+                second->first_waiting -= client.note & IS_FIRST;
+            }
+            return;
+        }
+        if (client.due_ns >= recovery_ns) {
+            agenda_add(&world->agenda, &client);
+            return;
+        }
+    }
+}
+
+/*
+ * While the service is down, only a budget lets one client affect another. Without one, each runs
+ * to the recovery on its own, and joins the agenda only there. False if memory runs out.
+ */
+static bool skip_outage(World *world)
+{
+    const Outage *outage = world->outage;
+    FleetOutcome *outcome = world->outcome;
+    const uint64_t clients = outage->run.clients;
+    enter_second(world, outage->recovery_ns);
+    Slot *seconds = outage->timeline ? calloc(world->second, sizeof *seconds) : NULL;
+    if (outage->timeline && !seconds)
+        return false;
+
+    const double expected = (double)clients + outage->service->arrival_rate *
+                                                  (double)outage->recovery_ns / NS_PER_SECOND;
+    uint64_t next_check = 0;
+    for (uint64_t i = 0; i < clients || world->arrival_ns < outage->recovery_ns; i++) {
+        if (i < clients) {
+            skip_client(world, (Client){.note = IS_FIRST}, seconds);
+        } else {
+            outcome->events++;
+            outcome->arrivals++;
+            outcome->still_trying++;
+            skip_client(world, (Client){.due_ns = world->arrival_ns}, seconds);
+            draw_arrival(world);
+        }
+        if (outcome->events >= next_check) {
+            if (world->agenda.failed || is_overcrowded(world))
+                break; /* the caller finds the same */
+            show_progress(world, fmin((double)i / expected, 1) * (double)outage->recovery_ns);
+            next_check = outcome->events + EVENTS_BETWEEN_CHECKS;
+        }
+    }
+
+    Slot now = {.first_waiting = (double)clients};
+    for (uint64_t i = 0; seconds && i < world->second; i++) {
+        now.calls = seconds[i].calls;
+        now.first_waiting += seconds[i].first_waiting;
+        now.all_waiting += seconds[i].all_waiting;
+        timeline_record(outage->timeline, (double)i, &now);
+    }
+    free(seconds);
+    return true;
+}
+
 static uint64_t whole_ns(double seconds)
 {
     return (uint64_t)fmin(recovery_whole_ns(fmin(seconds, LONGEST_FLEET_TIME)), LONGEST_NS);
 }
 
-static void begin(World *world)
+/* False if memory runs out. */
+static bool begin(World *world)
 {
     const Outage *outage = world->outage;
     const Service *service = outage->service;
     const FleetRun *run = &outage->run;
     world->end_ns = outage->recovery_ns + whole_ns(service->horizon);
     world->last_tenth_ns = world->end_ns - whole_ns(service->horizon / 10);
+    world->head_start_ns = (SECOND_NS - outage->recovery_ns % SECOND_NS) % SECOND_NS;
     world->server = (Server){.workers = service->workers,
                              .queue = service->queue,
                              .service_ns = service->service_time * NS_PER_SECOND,
@@ -207,10 +312,13 @@ static void begin(World *world)
     if (outage->timeline)
         timeline_begin(outage->timeline, (double)outage->recovery_ns / NS_PER_SECOND,
                        service->horizon);
+    if (!world->has_budget && outage->recovery_ns > 0 && outage->recovery_ns <= LONGEST_SKIP_NS)
+        return skip_outage(world);
     enter_second(world, 0);
     world->this_second.calls = (double)run->clients;
     for (uint64_t i = 0; i < run->clients && !world->agenda.failed; i++)
         fail(world, &(Client){.note = IS_FIRST}, 0);
+    return true;
 }
 
 static void conclude(World *world)
@@ -237,19 +345,16 @@ static void conclude(World *world)
 bool outage_run(const Outage *outage, FleetOutcome *outcome, Error *error)
 {
     World world = {.outage = outage, .outcome = outcome};
-    begin(&world);
-    bool ok = true;
+    bool ok = begin(&world) || fail_memory(error);
     for (bool more = true; ok && more;) {
         more = play(&world);
         if (world.agenda.failed || world.server.failed)
             ok = fail_memory(error);
-        else if (outcome->still_trying - first_waiting(&world) > MOST_LIVE_CLIENTS)
+        else if (is_overcrowded(&world))
             ok =
                 fail_input(error, "the arrivals still trying passed the limit of 10,000,000; lower "
                                   "--arrival-rate or --horizon");
-        if (outage->execution)
-            execution_progress(outage->execution,
-                               fmin((double)world.second_end_ns / (double)world.end_ns, 1));
+        show_progress(&world, (double)world.second_end_ns);
     }
     conclude(&world);
     agenda_free(&world.agenda);

@@ -50,15 +50,17 @@ Test(outage, with_ample_workers_each_client_is_alone)
 /* The reference is 300,000 runs of an independent prototype. */
 Test(outage, the_reference_case)
 {
-    const Service service = {2, 30, 0.1, 1, 1, NAN, 300, false};
-    assert_means("fibonacci:cap=30s,jitter=full", "uniform:min=5s,max=15s", 200, service,
-                 (const double[FLEET_METRIC_COUNT][2]){[FLEET_RETRIES] = {7.881, 0.001},
-                                                       [FLEET_LAG] = {19.50, 0.015},
-                                                       [FLEET_RECOVERED_50] = {19.94, 0.016},
-                                                       [FLEET_RECOVERED_99] = {40.25, 0.018},
-                                                       [FLEET_RECOVERED_ALL] = {43.16, 0.017},
-                                                       [FLEET_PEAK_LOAD] = {2.276, 0.001},
-                                                       [FLEET_WASTED_WORK] = {0.3114, 0.0003}});
+    for (int queued = 0; queued < 2; queued++) { /* a budget keeps the outage from being skipped */
+        const Service service = {2, 30, 0.1, 1, 1, queued ? 1e9 : NAN, 300, false};
+        assert_means("fibonacci:cap=30s,jitter=full", "uniform:min=5s,max=15s", 200, service,
+                     (const double[FLEET_METRIC_COUNT][2]){[FLEET_RETRIES] = {7.881, 0.001},
+                                                           [FLEET_LAG] = {19.50, 0.015},
+                                                           [FLEET_RECOVERED_50] = {19.94, 0.016},
+                                                           [FLEET_RECOVERED_99] = {40.25, 0.018},
+                                                           [FLEET_RECOVERED_ALL] = {43.16, 0.017},
+                                                           [FLEET_PEAK_LOAD] = {2.276, 0.001},
+                                                           [FLEET_WASTED_WORK] = {0.3114, 0.0003}});
+    }
 }
 
 Test(outage, refuses_as_an_mmck_queue_does)
@@ -107,6 +109,37 @@ Test(outage, every_client_is_accounted_for)
             assert_near(outcome.metrics[FLEET_GAVE_UP], (double)outcome.gave_up / 150, 1e-12, spec);
         }
     }
+}
+
+/* A budget that never runs out changes nothing, but sends every retry through the agenda. */
+static void assert_skip_changes_nothing(const char *spec, uint64_t clients, double arrival_rate)
+{
+    static const uint64_t recoveries_ns[] = {1, 7000000000, 33300000000, 2000500000000};
+    static Timeline timelines[2];
+    const fibretry_policy policy = policy_of(spec);
+    for (size_t i = 0; i < COUNT_OF(recoveries_ns); i++) {
+        FleetOutcome outcomes[2];
+        for (size_t queued = 0; queued < 2; queued++) {
+            const Service service = {2, 30, 0.1, 1, arrival_rate, queued ? 1e9 : NAN, 100, false};
+            const Outage outage = {
+                {&policy, clients, 1, i}, &service, recoveries_ns[i], &timelines[queued], NULL};
+            cr_assert(outage_run(&outage, &outcomes[queued], &(Error){0}));
+        }
+        cr_assert_arr_eq(&outcomes[0], &outcomes[1], sizeof *outcomes, "%s, outage %zu", spec, i);
+        cr_assert_arr_eq(&timelines[0], &timelines[1], sizeof *timelines, "%s, outage %zu", spec,
+                         i);
+    }
+}
+
+Test(outage, skipping_the_outage_gives_what_the_agenda_gives)
+{
+    assert_skip_changes_nothing("fibonacci:cap=1m", 100, 3);
+    assert_skip_changes_nothing("fixed:retries=9", 100, 3);
+    assert_skip_changes_nothing("fixed:retries=0", 100, 3);
+    assert_skip_changes_nothing("exponential:deadline=20s", 100, 0);
+    /* Clients share a stream of jitter, so only a lone one draws the same numbers both ways. */
+    assert_skip_changes_nothing("fibonacci:cap=1m,jitter=full", 1, 0);
+    assert_skip_changes_nothing("exponential:cap=9s,jitter=decorrelated,retries=40", 1, 0);
 }
 
 Test(outage, sleeping_clients_are_no_collapse)
