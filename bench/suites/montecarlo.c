@@ -29,9 +29,9 @@ static const Contender contenders[] = {
 };
 
 static const Ratio ratios[] = {
-    {"fibonacci", OURS_1, PLAIN, 0.33},
+    {"fibonacci", OURS_1, PLAIN, 0.25},
     {"fibonacci", OURS_2, OURS_1, 0.60},
-    {"with jitter=full", OURS_JITTER_1, PLAIN_JITTER, 0.20},
+    {"with jitter=full", OURS_JITTER_1, PLAIN_JITTER, 0.18},
     {"with jitter=full", OURS_JITTER_2, OURS_JITTER_1, 0.60},
 };
 

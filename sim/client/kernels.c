@@ -72,6 +72,17 @@ KERNEL void measure(const TrialResults *results, MetricValues *values, size_t co
     }
 }
 
+KERNEL void subtract(const MetricValues *values, const MetricValues *others,
+                     MetricValues *differences, size_t count)
+{
+    const size_t end = whole_groups(count);
+    for (size_t metric = 0; metric < METRIC_COUNT; metric++) {
+#pragma omp simd
+        for (size_t i = 0; i < end; i++)
+            differences->of[metric][i] = values->of[metric][i] - others->of[metric][i];
+    }
+}
+
 static Moments with_rest(Moments moments, const double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -162,6 +173,11 @@ KERNEL void count_values(const MetricValues *values, size_t count, Histogram *hi
     {                                                                                              \
         measure(results, values, count);                                                           \
     }                                                                                              \
+    TARGET static void NAME##_subtract(const MetricValues *values, const MetricValues *others,     \
+                                       MetricValues *differences, size_t count)                    \
+    {                                                                                              \
+        subtract(values, others, differences, count);                                              \
+    }                                                                                              \
     TARGET static Moments NAME##_summarise(const double *values, size_t count)                     \
     {                                                                                              \
         return summarise(values, count);                                                           \
@@ -170,9 +186,9 @@ KERNEL void count_values(const MetricValues *values, size_t count, Histogram *hi
     {                                                                                              \
         count_values(values, count, to);                                                           \
     }                                                                                              \
-    static const Kernels NAME = {                                                                  \
-        #NAME,        NAME##_is_supported, NAME##_seed,      NAME##_step,                          \
-        NAME##_coast, NAME##_measure,      NAME##_summarise, NAME##_count}
+    static const Kernels NAME = {#NAME,           NAME##_is_supported, NAME##_seed,                \
+                                 NAME##_step,     NAME##_coast,        NAME##_measure,             \
+                                 NAME##_subtract, NAME##_summarise,    NAME##_count}
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 DEFINE_VERSION(portable, , true);

@@ -51,6 +51,8 @@ typedef struct {
     void (*coast)(TrialResults *results, double delay_ns, size_t count);
 
     void (*measure)(const TrialResults *results, MetricValues *values, size_t count);
+    void (*subtract)(const MetricValues *values, const MetricValues *others,
+                     MetricValues *differences, size_t count);
     Moments (*summarise)(const double *values, size_t count);
     void (*count)(const MetricValues *values, size_t count, Histogram histograms[METRIC_COUNT]);
 } Kernels;

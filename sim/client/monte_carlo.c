@@ -36,12 +36,13 @@ static Histogram *histograms_of(const Run *run, size_t worker, size_t policy)
     return &run->histograms[(worker * run->experiment->policy_count + policy) * METRIC_COUNT];
 }
 
-/* Moves the trials that succeeded to the front, and returns their count. */
-static size_t keep_successes(MetricValues *values, size_t count)
+/* Moves to the front the trials that have retries in both `a` and `b`, and returns their count. */
+static size_t keep_successes(MetricValues *values, const MetricValues *a, const MetricValues *b,
+                             size_t count)
 {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        const bool succeeded = values->of[METRIC_RETRIES][i] > 0;
+        const bool succeeded = a->of[METRIC_RETRIES][i] * b->of[METRIC_RETRIES][i] > 0;
         for (Metric metric = 0; metric < METRIC_COUNT; metric++)
             values->of[metric][kept] = values->of[metric][i];
         kept += succeeded;
@@ -49,23 +50,11 @@ static size_t keep_successes(MetricValues *values, size_t count)
     return kept;
 }
 
-static void add_values(const Run *run, Moments *moments, const double *values, size_t count)
-{
-    const Moments more = run->kernels->summarise(values, count);
-    moments_merge(moments, &more);
-}
-
-static void add_differences(const Run *run, Summary *summary, const MetricValues *values,
-                            const MetricValues *first, size_t count)
+static void add_values(const Run *run, Moments *moments, const MetricValues *values, size_t count)
 {
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        double differences[BATCH];
-        size_t kept = 0;
-        for (size_t i = 0; i < count; i++) {
-            differences[kept] = values->of[metric][i] - first->of[metric][i];
-            kept += values->of[METRIC_RETRIES][i] * first->of[METRIC_RETRIES][i] > 0;
-        }
-        add_values(run, &summary->differences[metric], differences, kept);
+        const Moments more = run->kernels->summarise(values->of[metric], count);
+        moments_merge(&moments[metric], &more);
     }
 }
 
@@ -73,22 +62,28 @@ static void run_batch(const Run *run, const Draws *draws, uint64_t first_seed, S
                       size_t worker)
 {
     const size_t count = draws->count;
+    const fibretry_policy *policies = run->experiment->policies;
     const size_t policy_count = run->experiment->policy_count;
     MetricValues first;
     for (size_t policy = 0; policy < policy_count; policy++) {
+        const bool can_give_up = policy_can_give_up(&policies[policy]);
         TrialResults results;
         MetricValues values;
         trials_run(&run->runners[policy], draws, first_seed, &results);
         run->kernels->measure(&results, &values, count);
-        if (policy > 0)
-            add_differences(run, &summaries[policy], &values, &first, count);
-        else if (policy_count > 1)
+        if (policy > 0) {
+            MetricValues differences;
+            run->kernels->subtract(&values, &first, &differences, count);
+            const size_t pairs = can_give_up || policy_can_give_up(&policies[0])
+                                     ? keep_successes(&differences, &values, &first, count)
+                                     : count;
+            add_values(run, summaries[policy].differences, &differences, pairs);
+        } else if (policy_count > 1) {
             first = values;
+        }
 
-        const bool can_give_up = policy_can_give_up(run->runners[policy].policy);
-        const size_t kept = can_give_up ? keep_successes(&values, count) : count;
-        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-            add_values(run, &summaries[policy].metrics[metric], values.of[metric], kept);
+        const size_t kept = can_give_up ? keep_successes(&values, &values, &values, count) : count;
+        add_values(run, summaries[policy].metrics, &values, kept);
         run->kernels->count(&values, kept, histograms_of(run, worker, policy));
     }
 }
