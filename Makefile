@@ -13,7 +13,7 @@ ALIGNED  := -falign-functions=64 -falign-loops=64
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual \
             -Wwrite-strings -Wstrict-prototypes -Wmissing-prototypes -Wno-pass-failed
 DEFINES  := -I. -D_GNU_SOURCE -DPROJECT_VERSION='"$(VERSION)"'
-LIBS     := -Wl,--as-needed -lgsl -lgslcblas -lcsv -lgmp -lm
+LIBS     := -Wl,--as-needed -lgsl -lgslcblas -lcsv -ljansson -lgmp -lm
 
 find_files = $(sort $(shell find $(wildcard $(1)) /dev/null -name '$(2)'))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
@@ -73,11 +73,11 @@ test: all $(BUILD)/tests need-plot ## run the tests
 	FIBRETRY_BUILD=$(BUILD) $(BUILD)/tests $(ARGS)
 
 # Beside other goals, `deps` installs only the groups of scripts/deps.sh that they need.
-NEEDS_test   := build plot fonts test
+NEEDS_test   := build plot fonts zones test
 NEEDS_lint   := build test lint
 NEEDS_format := lint
-NEEDS_fuzz   := build fuzz
-NEEDS := $(foreach goal,$(filter-out deps,$(MAKECMDGOALS)),$(or $(NEEDS_$(goal)),build plot fonts))
+NEEDS_fuzz   := build zones fuzz
+NEEDS := $(foreach goal,$(filter-out deps,$(MAKECMDGOALS)),$(or $(NEEDS_$(goal)),build plot fonts zones))
 DEPS   = CC=$(call quoted,$(CC)) CPPFLAGS=$(call quoted,$(CPPFLAGS)) sh scripts/deps.sh
 deps: ## install missing packages with apt
 	$(DEPS) install $(sort $(NEEDS))

@@ -10,6 +10,8 @@ build   libc6-dev            header  stdio.h
 build   libgsl-dev           header  gsl/gsl_rng.h
 build   libgmp-dev           header  gmp.h
 build   libcsv-dev           header  csv.h
+build   libjansson-dev       header  jansson.h
+zones   tzdata               file    /usr/share/zoneinfo/Europe/Dublin
 plot    gnuplot-nox          program gnuplot
 fonts   fonts-dejavu-core    debian
 fonts   fonts-droid-fallback debian

@@ -66,6 +66,8 @@ void history_options_add(CommandLine *line, HistoryOptions *options)
         {"decimal", "MARK", "point or comma, for 1,200", option_decimal, &options->decimal, 0, 0},
         {"where", "TEST", "keep rows with COLUMN=VALUE or !=; repeat it", option_where, options, 0,
          0},
+        {"records", "KEY", "the array of records in a JSON history", option_text, &options->records,
+         0, 0},
         {"resolution", "D", "how coarsely durations were recorded", option_resolution, options, 0,
          0},
     };

@@ -45,7 +45,7 @@ int calendar_month(const Word *word)
 
 bool calendar_zone(const Word *word, int64_t *offset)
 {
-    /* CST is North America's and IST is India's. A zone that both ends share cancels out. */
+    /* CST is North America's and IST is India's. Others are left to zones.c. */
     static const struct {
         int minutes;
         const char *names;

@@ -4,6 +4,11 @@
 
 #include <string.h>
 
+static RowSource split_at(const Document *document, char delimiter)
+{
+    return (RowSource){.each = csv_rows_each, .document = document, .delimiter = delimiter};
+}
+
 /* Stores the delimiter if the first line declares one, as Excel's "sep=;" does. */
 static bool read_declaration(void *delimiter, Span piece, Error *error)
 {
@@ -56,14 +61,14 @@ static char likeliest_delimiter(Preview *preview, const Document *document)
 {
     /* A comma comes last, as it loses a tie: the other files have commas in dates and numbers. */
     static const char candidates[] = {'\t', ';', '|', ','};
-    if (preview_take(preview, (RowSource){csv_rows_each, document, NO_DELIMITER}, &(Error){0}) &&
+    if (preview_take(preview, split_at(document, NO_DELIMITER), &(Error){0}) &&
         is_one_column(preview))
         return NO_DELIMITER;
     char best = ',';
     size_t best_score = 0;
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         /* After a parse error, the rows before it are still scored. */
-        preview_take(preview, (RowSource){csv_rows_each, document, candidates[i]}, &(Error){0});
+        preview_take(preview, split_at(document, candidates[i]), &(Error){0});
         const size_t score = regularity(preview);
         if (score > best_score) {
             best = candidates[i];
@@ -81,7 +86,7 @@ bool dialect_preview(Preview *preview, const Document *document, Error *error)
         return false;
     if (delimiter == '\0' || strchr("\"\r\n", delimiter))
         delimiter = likeliest_delimiter(preview, document);
-    return preview_take(preview, (RowSource){csv_rows_each, document, delimiter}, error) &&
+    return preview_take(preview, split_at(document, delimiter), error) &&
            (preview->count > 0 ||
             fail_input(error, "the file is empty; it needs a row for each outage"));
 }

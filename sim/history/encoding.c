@@ -64,12 +64,12 @@ static bool is_json(Cursor cursor)
         cursor_digits(&cursor, &number);
         return strchr(",.]\r\n", cursor_peek(&cursor, 0)) != NULL;
     }
-    return strchr(is_array ? "\"{[]" : "\"}", next) != NULL;
+    return strchr(is_array ? "\"{[]" : "\"'}", next) != NULL;
 }
 
 static bool check_first_piece(void *context, Span piece, Error *error)
 {
-    (void)context;
+    Document *document = context;
     size_t controls = 0;
     for (size_t i = 0; i < piece.length; i++)
         controls += (unsigned char)piece.start[i] < '\t';
@@ -77,9 +77,7 @@ static bool check_first_piece(void *context, Span piece, Error *error)
         return fail_input(error, "the file is binary, not a table; export the incidents as CSV");
     Cursor cursor = cursor_of(piece);
     cursor_skip_spaces(&cursor);
-    if (is_json(cursor))
-        return fail_input(error, "the file is JSON, not a table; export it as CSV, or convert it "
-                                 "with jq's @csv");
+    document->is_json = is_json(cursor);
     if (cursor_take(&cursor, '<')) {
         const Word tag = cursor_word(&cursor);
         if (word_in(&tag, "html table head body") || cursor_take(&cursor, '?') ||
@@ -99,11 +97,11 @@ bool encoding_detect(Document *document, const Source *source, Error *error)
         if (starts_with(head, FOREIGN[i].mark))
             return fail_input(error, "the file is %s, not a table; %s", FOREIGN[i].what,
                               FOREIGN[i].remedy);
-    *document = (Document){source, unmarked_wide(head), 0};
+    *document = (Document){source, unmarked_wide(head), 0, false};
     for (size_t i = 0; i < COUNT_OF(ENCODINGS) && document->start == 0; i++)
         if (starts_with(head, ENCODINGS[i].mark))
-            *document = (Document){source, ENCODINGS[i].name, ENCODINGS[i].mark.length};
-    encoding_each_piece(document, check_first_piece, NULL, error);
+            *document = (Document){source, ENCODINGS[i].name, ENCODINGS[i].mark.length, false};
+    encoding_each_piece(document, check_first_piece, document, error);
     return error->kind == ERROR_NONE;
 }
 

@@ -9,9 +9,10 @@ typedef struct {
     const Source *source;
     const char *wide; /* iconv's name for UTF-16 or UTF-32; NULL for UTF-8 or Windows-1252 */
     size_t start;     /* past any byte-order mark */
+    bool is_json;
 } Document;
 
-/* Fails, saying what it is, on a workbook, an archive, JSON, markup or other binary data. */
+/* Fails, saying what it is, on a workbook, an archive, markup or other binary data. */
 bool encoding_detect(Document *document, const Source *source, Error *error);
 
 /* Returns false to stop, with or without an error. */

@@ -16,6 +16,7 @@ typedef struct {
     Convention date_order, decimal;
     const char *filters[MOST_FILTERS]; /* COLUMN=VALUE or COLUMN!=VALUE */
     size_t filter_count;
+    const char *records; /* the key of a JSON file's array of records */
     bool has_resolution;
     double resolution;
 } HistoryOptions;

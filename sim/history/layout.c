@@ -154,7 +154,11 @@ bool layout_find(Layout *layout, const Preview *preview, const HistoryOptions *o
                  Error *error)
 {
     *layout = (Layout){.preview = preview, .column_count = 1};
-    find_header(layout, options);
+    const RowSource *source = &preview->source;
+    if (source->has_header)
+        layout->header = &preview->rows[layout->first_row++];
+    else
+        find_header(layout, options);
     for (size_t i = 0; i < preview->count; i++)
         if (preview->rows[i].extent > layout->column_count)
             layout->column_count = preview->rows[i].extent;
@@ -164,9 +168,10 @@ bool layout_find(Layout *layout, const Preview *preview, const HistoryOptions *o
     for (size_t c = 0; c < layout->column_count; c++) {
         Column *column = &layout->columns[c];
         column->name = layout->header ? row_cell(layout->header, c) : (Span){"", 0};
-        column->meaning = name_meaning(column->name);
+        column->meaning = source->decoys && source->decoys[c] ? (Meaning){.is_decoy = true}
+                                                              : name_meaning(column->name);
     }
-    if (layout->header && layout->first_row < preview->count)
+    if (layout->header && !source->has_header && layout->first_row < preview->count)
         layout->first_row += take_units(layout, &preview->rows[layout->first_row]);
     if (layout->header && layout->header > preview->rows)
         take_units(layout, layout->header - 1);

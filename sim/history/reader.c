@@ -3,6 +3,7 @@
 #include "common/array.h"
 #include "sim/history/dialect.h"
 #include "sim/history/inference.h"
+#include "sim/history/json_rows.h"
 #include "sim/history/remarks.h"
 
 #include <math.h>
@@ -50,25 +51,37 @@ static bool take_durations(History *history, Reading *reading, const HistoryOpti
     return true;
 }
 
+static bool find_layout(Layout *layout, Preview *preview, JsonTable *table,
+                        const Document *document, const HistoryOptions *options, Error *error)
+{
+    if (document->is_json)
+        return json_preview(preview, table, document, options->records, error) &&
+               layout_find(layout, preview, options, error);
+    return dialect_preview(preview, document, error) &&
+           layout_find(layout, preview, options, error) &&
+           csv_rows_check_count(document, preview->rows[layout->first_row].line - 1, error);
+}
+
 static bool read_source(History *history, const Source *source, const HistoryOptions *options,
                         Error *error)
 {
     Document document;
+    JsonTable table = {0};
     Preview preview = {0};
     Layout layout = {0};
     Choice choice;
     Reading reading = {0};
     const Input input = {&layout, &choice, options};
-    const bool ok =
-        encoding_detect(&document, source, error) && dialect_preview(&preview, &document, error) &&
-        layout_find(&layout, &preview, options, error) &&
-        csv_rows_check_count(&document, preview.rows[layout.first_row].line - 1, error) &&
-        columns_choose(&choice, &layout, options, error) &&
-        infer_reading(&reading, &history->method, &input, error) &&
-        take_durations(history, &reading, options, error);
+    const bool ok = encoding_detect(&document, source, error) &&
+                    find_layout(&layout, &preview, &table, &document, options, error) &&
+                    columns_choose(&choice, &layout, options, error) &&
+                    infer_reading(&reading, &history->method, &input, error) &&
+                    take_durations(history, &reading, options, error);
+    text_add(&history->method, text_string(&table.origin));
     reading_free(&reading);
     free(layout.columns);
     preview_free(&preview);
+    json_table_free(&table);
     if (!ok)
         history_free(history);
     return ok;

@@ -100,7 +100,7 @@ static SkipReason read_interval(const Pass *pass, double *seconds)
     const SkipReason reason = read_moment(pass, pass->reading->plan.end, &end);
     if (reason != KEPT)
         return reason;
-    if (start.has_zone != end.has_zone && start.offset != end.offset)
+    if (!timestamp_are_comparable(&start, &end))
         return SKIP_HALF_ZONED;
     const bool is_dated = start.has_date && end.has_date;
     if (!is_dated)

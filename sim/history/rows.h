@@ -34,6 +34,11 @@ typedef struct RowSource {
     bool (*each)(const struct RowSource *source, RowReader *reader, void *context, Error *error);
     const Document *document;
     char delimiter;
+
+    /* Only JSON has these. */
+    const struct JsonTable *table;
+    bool has_header;    /* the first row is known to be it, and all others to be data */
+    const bool *decoys; /* for each column, whether to pass it over whatever its name */
 } RowSource;
 
 /* A copy of a source's first rows, from which the header and the columns are inferred. */

@@ -10,7 +10,8 @@
 
 static bool fail_reading(Error *error)
 {
-    return fail_input(error, "cannot read it: %s; give the path of a CSV file", strerror(errno));
+    return fail_input(error, "cannot read it: %s; give the path of a CSV or JSON file",
+                      strerror(errno));
 }
 
 bool source_check_size(size_t length, Error *error)

@@ -9,6 +9,7 @@
 #include "sim/history/calendar.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { SERIAL_OF_1970 = 25569, SERIAL_OF_2100 = 73051 };
 
@@ -119,9 +120,14 @@ static bool take_offset(Cursor *cursor, Parts *parts)
     } else if (cursor_take(cursor, ':') && cursor_digits(cursor, &minutes) != 2) {
         return false;
     }
-    if (parts->has_offset || digits > 4 || hours > 14 || minutes > 59)
+    const int64_t offset = sign * (hours * 3600 + minutes * 60);
+    /* Go repeats the offset where a zone has no abbreviation: -0300 -03. */
+    if ((parts->has_offset && offset != parts->stamp->offset) || digits > 4 || hours > 14 ||
+        minutes > 59)
         return false;
-    parts->stamp->offset = sign * (hours * 3600 + minutes * 60);
+    parts->stamp->offset = offset;
+    parts->stamp->zone = NULL;
+    parts->stamp->abbreviation = 0;
     parts->stamp->has_zone = parts->has_offset = true;
     return true;
 }
@@ -138,24 +144,85 @@ static bool set_meridiem(Parts *parts, bool is_afternoon)
     return true;
 }
 
+static bool is_capital(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+static bool is_letter(char c)
+{
+    return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z';
+}
+
+/* Takes a name of the database, such as America/Port-au-Prince, which began at `start`. */
+static bool take_zone_name(Cursor *cursor, const char *start, Timestamp *stamp)
+{
+    const char *end = cursor->at;
+    while (end < cursor->end &&
+           (is_letter(*end) || is_digit(*end) || (*end && strchr("/_+-", *end))))
+        end++;
+    const Zone *zone = zone_find((Span){start, (size_t)(end - start)});
+    if (!zone)
+        return false;
+    if (!stamp->has_zone)
+        stamp->zone = zone;
+    stamp->has_zone = true;
+    cursor->at = end;
+    return true;
+}
+
+/* A few capitals after a time are taken for a zone, unless they are a state in a line of a log. */
+static bool take_abbreviation(Span letters, Parts *parts)
+{
+    Timestamp *stamp = parts->stamp;
+    if (letters.length < 2 || letters.length > 5 || !is_capital(letters.start[0]) ||
+        !is_capital(letters.start[letters.length - 1]) || stamp->abbreviation || stamp->zone ||
+        span_in(letters, "up down ok fail error err warn info debug true false on off start end"))
+        return false;
+    if (!parts->has_offset)
+        stamp->abbreviation = abbreviation_of(letters);
+    /* Without a date there is less to show that this is a time, so it must end as "Time" does. */
+    return parts->count > 0 || letters.start[letters.length - 1] == 'T';
+}
+
 static bool take_word(Cursor *cursor, Parts *parts)
 {
+    Timestamp *stamp = parts->stamp;
+    const char *start = cursor->at;
     const Word word = cursor_word(cursor);
     if (word_in(&word, "t"))
         return true;
     if (word_in(&word, "am pm") || (word_in(&word, "a p") && cursor_take(cursor, '.') &&
                                     (cursor_take(cursor, 'm') || cursor_take(cursor, 'M'))))
         return set_meridiem(parts, word.text[0] == 'p');
+    const Span letters = {start, (size_t)(cursor->at - start)};
+    const bool may_be_zone = stamp->has_time && letters.length > 0;
+    const bool goes_on = is_digit(cursor_peek(cursor, 0)) || cursor_peek(cursor, 0) == '/';
+    if (may_be_zone && goes_on && take_zone_name(cursor, start, stamp))
+        return true;
     int64_t offset = 0;
-    if (parts->stamp->has_time && calendar_zone(&word, &offset)) {
-        if (!parts->has_offset)
-            parts->stamp->offset = offset;
-        parts->stamp->has_zone = true;
+    if (may_be_zone && calendar_zone(&word, &offset)) {
+        if (!parts->has_offset) {
+            stamp->offset = offset;
+            stamp->zone = NULL;
+            stamp->abbreviation = abbreviation_of(letters);
+        }
+        stamp->has_zone = true;
         return true;
     }
     const int month = parts->month == 0 ? calendar_month(&word) : 0;
     parts->month += month;
-    return month > 0 || calendar_is_filler(&word);
+    return month > 0 || calendar_is_filler(&word) ||
+           (may_be_zone &&
+            (take_zone_name(cursor, start, stamp) || take_abbreviation(letters, parts)));
+}
+
+/* A sign after the time, but not the dash in "09:05 14-01-2025". */
+static bool at_offset(const Cursor *cursor, const Parts *parts)
+{
+    const char c = *cursor->at;
+    return (c == '+' || c == '-') && parts->stamp->has_time && is_digit(cursor_peek(cursor, 1)) &&
+           (parts->count == 0 || has_whole_date(parts) || c == '+' || cursor->at[-1] == ' ');
 }
 
 static bool take_part(Cursor *cursor, Parts *parts)
@@ -163,15 +230,14 @@ static bool take_part(Cursor *cursor, Parts *parts)
     const char c = *cursor->at;
     if (is_digit(c))
         return take_number(cursor, parts);
-    if ((c == '+' || c == '-') && parts->stamp->has_time && is_digit(cursor_peek(cursor, 1)) &&
-        (parts->count == 0 || has_whole_date(parts)))
+    if (at_offset(cursor, parts))
         return take_offset(cursor, parts);
     if ((c == '(' || c == '[') && parts->has_offset) { /* the name of the zone just given */
         cursor->at = cursor->end;
         return true;
     }
     if (c == '-' || c == '/' || c == '.' || c == ',' || c == '_' || c == '@' || c == '(' ||
-        c == ')') {
+        c == ')' || c == '[' || c == ']') {
         parts->has_dash |= c == '-';
         cursor->at++;
         return true;
@@ -258,11 +324,53 @@ bool timestamp_parse(Span cell, Convention order, Timestamp *timestamp)
     while (cursor.at < cursor.end)
         if (!take_part(&cursor, &parts))
             return false;
-    return resolve_date(&parts, order);
+    if (!resolve_date(&parts, order))
+        return false;
+    if (timestamp->abbreviation && !timestamp->has_zone && timestamp->has_date)
+        timestamp->has_zone =
+            zones_offset_of(timestamp->abbreviation, timestamp->day, &timestamp->offset);
+    return true;
+}
+
+static int64_t offset_of(const Timestamp *stamp, bool is_second)
+{
+    if (!stamp->zone)
+        return stamp->offset;
+    return zone_offset(stamp->zone, stamp->day * SECONDS_PER_DAY + (int64_t)stamp->second,
+                       is_second);
+}
+
+/* How far the clock moved between two abbreviations. False if they are not one zone's. */
+static bool shift_in_one_zone(const Timestamp *start, const Timestamp *end, int64_t *shift)
+{
+    if (!start->abbreviation || !end->abbreviation)
+        return false;
+    *shift = 0;
+    return start->abbreviation == end->abbreviation ||
+           (start->has_date &&
+            zones_shift(start->abbreviation, end->abbreviation, start->day, shift));
+}
+
+static bool is_unzoned_or_utc(const Timestamp *stamp)
+{
+    return stamp->has_zone ? offset_of(stamp, false) == 0 : !stamp->abbreviation;
+}
+
+bool timestamp_are_comparable(const Timestamp *start, const Timestamp *end)
+{
+    return (start->has_zone && end->has_zone) ||
+           (is_unzoned_or_utc(start) && is_unzoned_or_utc(end)) ||
+           shift_in_one_zone(start, end, &(int64_t){0});
 }
 
 double timestamp_between(const Timestamp *start, const Timestamp *end)
 {
-    const int64_t whole = (end->day - start->day) * SECONDS_PER_DAY - (end->offset - start->offset);
-    return (double)whole + round((end->second - start->second) * 1e9) / 1e9;
+    const int64_t days = (end->day - start->day) * SECONDS_PER_DAY;
+    const double seconds = round((end->second - start->second) * 1e9) / 1e9;
+    int64_t shift = 0;
+    if (!shift_in_one_zone(start, end, &shift))
+        shift = offset_of(end, false) - offset_of(start, false);
+    if (end->zone && (double)(days - shift) + seconds < 0)
+        shift = offset_of(end, true) - offset_of(start, false);
+    return (double)(days - shift) + seconds;
 }
