@@ -12,7 +12,7 @@ enum { ARTICLE_N = 48 }; /* the term that the article timed */
 enum { LAST_BIG_N = 10000000 };
 
 /* The suites list their contenders in this order, so that each keeps its colour. */
-enum { RECURSIVE, ITERATIVE, MEMOIZED, MATRIX, DOUBLING, GMP };
+enum { RECURSIVE, ITERATIVE, MEMOIZED, MATRIX, DOUBLING, GMP, AUTO };
 
 typedef struct {
     int variant;

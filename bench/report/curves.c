@@ -57,7 +57,8 @@ void curves_present(const SuiteResult *result, const CurvesView *view, Output *o
     chart.most_x_tics = 8; /* one for each power of ten, up to the big suite's last n */
     chart_panel(&chart, "All algorithms", n, time);
     for (size_t i = 0; i < suite->contender_count; i++) {
-        const char *colour = plot_colour(i == suite->control ? PLOT_BLACK : i);
+        const size_t own = i == PLOT_BLACK ? suite->control : i;
+        const char *colour = plot_colour(i == suite->control ? PLOT_BLACK : own);
         chart_series(&chart, suite->contenders[i].name, colour, STYLE_BEADS);
         chart_series(&chart, "", colour, STYLE_BAND);
         add_curve(&chart, i, result->curves[i], NULL);

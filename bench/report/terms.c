@@ -73,8 +73,10 @@ void big_conclude(const SuiteResult *result, Text *verdict)
     text_add(verdict, "In big integers, ");
     const Timing *fastest = describe_fastest(result, LAST_BIG_N, verdict);
     const Timing *gmp = curve_find(result->curves[GMP], LAST_BIG_N);
-    text_format(verdict, ": %.2f times as long as GMP's own mpz_fib_ui.",
-                fastest->ns.median / gmp->ns.median);
+    text_format(verdict,
+                ": %.2f times as long as GMP's own mpz_fib_ui. libfib's default, auto, takes %.2f.",
+                fastest->ns.median / gmp->ns.median,
+                curve_find(result->curves[AUTO], LAST_BIG_N)->ns.median / gmp->ns.median);
     describe_crossover(result, verdict);
     text_add(verdict, "\n");
 }
@@ -91,7 +93,8 @@ void big_present(const SuiteResult *result, Output *output)
         .close_up_title = "The fast algorithms beside GMP",
         .caption = "Median time of one call, with its 95% interval as a band. The result stays in "
                    "binary. A line ends where its algorithm would need too much time or, for the "
-                   "memoized form, memory.",
+                   "memoized form, memory. The five algorithms share GMP's multiplication; auto is "
+                   "doubling on libfib's own.",
     };
     curves_present(result, &view, output);
 }

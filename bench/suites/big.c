@@ -13,6 +13,7 @@ static const Contender contenders[] = {
     [MATRIX] = {"matrix", FIB_MATRIX, 1, LAST, LAST, FFT, GROWTH_POWER, 1000000, 0},
     [DOUBLING] = {"doubling", FIB_DOUBLING, 1, LAST, LAST, FFT, GROWTH_POWER, 1000000, 0},
     [GMP] = {"gmp", VARIANT_GMP, 1, LAST, LAST, FFT, GROWTH_POWER, 1000000, 0},
+    [AUTO] = {"auto", FIB_AUTO, 1, LAST, LAST, "n log n", GROWTH_POWER, 1000000, 0},
 };
 
 static const int64_t sizes[] = {

@@ -11,6 +11,7 @@ static const Contender contenders[] = {
     [MATRIX] = {.name = "matrix", .variant = FIB_MATRIX, .threads = 1},
     [DOUBLING] = {.name = "doubling", .variant = FIB_DOUBLING, .threads = 1},
     [GMP] = {.name = "gmp", .variant = VARIANT_GMP, .threads = 1},
+    [AUTO] = {.name = "auto", .variant = FIB_AUTO, .threads = 1},
 };
 
 /* Infinite if it is refused, or would leave no room for the other contenders' answers. */

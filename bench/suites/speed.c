@@ -28,13 +28,19 @@ static const Contender contenders[] = {
     CONTENDER(BY_MATRIX, "matrix", 1, SMALL, MEDIUM),
 };
 
-static const Ratio ratios[] = {
-    {"F(n) in decimal", DECIMAL_1, GMP_DECIMAL, 0.45},
-    {"F(n) in decimal", DECIMAL_2, GMP_DECIMAL, 0.35},
-    {"F(n) in binary", BINARY_1, GMP_BINARY, 1.05},
-    {"F(n) in binary", BINARY_2, GMP_BINARY, 0.70},
-    {"the matrix algorithm", BY_MATRIX, GMP_BINARY, 2.2},
-};
+#define RATIOS(decimal_1, decimal_2, binary_1, binary_2)                                           \
+    {                                                                                              \
+        {"F(n) in decimal", DECIMAL_1, GMP_DECIMAL, decimal_1},                                    \
+            {"F(n) in decimal", DECIMAL_2, GMP_DECIMAL, decimal_2},                                \
+            {"F(n) in binary", BINARY_1, GMP_BINARY, binary_1},                                    \
+            {"F(n) in binary", BINARY_2, GMP_BINARY, binary_2},                                    \
+            {"the matrix algorithm", BY_MATRIX, GMP_BINARY, 2.2},                                  \
+    }
+
+/* The targets. Binary on one thread is also timed at 10^5, where it is still GMP's multiplication.
+ */
+static const Ratio speed_ratios[] = RATIOS(0.13, 0.10, 1.05, 0.55);
+static const Ratio huge_ratios[] = RATIOS(0.08, 0.055, 0.45, 0.30);
 
 typedef struct {
     Term *term;
@@ -123,18 +129,19 @@ static bool run(void *context, uint64_t calls)
     return !work->wrong;
 }
 
-#define SPEED_SUITE(...)                                                                           \
+#define SPEED_SUITE(targets, ...)                                                                  \
     {                                                                                              \
         .contenders = contenders, .contender_count = COUNT_OF(contenders), .control = GMP_BINARY,  \
-        .prepare = prepare, .run = run, .release = release, .ratios = ratios,                      \
-        .ratio_count = COUNT_OF(ratios), .control_twice = GMP_TWICE, __VA_ARGS__                   \
+        .prepare = prepare, .run = run, .release = release, .ratios = (targets),                   \
+        .ratio_count = COUNT_OF(targets), .control_twice = GMP_TWICE, __VA_ARGS__                  \
     }
 
 static const int64_t sizes[] = {SMALL, MEDIUM, LARGE};
 static const int64_t huge_sizes[] = {LARGEST};
 
-const Suite speed_suite = SPEED_SUITE(.name = "speed", .title = "Against GMP", .by_default = true,
-                                      .sizes = sizes, .size_count = COUNT_OF(sizes), .job_s = 1.5);
+const Suite speed_suite =
+    SPEED_SUITE(speed_ratios, .name = "speed", .title = "Against GMP", .by_default = true,
+                .sizes = sizes, .size_count = COUNT_OF(sizes), .job_s = 1.5);
 const Suite huge_suite =
-    SPEED_SUITE(.name = "huge", .title = "Against GMP at n = 100,000,000", .sizes = huge_sizes,
-                .size_count = COUNT_OF(huge_sizes), .job_s = 5);
+    SPEED_SUITE(huge_ratios, .name = "huge", .title = "Against GMP at n = 100,000,000",
+                .sizes = huge_sizes, .size_count = COUNT_OF(huge_sizes), .job_s = 5);

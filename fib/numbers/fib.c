@@ -1,8 +1,9 @@
 /* The public functions: the table of algorithms, and the checks that all of them share. */
 #include "algorithm.h"
-#include "decimal.h"
+
 #include "doubling.h"
 #include "plan.h"
+#include "product.h"
 
 #include <stdlib.h>
 
@@ -45,18 +46,41 @@ static fib_status admit(FibPlan *plan, fib_algorithm algorithm, int64_t n, int b
     return fib_plan_fit(plan) ? FIB_OK : FIB_NO_MEMORY;
 }
 
+/* Into `integer` in radix 2, or `text` in radix 10. False if there is no memory. */
+static bool compute_in_places(mpz_ptr integer, char **text, const FibPlan *plan, bool negative)
+{
+#if FIB_HAS_TRANSFORM
+    const FibBase base = fib_doubling_base(plan->n, plan->radix);
+    FibNumber term;
+    if (!fib_doubling_places(&term, plan->n, &base, plan->two_threads))
+        return false;
+    if (text != NULL)
+        *text = fib_places_text(&term, negative, &base);
+    else
+        fib_places_to_mpz(integer, &term, &base);
+    free(term.places);
+#else
+    (void)integer, (void)text, (void)plan, (void)negative;
+#endif
+    return FIB_HAS_TRANSFORM;
+}
+
 static fib_status compute(mpz_ptr result, const FibPlan *plan, bool negative)
 {
-    /* Text does not show which arithmetic made it, so it comes from one word where that is enough.
-     */
+    /* Text does not show which arithmetic made it, so one word serves where it is enough. */
     const bool in_one_word = plan->base != FIB_NO_TEXT && plan->n <= FIB_MAX_INDEX_U64;
+    bool computed = true;
     if (plan->n == 0)
         mpz_set_ui(result, 0);
     else if (in_one_word)
         fib_word_to_mpz(result, plan->method->word(plan->n));
+    else if (plan->radix == 2)
+        computed = compute_in_places(result, NULL, plan, false);
     else if (plan->two_threads)
         fib_doubling(result, plan->n, true);
-    else if (!plan->method->big(result, plan->n))
+    else
+        computed = plan->method->big(result, plan->n);
+    if (!computed)
         return FIB_NO_MEMORY;
     if (negative)
         mpz_neg(result, result);
@@ -66,14 +90,11 @@ static fib_status compute(mpz_ptr result, const FibPlan *plan, bool negative)
 /* NULL if malloc() fails. */
 static char *compute_text(const FibPlan *plan, bool negative)
 {
-#if FIB_HAS_DECIMAL
-    if (plan->in_decimal)
-        return fib_doubling_decimal(plan->n, negative, fib_decimal_width(plan->n),
-                                    plan->two_threads);
-#endif
+    char *digits = NULL;
+    if (plan->radix == 10)
+        return compute_in_places(NULL, &digits, plan, negative) ? digits : NULL;
     mpz_t value;
     mpz_init(value);
-    char *digits = NULL;
     if (compute(value, plan, negative) == FIB_OK)
         digits = malloc(mpz_sizeinbase(value, plan->base) + sizeof "-");
     if (digits != NULL)

@@ -8,15 +8,15 @@ enum {
     FIB_NO_TEXT = 0, /* as a base */
     /* The least n at which each form of doubling is the quicker one. */
     FIB_DECIMAL_FROM = 20000,
-    FIB_DECIMAL_THREADS_FROM = 500000,
-    FIB_BINARY_THREADS_FROM = 1500000,
+    FIB_BINARY_FROM = 200000,
+    FIB_THREADS_FROM = 1500000,
 };
 
 typedef struct {
     const FibAlgorithm *method;
     uint32_t n;
     int base;
-    bool in_decimal;  /* fib_doubling_decimal() makes the text */
+    unsigned radix;   /* in which fib_doubling_places() works; 0 for GMP's multiplication */
     bool two_threads; /* set only for doubling */
 } FibPlan;
 
@@ -26,7 +26,7 @@ FibPlan fib_plan(const FibAlgorithm *method, uint32_t n, int base, unsigned thre
 /* An upper bound on the bytes that the plan takes. */
 uint64_t fib_plan_bytes(const FibPlan *plan);
 
-/* Whether the plan fits in memory. It gives up its second thread if that is what it takes. */
+/* Whether the plan fits in memory. To fit, it gives up its second thread, and then its radix. */
 bool fib_plan_fit(FibPlan *plan);
 
 #endif

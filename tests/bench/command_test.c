@@ -28,8 +28,8 @@ Test(bench_command, a_quick_run_writes_the_whole_report)
         "word.dat word.gp word.png word.svg work.csv work.dat work.gp work.png work.svg\n");
     cr_assert_str_eq(
         shell_ok("awk -F, '$3 == 10000000 { print $1, $2 }' results/bench/timings.csv"),
-        "big matrix\nbig doubling\nbig gmp\n");
-    cr_assert_eq(csv_rows(shell_ok("cat results/bench/growth.csv")), 12);
+        "big matrix\nbig doubling\nbig gmp\nbig auto\n");
+    cr_assert_eq(csv_rows(shell_ok("cat results/bench/growth.csv")), 13);
     assert_contains(shell_ok("cat results/bench/machine.csv"), "-std=c11");
 
     const char *page = shell_ok("cat results/bench/report.html");

@@ -4,6 +4,7 @@
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -113,21 +114,46 @@ Test(fib_limits, the_memory_estimate_bounds_what_gmp_allocates)
     expect_tight_estimate(FIB_MATRIX, 5000001, 16);
     expect_tight_estimate(FIB_DOUBLING, 5000000, 16);
     expect_tight_estimate(FIB_MATRIX, 5000001, 10);
-    expect_tight_estimate(FIB_AUTO, 5000001, 10);
 }
 
 Test(fib_limits, the_memory_estimate_bounds_what_two_threads_allocate)
 {
     mp_set_memory_functions(tracked_malloc, tracked_realloc, tracked_free);
-    for (int base = 10; base <= 16; base += 6) {
-        char *text = NULL;
-        peak = 0;
-        cr_assert_eq(fib_text(&text, FIB_AUTO, 3000001, base, 2), FIB_OK);
-        free(text);
-        cr_assert_eq(held, 0);
-        cr_assert_leq(peak + FIB_THREAD_BYTES, fib_memory_needed(FIB_AUTO, 3000001, base, 2));
-    }
+    char *text = NULL;
+    cr_assert_eq(fib_text(&text, FIB_DOUBLING, 3000001, 16, 2), FIB_OK);
+    free(text);
+    cr_assert_eq(held, 0);
+    cr_assert_leq(peak + FIB_THREAD_BYTES, fib_memory_needed(FIB_DOUBLING, 3000001, 16, 2));
     cr_assert_lt(fib_memory_needed(FIB_AUTO, 1000000000, 10, 64), 2000000000);
+}
+
+static uint64_t peak_resident_bytes(void)
+{
+    struct rusage usage;
+    cr_assert_eq(getrusage(RUSAGE_SELF, &usage), 0);
+    return (uint64_t)usage.ru_maxrss * 1024;
+}
+
+/* The transform uses malloc(), so the kernel does the counting. Each case needs more than the last.
+ */
+Test(fib_limits, the_memory_estimate_bounds_the_pages_that_auto_touches,
+     .disabled = !MEMORY_CAN_BE_CAPPED)
+{
+    const uint64_t before = peak_resident_bytes();
+    for (unsigned way = 0; way < 4; way++) {
+        const int64_t n = 20000001 + 15000000 * way;
+        const int base = way % 2 == 0 ? 10 : 16;
+        const unsigned threads = 1 + way / 2;
+        char *text = NULL;
+        cr_assert_eq(fib_text(&text, FIB_AUTO, n, base, threads), FIB_OK);
+        free(text);
+        malloc_trim(0);
+        const uint64_t used = peak_resident_bytes() - before;
+        const uint64_t estimate =
+            fib_memory_needed(FIB_AUTO, n, base, threads) - (threads - 1) * FIB_THREAD_BYTES;
+        cr_assert(used <= estimate && estimate <= 2 * used, "F(%ld): used %lu, estimated %lu", n,
+                  used, estimate);
+    }
 }
 
 Test(fib_limits, a_resource_limit_is_a_refusal_not_an_abort, .disabled = !MEMORY_CAN_BE_CAPPED)

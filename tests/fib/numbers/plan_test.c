@@ -1,11 +1,14 @@
 /* The forms of doubling against GMP, on both sides of each point where the choice changes. */
-#include "fib/numbers/decimal.h"
+
 #include "fib/numbers/doubling.h"
 #include "fib/numbers/plan.h"
+#include "fib/numbers/product.h"
 #include "fib/numbers/threads.h"
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>
+#include <dlfcn.h>
+#include <fenv.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -18,13 +21,15 @@ static void expect_term(mpz_srcptr expected, int64_t n, int base)
     char *digits = base == FIB_NO_TEXT ? NULL : mpz_get_str(NULL, base, expected);
     mpz_t value;
     mpz_init(value);
-    for (unsigned threads = 1; threads <= 2; threads++) {
+    for (unsigned way = 0; way < 4; way++) {
+        const unsigned threads = 1 + way % 2;
+        const fib_algorithm algorithm = way < 2 ? FIB_AUTO : FIB_DOUBLING;
         char *text = NULL;
         if (digits == NULL) {
-            cr_assert_eq(fib_mpz(value, FIB_DOUBLING, n, threads), FIB_OK);
+            cr_assert_eq(fib_mpz(value, algorithm, n, threads), FIB_OK);
             cr_assert_eq(mpz_cmp(value, expected), 0, "F(%ld), %u threads", n, threads);
         } else {
-            cr_assert_eq(fib_text(&text, FIB_AUTO, n, base, threads), FIB_OK);
+            cr_assert_eq(fib_text(&text, algorithm, n, base, threads), FIB_OK);
             cr_assert_eq(strcmp(text, digits), 0, "F(%ld), %u threads", n, threads);
         }
         free(text);
@@ -49,68 +54,77 @@ static void expect_around(int64_t threshold, int base)
 
 Test(fib_plan, integers_match_gmp_where_threads_start)
 {
-    expect_around(FIB_BINARY_THREADS_FROM, FIB_NO_TEXT);
-    expect_around(FIB_BINARY_THREADS_FROM + 2, FIB_NO_TEXT);
-    expect_around(FIB_BINARY_THREADS_FROM, 16);
+    expect_around(FIB_THREADS_FROM, FIB_NO_TEXT);
+    expect_around(FIB_THREADS_FROM + 2, FIB_NO_TEXT);
+    expect_around(FIB_THREADS_FROM, 16);
     /* Here the squares of F(n / 8) come to be worth a thread. */
     const int64_t n = (int64_t)(8 * (FIB_THREAD_FROM_LIMBS - 1) * GMP_NUMB_BITS / 0.6942419);
     expect_around(n, FIB_NO_TEXT);
     expect_around(n + 1000, FIB_NO_TEXT);
 }
 
-Test(fib_plan, text_matches_gmp_where_decimal_and_threads_start)
+Test(fib_plan, terms_match_gmp_where_the_transform_starts)
 {
-    expect_around(FIB_DECIMAL_FROM, 10);
-    expect_around(FIB_DECIMAL_FROM + 2, 10);
-    expect_around(FIB_DECIMAL_THREADS_FROM, 10);
-    expect_around(FIB_DECIMAL_THREADS_FROM + 2, 10);
-    /* Here the squares of F(n / 4), in places of 17 digits, come to be worth a thread. */
-    const int64_t n = (int64_t)(4 * (FIB_THREAD_FROM_LIMBS - 1) * 17 / 0.2089876);
-    expect_around(n, 10);
-    expect_around(n + 1000, 10);
+    for (int64_t past = 0; past <= 2; past += 2) {
+        expect_around(FIB_DECIMAL_FROM + past, 10);
+        expect_around(FIB_BINARY_FROM + past, FIB_NO_TEXT);
+    }
+    expect_around(FIB_BINARY_FROM, 7);
+    expect_around(FIB_THREADS_FROM, 10);
 }
 
-#if FIB_HAS_DECIMAL
-Test(fib_plan, text_matches_gmp_where_the_places_narrow)
+/* The last product's factors are F(n / 2) and F(n / 2 + 2). Its length changes within this sweep.
+ */
+Test(fib_plan, terms_match_gmp_where_the_last_product_lengthens)
 {
-    uint32_t n = 1;
-    for (unsigned width = FIB_WIDEST; width >= 17; width--) {
-        while (fib_decimal_width(n) == width)
-            n++;
-        expect_around(n, 10);
+    for (int64_t places = 2048; places <= 3072; places += 1024) {
+        for (int64_t offset = -4; offset <= 8; offset += 4) {
+            expect_around((int64_t)((double)(2 * places * 13) / 0.20898764) + offset, 10);
+            expect_around((int64_t)((double)(2 * places * 44) / 0.69424191) + offset, FIB_NO_TEXT);
+        }
     }
 }
-#endif
 
-static pthread_t caller;
-static atomic_bool other_thread_ran;
-
-static void *watched_malloc(size_t size)
+Test(fib_plan, another_rounding_mode_leaves_the_work_to_gmp)
 {
-    if (!pthread_equal(pthread_self(), caller))
-        other_thread_ran = true;
-    return malloc(size);
+    static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        cr_assert_eq(fesetround(modes[i]), 0);
+        cr_assert_not(fib_product_supported());
+        expect_around(FIB_BINARY_FROM, 10);
+    }
 }
 
-static bool starts_a_thread(int64_t n, int base, unsigned threads)
+static atomic_int stacks_sized;
+
+/* libfib sizes the stack of each thread that it starts. This counts, and passes the call on. */
+int pthread_attr_setstacksize(pthread_attr_t *attr, size_t stacksize)
 {
-    caller = pthread_self();
-    other_thread_ran = false;
-    mp_set_memory_functions(watched_malloc, NULL, NULL);
+    int (*original)(pthread_attr_t *, size_t) = NULL;
+    *(void **)&original = dlsym(RTLD_NEXT, "pthread_attr_setstacksize");
+    stacks_sized += stacksize == FIB_THREAD_STACK_BYTES;
+    return original(attr, stacksize);
+}
+
+static bool starts_a_thread(fib_algorithm algorithm, int64_t n, int base, unsigned threads)
+{
+    stacks_sized = 0;
     char *text = NULL;
-    cr_assert_eq(fib_text(&text, FIB_AUTO, n, base, threads), FIB_OK);
+    cr_assert_eq(fib_text(&text, algorithm, n, base, threads), FIB_OK);
     free(text);
-    return other_thread_ran;
+    return stacks_sized > 0;
 }
 
 Test(fib_plan, only_large_work_starts_a_thread_and_only_if_allowed)
 {
-    cr_assert_not(starts_a_thread(FIB_DECIMAL_THREADS_FROM - 1, 10, 64));
-    cr_assert_not(starts_a_thread(FIB_BINARY_THREADS_FROM - 1, 16, 64));
-    cr_assert_not(starts_a_thread(2000000, 10, 1));
-    cr_assert_not(starts_a_thread(2000000, 16, 1));
-    cr_assert(starts_a_thread(2000000, 10, 2));
-    cr_assert(starts_a_thread(2000000, 16, 64));
+    static const fib_algorithm algorithms[] = {FIB_AUTO, FIB_DOUBLING};
+    for (size_t i = 0; i < COUNT_OF(algorithms); i++) {
+        for (int base = 10; base <= 16; base += 6) {
+            cr_assert_not(starts_a_thread(algorithms[i], FIB_THREADS_FROM - 1, base, 64));
+            cr_assert_not(starts_a_thread(algorithms[i], 2000000, base, 1));
+            cr_assert(starts_a_thread(algorithms[i], 2000000, base, base == 10 ? 2 : 64));
+        }
+    }
 }
 
 static void *note_thread(void *thread)

@@ -1,0 +1,43 @@
+/* Natural numbers in a base of about 2^43. In a power of ten, printing needs no change of radix. */
+#ifndef FIB_NUMBERS_PLACES_H
+#define FIB_NUMBERS_PLACES_H
+
+#include <gmp.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* radix^width, from 2^37 to 2^44. */
+typedef struct {
+    unsigned radix; /* 2 or 10 */
+    unsigned width;
+    int64_t value;
+} FibBase;
+
+/*
+ * The sum of places[i] base^i. A carried number has each place from 0 to base - 1, and no zero on
+ * top. Until then, places are any values under 2^53 in magnitude.
+ */
+typedef struct {
+    int64_t *places;
+    size_t count;
+} FibNumber;
+
+/* x a + y b + constant, with |x| + |y| and |constant| at most 5. It must not be negative. */
+typedef struct {
+    int x, y, constant;
+} FibSum;
+
+/* Replaces a and b by two carried sums. Each needs room for a place more than the longer has. */
+void fib_places_mix(FibNumber *a, FibNumber *b, FibSum to_a, FibSum to_b, const FibBase *base);
+
+/* Adds a small constant and carries. The result must fit in the places that the number has. */
+void fib_places_carry(FibNumber *number, int constant, const FibBase *base);
+
+/* Of a carried number above 0, in radix 10. Release it with free(). NULL if malloc() fails. */
+char *fib_places_text(const FibNumber *number, bool negative, const FibBase *base);
+
+/* Of a carried number, in radix 2. */
+void fib_places_to_mpz(mpz_ptr result, const FibNumber *number, const FibBase *base);
+
+#endif
