@@ -7,11 +7,8 @@
 #include <unistd.h>
 
 /* Linux, macOS and the BSDs all have it, each in a different header. */
-int getentropy(
-    void *buffer,
-    size_t
-        length); /* NOLINT(readability-redundant-declaration,readability-inconsistent-declaration-parameter-name)
-                  */
+/* NOLINTNEXTLINE(readability-*-declaration*) */
+int getentropy(void *buffer, size_t length);
 
 uint64_t fibretry_random_seed(void)
 {

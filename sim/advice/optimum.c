@@ -112,6 +112,16 @@ static double final_value(SurvivalPoint at, const Goal *goal)
                                        : goal->price / 2 + steady_delay(at, goal->price));
 }
 
+/* Appends a node's line to the envelope, less those that it covers. Returns the new end. */
+static size_t offer(const Node *nodes, size_t offered, size_t *envelope, size_t first, size_t end)
+{
+    while (end - first > 1 &&
+           is_covered(&nodes[envelope[end - 2]], &nodes[envelope[end - 1]], &nodes[offered]))
+        end--;
+    envelope[end] = offered;
+    return end + 1;
+}
+
 static void solve_pass(const Grid *grid, const Objective *objective, uint32_t *choices,
                        size_t *envelope)
 {
@@ -125,13 +135,8 @@ static void solve_pass(const Grid *grid, const Objective *objective, uint32_t *c
     size_t end = 0;
     for (size_t i = grid->count, offered = grid->count; i-- > 0;) {
         const double least_gap = (i > 0 ? calls->attempt_time : 0) + least_delay;
-        while (offered - 1 > i && nodes[offered - 1].at.time - nodes[i].at.time >= least_gap) {
-            offered--;
-            while (end - first > 1 && is_covered(&nodes[envelope[end - 2]],
-                                                 &nodes[envelope[end - 1]], &nodes[offered]))
-                end--;
-            envelope[end++] = offered;
-        }
+        while (offered - 1 > i && nodes[offered - 1].at.time - nodes[i].at.time >= least_gap)
+            end = offer(nodes, --offered, envelope, first, end);
         const double share = i > 0 ? nodes[i].at.share : 1; /* blips wait for the first retry too */
         while (end - first > 1 && line_at(&nodes[envelope[first + 1]], share) <=
                                       line_at(&nodes[envelope[first]], share))
@@ -154,7 +159,7 @@ static bool solve(Grid *grid, const Objective *objective, size_t passes)
     *grid = (Grid){.passes = passes};
     if (!make_grid(grid, objective, passes > 0 ? COUNTED_GRID_BUDGET : GRID_BUDGET))
         return false;
-    size_t *envelope = malloc(grid->count * sizeof *envelope);
+    size_t *envelope = calloc(grid->count, sizeof *envelope);
     grid->next = calloc((passes > 0 ? passes : 1) * grid->count, sizeof *grid->next);
     for (size_t pass = 0; envelope && grid->next && (pass == 0 || pass < passes); pass++) {
         for (Node *node = grid->nodes; node < grid->nodes + grid->count; node++)
@@ -310,7 +315,7 @@ bool optimum_find(Optimum *optimum, const Objective *given, Error *error)
 void optimum_challenge(Optimum *optimum, const fibretry_policy *rival, const Objective *given)
 {
     const Objective objective = objective_priced(given);
-    int64_t delays_ns[LONGEST_RIVAL + 1];
+    int64_t delays_ns[LONGEST_RIVAL + 1] = {0};
     fibretry_policy list = fibretry_policy_of(FIBRETRY_LIST);
     list.delays_ns = delays_ns;
     const uint64_t steady =

@@ -22,7 +22,7 @@ typedef struct {
 bool optimum_find(Optimum *optimum, const Objective *objective, Error *error);
 
 /* Polishes a tuned policy as a list, and takes that if it is better, as it may be with blips. */
-void optimum_challenge(Optimum *optimum, const fibretry_policy *rival, const Objective *objective);
+void optimum_challenge(Optimum *optimum, const fibretry_policy *rival, const Objective *given);
 
 void optimum_free(Optimum *optimum);
 

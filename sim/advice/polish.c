@@ -105,7 +105,8 @@ static bool try_another_count(Polish *polish, size_t k, bool has_room)
 void polish_list(fibretry_policy *list, int64_t *storage, size_t capacity,
                  const Objective *objective)
 {
-    Polish polish = {list, storage, objective, objective_score(objective, list).objective};
+    Polish polish = {list, NULL, objective, objective_score(objective, list).objective};
+    polish.delays_ns = storage;
     double step = FIRST_STEP;
     for (int sweep = 0; sweep < MOST_SWEEPS && step > LAST_STEP; sweep++) {
         bool has_moved = false;

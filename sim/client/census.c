@@ -73,7 +73,8 @@ static void add_blips(Census *census, const Calls *calls, double trials, Random 
         point->blips =
             fmin(floor(log(random_unit(random)) / log(rate)), schedule_most_blips(calls));
     }
-    census->count *= outages > 0;
+    if (outages <= 0)
+        census->count = 0;
     const double stride = ceil(schedule_most_blips(calls) / MOST_POINTS);
     for (int i = 0; i * stride < schedule_most_blips(calls); i++) {
         const double share = (1 - outages) * pow(rate, i * stride);
@@ -266,7 +267,7 @@ void census_judge(const Census *census, const TrialRunner *runner, const TrialRu
 
 bool census_covers_recovery(const Recovery *recovery, double draws)
 {
-    Census census;
+    Census census = {0};
     census_take(&census, recovery, &(Calls){0}, draws);
     Shape shape = {0};
     for (size_t i = 0; i < census.count; i++)

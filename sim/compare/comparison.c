@@ -46,6 +46,8 @@ bool comparison_run(Comparison *comparison, const Execution *execution, Error *e
 {
     const size_t scenarios = comparison->scenario_count;
     const size_t policies = comparison->policy_count;
+    if (scenarios == 0 || policies == 0)
+        return fail_input(error, "there is nothing to compare");
     fibretry_policy rules[MOST_POLICIES];
     for (size_t p = 0; p < policies; p++)
         rules[p] = comparison->policies[p].rule;

@@ -12,7 +12,8 @@ static Label in_decimals(double value, int places)
     char *end = label.text + strlen(label.text);
     while (end[-1] == '0')
         *--end = '\0';
-    end[-1] = end[-1] == '.' ? '\0' : end[-1];
+    if (end[-1] == '.')
+        end[-1] = '\0';
     return label;
 }
 

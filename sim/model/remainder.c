@@ -110,14 +110,15 @@ static double remainder_partial_mean(const Recovery *met, double from, double to
     const double corner = fmin(fmax(remainder->start, from), to);
     to = fmin(to, remainder->end);
     double sum = (corner - from) * (corner + from) / 2;
-    for (double high = to; high > corner;
-         high /= 2) { /* an octave at a time, each nearly a polynomial */
+    double high = to;
+    while (high > corner) { /* an octave at a time, each nearly a polynomial */
         double octave = 0;
         gsl_integration_qk15(&(gsl_function){weighted_share, &whole}, fmax(high / 2, corner), high,
                              &octave, &(double){0}, &(double){0}, &(double){0});
         sum += octave;
         if (high * high < 1e-16 * sum)
             break;
+        high /= 2;
     }
     return sum / remainder->mean;
 }

@@ -86,7 +86,8 @@ static void use_numbers(void)
     CHECK(fib_i64(&negative, FIB_ITERATIVE, -8) == FIB_OK && negative == -21);
     CHECK(strcmp(fib_algorithm_name(FIB_DOUBLING), "doubling") == 0);
 
-    mpz_t ours, gmps;
+    mpz_t ours;
+    mpz_t gmps;
     mpz_inits(ours, gmps, NULL);
     mpz_fib_ui(gmps, 1000);
     CHECK(fib_mpz(ours, FIB_DOUBLING, 1000, FIB_ALL_THREADS) == FIB_OK && mpz_cmp(ours, gmps) == 0);

@@ -35,7 +35,7 @@ static Recovery history_of(double (*quantile)(double), size_t count)
 {
     static double durations[COUNT];
     for (size_t i = 0; i < count; i++)
-        durations[i] = quantile((i + 0.5) / count);
+        durations[i] = quantile(((double)i + 0.5) / (double)count);
     return recovery_of_history(durations, count, 0);
 }
 

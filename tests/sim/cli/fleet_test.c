@@ -55,14 +55,13 @@ Test(fleet, contention_plots_against_clients)
     cr_assert_eq(csv_rows(shell_ok("test -s c/contention.png && cat c/fleet.csv")), 2 * 7 * 3);
 }
 
-Test(fleet, run_and_advise_print_a_command_that_works)
+Test(fleet, run_and_advise_point_to_a_next_step_that_works)
 {
-    static const char *const sources[] = {"run --trials 100", "advise"};
-    for (size_t i = 0; i < COUNT_OF(sources); i++)
-        cr_assert_eq(csv_rows(shell_ok("hint=$(fibsim %s | grep '^  fibsim fleet'); "
-                                       "eval \"$hint --clients 9 --runs 1 --csv\"",
-                                       sources[i])),
-                     2 * 11);
+    cr_assert_eq(csv_rows(shell_ok("hint=$(fibsim run --trials 100 | grep '^  fibsim fleet'); "
+                                   "eval \"$hint --clients 9 --runs 1 --csv\"")),
+                 2 * 11);
+    assert_contains(shell_ok("fibsim advise | tr '\\n' ' '"), "add --clients and --capacity");
+    assert_contains(shell_ok("fibsim advise --clients 900 --capacity 10"), "jitter=");
 }
 
 Test(fleet, warns_of_a_short_horizon)

@@ -14,7 +14,8 @@ static void assert_plain_ending(const TrialRunner *runner, const Draws *draws, u
     int64_t start = 0;
     int64_t previous = 0;
     double retries = 0;
-    for (double blips = draws->blips[trial]; blips >= 0; blips -= (double)start >= time_ns) {
+    for (int64_t blips = (int64_t)draws->blips[trial]; blips >= 0;
+         blips -= (double)start >= time_ns) {
         const int64_t failed =
             start + (retries > 0 ? llround(runner->calls.attempt_time * 1e9) : 0);
         int64_t delay = 0;
