@@ -42,11 +42,13 @@ bool command_history(int argc, char **argv, Error *error)
     CommandLine line = {
         .usage = "fibsim history [OPTION]... FILE",
         .summary = "Shows how a table of outages is read, fits distributions to it, and writes a\n"
-                   "report to results/history. FILE needs a column of durations, or a start and\n"
-                   "an end; - is standard input. The options settle what the file leaves open.",
+                   "report to results/history. FILE needs a column of durations, a start and an\n"
+                   "end, or each probe's time and state; - is standard input. The options settle\n"
+                   "what the file leaves open.",
         .details = "Examples:\n"
                    "  fibsim history incidents.csv\n"
                    "  fibsim history incidents.csv --where 'impact!=maintenance' --csv\n"
+                   "  fibsim history ping.log --up reply\n"
                    "  fibsim history export.csv --duration-column 'Down Time' --unit m",
         .most_operands = 1,
     };

@@ -41,6 +41,15 @@ static bool option_where(const Option *option, const char *value, Error *error)
     return true;
 }
 
+static bool option_up(const Option *option, const char *value, Error *error)
+{
+    HistoryOptions *options = option->target;
+    if (options->up_count == MOST_FILTERS)
+        return fail_input(error, "too many --up states; the limit is %d", MOST_FILTERS);
+    options->ups[options->up_count++] = value;
+    return true;
+}
+
 static bool option_resolution(const Option *option, const char *value, Error *error)
 {
     HistoryOptions *options = option->target;
@@ -53,7 +62,7 @@ static bool option_resolution(const Option *option, const char *value, Error *er
 void history_options_add(CommandLine *line, HistoryOptions *options)
 {
     const Option overrides[] = {
-        {"duration-column", "NAME", "a history's column of durations", option_text,
+        {"duration-column", "NAME", "a history's column of durations, or A+B", option_text,
          &options->duration_column, 0, 0},
         {"unit", "UNIT", "of its bare numbers: s, ms, m, h or d", option_unit, &options->unit, 0,
          0},
@@ -61,6 +70,13 @@ void history_options_add(CommandLine *line, HistoryOptions *options)
          &options->start_column, 0, 0},
         {"end-column", "NAME", "and the one where they end", option_text, &options->end_column, 0,
          0},
+        {"time-column", "NAME", "or a probe log's column of times", option_text,
+         &options->time_column, 0, 0},
+        {"status-column", "NAME", "and its column of states", option_text, &options->status_column,
+         0, 0},
+        {"target-column", "NAME", "and that of its targets, A+B or none", option_text,
+         &options->target_column, 0, 0},
+        {"up", "VALUE", "a good probe's state; repeat it", option_up, options, 0, 0},
         {"date-order", "ORDER", "dmy, mdy or ymd, for 01/02/25", option_date_order,
          &options->date_order, 0, 0},
         {"decimal", "MARK", "point or comma, for 1,200", option_decimal, &options->decimal, 0, 0},
@@ -76,6 +92,11 @@ void history_options_add(CommandLine *line, HistoryOptions *options)
 
 bool history_options_check(const HistoryOptions *options, Error *error)
 {
+    if (history_options_name_probes(options) &&
+        (options->duration_column || options->start_column || options->end_column))
+        return fail_input(error,
+                          "a probe log's options cannot go with --duration-column, "
+                          "--start-column or --end-column; keep one way of reading the history");
     return !options->duration_column || !(options->start_column || options->end_column) ||
            fail_input(error, "--duration-column cannot go with --start-column or --end-column; "
                              "keep one way of reading the history");
@@ -87,9 +108,12 @@ void history_note(const char *path, const History *history)
     terminal_note("%s: read %zu outage%s as %s", name, history->count,
                   history->count == 1 ? "" : "s", text_string(&history->method));
     Text remark = {0};
+    if (remark_on_probes(&remark, history))
+        terminal_note("%s: %s", name, text_string(&remark));
+    text_clear(&remark);
     remark_on_skipped(&remark, history->skipped);
     if (remark.length > 0)
-        terminal_note("%s: skipped %zu of %zu rows: %s", name, history->rows - history->count,
+        terminal_note("%s: skipped %zu of %zu rows: %s", name, skipped_total(history),
                       history->rows, text_string(&remark));
     text_clear(&remark);
     if (remark_on_giants(&remark, history))

@@ -9,17 +9,26 @@ typedef struct {
     size_t clock; /* the time of day, if that is apart from the date; else NO_COLUMN */
 } TimeColumns;
 
-/* One way to read the rows: by `duration`, or if that is NO_COLUMN, from `start` to `end`. */
+/*
+ * One way to read the rows: by `duration`, or if that is NO_COLUMN, from `start` to `end`. A probe
+ * log has its times in `start`.
+ */
 typedef struct {
     size_t duration;
+    ColumnList parts; /* columns to add to `duration` */
     TimeColumns start, end;
+    bool is_relative; /* they are numbers, counted from any moment */
+    bool is_probe_log;
+    size_t status;
+    Notation notation;
+    ColumnList targets;
     double unit; /* of bare numbers; 0 if unknown */
     Convention convention;
     Role role;     /* of the column that sets this plan apart from the other candidates */
     size_t column; /* that column */
 } Plan;
 
-enum { MOST_CANDIDATES = 4 };
+enum { MOST_CANDIDATES = MOST_LISTED };
 
 /* Plans of one kind, whose columns' names rank equally. */
 typedef struct {
@@ -43,6 +52,9 @@ typedef struct {
 
 /* The option that names each role's column. */
 extern const char *const ROLE_FLAGS[ROLES];
+
+/* Pairs a date with its time of day: the column that is named alike, or else its neighbour. */
+TimeColumns columns_moment(const Layout *layout, size_t column, Role role);
 
 bool columns_choose(Choice *choice, const Layout *layout, const HistoryOptions *options,
                     Error *error);

@@ -47,7 +47,11 @@ static bool is_one_column(const Preview *lines)
         Duration duration;
         if (memchr(line.start, '\t', line.length))
             return false;
-        if (duration_parse(line, 1, DECIMAL_POINT, &duration))
+        /* 1736845500,1 is a time and a state, not a number with a decimal comma. */
+        const bool is_probe =
+            cursor_digits(&(Cursor){line.start, line.start + line.length}, &(int64_t){0}) >= 9 &&
+            memchr(line.start, ',', line.length);
+        if (!is_probe && duration_parse(line, 1, DECIMAL_POINT, &duration))
             durations++;
         else if (durations == 0)
             heading_has_comma = memchr(line.start, ',', line.length) != NULL;

@@ -19,7 +19,16 @@ typedef struct {
     const char *records; /* the key of a JSON file's array of records */
     bool has_resolution;
     double resolution;
+    const char *time_column, *status_column, *target_column; /* of a probe log */
+    const char *ups[MOST_FILTERS];                           /* its good states */
+    size_t up_count;
 } HistoryOptions;
+
+static inline bool history_options_name_probes(const HistoryOptions *options)
+{
+    return options->time_column || options->status_column || options->target_column ||
+           options->up_count > 0;
+}
 
 typedef enum {
     SKIP_OPEN,
@@ -39,13 +48,20 @@ typedef struct {
     size_t lines[LINES_KEPT]; /* the first ones, from 1 */
 } SkippedRows;
 
+/* {0} if the history is no probe log. */
+typedef struct {
+    size_t count, ups, targets;
+    double interval; /* the median seconds between a target's probes; 0 in a log of changes */
+} ProbeSummary;
+
 typedef struct {
     double *durations; /* in seconds, ascending and above zero */
     size_t count;
     size_t rows;       /* of data, the skipped ones included */
     double resolution; /* 60 if all are whole minutes, else 1 if all are whole seconds, else 0 */
     SkippedRows skipped[SKIP_REASONS];
-    Text method; /* the columns, unit and conventions used: "'TTR' in minutes" */
+    ProbeSummary probes; /* its interval, if it has one, is the resolution */
+    Text method;         /* the columns, unit and conventions used: "'TTR' in minutes" */
 } History;
 
 #endif

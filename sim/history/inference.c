@@ -121,7 +121,13 @@ static bool read_duration(Reading *reading, const Input *input, Plan plan, Error
     if (bare->line > 0 && plan.unit == 0)
         return fail_input(error, "the unit is unknown; name --unit %s for '%s' on line %zu, in %s",
                           strchr(bare->text, ':') ? "h (h:mm) or m (m:ss)" : "s, ms, m, h or d",
-                          bare->text, bare->line, layout_label(input->layout, plan.duration).text);
+                          bare->text, bare->line, layout_label(input->layout, plan.column).text);
+    for (size_t i = 0; i < plan.parts.count; i++) {
+        const size_t part = plan.parts.columns[i];
+        if (input_unit(input, part) == 0 && input->layout->columns[part].numbers > 0)
+            return fail_input(error, "the unit is unknown; name --unit s, ms, m, h or d for %s",
+                              layout_label(input->layout, part).text);
+    }
     if (plan.convention != CONVENTION_UNKNOWN)
         return true;
     plan.convention = decimal_mark(reading, input->layout->preview->source.delimiter);
@@ -136,10 +142,47 @@ static bool read_duration(Reading *reading, const Input *input, Plan plan, Error
                       reading->ambiguous.text, reading->ambiguous.line);
 }
 
+/* Refuses a probe log whose states or targets are in doubt, or that holds no whole outage. */
+static bool check_probes(const Reading *reading, const Input *input, Error *error)
+{
+    const ProbeFindings *found = &reading->probes;
+    const size_t count = found->summary.count;
+    const size_t ups = found->summary.ups;
+    const Topic topic = input->layout->columns[reading->plan.status].meaning.topic;
+    const ColumnLabel status = layout_label(input->layout, reading->plan.status);
+    if (reading->odd_state.line > 0)
+        return fail_input(error,
+                          "'%s' on line %zu, in %s, is neither up nor down; name each good state "
+                          "with --up, and the others count as down",
+                          reading->odd_state.text, reading->odd_state.line, status.text);
+    /* Exit codes, Nagios and Zabbix write 0 for good, and a target is rarely down most of the time.
+     */
+    if (reading->plan.notation == IN_FLAGS && input->options->up_count == 0 && topic != TOPIC_UP &&
+        (topic == TOPIC_DOWN || ups * 3 < count))
+        return fail_input(error,
+                          "in %s, 0 or false may be the good state; name that state with --up",
+                          status.text);
+    if (found->clashes[0] > 0 && found->repeats * 4 > count)
+        return fail_input(error,
+                          "lines %zu and %zu have one time and different states; if they are of "
+                          "different targets, name --target-column (A+B for two columns)",
+                          found->clashes[0], found->clashes[1]);
+    if (count == 0 || found->outages > 0)
+        return true;
+    if (ups == count)
+        return fail_input(error, "no row is an outage: every probe in %s is up; use a longer log",
+                          status.text);
+    return fail_input(error, "no outage ends: in %s, no failed probe is followed by a good one; %s",
+                      status.text,
+                      ups == 0 && input->options->up_count > 0 ? "check --up" : "use a longer log");
+}
+
 static bool read_plan(Reading *reading, const Input *input, Plan plan, Error *error)
 {
-    return plan.duration == NO_COLUMN ? read_interval(reading, input, plan, error)
-                                      : read_duration(reading, input, plan, error);
+    if (plan.duration != NO_COLUMN || plan.is_relative)
+        return read_duration(reading, input, plan, error);
+    return read_interval(reading, input, plan, error) &&
+           (!plan.is_probe_log || check_probes(reading, input, error));
 }
 
 static bool check_agreement(const Reading *best, const Reading *other, const Layout *layout,
@@ -191,18 +234,34 @@ static void describe_moment(Text *out, const Layout *layout, TimeColumns moment)
         text_format(out, " + %s", layout_label(layout, moment.clock).text);
 }
 
+static void describe_probes(Text *out, const Layout *layout, const Plan *plan)
+{
+    text_format(out, "the time from a failure in %s to the next success, by ",
+                layout_label(layout, plan->status).text);
+    describe_moment(out, layout, plan->start);
+    for (size_t i = 0; i < plan->targets.count; i++)
+        text_format(out, "%s%s", i == 0 ? ", for each target in " : " + ",
+                    layout_label(layout, plan->targets.columns[i]).text);
+}
+
 static void describe(Text *out, const Layout *layout, const Reading *reading)
 {
     const Plan *plan = &reading->plan;
-    if (plan->duration != NO_COLUMN) {
+    if (plan->is_probe_log) {
+        describe_probes(out, layout, plan);
+    } else if (plan->duration != NO_COLUMN) {
         text_format(out, "%s in %s", layout_label(layout, plan->duration).text,
                     reading->bare.line > 0 ? unit_name(plan->unit) : "the units of its cells");
+        for (size_t i = 0; i < plan->parts.count; i++)
+            text_format(out, " plus %s", layout_label(layout, plan->parts.columns[i]).text);
     } else {
         text_add(out, "the time from ");
         describe_moment(out, layout, plan->start);
         text_add(out, " to ");
         describe_moment(out, layout, plan->end);
         text_add(out, reading->has_times ? "" : ", in whole days");
+        if (plan->is_relative)
+            text_format(out, ", in %s", unit_name(plan->unit));
     }
     if (reading->shows && (plan->convention == DAY_FIRST || plan->convention == MONTH_FIRST))
         text_add(out, plan->convention == DAY_FIRST ? ", day first" : ", month first");

@@ -16,6 +16,7 @@
 #include "sim/history/duration.h"
 #include "sim/history/timestamp.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,10 +33,22 @@ static size_t count_values(const Row *row)
     return values;
 }
 
+/* A time that cannot be read is still no name and no unit. */
+static bool holds_data(const Row *row)
+{
+    for (size_t c = 0; c < row->extent; c++) {
+        const Span cell = row_cell(row, c);
+        for (size_t i = 2; i < cell.length && is_digit(*cell.start); i++)
+            if (cell.start[i - 1] == ':' && is_digit(cell.start[i - 2]) && is_digit(cell.start[i]))
+                return true;
+    }
+    return count_values(row) > 0;
+}
+
 static bool is_asked_for(Span name, const HistoryOptions *options)
 {
     const char *const asked[] = {options->duration_column, options->start_column,
-                                 options->end_column};
+                                 options->end_column, options->time_column, options->status_column};
     for (size_t i = 0; i < COUNT_OF(asked); i++)
         if (asked[i] && !is_digit(*asked[i]) && span_equal(name, span_of(asked[i])))
             return true;
@@ -61,9 +74,10 @@ static size_t header_score(const Row *row, const HistoryOptions *options, bool a
         filled += name.length > 0;
         known += meaning.rank[ROLE_DURATION] > RANK_WEAK || meaning.rank[ROLE_START] > 0 ||
                  meaning.rank[ROLE_END] > 0 || is_asked_for(name, options) ||
-                 (after_values && meaning.rank[ROLE_DURATION] > 0);
+                 (after_values && (meaning.rank[ROLE_DURATION] > 0 ||
+                                   meaning.topic == TOPIC_STATUS || meaning.topic == TOPIC_UP));
     }
-    if (is_rule(row) || count_values(row) > 0 || (known == 0 && after_values))
+    if (is_rule(row) || holds_data(row) || (known == 0 && after_values))
         return 0;
     return filled + 2 * known;
 }
@@ -106,7 +120,7 @@ static bool take_units(Layout *layout, const Row *row)
 {
     bool has_unit = false;
     bool has_prose = false;
-    if (count_values(row) > 0)
+    if (holds_data(row))
         return false;
     for (size_t c = 0; c < layout->column_count; c++) {
         const Meaning said = name_meaning(row_cell(row, c));
@@ -123,30 +137,78 @@ static bool take_units(Layout *layout, const Row *row)
     return has_unit || !has_prose;
 }
 
-bool layout_says_up(Span cell)
+void column_list_add(ColumnList *list, size_t column)
 {
-    return span_in(cell, "up ok online operational available paused started");
+    if (list->count < MOST_LISTED)
+        list->columns[list->count++] = column;
+}
+
+bool column_mostly(const Column *column, size_t count)
+{
+    return count > 0 && count * 2 >= column->filled;
+}
+
+bool column_is_clock(const Column *column)
+{
+    return column_mostly(column, column->clocks);
+}
+
+bool column_is_date(const Column *column)
+{
+    return column->dates > 0 && column->dates >= column->stamps;
+}
+
+bool column_is_time_of_day(const Column *column, const Layout *layout)
+{
+    const bool rises = layout->column_count > 1 && column->clocks > 3 &&
+                       column->rising_clocks * 10 >= column->clocks * 9;
+    return column->clocks > 0 && column->clocks >= column->durations &&
+           (rises || column->late_clocks * 2 > column->clocks);
+}
+
+static void profile_duration(Column *column, Span cell, const Duration *duration)
+{
+    column->durations++;
+    column->with_units += !duration->is_bare;
+    column->brief += !duration->is_bare && duration->seconds > 0 && duration->seconds < 1;
+    if (!duration->is_bare || memchr(cell.start, ':', cell.length))
+        return;
+    column->numbers++;
+    column->wholes += duration->seconds == floor(duration->seconds);
+    column->largest = fmax(column->largest, duration->seconds);
+}
+
+static void profile_stamp(Column *column, const Timestamp *stamp)
+{
+    const Meaning *meaning = &column->meaning;
+    column->stamps += !stamp->is_serial || meaning->rank[ROLE_START] + meaning->rank[ROLE_END] > 0;
+    column->serials += stamp->is_serial;
+    column->dates += stamp->has_date && stamp->second == 0;
+    if (stamp->has_date)
+        return;
+    column->clocks++;
+    column->late_clocks += stamp->second >= 6 * SECONDS_PER_HOUR;
+    column->rising_clocks += stamp->second > column->last_clock || column->clocks == 1;
+    column->last_clock = stamp->second;
 }
 
 static void profile_cell(Column *column, Span cell)
 {
     if (span_is_missing(cell))
         return;
-    column->filled++;
+    if (column->filled++ == 0)
+        column->sample = cell;
     Duration duration;
     Timestamp stamp;
-    if (duration_parse(cell, 1, DECIMAL_POINT, &duration)) {
-        column->durations++;
-        column->with_units += !duration.is_bare;
-    }
-    if (timestamp_parse(cell, DAY_FIRST, &stamp)) {
-        const Meaning *meaning = &column->meaning;
-        column->stamps +=
-            !stamp.is_serial || meaning->rank[ROLE_START] + meaning->rank[ROLE_END] > 0;
-        column->dates += stamp.has_date && stamp.second == 0;
-        column->clocks += !stamp.has_date;
-    }
-    column->ups += layout_says_up(cell);
+    if (duration_parse(cell, 1, DECIMAL_POINT, &duration))
+        profile_duration(column, cell, &duration);
+    if (timestamp_parse(cell, DAY_FIRST, &stamp))
+        profile_stamp(column, &stamp);
+    else if (column->unreadable.length == 0)
+        column->unreadable = cell;
+    for (Notation notation = IN_WORDS; notation < NOTATIONS; notation++)
+        column->states[notation] += state_of(cell, notation) != STATE_UNKNOWN;
+    column->no_outages += state_is_no_outage(cell);
     column->downs += span_in(cell, "down offline unavailable");
 }
 
@@ -170,6 +232,7 @@ bool layout_find(Layout *layout, const Preview *preview, const HistoryOptions *o
         column->name = layout->header ? row_cell(layout->header, c) : (Span){"", 0};
         column->meaning = source->decoys && source->decoys[c] ? (Meaning){.is_decoy = true}
                                                               : name_meaning(column->name);
+        column->sample = column->unreadable = (Span){"", 0};
     }
     if (layout->header && !source->has_header && layout->first_row < preview->count)
         layout->first_row += take_units(layout, &preview->rows[layout->first_row]);
@@ -197,18 +260,17 @@ ColumnLabel layout_label(const Layout *layout, size_t column)
     return label;
 }
 
-bool layout_fail_listing(const Layout *layout, const char *before, const char *after, Error *error)
+void layout_list(Text *out, const Layout *layout, bool with_samples)
 {
-    Text labels = {0};
     for (size_t c = 0; c < layout->column_count && c < LABELS_LISTED; c++) {
-        text_add_separator(&labels, c, layout->column_count, " and ");
-        text_add(&labels, layout_label(layout, c).text);
+        text_add_separator(out, c, layout->column_count, " and ");
+        text_add(out, layout_label(layout, c).text);
+        const Span sample = layout->columns[c].sample;
+        if (with_samples)
+            text_format(out, " (%.*s)", SPAN_ARGS(sample.length > 0 ? sample : span_of("empty")));
     }
     if (layout->column_count > LABELS_LISTED)
-        text_format(&labels, " and %zu more", layout->column_count - LABELS_LISTED);
-    error_set(error, ERROR_INPUT, "%s %s%s", before, text_string(&labels), after);
-    text_free(&labels);
-    return false;
+        text_format(out, " and %zu more", layout->column_count - LABELS_LISTED);
 }
 
 bool layout_column(const Layout *layout, const char *flag, Span name, size_t *column, Error *error)
@@ -228,8 +290,29 @@ bool layout_column(const Layout *layout, const char *flag, Span name, size_t *co
         *column = (size_t)number - 1;
         return true;
     }
-    error_set(error, ERROR_INPUT, "%s '%.*s' is no column; the file has", flag, SPAN_ARGS(name));
-    return layout_fail_listing(layout, error->message, "", error);
+    Text labels = {0};
+    layout_list(&labels, layout, false);
+    error_set(error, ERROR_INPUT, "%s '%.*s' is no column; the file has %s", flag, SPAN_ARGS(name),
+              text_string(&labels));
+    text_free(&labels);
+    return false;
+}
+
+bool layout_columns(const Layout *layout, const char *flag, const char *names, ColumnList *list,
+                    Error *error)
+{
+    *list = (ColumnList){.count = 1};
+    if (layout_column(layout, flag, span_of(names), list->columns, &(Error){0}))
+        return true;
+    list->count = 0;
+    for (Span rest = span_of(names); rest.start; list->count++) {
+        if (list->count == MOST_LISTED)
+            return fail_input(error, "%s '%.80s' joins too many columns; the limit is %d", flag,
+                              names, MOST_LISTED);
+        if (!layout_column(layout, flag, span_cut(&rest, '+'), &list->columns[list->count], error))
+            return false;
+    }
+    return true;
 }
 
 bool layout_is_decoration(const Layout *layout, const Row *row)

@@ -33,7 +33,22 @@ static const struct {
 static const char DECOYS[] =
     "updated update modified ack acked acknowledge acknowledged acknowledgement tta mtta ttd mttd "
     "respond response detect engage assign assigned due scheduled planned estimate estimated "
-    "expected target sla uptime between mtbf id count number percent pct cost users";
+    "expected target sla uptime between mtbf id count number percent pct cost users "
+    "latency rtt ping lag jitter ttfb interval";
+
+static const char *const TOPIC_WORDS[TOPICS] = {
+    [TOPIC_TARGET] = "target host hostname url uri monitor service endpoint site website instance "
+                     "check name server device component label destination domain",
+    [TOPIC_TIME] = "time timestamp datetime date ts clock epoch when checked",
+    [TOPIC_STATUS] = "status state result outcome health code http statuscode",
+    [TOPIC_UP] = "up isup ok success successful succeeded alive online reachable available "
+                 "availability healthy passed connected",
+    [TOPIC_DOWN] = "down isdown fail failed failure error offline outage problem lost timeout "
+                   "unreachable unavailable exit return not",
+    [TOPIC_DETAIL] = "message msg reason output description desc detail details note notes comment "
+                     "info type count latency rtt ms weekday previous prev expected",
+    [TOPIC_SEVERITY] = "severity priority level impact urgency",
+};
 
 /* Turns "starttime" into "start", and "timefrom" into "from". */
 static Word without_affix(Word word)
@@ -64,6 +79,10 @@ static void weigh_word(Meaning *meaning, const Word *word)
         if (CLUES[i].rank > meaning->rank[CLUES[i].role] &&
             (word_in(word, CLUES[i].words) || word_in(&stem, CLUES[i].words)))
             meaning->rank[CLUES[i].role] = CLUES[i].rank;
+
+    for (Topic topic = meaning->topic + 1; topic < TOPICS; topic++)
+        if (word_in(word, TOPIC_WORDS[topic]))
+            meaning->topic = topic;
 
     /* The first unit of hh:mm or mm:ss is the one that counts. */
     double unit = unit_of_word(word);
@@ -99,7 +118,7 @@ Meaning name_meaning(Span name)
     }
     /* "Minutes" alone is a duration, where "Hour" and "Day" are more likely parts of a date. */
     if (meaning.rank[ROLE_DURATION] == 0 && meaning.unit > 0 && words == 1 &&
-        !span_in(name, "day hour minute week tag jour"))
+        !span_in(name, "day hour minute week tag jour día hora heure stunde"))
         meaning.rank[ROLE_DURATION] = RANK_WEAK;
     if (meaning.is_decoy)
         memset(meaning.rank, 0, sizeof meaning.rank);

@@ -12,6 +12,8 @@
 
 static double resolution_of(const History *history)
 {
+    if (history->probes.interval > 0)
+        return history->probes.interval;
     double resolution = SECONDS_PER_MINUTE;
     for (size_t i = 0; i < history->count && resolution > 0; i++)
         if (fmod(history->durations[i], resolution) != 0)
@@ -21,6 +23,10 @@ static double resolution_of(const History *history)
 
 static bool fail_no_outages(const History *history, const Reading *reading, Error *error)
 {
+    if (reading->rows > 0 && reading->skipped[SKIP_UP].count == reading->rows)
+        return fail_input(error,
+                          "no row is an outage: each is marked Up or paused; export a period "
+                          "in which the monitor was down");
     Text why = {0};
     remark_on_skipped(&why, reading->skipped);
     if (reading->unreadable.line > 0)
@@ -42,6 +48,7 @@ static bool take_durations(History *history, Reading *reading, const HistoryOpti
     history->durations = reading->seconds;
     reading->seconds = NULL;
     history->rows = reading->rows;
+    history->probes = reading->probes.summary;
     for (size_t i = 0; i < history->rows; i++)
         if (history->durations[i] > 0)
             history->durations[history->count++] = history->durations[i];

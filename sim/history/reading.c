@@ -2,6 +2,8 @@
 
 #include "common/array.h"
 #include "sim/history/duration.h"
+#include "sim/history/probe_columns.h"
+#include "sim/history/remarks.h"
 #include "sim/history/timestamp.h"
 
 #include <math.h>
@@ -20,7 +22,16 @@ typedef struct {
     const Input *input;
     Reading *reading;
     const Row *row;
+    Probe *probes;
+    size_t probe_count, probe_capacity;
+    Timestamp origin; /* the first probe's */
 } Pass;
+
+double input_unit(const Input *input, size_t column)
+{
+    const double named = input->layout->columns[column].meaning.unit;
+    return named > 0 ? named : input->options->unit;
+}
 
 static void remember(Example *example, const Pass *pass, Span cell)
 {
@@ -55,20 +66,45 @@ static bool has_no_end_yet(const Pass *pass)
     return end != NO_COLUMN && span_is_missing(row_cell(pass->row, end));
 }
 
+/* Adds a cell to `seconds`. `unit` is 0 if it is unknown. */
+static SkipReason add_length(const Pass *pass, size_t column, double unit, double *seconds)
+{
+    const Span cell = row_cell(pass->row, column);
+    Duration duration;
+    if (!duration_parse(cell, unit > 0 ? unit : 1, pass->reading->plan.convention, &duration) ||
+        !note_convention(pass, cell, duration.shows, pass->input->options->decimal))
+        return reject(pass, cell);
+    if (duration.is_bare && duration.seconds > 0)
+        remember(&pass->reading->bare, pass, cell);
+    *seconds += duration.seconds;
+    return KEPT;
+}
+
+/* A part that is empty counts as zero, unless all are. */
 static SkipReason read_duration(const Pass *pass, double *seconds)
 {
     if (has_no_end_yet(pass))
         return SKIP_OPEN;
     const Plan *plan = &pass->reading->plan;
-    const Span cell = row_cell(pass->row, plan->duration);
-    Duration duration;
-    if (!duration_parse(cell, plan->unit > 0 ? plan->unit : 1, plan->convention, &duration) ||
-        !note_convention(pass, cell, duration.shows, pass->input->options->decimal))
-        return reject(pass, cell);
-    if (duration.is_bare && duration.seconds > 0)
-        remember(&pass->reading->bare, pass, cell);
-    *seconds = duration.seconds;
-    return KEPT;
+    SkipReason reason = add_length(pass, plan->duration, plan->unit, seconds);
+    for (size_t i = 0; i < plan->parts.count && reason != SKIP_UNREADABLE; i++) {
+        const size_t column = plan->parts.columns[i];
+        const SkipReason part = add_length(pass, column, input_unit(pass->input, column), seconds);
+        reason = part == SKIP_OPEN ? reason : part;
+    }
+    return reason;
+}
+
+static SkipReason read_relative(const Pass *pass, double *seconds)
+{
+    const Plan *plan = &pass->reading->plan;
+    double start = 0;
+    if (add_length(pass, plan->start.column, plan->unit, &start) != KEPT)
+        return SKIP_UNREADABLE;
+    const SkipReason reason = add_length(pass, plan->end.column, plan->unit, seconds);
+    *seconds = round((*seconds - start) * 1e6) / 1e6;
+    pass->reading->has_times = true;
+    return reason;
 }
 
 static SkipReason read_moment(const Pass *pass, TimeColumns moment, Timestamp *stamp)
@@ -115,6 +151,48 @@ static SkipReason read_interval(const Pass *pass, double *seconds)
     return KEPT;
 }
 
+/* FNV-1a over the cells that name the target. */
+static uint64_t target_of(const Row *row, const ColumnList *targets)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (size_t t = 0; t < targets->count; t++) {
+        const Span name = row_cell(row, targets->columns[t]);
+        for (size_t i = 0; i <= name.length; i++)
+            hash = (hash ^ (i < name.length ? (unsigned char)name.start[i] : 0U)) * 0x100000001b3;
+    }
+    return hash;
+}
+
+/* There is room for one more probe. */
+static SkipReason read_probe(Pass *pass)
+{
+    Reading *reading = pass->reading;
+    const Plan *plan = &reading->plan;
+    Timestamp stamp;
+    if (read_moment(pass, plan->start, &stamp) != KEPT)
+        return SKIP_UNREADABLE;
+    const Span when = row_cell(pass->row, plan->start.column);
+    if (!stamp.has_date)
+        return reject(pass, when);
+    const Span cell = row_cell(pass->row, plan->status);
+    const State state = probe_state(cell, plan->notation, pass->input->options);
+    if (state == STATE_UNKNOWN)
+        remember(&reading->odd_state, pass, cell);
+    if (state == STATE_UNKNOWN || state == STATE_BLANK)
+        return SKIP_UNREADABLE;
+    if (pass->probe_count == 0)
+        pass->origin = stamp;
+    if (!timestamp_are_comparable(&pass->origin, &stamp))
+        return SKIP_HALF_ZONED;
+    Probe *probe = &pass->probes[pass->probe_count++];
+    *probe = (Probe){timestamp_between(&pass->origin, &stamp), target_of(pass->row, &plan->targets),
+                     (uint32_t)reading->rows, pass->row->line & 0x3fffffffU, state & 3U};
+    if (stamp.has_short_year && probe > pass->probes &&
+        fabs(probe->time - probe[-1].time) > SUSPECT_DAYS * SECONDS_PER_DAY)
+        remember(&reading->years_apart, pass, when);
+    return state == STATE_PAUSED ? SKIP_UP : KEPT;
+}
+
 /* Every != must hold, and for each column that has an =, one of them. */
 static bool passes_filters(const Choice *choice, const Row *row)
 {
@@ -130,33 +208,56 @@ static bool passes_filters(const Choice *choice, const Row *row)
     return true;
 }
 
-static bool is_total(const Row *row)
+/* Whether another cell holds a date or, if `or_text`, anything but a number. */
+static bool describes_an_event(const Row *row, size_t label, bool or_text)
+{
+    for (size_t c = label + 1; c < row->extent; c++) {
+        const Span cell = row_cell(row, c);
+        if (span_is_missing(cell) || duration_parse(cell, 1, DECIMAL_POINT, &(Duration){0}))
+            continue;
+        Timestamp stamp;
+        if (or_text || (timestamp_parse(cell, DAY_FIRST, &stamp) && stamp.has_date))
+            return true;
+    }
+    return false;
+}
+
+/* "Average" is also one of Zabbix's severities, and "Total" may be a service or an impact. */
+static bool is_total(const Layout *layout, const Row *row)
 {
     size_t column = 0;
     while (row_cell(row, column).length == 0)
         column++;
     Span label = row_cell(row, column);
     label.length -= label.start[label.length - 1] == ':';
-    return !is_digit(*label.start) &&
-           span_in(label, "total totals subtotal grand_total total_downtime sum average avg mean "
-                          "median summe gesamt 合计 总计");
+    if (is_digit(*label.start))
+        return false;
+    if (span_in(label,
+                "total totals subtotal grand_total total_downtime sum summe gesamt 合计 总计"))
+        return !describes_an_event(row, column, false);
+    return span_in(label, "average avg mean median") && !describes_an_event(row, column, true) &&
+           (column >= layout->column_count ||
+            layout->columns[column].meaning.topic != TOPIC_SEVERITY);
 }
 
-static SkipReason read_row(const Pass *pass, double *seconds)
+static SkipReason read_row(Pass *pass, double *seconds)
 {
     const Row *row = pass->row;
     const Layout *layout = pass->input->layout;
+    const Plan *plan = &pass->reading->plan;
     if (layout->header && row->extent > layout->header->width)
         return SKIP_TOO_WIDE;
-    if (is_total(row))
+    if (!plan->is_probe_log && is_total(layout, row))
         return SKIP_TOTAL;
     if (!passes_filters(pass->input->choice, row))
         return SKIP_FILTERED;
-    if (layout_says_up(row_cell(row, pass->input->choice->status)))
+    if (plan->is_probe_log)
+        return read_probe(pass);
+    if (state_is_no_outage(row_cell(row, pass->input->choice->status)))
         return SKIP_UP;
-    const SkipReason reason = pass->reading->plan.duration == NO_COLUMN
-                                  ? read_interval(pass, seconds)
-                                  : read_duration(pass, seconds);
+    const SkipReason reason = plan->duration != NO_COLUMN ? read_duration(pass, seconds)
+                              : plan->is_relative         ? read_relative(pass, seconds)
+                                                          : read_interval(pass, seconds);
     if (reason != KEPT)
         return reason;
     if (*seconds < SHORTEST_OUTAGE)
@@ -179,18 +280,22 @@ static bool on_row(void *context, const Row *row, Error *error)
     if (!all)
         return fail_memory(error);
     reading->seconds = all;
+    if (reading->plan.is_probe_log) {
+        Probe *probes = array_reserve(pass->probes, &pass->probe_capacity, pass->probe_count + 1,
+                                      sizeof *probes);
+        if (!probes)
+            return fail_memory(error);
+        pass->probes = probes;
+    }
 
     pass->row = row;
     double seconds = 0;
     const SkipReason reason = read_row(pass, &seconds);
     all[reading->rows++] = reason == KEPT ? seconds : 0;
-    if (reason == KEPT) {
+    if (reason == KEPT)
         reading->used++;
-    } else {
-        SkippedRows *skipped = &reading->skipped[reason];
-        if (skipped->count++ < LINES_KEPT)
-            skipped->lines[skipped->count - 1] = row->line;
-    }
+    else
+        skipped_add(&reading->skipped[reason], row->line);
     return true;
 }
 
@@ -199,7 +304,16 @@ bool reading_make(Reading *reading, const Input *input, Plan plan, Error *error)
     reading_free(reading);
     reading->plan = plan;
     const RowSource *source = &input->layout->preview->source;
-    return source->each(source, on_row, &(Pass){input, reading, NULL}, error);
+    Pass pass = {.input = input, .reading = reading};
+    bool ok = source->each(source, on_row, &pass, error);
+    if (ok && plan.is_probe_log) {
+        ok = probes_find_outages(pass.probes, pass.probe_count, reading->seconds, &reading->probes,
+                                 error);
+        reading->used = reading->probes.outages;
+        reading->skipped[SKIP_OPEN] = reading->probes.open;
+    }
+    free(pass.probes);
+    return ok;
 }
 
 void reading_free(Reading *reading)

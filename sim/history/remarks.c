@@ -2,8 +2,46 @@
 
 #include "common/units.h"
 
+#include <math.h>
+
 /* A giant is among the longest 1% (or the longest three), and this many times the median. */
 static const double GIANT_OVER_MEDIAN = 20, DOMINANT_SHARE = 0.25;
+
+void skipped_add(SkippedRows *skipped, size_t line)
+{
+    if (skipped->count++ < LINES_KEPT)
+        skipped->lines[skipped->count - 1] = line;
+}
+
+size_t skipped_total(const History *history)
+{
+    size_t total = 0;
+    for (size_t reason = 0; reason < SKIP_REASONS; reason++)
+        total += history->skipped[reason].count;
+    return total;
+}
+
+bool remark_on_probes(Text *out, const History *history)
+{
+    const ProbeSummary *probes = &history->probes;
+    if (probes->count == 0)
+        return false;
+    if (probes->interval == 0) {
+        text_format(out, "%zu states strictly alternate, so they are read as changes, not probes",
+                    probes->count);
+        return true;
+    }
+    text_format(out, "%zu of %zu probes", probes->ups, probes->count);
+    if (probes->targets > 1)
+        text_format(out, " of %zu targets", probes->targets);
+    /* Rounded down, so that a log with an outage never shows 100%. */
+    text_format(out,
+                " were up (%.6g%%); they are typically %s apart, so shorter outages are mostly "
+                "missed",
+                floor(1e5 * (double)probes->ups / (double)probes->count) / 1e3,
+                show_duration(probes->interval).text);
+    return true;
+}
 
 void remark_on_skipped(Text *out, const SkippedRows skipped[SKIP_REASONS])
 {

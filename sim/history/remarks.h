@@ -4,6 +4,14 @@
 
 #include "sim/history/history.h"
 
+void skipped_add(SkippedRows *skipped, size_t line);
+
+/* For any reason. A probe is not skipped for being good, and an open outage counts once. */
+size_t skipped_total(const History *history);
+
+/* Appends the share of probes that were up and what the log misses, if it is a probe log. */
+bool remark_on_probes(Text *out, const History *history);
+
 /* Appends "2 still open (lines 4, 9), 1 unreadable (line 7)", or nothing. */
 void remark_on_skipped(Text *out, const SkippedRows skipped[SKIP_REASONS]);
 

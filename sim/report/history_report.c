@@ -18,9 +18,10 @@ static double quantile(const History *history, double share)
 
 static void fill_tables(const History *history, Findings *findings)
 {
-    findings->main = table_make("rows,used,skipped,median_s,mean_s,p95_s,max_s,resolution_s");
+    findings->main =
+        table_make("rows,used,skipped,median_s,mean_s,p95_s,max_s,resolution_s,up_share");
     findings->overview = table_make(">Rows,>Used,>Skipped,>Median,>Mean,>p95,>Longest,>Resolution");
-    const size_t counts[] = {history->rows, history->count, history->rows - history->count};
+    const size_t counts[] = {history->rows, history->count, skipped_total(history)};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         table_integer(&findings->main, counts[i]);
         table_integer(&findings->overview, counts[i]);
@@ -32,6 +33,9 @@ static void fill_tables(const History *history, Findings *findings)
         table_number(&findings->main, times[i]);
         table_text(&findings->overview, show_duration(times[i]).text);
     }
+    const ProbeSummary *probes = &history->probes;
+    table_number(&findings->main,
+                 probes->interval > 0 ? (double)probes->ups / (double)probes->count : (double)NAN);
 }
 
 static void add_verdict(Text *out, const FittedHistory *fitted)
@@ -57,9 +61,9 @@ static void add_verdict(Text *out, const FittedHistory *fitted)
     Text giants = {0};
     if (remark_on_giants(&giants, history))
         text_add(out, " Much of the downtime is in the very longest, so check that it is real.");
-    else if (history->count < history->rows)
+    else if (skipped_total(history) > 0)
         text_format(out, " This leaves out %s of the %s rows.",
-                    show_number((double)(history->rows - history->count)).text,
+                    show_number((double)skipped_total(history)).text,
                     show_number((double)history->rows).text);
     text_add(out, "\n");
     text_free(&giants);
@@ -73,7 +77,9 @@ static void describe_reading(Text *out, const FittedHistory *fitted)
     text_add(out, " as ");
     quote_plain(out, text_string(&history->method));
     text_add(out, ".\n");
-    if (history->count < history->rows) {
+    if (remark_on_probes(out, history))
+        text_add(out, ".\n");
+    if (skipped_total(history) > 0) {
         text_add(out, "Skipped ");
         remark_on_skipped(out, history->skipped);
         text_add(out, ".\n");

@@ -15,7 +15,17 @@ static void check_history(const History *history)
     size_t skipped = 0;
     for (size_t reason = 0; reason < SKIP_REASONS; reason++)
         skipped += history->skipped[reason].count;
-    REQUIRE(history->count + skipped == history->rows);
+    const ProbeSummary *probes = &history->probes;
+    if (probes->count == 0) {
+        REQUIRE(history->count + skipped == history->rows);
+    } else {
+        /* Each outage takes a failed probe, and a good one if it ends. */
+        const size_t open = history->skipped[SKIP_OPEN].count;
+        REQUIRE(probes->count + skipped - open == history->rows);
+        REQUIRE(history->count <= probes->ups);
+        REQUIRE(history->count + open <= probes->count - probes->ups);
+    }
+    REQUIRE(isfinite(history->resolution) && history->resolution >= 0);
     REQUIRE(history->method.length > 0);
 }
 
@@ -26,6 +36,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {.unit = 60, .date_order = MONTH_FIRST, .decimal = DECIMAL_COMMA},
         {.duration_column = "2", .unit = 1, .filters = {"1!=a"}, .filter_count = 1},
         {.start_column = "1", .end_column = "2", .date_order = DAY_FIRST},
+        {.time_column = "1", .target_column = "2+3", .ups = {"1", "ok"}, .up_count = 2},
+        {.status_column = "2", .target_column = "none"},
+        {.duration_column = "1+2", .unit = 60},
     };
     const HistoryOptions *options = &settings[size % COUNT_OF(settings)];
     History history;

@@ -11,7 +11,7 @@ Test(history, every_form_gives_its_expected_reading)
 {
     static const char *const figures[] = {"used", "skipped", "median_s", "mean_s"};
     const char *expected = shell_ok("cat " FORMS "expected.csv");
-    cr_assert_eq(csv_rows(expected), 25);
+    cr_assert_eq(csv_rows(expected), 36);
     for (size_t row = 0; row < csv_rows(expected); row++) {
         char command[256];
         snprintf(command, sizeof command, "TZ=EST5EDT fibsim history --csv " FORMS "%s %s",
@@ -36,8 +36,20 @@ Test(history, the_report_leaves_a_users_file_alone)
                  "&& cmp history.csv " FORMS "iso.csv && test -s history-survival.png");
     assert_contains(out, "'started_at' to 'resolved_at'");
     assert_contains(out, "one huge outage dominates");
-    assert_contains(shell_ok("cat history-summary.csv"), "\n6,6,0,2100,17080,70200,91800,60\n");
+    assert_contains(shell_ok("cat history-summary.csv"), "\n6,6,0,2100,17080,70200,91800,60,\n");
     assert_contains(shell_ok("cat history-fits.csv"), "exponential:mean=17080s");
+}
+
+Test(history, a_ping_log_shows_its_share_and_goes_to_advise)
+{
+    const Outcome read = shell("fibsim history --csv " FORMS "probe-success-failed.log");
+    cr_assert_float_eq(csv_number(read.out, 0, "up_share"), 5.0 / 11, 1e-10);
+    cr_assert_eq(csv_number(read.out, 0, "resolution_s"), 600);
+    assert_contains(read.err, "5 of 11 probes were up (45.454%)");
+    assert_contains(read.err, "shorter outages are mostly missed");
+    assert_contains(shell_ok("fibsim advise --csv --history " FORMS "probe-success-failed.log"),
+                    "\nrecommended,");
+    assert_refused("fibsim history - --up ok --duration-column 2", 2, "keep one way");
 }
 
 Test(history, options_override_for_every_command)
@@ -45,7 +57,7 @@ Test(history, options_override_for_every_command)
     shell_ok("printf 'kind;a;b\\nx;1,200;9\\ny;7;9\\nz;5;9\\n' > t.csv");
     const char *flags = "--duration-column A --unit m --decimal comma --resolution 0 --csv";
     const char *csv = shell_ok("cat t.csv | fibsim history - %s --where 'kind!=y'", flags);
-    assert_contains(csv, "\n3,2,1,186,186,288.6,300,0\n");
+    assert_contains(csv, "\n3,2,1,186,186,288.6,300,0,\n");
     const Outcome run = shell("fibsim run --trials 10 --policy fixed:base=1m --history t.csv %s "
                               "--where kind=y --where kind=z",
                               flags);

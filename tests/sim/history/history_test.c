@@ -57,7 +57,7 @@ Test(reader, what_cannot_be_known_is_refused)
         {"1h\n90\n", "--unit"},
         {"duration_s,downtime_s\n100,900\n", "--duration-column"},
         {"start,end,duration_s\n2025-01-14 09:00,2025-01-14 10:00,5\n", "differ in 1 of 1"},
-        {"a,b\n1,2\n", "'a' and 'b'"},
+        {"a,b\n1,2\n", "'a' (1) and 'b' (2)"},
         {"a,duration_s\n\"x,1\ny,2\n\"z\",3\n", "quote opened on line 2"},
         {"a,duration_s\nx,1,5\ny,2,5\n", "more cells than the header"},
     };

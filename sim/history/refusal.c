@@ -1,0 +1,95 @@
+#include "sim/history/refusal.h"
+
+#include "common/quote.h"
+
+bool refuse_columns(const Layout *layout, const char *cause, const char *remedy, Error *error)
+{
+    Text columns = {0};
+    layout_list(&columns, layout, true);
+    error_set(error, ERROR_INPUT, "%s; the file has %.700s; %s", cause, text_string(&columns),
+              remedy);
+    text_free(&columns);
+    return false;
+}
+
+/* It has the digits of a date, and a colon or a name that suggests a moment. */
+static bool looks_like_time(const Column *column)
+{
+    size_t digits = 0;
+    bool has_colon = false;
+    const char *text = column->sample.start;
+    for (size_t i = 0; i < column->sample.length; i++) {
+        digits += is_digit(text[i]);
+        has_colon |= i > 0 && text[i] == ':' && is_digit(text[i - 1]);
+    }
+    const Meaning *meaning = &column->meaning;
+    const bool is_named =
+        meaning->topic == TOPIC_TIME || meaning->rank[ROLE_START] + meaning->rank[ROLE_END] > 0;
+    return digits >= 4 && column->sample.length < 60 && !meaning->is_decoy &&
+           (is_named || (has_colon && meaning->topic == TOPIC_NONE));
+}
+
+bool refuse_unreadable_time(const Layout *layout, Error *error)
+{
+    for (size_t c = 0; c < layout->column_count; c++) {
+        const Column *column = &layout->columns[c];
+        if (!column_mostly(column, column->stamps) && !column_mostly(column, column->durations) &&
+            looks_like_time(column))
+            return fail_input(error,
+                              "cannot read '%.*s' in %s as a time; write times like 2025-01-14 "
+                              "09:05:00, in a column of their own",
+                              SPAN_ARGS(column->unreadable), layout_label(layout, c).text);
+    }
+    return true;
+}
+
+bool refuse_parts(const Layout *layout, const ColumnList *parts, Error *error)
+{
+    Text sum = {0};
+    for (size_t i = 0; i < parts->count; i++)
+        text_format(&sum, "%s%.*s", i > 0 ? "+" : "",
+                    SPAN_ARGS(layout->columns[parts->columns[i]].name));
+    Text cause = {0};
+    text_format(&cause, "the %s columns may be parts of one duration; name --duration-column ",
+                parts->count == 2 ? "two" : "several");
+    quote_shell(&cause, text_string(&sum));
+    refuse_columns(layout, text_string(&cause), "name one column if it holds the whole", error);
+    text_free(&cause);
+    text_free(&sum);
+    return false;
+}
+
+bool refuse_without_evidence(const Layout *layout, Error *error)
+{
+    if (!refuse_unreadable_time(layout, error))
+        return false;
+    size_t moments = 0;
+    bool has_numbers = false;
+    bool has_status = false;
+    const Column *clock = NULL;
+    for (const Column *c = layout->columns; c < layout->columns + layout->column_count; c++) {
+        moments += column_mostly(c, c->stamps) && !column_is_clock(c) && !column_is_date(c);
+        has_numbers |= column_mostly(c, c->durations) && !c->meaning.is_decoy;
+        has_status |= c->meaning.topic == TOPIC_STATUS || c->meaning.topic == TOPIC_UP;
+        if (!clock && column_is_time_of_day(c, layout))
+            clock = c;
+    }
+    Text cause = {0};
+    text_add(&cause, "no column holds durations");
+    if (clock)
+        text_format(&cause, ": %.*s is a time of day",
+                    SPAN_ARGS(clock->name.length > 0 ? clock->name : clock->sample));
+    else
+        text_add(&cause, " that can be recognised, nor a start and an end, nor up and down");
+    const char *remedy = "a history needs each outage's length, its start and end, or each "
+                         "probe's time and state";
+    if (moments >= 2)
+        remedy = "if two are an outage's start and end, name --start-column and --end-column";
+    else if (has_status && moments == 1)
+        remedy = "if each row is a probe, name its good state with --up";
+    else if (has_numbers && (!clock || layout->column_count <= 2))
+        remedy = "only if one is each outage's length, name --duration-column and its --unit";
+    refuse_columns(layout, text_string(&cause), remedy, error);
+    text_free(&cause);
+    return false;
+}

@@ -1,0 +1,183 @@
+#include "sim/history/reader.h"
+
+#include "common/array.h"
+#include "sim/model/random.h"
+#include "tests/support/shell.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+typedef struct {
+    const char *text; /* @N stands for the time N minutes past eight */
+    HistoryOptions options;
+    const char *refusal;
+} Case;
+
+static bool parse(History *history, const Case *sample, Error *error)
+{
+    Text text = {0};
+    for (const char *at = sample->text; *at; at++) {
+        if (*at == '@')
+            text_format(&text, "2031-03-02 08:0%c:00", *++at);
+        else
+            text_add_bytes(&text, at, 1);
+    }
+    const bool ok =
+        history_parse(history, text_string(&text), text.length, &sample->options, error);
+    text_free(&text);
+    return ok;
+}
+
+/* Each holds an outage of one minute and one of three. */
+static const Case READABLE[] = {
+    {.text = "target,timestamp,up\na,1900000000.5,0\na,1900000060.5,1\nb,1900000000,0\n"
+             "b,1900000180,1\n"},
+    {.text = "1900000000,1\n1900000060,0\n1900000120,1\n1900000180,0\n1900000360,1\n"},
+    {.text = "time,code,ms\n@0,503,200\n@1,200,404\n@2,000,200\n@3,,\n@5,301,204\n"},
+    {.text = "timestamp,success,duration\n@0,false,10s\n@1,true,41ms\n@2,false,10s\n@5,true,9ms\n"},
+    {.text = "time,host,service,state,output\n@0,a,web,CRITICAL,x\n@0,a,ssh,CRITICAL,x\n"
+             "@1,a,web,OK,y\n@3,a,ssh,OK,y\n"},
+    {.text = "id,monitor_id,status,msg,time,ping,duration\n1,7,0,no,@0,,60\n2,8,0,no,@0,,60\n"
+             "3,7,1,OK,@1,9,60\n4,8,1,OK,@3,9,60\n"},
+    {.text = "Event,Date-Time\nUp,@9\nPaused,@7\nDown,@6\nUp,@5\nDown,@2\nUp,@1\nDown,@0\n"},
+    {.text = "time,local,state\n@0Z,@0,down\n@1Z,@1,up\n@2Z,@2,down\n@5Z,@5,up\n"},
+    {.text = "time,status\n13/03/2031 08:00,down\n13/03/2031 08:01,up\n13/03/2031 08:02,down\n"
+             "13/03/2031 08:05,up\n"},
+    {.text = "time,exit\n@0,7\n@1,0\n@2,28\n@5,0\n", .options = {.ups = {"0"}, .up_count = 1}},
+    {.text = "@0,weg\n@1,da\n@2,weg\n@5,lahm\n", .options = {.ups = {"da", "lahm"}, .up_count = 2}},
+    {.text = "t,a,b\n@0,up,down\n@1,up,up\n@2,up,down\n@5,up,up\n",
+     .options = {.status_column = "b"}},
+    {.text = "t,pop,state\n@0,x,down\n@1,y,up\n@2,y,down\n@5,x,up\n",
+     .options = {.target_column = "none"}},
+    {.text = "hours,minutes,seconds\n0,1,0\n,2,60\n,,\n",
+     .options = {.duration_column = "hours+minutes+seconds"}},
+    {.text = "start_ms,end_ms\n0,60000\n100000000,100180000\n"},
+    {.text = "Severity,Duration\nHigh,1m\nAverage,3m\n"},
+    {.text = "service,duration\nx,1m\ny,3m\nAverage,2m\nTotal,4m\n"},
+    {.text = "Time,Status,Duration\n@0,OK,1m\n@1,OK,3m\n"},
+    {.text = "start,paged,duration\n@0,true,1m\n@1,false,3m\n"},
+    {.text = "2031-03-02,0:03:00\n2031-03-03,0:01:00\n"},
+};
+
+Test(probes, logs_of_many_shapes_give_the_same_outages)
+{
+    for (const Case *sample = READABLE; sample < READABLE + COUNT_OF(READABLE); sample++) {
+        History history;
+        Error error;
+        const bool ok = parse(&history, sample, &error);
+        cr_expect(ok && history.count == 2 && history.durations[0] == 60 &&
+                      history.durations[1] == 180,
+                  "%s%s", sample->text, error.message);
+        history_free(&history);
+    }
+}
+
+static const Case DOUBTFUL[] = {
+    {.text = "time,status\n@0,up\n@1,down\n", .refusal = "no outage ends"},
+    {.text = "time,status\n@0,up\n@1,up\n", .refusal = "no row is an outage"},
+    {.text = "time,status\n@0,down\n@1,slow\n@2,up\n", .refusal = "'slow' on line 3"},
+    {.text = "time,is_down\n@0,1\n@1,0\n@2,1\n", .refusal = "may be the good state"},
+    {.text = "time,down\n@0,1\n@1,0\n@2,1\n", .refusal = "may be the good state"},
+    {.text = "time,state\n@0,0\n@1,0\n@2,1\n@3,0\n", .refusal = "may be the good state"},
+    {.text = "time,a,b\n@0,up,down\n@1,up,up\n", .refusal = "--status-column"},
+    {.text = "t,pop,state\n@0,x,down\n@1,y,down\n@2,x,up\n", .refusal = "--target-column"},
+    {.text = "@0,17,down\n@0,18,up\n@1,17,up\n@1,18,up\n", .refusal = "--target-column"},
+    {.text = "08:00:00,down\n08:01:00,up\n", .refusal = "no dates"},
+    {.text = "time,rain\n@0,1\n@1,0\n@2,1\n", .refusal = "'rain' (1)"},
+    {.text = "@0,a,12ms\n@1,a,15ms\n", .refusal = "no column holds durations"},
+    {.text = "time,latency\n@0,2s\n@1,3s\n", .refusal = "no column holds durations"},
+    {.text = "x,2031-03-02,13:00:10\ny,2031-03-01,09:04:10\n", .refusal = "is a time of day"},
+    {.text = "a,b\n@0,2031-03-02\n@1,2031-03-02\n", .refusal = "no column holds durations"},
+    {.text = "a,b\n@0Z,@0+01\n@1Z,@1+01\n@2Z,@2+01\n", .refusal = "no column holds durations"},
+    {.text = "duration_h,min\n1,0\n0,20\n", .refusal = "--duration-column duration_h+min"},
+    {.text = "start,end\n0,900\n1000,1200\n", .refusal = "name --unit"},
+    {.text = "start,end\n2031-W09-7 08:00,2031-W09-7 09:00\n", .refusal = "'2031-W09-7 08:00'"},
+    {.text = "time,status\n31/02/03 08:00,down\n31/02/04 08:00,up\n", .refusal = "31/02/03"},
+};
+
+Test(probes, what_is_in_doubt_is_refused)
+{
+    for (const Case *sample = DOUBTFUL; sample < DOUBTFUL + COUNT_OF(DOUBTFUL); sample++) {
+        History history;
+        Error error;
+        const bool ok = parse(&history, sample, &error);
+        cr_expect(!ok && error.kind == ERROR_INPUT && strstr(error.message, sample->refusal),
+                  "%s%s", sample->text, error.message);
+        history_free(&history);
+    }
+}
+
+Test(probes, a_log_of_changes_takes_the_ordinary_resolution)
+{
+    History history;
+    Error error;
+    cr_assert(parse(&history, &(Case){.text = "@0,down\n@3,up\n@6,down\n@9,up\n"}, &error));
+    cr_assert(history.resolution == 60 && history.probes.interval == 0);
+    history_free(&history);
+}
+
+enum { MOST_TARGETS = 4, SLOTS = 600, INTERVAL = 15 };
+
+typedef struct {
+    unsigned target, slot;
+    bool is_up;
+} Written;
+
+typedef struct {
+    Written probes[MOST_TARGETS * SLOTS];
+    double outages[MOST_TARGETS * SLOTS];
+    size_t count, outage_count, open, ups;
+} Truth;
+
+/* Draws the spells first, so that their lengths are known without reading any probe. */
+static void draw_target(Truth *truth, unsigned target, Random *random)
+{
+    bool is_up = random_bits(random) % 2;
+    for (unsigned slot = 0; slot < SLOTS; is_up = !is_up) {
+        const unsigned end = slot + 1 + (unsigned)(random_bits(random) % (is_up ? 30 : 6));
+        if (!is_up && end < SLOTS)
+            truth->outages[truth->outage_count++] = (end - slot) * INTERVAL;
+        truth->open += !is_up && end >= SLOTS;
+        for (; slot < end && slot < SLOTS; slot++) {
+            truth->probes[truth->count++] = (Written){target, slot, is_up};
+            truth->ups += is_up;
+        }
+    }
+}
+
+static void write_log(Text *text, Truth *truth, size_t round, Random *random)
+{
+    static const char *const states[][2] = {
+        {"DOWN", "UP"}, {"failed", "ok"}, {"False", "True"}, {"0", "1"}, {"503", "200"}};
+    text_add(text, round % 2 ? "time,host,status\n" : "");
+    for (size_t left = truth->count; left > 0; left--) {
+        Written *probe = &truth->probes[round % 3 ? random_bits(random) % left : left - 1];
+        text_format(text, "%u,h%u.example,%s\n", 1900000000 + probe->slot * INTERVAL, probe->target,
+                    states[round % COUNT_OF(states)][probe->is_up]);
+        *probe = truth->probes[left - 1];
+    }
+}
+
+Test(probes, written_outages_come_back_in_any_order)
+{
+    Random random = random_stream(4, STREAM_RECOVERY, 0);
+    for (size_t round = 0; round < 30; round++) {
+        Truth truth = {0};
+        const size_t targets = 1 + random_bits(&random) % MOST_TARGETS;
+        for (unsigned target = 0; target < targets; target++)
+            draw_target(&truth, target, &random);
+        array_sort(truth.outages, truth.outage_count);
+        Text text = {0};
+        write_log(&text, &truth, round, &random);
+        History history;
+        Error error;
+        cr_assert(parse(&history, &(Case){.text = text_string(&text)}, &error), "%s",
+                  error.message);
+        cr_assert_eq(history.count, truth.outage_count);
+        cr_assert_arr_eq(history.durations, truth.outages, history.count * sizeof(double));
+        cr_assert(history.probes.ups == truth.ups && history.probes.targets == targets);
+        cr_assert(history.skipped[SKIP_OPEN].count == truth.open && history.resolution == INTERVAL);
+        history_free(&history);
+        text_free(&text);
+    }
+}
