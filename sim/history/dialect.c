@@ -1,6 +1,7 @@
 #include "sim/history/dialect.h"
 
 #include "sim/history/duration.h"
+#include "sim/history/log_rows.h"
 
 #include <string.h>
 
@@ -61,13 +62,17 @@ static bool is_one_column(const Preview *lines)
     return durations > others && !heading_has_comma;
 }
 
-static char likeliest_delimiter(Preview *preview, const Document *document)
+static RowSource likeliest_source(Preview *preview, const Document *document)
 {
     /* A comma comes last, as it loses a tie: the other files have commas in dates and numbers. */
     static const char candidates[] = {'\t', ';', '|', ','};
-    if (preview_take(preview, split_at(document, NO_DELIMITER), &(Error){0}) &&
-        is_one_column(preview))
-        return NO_DELIMITER;
+    RowSource lines = split_at(document, NO_DELIMITER);
+    const bool has_lines = preview_take(preview, lines, &(Error){0});
+    if (has_lines && is_one_column(preview))
+        return lines;
+    lines.each = log_rows_each;
+    if (has_lines && log_rows_suit(preview))
+        return lines;
     char best = ',';
     size_t best_score = 0;
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
@@ -79,7 +84,7 @@ static char likeliest_delimiter(Preview *preview, const Document *document)
             best_score = score;
         }
     }
-    return best;
+    return split_at(document, best);
 }
 
 bool dialect_preview(Preview *preview, const Document *document, Error *error)
@@ -88,9 +93,10 @@ bool dialect_preview(Preview *preview, const Document *document, Error *error)
     encoding_each_piece(document, read_declaration, &delimiter, error);
     if (error->kind != ERROR_NONE)
         return false;
-    if (delimiter == '\0' || strchr("\"\r\n", delimiter))
-        delimiter = likeliest_delimiter(preview, document);
-    return preview_take(preview, split_at(document, delimiter), error) &&
+    const RowSource source = delimiter == '\0' || strchr("\"\r\n", delimiter)
+                                 ? likeliest_source(preview, document)
+                                 : split_at(document, delimiter);
+    return preview_take(preview, source, error) &&
            (preview->count > 0 ||
             fail_input(error, "the file is empty; it needs a row for each outage"));
 }

@@ -11,7 +11,7 @@ Test(history, every_form_gives_its_expected_reading)
 {
     static const char *const figures[] = {"used", "skipped", "median_s", "mean_s"};
     const char *expected = shell_ok("cat " FORMS "expected.csv");
-    cr_assert_eq(csv_rows(expected), 36);
+    cr_assert_eq(csv_rows(expected), 37);
     for (size_t row = 0; row < csv_rows(expected); row++) {
         char command[256];
         snprintf(command, sizeof command, "TZ=EST5EDT fibsim history --csv " FORMS "%s %s",

@@ -51,6 +51,11 @@ static const Case READABLE[] = {
      .options = {.target_column = "none"}},
     {.text = "hours,minutes,seconds\n0,1,0\n,2,60\n,,\n",
      .options = {.duration_column = "hours+minutes+seconds"}},
+    {.text = "@0 API is DOWN\n@0 WEB is DOWN\n@1 API is UP\n@3 WEB is UP\n"},
+    {.text = "time state\n[@0 PM] - failed\n[@1 PM] - ok\n[@2 PM] - failed\n[@5 PM] - ok\n"},
+    {.text = "@0: Request timed out.\n@1: Reply from 192.0.2.7: bytes=32 time=9ms TTL=57\n"
+             "@2: Reply from 192.0.2.1: Destination host unreachable.\n"
+             "@5: Reply from 192.0.2.7: bytes=32 time=9ms TTL=57\n"},
     {.text = "start_ms,end_ms\n0,60000\n100000000,100180000\n"},
     {.text = "Severity,Duration\nHigh,1m\nAverage,3m\n"},
     {.text = "service,duration\nx,1m\ny,3m\nAverage,2m\nTotal,4m\n"},
@@ -83,6 +88,7 @@ static const Case DOUBTFUL[] = {
     {.text = "t,pop,state\n@0,x,down\n@1,y,down\n@2,x,up\n", .refusal = "--target-column"},
     {.text = "@0,17,down\n@0,18,up\n@1,17,up\n@1,18,up\n", .refusal = "--target-column"},
     {.text = "08:00:00,down\n08:01:00,up\n", .refusal = "no dates"},
+    {.text = "@0 icmp_seq=1 ttl=57\n@5 icmp_seq=6 ttl=57\n", .refusal = "ping -D -O"},
     {.text = "time,rain\n@0,1\n@1,0\n@2,1\n", .refusal = "'rain' (1)"},
     {.text = "@0,a,12ms\n@1,a,15ms\n", .refusal = "no column holds durations"},
     {.text = "time,latency\n@0,2s\n@1,3s\n", .refusal = "no column holds durations"},
