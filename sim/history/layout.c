@@ -87,6 +87,7 @@ static void find_header(Layout *layout, const HistoryOptions *options)
     const Preview *preview = layout->preview;
     size_t best = 0;
     size_t value_rows = 0;
+    size_t wide_rows = 0;
     size_t widest_values = 0;
     for (size_t i = 0; i < preview->count && i < HEADER_WITHIN_ROWS; i++) {
         const Row *row = &preview->rows[i];
@@ -103,9 +104,13 @@ static void find_header(Layout *layout, const HistoryOptions *options)
             layout->first_row = i + 1;
         } else if (count_values(row) > 0) {
             value_rows++;
+            wide_rows += row->extent > 1;
             widest_values = row->extent > widest_values ? row->extent : widest_values;
         }
     }
+    /* One cell above wider rows is a title, and the table has no header. */
+    if (layout->header && layout->header->width == 1 && wide_rows * 2 > value_rows)
+        layout->header = NULL;
 }
 
 /* What a row of units says under a column that has none: "-", "text", "[UTC]". */
@@ -238,9 +243,11 @@ bool layout_find(Layout *layout, const Preview *preview, const HistoryOptions *o
         layout->first_row += take_units(layout, &preview->rows[layout->first_row]);
     if (layout->header && layout->header > preview->rows)
         take_units(layout, layout->header - 1);
-    for (size_t i = layout->first_row; i < preview->count; i++)
-        for (size_t c = 0; c < preview->rows[i].extent; c++)
-            profile_cell(&layout->columns[c], row_cell(&preview->rows[i], c));
+    for (const Row *row = layout_rows(layout); row < layout_rows_end(layout); row++) {
+        const size_t extent = layout_is_decoration(layout, row) ? 0 : row->extent;
+        for (size_t c = 0; c < extent; c++)
+            profile_cell(&layout->columns[c], row_cell(row, c));
+    }
     for (size_t c = 0; c < layout->column_count; c++)
         layout->columns[c].is_sparse =
             layout->columns[c].filled * 2 < preview->count - layout->first_row;

@@ -44,7 +44,7 @@ static const char *const TOPIC_WORDS[TOPICS] = {
     [TOPIC_UP] = "up isup ok success successful succeeded alive online reachable available "
                  "availability healthy passed connected",
     [TOPIC_DOWN] = "down isdown fail failed failure error offline outage problem lost timeout "
-                   "unreachable unavailable exit return not",
+                   "unreachable unavailable exit return not downtime ttr mttr",
     [TOPIC_DETAIL] = "message msg reason output description desc detail details note notes comment "
                      "info type count latency rtt ms weekday previous prev expected",
     [TOPIC_SEVERITY] = "severity priority level impact urgency",

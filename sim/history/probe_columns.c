@@ -13,7 +13,9 @@
 
 #include "sim/history/duration.h"
 #include "sim/history/refusal.h"
+#include "sim/history/timestamp.h"
 
+#include <math.h>
 #include <string.h>
 
 State probe_state(Span cell, Notation notation, const HistoryOptions *options)
@@ -57,7 +59,8 @@ static int status_rank(const Layout *layout, size_t index, const HistoryOptions 
                           : notation == IN_WORDS
                               ? column_mostly(column, states)
                               : column->name.length == 0 && states * 10 >= column->filled * 9;
-    if (states == 0 || !is_known || (column->is_sparse && notation != IN_HTTP))
+    if (states == 0 || !is_known || topic == TOPIC_SEVERITY ||
+        (column->is_sparse && notation != IN_HTTP))
         return 0;
     return notation == IN_WORDS && topic == TOPIC_DOWN ? 1
                                                        : 1 + 2 * by_name + (notation == IN_WORDS);
@@ -120,22 +123,35 @@ static size_t find_time(const Layout *layout)
     return time;
 }
 
-/* Whether the durations are latencies: good probes have one too, short or in no known unit. */
+/* Above zero, and under a minute or in no known unit. */
+static bool is_brief(const Row *row, const Plan *plan)
+{
+    if (plan->duration == NO_COLUMN) {
+        Timestamp start;
+        Timestamp end;
+        return plan->start.clock == NO_COLUMN &&
+               timestamp_parse(row_cell(row, plan->start.column), DAY_FIRST, &start) &&
+               timestamp_parse(row_cell(row, plan->end.column), DAY_FIRST, &end) && end.has_time &&
+               fabs(timestamp_between(&start, &end)) < SECONDS_PER_MINUTE;
+    }
+    Duration duration;
+    return duration_parse(row_cell(row, plan->duration), 1, DECIMAL_POINT, &duration) &&
+           duration.seconds > 0 &&
+           duration.seconds * (duration.is_bare ? plan->unit : 1) < SECONDS_PER_MINUTE;
+}
+
+/* Whether the plan gives latencies: good probes have a brief one too, and it is no "downtime". */
 static bool times_the_probe(const Layout *layout, const Plan *plan, size_t status,
                             const HistoryOptions *options)
 {
     size_t ups = 0;
     size_t timed = 0;
     for (const Row *row = layout_rows(layout); row < layout_rows_end(layout); row++) {
-        if (state_at(layout, row, status, options) != STATE_UP)
-            continue;
-        ups++;
-        Duration duration;
-        const Span cell = row_cell(row, plan->duration);
-        timed += duration_parse(cell, 1, DECIMAL_POINT, &duration) && duration.seconds > 0 &&
-                 duration.seconds * (duration.is_bare ? plan->unit : 1) < SECONDS_PER_MINUTE;
+        const bool is_up = state_at(layout, row, status, options) == STATE_UP;
+        ups += is_up;
+        timed += is_up && is_brief(row, plan);
     }
-    return timed * 2 > ups;
+    return timed * 2 > ups && layout->columns[plan->column].meaning.topic != TOPIC_DOWN;
 }
 
 typedef struct {
@@ -216,7 +232,8 @@ static bool choose_targets(Plan *plan, const Layout *layout, const HistoryOption
 static bool has_outage_lengths(const Choice *choice, const Layout *layout, size_t status,
                                const HistoryOptions *options)
 {
-    if (choice->intervals.count > 0)
+    if (choice->intervals.count > 0 &&
+        !times_the_probe(layout, choice->intervals.plans, status, options))
         return true;
     for (size_t i = 0; i < choice->durations.count; i++)
         if (!times_the_probe(layout, &choice->durations.plans[i], status, options))

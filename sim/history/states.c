@@ -30,6 +30,7 @@ State state_of(Span cell, Notation notation)
 {
     if (cell.length > 0 && is_digit(*cell.start))
         return state_of_number(cell, notation);
+    cell.length -= cell.length > 1 && cell.start[cell.length - 1] == '.';
     if (span_in(cell, "up ok success successful succeeded online pass passed passing alive healthy "
                       "reachable available operational connected good"))
         return STATE_UP;

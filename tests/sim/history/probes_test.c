@@ -56,6 +56,9 @@ static const Case READABLE[] = {
     {.text = "@0: Request timed out.\n@1: Reply from 192.0.2.7: bytes=32 time=9ms TTL=57\n"
              "@2: Reply from 192.0.2.1: Destination host unreachable.\n"
              "@5: Reply from 192.0.2.7: bytes=32 time=9ms TTL=57\n"},
+    {.text = "Checks of the shop\n@0,Failed.\n@1,OK.\n@2,Failed.\n@5,OK.\n"},
+    {.text = "start,end,result\n@0,@0.9,failed\n@1,@1.2,ok\n@2,@2.9,failed\n@5,@5.1,ok\n"},
+    {.text = "status,timefrom,timeto\ndown,@0,@1\nup,@1,@2\ndown,@2,@5\nup,@5,@9\n"},
     {.text = "start_ms,end_ms\n0,60000\n100000000,100180000\n"},
     {.text = "Severity,Duration\nHigh,1m\nAverage,3m\n"},
     {.text = "service,duration\nx,1m\ny,3m\nAverage,2m\nTotal,4m\n"},
@@ -111,6 +114,16 @@ Test(probes, what_is_in_doubt_is_refused)
                   "%s%s", sample->text, error.message);
         history_free(&history);
     }
+}
+
+Test(probes, a_short_downtime_is_no_latency)
+{
+    const Case failovers = {.text = "time,result,downtime_s\n@0,failed,40\n@1,success,5\n"};
+    History history;
+    Error error;
+    cr_assert(parse(&history, &failovers, &error), "%s", error.message);
+    cr_assert(history.count == 2 && history.durations[0] == 5 && history.durations[1] == 40);
+    history_free(&history);
 }
 
 Test(probes, a_log_of_changes_takes_the_ordinary_resolution)
