@@ -59,10 +59,17 @@ static bool is_json(Cursor cursor)
         return false;
     cursor_skip_spaces(&cursor);
     const char next = cursor_peek(&cursor, 0);
-    if (is_array && is_digit(next)) { /* [90, 25], and not a log's [2025-01-14] */
+    if (is_array &&
+        is_digit(next)) { /* [90, 25], and not a log's [2025-01-14] or [1736845500.5] up */
         int64_t number = 0;
         cursor_digits(&cursor, &number);
-        return strchr(",.]\r\n", cursor_peek(&cursor, 0)) != NULL;
+        if (cursor_take(&cursor, '.'))
+            cursor_fraction(&cursor);
+        if (cursor_take(&cursor, ']')) {
+            cursor_skip_spaces(&cursor);
+            return cursor.at == cursor.end;
+        }
+        return strchr(",eE\r\n", cursor_peek(&cursor, 0)) != NULL;
     }
     return strchr(is_array ? "\"{[]" : "\"'}", next) != NULL;
 }

@@ -171,6 +171,16 @@ bool column_is_time_of_day(const Column *column, const Layout *layout)
            (rises || column->late_clocks * 2 > column->clocks);
 }
 
+double layout_gap(const Row *row, size_t column)
+{
+    Timestamp above;
+    Timestamp stamp;
+    return timestamp_parse(row_cell(row - 1, column), DAY_FIRST, &above) &&
+                   timestamp_parse(row_cell(row, column), DAY_FIRST, &stamp)
+               ? timestamp_between(&above, &stamp)
+               : (double)NAN;
+}
+
 static void profile_duration(Column *column, Span cell, const Duration *duration)
 {
     column->durations++;

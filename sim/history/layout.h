@@ -54,6 +54,9 @@ bool column_is_date(const Column *column);
 /* Tells 13:04:10 from 1:30:00: times of day are mostly past dawn, or rise from row to row. */
 bool column_is_time_of_day(const Column *column, const Layout *layout);
 
+/* Seconds since the row above, by a column of times. NaN if either cannot be read. */
+double layout_gap(const Row *row, size_t column);
+
 /* The preview's rows of data. */
 static inline const Row *layout_rows(const Layout *layout)
 {

@@ -38,7 +38,7 @@ static const char DECOYS[] =
 
 static const char *const TOPIC_WORDS[TOPICS] = {
     [TOPIC_TARGET] = "target host hostname url uri monitor service endpoint site website instance "
-                     "check name server device component label destination domain",
+                     "check server device component label destination domain",
     [TOPIC_TIME] = "time timestamp datetime date ts clock epoch when checked",
     [TOPIC_STATUS] = "status state result outcome health code http statuscode",
     [TOPIC_UP] = "up isup ok success successful succeeded alive online reachable available "
@@ -120,6 +120,8 @@ Meaning name_meaning(Span name)
     if (meaning.rank[ROLE_DURATION] == 0 && meaning.unit > 0 && words == 1 &&
         !span_in(name, "day hour minute week tag jour día hora heure stunde"))
         meaning.rank[ROLE_DURATION] = RANK_WEAK;
+    if (span_in(name, "name friendly_name display_name")) /* and not a thread's or a user's */
+        meaning.topic = TOPIC_TARGET;
     if (meaning.is_decoy)
         memset(meaning.rank, 0, sizeof meaning.rank);
     return meaning;

@@ -154,6 +154,27 @@ static bool times_the_probe(const Layout *layout, const Plan *plan, size_t statu
     return timed * 2 > ups && layout->columns[plan->column].meaning.topic != TOPIC_DOWN;
 }
 
+/* Whether the durations are the downtime so far: they keep pace with the time while probes fail. */
+static bool counts_up(const Layout *layout, const Plan *plan, size_t status, size_t time,
+                      const HistoryOptions *options)
+{
+    size_t pairs = 0;
+    size_t in_step = 0;
+    for (const Row *row = layout_rows(layout) + 1; row < layout_rows_end(layout); row++) {
+        Duration above;
+        Duration own;
+        if (state_at(layout, row - 1, status, options) != STATE_DOWN ||
+            state_at(layout, row, status, options) != STATE_DOWN ||
+            !duration_parse(row_cell(row - 1, plan->duration), plan->unit, DECIMAL_POINT, &above) ||
+            !duration_parse(row_cell(row, plan->duration), plan->unit, DECIMAL_POINT, &own))
+            continue;
+        const double gap = layout_gap(row, time);
+        pairs++;
+        in_step += fabs(own.seconds - above.seconds - gap) < fabs(gap) / 20;
+    }
+    return in_step * 2 > pairs;
+}
+
 typedef struct {
     bool repeats, varies;
     bool is_mixed; /* some value is seen both up and down, which no message is */
@@ -230,13 +251,14 @@ static bool choose_targets(Plan *plan, const Layout *layout, const HistoryOption
 }
 
 static bool has_outage_lengths(const Choice *choice, const Layout *layout, size_t status,
-                               const HistoryOptions *options)
+                               size_t time, const HistoryOptions *options)
 {
     if (choice->intervals.count > 0 &&
         !times_the_probe(layout, choice->intervals.plans, status, options))
         return true;
     for (size_t i = 0; i < choice->durations.count; i++)
-        if (!times_the_probe(layout, &choice->durations.plans[i], status, options))
+        if (!times_the_probe(layout, &choice->durations.plans[i], status, options) &&
+            !counts_up(layout, &choice->durations.plans[i], status, time, options))
             return true;
     return false;
 }
@@ -261,7 +283,7 @@ bool probe_columns_choose(Choice *choice, const Layout *layout, const HistoryOpt
     if (status == NO_COLUMN)
         return !is_asked || refuse_columns(layout, "no column holds states such as up and down",
                                            "name --status-column and --up", error);
-    if (!is_asked && has_outage_lengths(choice, layout, status, options))
+    if (!is_asked && has_outage_lengths(choice, layout, status, time, options))
         return true;
     if (time == NO_COLUMN)
         return refuse_unreadable_time(layout, error) &&

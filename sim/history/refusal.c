@@ -2,6 +2,8 @@
 
 #include "common/quote.h"
 
+#include <math.h>
+
 bool refuse_columns(const Layout *layout, const char *cause, const char *remedy, Error *error)
 {
     Text columns = {0};
@@ -12,7 +14,7 @@ bool refuse_columns(const Layout *layout, const char *cause, const char *remedy,
     return false;
 }
 
-/* It has the digits of a date, and a colon or a name that suggests a moment. */
+/* It has the digits of a date, and a colon, a bracket or a name that suggests a moment. */
 static bool looks_like_time(const Column *column)
 {
     size_t digits = 0;
@@ -26,7 +28,7 @@ static bool looks_like_time(const Column *column)
     const bool is_named =
         meaning->topic == TOPIC_TIME || meaning->rank[ROLE_START] + meaning->rank[ROLE_END] > 0;
     return digits >= 4 && column->sample.length < 60 && !meaning->is_decoy &&
-           (is_named || (has_colon && meaning->topic == TOPIC_NONE));
+           (is_named || *text == '[' || (has_colon && meaning->topic == TOPIC_NONE));
 }
 
 bool refuse_unreadable_time(const Layout *layout, Error *error)
@@ -59,37 +61,66 @@ bool refuse_parts(const Layout *layout, const ColumnList *parts, Error *error)
     return false;
 }
 
+/* Evenly spaced rows are measurements, so their numbers are no outages' lengths. */
+static bool is_sampled(const Layout *layout, size_t time)
+{
+    size_t gaps = 0;
+    size_t even = 0;
+    double last = 0;
+    for (const Row *row = layout_rows(layout) + 1; row < layout_rows_end(layout); row++) {
+        const double gap = fabs(layout_gap(row, time));
+        if (gap > 0) {
+            gaps += last > 0;
+            even += fabs(gap - last) < gap / 10;
+            last = gap;
+        }
+    }
+    return even * 2 > gaps;
+}
+
+/* The options that could still give the right reading. */
+static const char *remedy_for(const Layout *layout)
+{
+    size_t moments = 0;
+    bool has_samples = false;
+    bool has_numbers = false;
+    bool has_states = false;
+    for (size_t i = 0; i < layout->column_count; i++) {
+        const Column *c = &layout->columns[i];
+        const bool is_moment = column_mostly(c, c->stamps) && !column_is_clock(c);
+        moments += is_moment && !column_is_date(c);
+        has_samples |= is_moment && !column_is_date(c) && is_sampled(layout, i);
+        has_numbers |= !is_moment && column_mostly(c, c->durations) && !c->meaning.is_decoy &&
+                       !(column_is_time_of_day(c, layout) && layout->column_count > 2);
+        has_states |= (c->filled > 0 && c->states[IN_FLAGS] == c->filled) ||
+                      (c->meaning.topic == TOPIC_STATUS &&
+                       !span_in(c->sample, "resolved closed completed done triggered"));
+    }
+    if (moments >= 2 && !has_samples)
+        return "if two are an outage's start and end, name --start-column and --end-column";
+    if (moments > 0 && has_states)
+        return "if each row is a probe, name --status-column, and its good state with --up";
+    if (has_numbers && !has_samples)
+        return "only if one is each outage's length, name --duration-column and its --unit";
+    return "a history needs each outage's length, its start and end, or each probe's time and "
+           "state";
+}
+
 bool refuse_without_evidence(const Layout *layout, Error *error)
 {
     if (!refuse_unreadable_time(layout, error))
         return false;
-    size_t moments = 0;
-    bool has_numbers = false;
-    bool has_status = false;
-    const Column *clock = NULL;
-    for (const Column *c = layout->columns; c < layout->columns + layout->column_count; c++) {
-        moments += column_mostly(c, c->stamps) && !column_is_clock(c) && !column_is_date(c);
-        has_numbers |= column_mostly(c, c->durations) && !c->meaning.is_decoy;
-        has_status |= c->meaning.topic == TOPIC_STATUS || c->meaning.topic == TOPIC_UP;
-        if (!clock && column_is_time_of_day(c, layout))
-            clock = c;
-    }
+    const Column *clock = layout->columns;
+    const Column *end = layout->columns + layout->column_count;
+    while (clock < end && !column_is_time_of_day(clock, layout))
+        clock++;
     Text cause = {0};
-    text_add(&cause, "no column holds durations");
-    if (clock)
-        text_format(&cause, ": %.*s is a time of day",
+    if (clock < end)
+        text_format(&cause, "no column holds durations: %.*s is a time of day",
                     SPAN_ARGS(clock->name.length > 0 ? clock->name : clock->sample));
     else
-        text_add(&cause, " that can be recognised, nor a start and an end, nor up and down");
-    const char *remedy = "a history needs each outage's length, its start and end, or each "
-                         "probe's time and state";
-    if (moments >= 2)
-        remedy = "if two are an outage's start and end, name --start-column and --end-column";
-    else if (has_status && moments == 1)
-        remedy = "if each row is a probe, name its good state with --up";
-    else if (has_numbers && (!clock || layout->column_count <= 2))
-        remedy = "only if one is each outage's length, name --duration-column and its --unit";
-    refuse_columns(layout, text_string(&cause), remedy, error);
+        text_add(&cause, "found no durations, nor a start and an end, nor up and down");
+    refuse_columns(layout, text_string(&cause), remedy_for(layout), error);
     text_free(&cause);
     return false;
 }
