@@ -34,6 +34,16 @@ static inline int32_t histogram_bucket(double value)
     return not_below < BUCKET_COUNT ? not_below : BUCKET_COUNT - 1;
 }
 
+static inline void histogram_add(Histogram *histogram, double value)
+{
+    /* Few values need clamping, so a branch costs less than doing it to all. */
+    const uint64_t bucket = ((DoubleBits){.value = value}.bits >> BUCKET_SHIFT) - FIRST_BUCKET_BITS;
+    if (__builtin_expect(bucket < BUCKET_COUNT, true))
+        histogram->counts[bucket]++;
+    else
+        histogram->counts[histogram_bucket(value)]++;
+}
+
 /* `range` describes all the values of both. It saves a visit to every bucket. */
 void histogram_merge(Histogram *histogram, const Histogram *more, const Moments *range);
 

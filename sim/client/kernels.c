@@ -20,7 +20,16 @@ KERNEL void seed(ActiveTrials *active, uint64_t first_seed, size_t count)
     }
 }
 
-KERNEL size_t step(ActiveTrials *active, size_t count, DelayRule rule)
+/* For `?:`, which the compiler would turn into a masked store: slow on AMD's processors. */
+KERNEL double either(bool condition, double if_so, double if_not)
+{
+    const uint64_t mask = condition ? UINT64_MAX : 0;
+    return (DoubleBits){.bits = ((DoubleBits){.value = if_so}.bits & mask) |
+                                ((DoubleBits){.value = if_not}.bits & ~mask)}
+        .value;
+}
+
+KERNEL size_t step(ActiveTrials *active, size_t count, DelayRule rule, bool grows)
 {
     const size_t end = whole_groups(count);
     size_t waiting = 0;
@@ -28,13 +37,13 @@ KERNEL size_t step(ActiveTrials *active, size_t count, DelayRule rule)
     for (size_t i = 0; i < end; i++) {
         const uint64_t bits = fibretry_random_next(&active->random[0][i], &active->random[1][i]);
         const double previous = active->delay_ns[i];
-        const double span = rule.span_ns + rule.growth * previous;
+        const double span = grows ? rule.span_ns + rule.growth * previous : rule.span_ns;
         const double drawn = rule.low_ns + floor(fibretry_unit(bits) * span);
         const double delay = drawn < rule.cap_ns ? drawn : rule.cap_ns;
-        const double is_waiting = active->left_ns[i] > 0 ? 1 : 0;
-        const double left = active->left_ns[i] - is_waiting * delay;
-        active->delay_ns[i] = is_waiting * delay + (1 - is_waiting) * previous;
-        active->retries[i] += is_waiting;
+        const bool is_waiting = active->left_ns[i] > 0;
+        const double left = active->left_ns[i] - either(is_waiting, delay, 0);
+        active->delay_ns[i] = either(is_waiting, delay, previous);
+        active->retries[i] += either(is_waiting, 1, 0);
         active->left_ns[i] = left;
         waiting += left > 0 ? 1 : 0;
     }
@@ -133,23 +142,6 @@ KERNEL Moments summarise(const double *values, size_t count)
     return done < count ? with_rest(moments, values + done, count - done) : moments;
 }
 
-KERNEL void count_values(const MetricValues *values, size_t count, Histogram *histograms)
-{
-    const size_t end = whole_groups(count);
-    int32_t buckets[METRIC_COUNT][BATCH];
-    for (size_t metric = 0; metric < METRIC_COUNT; metric++) {
-#pragma omp simd
-        for (size_t i = 0; i < end; i++)
-            buckets[metric][i] = histogram_bucket(values->of[metric][i]);
-    }
-    /* Interleaved, because one metric often hits the same bucket twice running. */
-    for (size_t i = 0; i < count; i++) {
-#pragma GCC unroll 8
-        for (size_t metric = 0; metric < METRIC_COUNT; metric++)
-            histograms[metric].counts[buckets[metric][i]]++;
-    }
-}
-
 /* NOLINTBEGIN(bugprone-macro-parentheses): TARGET is an attribute */
 #define DEFINE_VERSION(NAME, TARGET, IS_SUPPORTED)                                                 \
     static bool NAME##_is_supported(void)                                                          \
@@ -162,7 +154,8 @@ KERNEL void count_values(const MetricValues *values, size_t count, Histogram *hi
     }                                                                                              \
     TARGET static size_t NAME##_step(ActiveTrials *active, size_t count, DelayRule rule)           \
     {                                                                                              \
-        return step(active, count, rule);                                                          \
+        return rule.growth > 0 ? step(active, count, rule, true)                                   \
+                               : step(active, count, rule, false);                                 \
     }                                                                                              \
     TARGET static void NAME##_coast(TrialResults *results, double delay_ns, size_t count)          \
     {                                                                                              \
@@ -182,13 +175,9 @@ KERNEL void count_values(const MetricValues *values, size_t count, Histogram *hi
     {                                                                                              \
         return summarise(values, count);                                                           \
     }                                                                                              \
-    TARGET static void NAME##_count(const MetricValues *values, size_t count, Histogram *to)       \
-    {                                                                                              \
-        count_values(values, count, to);                                                           \
-    }                                                                                              \
     static const Kernels NAME = {#NAME,           NAME##_is_supported, NAME##_seed,                \
                                  NAME##_step,     NAME##_coast,        NAME##_measure,             \
-                                 NAME##_subtract, NAME##_summarise,    NAME##_count}
+                                 NAME##_subtract, NAME##_summarise}
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 DEFINE_VERSION(portable, , true);

@@ -54,7 +54,6 @@ typedef struct {
     void (*subtract)(const MetricValues *values, const MetricValues *others,
                      MetricValues *differences, size_t count);
     Moments (*summarise)(const double *values, size_t count);
-    void (*count)(const MetricValues *values, size_t count, Histogram histograms[METRIC_COUNT]);
 } Kernels;
 
 /* From the portable version to the widest, then NULL. */

@@ -42,12 +42,12 @@ static void pad(Batch *batch)
         active->left_ns[i] = active->retries[i] = active->delay_ns[i] = 0;
 }
 
-static void record(const Batch *batch, size_t slot)
+static inline void record(const Batch *batch, size_t slot, size_t trial)
 {
-    const size_t trial = batch->trial[slot];
     const double lag_ns = -batch->active.left_ns[slot];
-    const bool succeeded = lag_ns >= 0 && batch->times_ns[trial] + lag_ns <= batch->deadline_ns;
-    batch->results->retries[trial] = succeeded ? batch->active.retries[slot] : 0;
+    const double retries = batch->active.retries[slot];
+    const double in_time = batch->times_ns[trial] + lag_ns <= batch->deadline_ns ? retries : 0;
+    batch->results->retries[trial] = lag_ns >= 0 ? in_time : 0;
     batch->results->delay_ns[trial] = batch->active.delay_ns[slot];
     batch->results->lag_ns[trial] = lag_ns;
 }
@@ -58,7 +58,7 @@ static void drop_finished(Batch *batch)
     size_t kept = 0;
     /* Every trial is copied, since a branch would be mispredicted half the time. */
     for (size_t i = 0; i < batch->count; i++) {
-        record(batch, i);
+        record(batch, i, batch->trial[i]);
         const double left_ns = active->left_ns[i];
         active->left_ns[kept] = left_ns;
         active->retries[kept] = active->retries[i];
@@ -76,10 +76,11 @@ static void start(Batch *batch, const fibretry_policy *policy)
 {
     batch->deadline_ns =
         policy->deadline_ns == FIBRETRY_NEVER ? HUGE_VAL : (double)policy->deadline_ns;
+#pragma omp simd
     for (size_t i = 0; i < batch->count; i++) {
         /* An outage that outlasts the deadline is lost whatever the jitter. */
-        batch->active.left_ns[i] =
-            batch->times_ns[i] <= batch->deadline_ns ? batch->times_ns[i] : 0;
+        const double time_ns = batch->times_ns[i];
+        batch->active.left_ns[i] = time_ns <= batch->deadline_ns ? time_ns : 0;
         batch->active.retries[i] = 0;
         batch->active.delay_ns[i] = (double)policy->base_ns;
         batch->trial[i] = (uint16_t)i;
@@ -117,6 +118,12 @@ void lockstep_run(const Stepping *stepping, const double *times_ns, size_t count
             idle = 0;
         }
     }
-    for (size_t i = 0; i < batch.count; i++)
-        record(&batch, i);
+    if (batch.count < count) {
+        for (size_t i = 0; i < batch.count; i++)
+            record(&batch, i, batch.trial[i]);
+    } else { /* none has moved */
+#pragma omp simd
+        for (size_t i = 0; i < count; i++)
+            record(&batch, i, i);
+    }
 }

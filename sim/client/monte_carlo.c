@@ -58,6 +58,16 @@ static void add_values(const Run *run, Moments *moments, const MetricValues *val
     }
 }
 
+static void count_values(const MetricValues *values, size_t count, Histogram *histograms)
+{
+    /* Interleaved, because one metric often hits the same bucket twice running. */
+    for (size_t i = 0; i < count; i++) {
+#pragma GCC unroll 8
+        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+            histogram_add(&histograms[metric], values->of[metric][i]);
+    }
+}
+
 static void run_batch(const Run *run, const Draws *draws, uint64_t first_seed, Summary *summaries,
                       size_t worker)
 {
@@ -84,7 +94,7 @@ static void run_batch(const Run *run, const Draws *draws, uint64_t first_seed, S
 
         const size_t kept = can_give_up ? keep_successes(&values, &values, &values, count) : count;
         add_values(run, summaries[policy].metrics, &values, kept);
-        run->kernels->count(&values, kept, histograms_of(run, worker, policy));
+        count_values(&values, kept, histograms_of(run, worker, policy));
     }
 }
 
@@ -195,7 +205,8 @@ static bool prepare(Run *run, uint64_t blocks, Error *error)
 {
     const Experiment *experiment = run->experiment;
     const size_t count = experiment->policy_count;
-    if (count == 0 || blocks == 0 || run->execution->threads == 0)
+    const size_t threads = run->execution->threads;
+    if (count == 0 || blocks == 0 || threads == 0)
         return fail_input(error, "an experiment needs a policy, a trial and a thread");
     run->runners = calloc(count, sizeof *run->runners);
     if (!run->runners)
@@ -206,7 +217,7 @@ static bool prepare(Run *run, uint64_t blocks, Error *error)
             return false;
     const size_t round = blocks < ROUND_BLOCKS ? (size_t)blocks : ROUND_BLOCKS;
     const size_t useful = is_short(run) ? 1 : round;
-    run->workers = run->execution->threads < useful ? run->execution->threads : useful;
+    run->workers = threads < useful ? threads : useful;
     run->histograms = calloc(run->workers * count * METRIC_COUNT, sizeof *run->histograms);
     run->summaries = calloc(round * count, sizeof *run->summaries);
     run->totals = calloc(count, sizeof *run->totals);

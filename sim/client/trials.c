@@ -11,10 +11,10 @@ enum { GUIDE_SHIFT = 52 - 6, GUIDE_ORIGIN = 1023 << 6, GUIDE_CELLS = 88 << 6 };
 
 static size_t guide_cell(double time_ns)
 {
-    const int64_t cell =
-        (int64_t)((DoubleBits){.value = time_ns}.bits >> GUIDE_SHIFT) - GUIDE_ORIGIN;
-    const size_t not_below = cell > 0 ? (size_t)cell : 0;
-    return not_below < GUIDE_CELLS ? not_below : GUIDE_CELLS - 1;
+    const uint64_t cell = ((DoubleBits){.value = time_ns}.bits >> GUIDE_SHIFT) - GUIDE_ORIGIN;
+    if (__builtin_expect(cell < GUIDE_CELLS, true))
+        return cell;
+    return time_ns < 1 ? 0 : GUIDE_CELLS - 1;
 }
 
 static bool build_guide(TrialRunner *runner, Error *error)
