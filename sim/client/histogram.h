@@ -14,6 +14,7 @@ enum {
     BUCKET_SHIFT = 52 - 7,
     FIRST_BUCKET_BITS = (1023 - 48) << 7, /* bucket 0 takes all up to 2^-48, and reads as zero */
     BUCKET_COUNT = 256 << 7,
+    WHOLE_BUCKETS = 2 << 7, /* each whole number below this has a bucket to itself */
 };
 
 typedef struct {

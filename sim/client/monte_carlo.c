@@ -50,21 +50,34 @@ static size_t keep_successes(MetricValues *values, const MetricValues *a, const 
     return kept;
 }
 
-static void add_values(const Run *run, Moments *moments, const MetricValues *values, size_t count)
+/* Whether N fixes the cost, and N's histogram is an exact tally. fill_from_tally() then does both.
+ */
+static bool is_tallied(const TrialRunner *runner)
+{
+    return !runner->is_stepped && !runner->outruns_table && runner->calls.failure_rate == 0 &&
+           runner->schedule.count < WHOLE_BUCKETS;
+}
+
+static void add_values(const Run *run, Moments *moments, const MetricValues *values, size_t count,
+                       bool tallied)
 {
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        if (tallied && (metric == METRIC_RETRIES || metric == METRIC_COST))
+            continue;
         const Moments more = run->kernels->summarise(values->of[metric], count);
         moments_merge(&moments[metric], &more);
     }
 }
 
-static void count_values(const MetricValues *values, size_t count, Histogram *histograms)
+static void count_values(const MetricValues *values, size_t count, bool tallied,
+                         Histogram *histograms)
 {
     /* Interleaved, because one metric often hits the same bucket twice running. */
     for (size_t i = 0; i < count; i++) {
 #pragma GCC unroll 8
         for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-            histogram_add(&histograms[metric], values->of[metric][i]);
+            if (!tallied || metric != METRIC_COST)
+                histogram_add(&histograms[metric], values->of[metric][i]);
     }
 }
 
@@ -87,14 +100,15 @@ static void run_batch(const Run *run, const Draws *draws, uint64_t first_seed, S
             const size_t pairs = can_give_up || policy_can_give_up(&policies[0])
                                      ? keep_successes(&differences, &values, &first, count)
                                      : count;
-            add_values(run, summaries[policy].differences, &differences, pairs);
+            add_values(run, summaries[policy].differences, &differences, pairs, false);
         } else if (policy_count > 1) {
             first = values;
         }
 
         const size_t kept = can_give_up ? keep_successes(&values, &values, &values, count) : count;
-        add_values(run, summaries[policy].metrics, &values, kept);
-        count_values(&values, kept, histograms_of(run, worker, policy));
+        const bool tallied = is_tallied(&run->runners[policy]);
+        add_values(run, summaries[policy].metrics, &values, kept, tallied);
+        count_values(&values, kept, tallied, histograms_of(run, worker, policy));
     }
 }
 
@@ -135,6 +149,25 @@ static void run_round(Run *run, size_t blocks)
     }
 }
 
+static void fill_from_tally(const Run *run, size_t policy)
+{
+    const Schedule *schedule = &run->runners[policy].schedule;
+    Moments *totals = run->totals[policy].metrics;
+    for (size_t retry = 1; retry <= schedule->count; retry++) {
+        const double n = (double)retry;
+        const double cost = n * (schedule->table[retry].delay_ns * (1 / NS_PER_SECOND));
+        uint64_t trials = 0;
+        for (size_t worker = 0; worker < run->workers; worker++)
+            trials +=
+                histograms_of(run, worker, policy)[METRIC_RETRIES].counts[histogram_bucket(n)];
+        if (trials == 0)
+            continue;
+        histograms_of(run, 0, policy)[METRIC_COST].counts[histogram_bucket(cost)] += trials;
+        moments_merge(&totals[METRIC_RETRIES], &(Moments){(double)trials, n, 0, n, n});
+        moments_merge(&totals[METRIC_COST], &(Moments){(double)trials, cost, 0, cost, cost});
+    }
+}
+
 static Estimate honest_estimate(const Moments *moments, bool is_supported, Tail tail,
                                 double infinite_mean)
 {
@@ -150,6 +183,8 @@ static void conclude(const Run *run, const Census *census, size_t policy, Sample
 {
     const Experiment *experiment = run->experiment;
     const Summary *total = &run->totals[policy];
+    if (is_tallied(&run->runners[policy]))
+        fill_from_tally(run, policy);
     double shares[PERCENTILES];
     for (int i = 0; i < PERCENTILES; i++)
         shares[i] = i / 100.0;
