@@ -4,16 +4,16 @@
 
 void histogram_merge(Histogram *histogram, const Histogram *more, const Moments *range)
 {
-    for (int32_t i = histogram_bucket(range->min); i <= histogram_bucket(range->max); i++)
+    for (int64_t i = histogram_bucket(range->min); i <= histogram_bucket(range->max); i++)
         histogram->counts[i] += more->counts[i];
 }
 
-static double lower_edge(int32_t bucket)
+static double lower_edge(int64_t bucket)
 {
     return (DoubleBits){.bits = (uint64_t)(bucket + FIRST_BUCKET_BITS) << BUCKET_SHIFT}.value;
 }
 
-static double typical_value(int32_t bucket, bool whole_numbers)
+static double typical_value(int64_t bucket, bool whole_numbers)
 {
     if (bucket == 0)
         return 0;
@@ -24,8 +24,8 @@ static double typical_value(int32_t bucket, bool whole_numbers)
 void histogram_quantiles(const Histogram *histogram, const Moments *range, bool whole_numbers,
                          const double *shares, double *quantiles, int count)
 {
-    int32_t bucket = histogram_bucket(range->min);
-    const int32_t last = histogram_bucket(range->max);
+    int64_t bucket = histogram_bucket(range->min);
+    const int64_t last = histogram_bucket(range->max);
     uint64_t so_far = histogram->counts[bucket];
     for (int i = 0; i < count; i++) {
         while (bucket < last && (double)so_far < shares[i] * range->count)

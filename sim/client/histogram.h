@@ -7,6 +7,7 @@
 
 #include "common/moments.h"
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -26,7 +27,7 @@ typedef union {
     uint64_t bits;
 } DoubleBits;
 
-static inline int32_t histogram_bucket(double value)
+static inline int64_t histogram_bucket(double value)
 {
     /* The mask drops the sign of a negative zero. */
     const uint64_t top = (DoubleBits){.value = value}.bits >> BUCKET_SHIFT & 0x3FFFF;
@@ -35,14 +36,16 @@ static inline int32_t histogram_bucket(double value)
     return not_below < BUCKET_COUNT ? not_below : BUCKET_COUNT - 1;
 }
 
-static inline void histogram_add(Histogram *histogram, double value)
+/* Whether no value in the range needs clamping. A NaN would show only in the mean. */
+static inline bool histogram_spans(const Moments *range)
 {
-    /* Few values need clamping, so a branch costs less than doing it to all. */
-    const uint64_t bucket = ((DoubleBits){.value = value}.bits >> BUCKET_SHIFT) - FIRST_BUCKET_BITS;
-    if (__builtin_expect(bucket < BUCKET_COUNT, true))
-        histogram->counts[bucket]++;
-    else
-        histogram->counts[histogram_bucket(value)]++;
+    return range->min >= 0x1p-48 && range->max < 0x1p208 && !isnan(range->mean);
+}
+
+/* histogram_bucket() for such a value. */
+static inline int64_t histogram_spanned_bucket(double value)
+{
+    return (int64_t)((DoubleBits){.value = value}.bits >> BUCKET_SHIFT) - FIRST_BUCKET_BITS;
 }
 
 /* `range` describes all the values of both. It saves a visit to every bucket. */

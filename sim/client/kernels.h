@@ -33,8 +33,9 @@ typedef struct {
     double low_ns, span_ns, growth, cap_ns;
 } DelayRule;
 
+/* The padding keeps a trial's metrics in different sets of the cache. */
 typedef struct {
-    alignas(64) double of[METRIC_COUNT][BATCH];
+    alignas(64) double of[METRIC_COUNT][BATCH + LANES];
 } MetricValues;
 
 typedef struct {

@@ -58,27 +58,45 @@ static bool is_tallied(const TrialRunner *runner)
            runner->schedule.count < WHOLE_BUCKETS;
 }
 
+static bool follows_from_retries(Metric metric)
+{
+    return metric == METRIC_RETRIES || metric == METRIC_COST;
+}
+
 static void add_values(const Run *run, Moments *moments, const MetricValues *values, size_t count,
                        bool tallied)
 {
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        if (tallied && (metric == METRIC_RETRIES || metric == METRIC_COST))
+        if (tallied && follows_from_retries(metric))
             continue;
         const Moments more = run->kernels->summarise(values->of[metric], count);
         moments_merge(&moments[metric], &more);
     }
 }
 
-static void count_values(const MetricValues *values, size_t count, bool tallied,
-                         Histogram *histograms)
+static inline void count_with(int64_t (*bucket)(double), const MetricValues *values, size_t count,
+                              bool tallied, Histogram *histograms)
 {
     /* Interleaved, because one metric often hits the same bucket twice running. */
     for (size_t i = 0; i < count; i++) {
 #pragma GCC unroll 8
         for (Metric metric = 0; metric < METRIC_COUNT; metric++)
             if (!tallied || metric != METRIC_COST)
-                histogram_add(&histograms[metric], values->of[metric][i]);
+                histograms[metric].counts[bucket(values->of[metric][i])]++;
     }
+}
+
+/* `ranges` cover the values, except those of the metrics that the tally gives. */
+static void count_values(const MetricValues *values, size_t count, bool tallied,
+                         const Moments *ranges, Histogram *histograms)
+{
+    bool is_spanned = true;
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        is_spanned &= (tallied && follows_from_retries(metric)) || histogram_spans(&ranges[metric]);
+    if (is_spanned)
+        count_with(histogram_spanned_bucket, values, count, tallied, histograms);
+    else
+        count_with(histogram_bucket, values, count, tallied, histograms);
 }
 
 static void run_batch(const Run *run, const Draws *draws, uint64_t first_seed, Summary *summaries,
@@ -108,7 +126,8 @@ static void run_batch(const Run *run, const Draws *draws, uint64_t first_seed, S
         const size_t kept = can_give_up ? keep_successes(&values, &values, &values, count) : count;
         const bool tallied = is_tallied(&run->runners[policy]);
         add_values(run, summaries[policy].metrics, &values, kept, tallied);
-        count_values(&values, kept, tallied, histograms_of(run, worker, policy));
+        count_values(&values, kept, tallied, summaries[policy].metrics,
+                     histograms_of(run, worker, policy));
     }
 }
 

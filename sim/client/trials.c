@@ -64,14 +64,18 @@ static void look_up(const TrialRunner *runner, const double *times_ns, size_t co
     const Schedule *schedule = &runner->schedule;
     const ScheduledRetry *table = schedule->table;
     const uint32_t *guide = runner->guide;
+    /* A time past the table needs no search, unless it must get past retries that tie at the end.
+     */
+    const ScheduledRetry *last = &table[schedule->count];
+    const double end_ns = last > table && last[-1].at_ns == last->at_ns ? HUGE_VAL : last->at_ns;
     for (size_t i = 0; i < count; i++) {
         const double time = times_ns[i];
         const size_t cell = guide_cell(time);
-        uint32_t retry = guide[cell];
-        if (__builtin_expect(retry != guide[cell + 1], false))
-            retry = (uint32_t)schedule_search(table, retry, guide[cell + 1], time);
+        size_t retry = guide[cell];
+        if (__builtin_expect(table[retry].at_ns < (time < end_ns ? time : end_ns), false))
+            retry = schedule_search(table, retry, guide[cell + 1], time);
         const ScheduledRetry found = table[retry];
-        results->retries[i] = retry;
+        results->retries[i] = (int32_t)retry;
         results->delay_ns[i] = found.delay_ns;
         results->lag_ns[i] = found.at_ns - time;
     }

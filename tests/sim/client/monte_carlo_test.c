@@ -119,6 +119,32 @@ Test(monte_carlo, quantiles_are_within_1_percent)
     cr_assert_eq(whole.percentiles[METRIC_RETRIES][99], 13);
 }
 
+/* Retry 1 comes at time 0, too soon for any outage, and retry 2 a second later. */
+Test(monte_carlo, a_retry_without_delay_counts)
+{
+    const fibretry_policy policy = policy_of("fixed:base=0,retries=3");
+    const Recovery recovery = recovery_of("uniform:max=1ns");
+    Sampled sampled;
+    run((Experiment){&policy, 1, &recovery, 1000, .calls = {.attempt_time = 1}}, 1, 1, &sampled);
+    cr_assert_eq(sampled.metrics[METRIC_RETRIES].mean, 2);
+}
+
+/* Jitter of under a nanosecond changes no delay, but has every trial stepped and counted. */
+Test(monte_carlo, the_tally_gives_what_counting_each_trial_gives)
+{
+    const fibretry_policy policies[] = {policy_of("fibonacci:retries=12"),
+                                        policy_of("fibonacci:retries=12,jitter=0.0000000001%")};
+    const Recovery recovery = recovery_of("uniform:max=10m");
+    Sampled both[2];
+    run((Experiment){policies, 2, &recovery, .trials = 70001}, 1, 2, both);
+    cr_assert(both[0].gave_up > 0 && both[0].gave_up == both[1].gave_up);
+    cr_assert_arr_eq(both[0].percentiles, both[1].percentiles, sizeof both->percentiles);
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        assert_near(both[0].metrics[metric].mean, both[1].metrics[metric].mean, 1e-12, "mean");
+        assert_near(both[0].metrics[metric].high, both[1].metrics[metric].high, 1e-12, "interval");
+    }
+}
+
 Test(monte_carlo, threads_and_instruction_sets_change_no_bit)
 {
     static const uint64_t trials[] = {2, 255, 257, 4095, 4097, 10922, 10923, 70001};
