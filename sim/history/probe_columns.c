@@ -287,8 +287,10 @@ bool probe_columns_choose(Choice *choice, const Layout *layout, const HistoryOpt
         return true;
     if (time == NO_COLUMN)
         return refuse_unreadable_time(layout, error) &&
-               refuse_columns(layout, "the probes have no dates",
-                              "export each probe's date and time", error);
+               refuse_columns(
+                   layout, "found no dates for the probes",
+                   "add them, or name --time-column if one holds a spreadsheet's day numbers",
+                   error);
     if (rival != NO_COLUMN)
         return fail_input(error, "%s and %s hold different states; name one with --status-column",
                           layout_label(layout, status).text, layout_label(layout, rival).text);

@@ -64,6 +64,8 @@ static const Case READABLE[] = {
              "up,0\n"},
     {.text = "timeStamp,elapsed,label,threadName,success\n@0,40,a,T 1,false\n@1,40,a,T 2,true\n"
              "@2,40,a,T 2,false\n@5,40,a,T 1,true\n"},
+    {.text = "47912.5,down\n47912.500694,up\n47912.501389,down\n47912.503472,up\n",
+     .options = {.time_column = "1"}},
     {.text = "start_ms,end_ms\n0,60000\n100000000,100180000\n"},
     {.text = "Severity,Duration\nHigh,1m\nAverage,3m\n"},
     {.text = "service,duration\nx,1m\ny,3m\nAverage,2m\nTotal,4m\n"},
