@@ -26,7 +26,9 @@ seed() {
     case $1 in
     policy) seed_with_literals tests/fib/retry/*.c fib/retry/presets.c ;;
     recovery) seed_with_literals tests/sim/model/*.c sim/model/*.c ;;
-    duration | timestamp) seed_with_literals tests/sim/history/cells_test.c tests/fib/retry/spec_test.c ;;
+    duration) seed_with_literals tests/sim/history/cells_test.c tests/fib/retry/spec_test.c ;;
+    timestamp) seed_with_literals tests/sim/history/{cells,zones}_test.c ;;
+    json) cp tests/sim/history/forms/*.json* "$corpus" ;;
     history) cp tests/sim/history/forms/* docs/examples/*.csv "$corpus" ;;
     baseline) head -n 5 results/reference/bench/timings.csv >"$corpus/seed" ;;
     esac
@@ -38,7 +40,8 @@ dictionary() {
     policy) literals fib/retry/*.c ;;
     recovery) literals sim/model/*.c fib/retry/scan.c ;;
     duration) literals sim/history/duration.c fib/retry/scan.c ;;
-    timestamp) literals sim/history/timestamp.c sim/history/calendar.c ;;
+    timestamp) literals sim/history/timestamp.c sim/history/calendar.c tests/sim/history/zones_test.c ;;
+    json) literals sim/history/json_*.c ;;
     history) literals sim/history/*.c ;;
     baseline) literals bench/baseline.c ;;
     esac | tr -s '" ' '\n' | grep . | sort -u | od -An -v -tx1 | tr -d '\n' |

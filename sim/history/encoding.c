@@ -52,8 +52,20 @@ static const char *unmarked_wide(Span head)
     return zeros[0] > head.length / 4 && zeros[1] <= head.length / 32 ? "UTF-16BE" : NULL;
 }
 
+size_t json_remark_length(Span text)
+{
+    if (!starts_with(text, span_of("//")) && !starts_with(text, span_of("#")) &&
+        !starts_with(text, span_of("```")))
+        return 0;
+    const char *end = memchr(text.start, '\n', text.length);
+    return end ? (size_t)(end - text.start) : text.length;
+}
+
 static bool is_json(Cursor cursor)
 {
+    do
+        cursor.at += json_remark_length((Span){cursor.at, (size_t)(cursor.end - cursor.at)});
+    while (cursor_skip_spaces(&cursor));
     const bool is_array = cursor_take(&cursor, '[');
     if (!is_array && !cursor_take(&cursor, '{'))
         return false;

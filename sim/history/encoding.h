@@ -15,6 +15,9 @@ typedef struct {
 /* Fails, saying what it is, on a workbook, an archive, markup or other binary data. */
 bool encoding_detect(Document *document, const Source *source, Error *error);
 
+/* Of a line that people put around JSON: a comment, or a Markdown fence. 0 for any other text. */
+size_t json_remark_length(Span text);
+
 /* Returns false to stop, with or without an error. */
 typedef bool PieceReader(void *context, Span piece, Error *error);
 

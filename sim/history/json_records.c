@@ -61,7 +61,8 @@ static void note_field(Candidate *candidate, const char *key, json_t *value)
     const char *inner_key = NULL;
     json_t *inner = NULL;
     if (json_is_object(value) && (!*key || json_is_wrapper(key)))
-        json_object_foreach(value, inner_key, inner) note_field(candidate, inner_key, inner);
+        json_object_foreach (value, inner_key, inner)
+            note_field(candidate, inner_key, inner);
     if (!json_is_string(value) && !json_is_number(value))
         return;
     const Meaning meaning = name_meaning(span_of(key));
@@ -112,27 +113,26 @@ static Candidate *candidate_at(Survey *survey, const JsonPath *path)
     return &survey->candidates[survey->count++];
 }
 
-/* {"a1": {"start": ..., "end": ...}, "a2": {...}} */
+/* {"a1": {"start": ..., "end": ...}, "a2": {...}}: only objects, and the first two are alike. */
 static bool is_keyed_by_id(json_t *object)
 {
     const char *key = NULL;
     json_t *value = NULL;
-    size_t outages = 0;
-    json_object_foreach(object, key, value)
-    {
-        if (!json_is_object(value))
+    json_t *first = NULL;
+    size_t count = 0;
+    json_object_foreach (object, key, value) {
+        if (json_object_size(value) == 0)
             return false;
-        Candidate record = {0};
-        if (outages < 2)
-            note_field(&record, "", value);
-        if (outages < 2 && !record.has[ROLE_START] && !record.has[ROLE_DURATION])
+        if (++count == 1)
+            first = value;
+        else if (count == 2 &&
+                 !json_object_get(first, json_object_iter_key(json_object_iter(value))))
             return false;
-        outages++;
     }
-    void *first = json_object_iter(object);
-    return outages >= 2 &&
-           json_object_get(json_object_iter_value(json_object_iter_next(object, first)),
-                           json_object_iter_key(json_object_iter(json_object_iter_value(first))));
+    Candidate record = {0};
+    if (count >= 2)
+        note_field(&record, "", first);
+    return record.has[ROLE_START] || record.has[ROLE_DURATION];
 }
 
 static void visit(Survey *survey, json_t *value, const JsonPath *path, bool is_in_outage);
@@ -142,8 +142,7 @@ static void visit_members(Survey *survey, json_t *object, const JsonPath *path, 
 {
     const char *key = NULL;
     json_t *value = NULL;
-    json_object_foreach(object, key, value)
-    {
+    json_object_foreach (object, key, value) {
         if (path->count == MOST_PATH_KEYS || !(json_is_array(value) || json_is_object(value)))
             continue;
         JsonPath inner = *path;
@@ -169,7 +168,8 @@ static void visit(Survey *survey, json_t *value, const JsonPath *path, bool is_i
     candidate->path.is_keyed = is_keyed;
     const char *key = NULL;
     json_t *record = NULL;
-    json_object_foreach(value, key, record) note_record(candidate, record);
+    json_object_foreach (value, key, record)
+        note_record(candidate, record);
     for (size_t i = 0; i < json_array_size(value); i++)
         note_record(candidate, json_array_get(value, i));
     for (size_t i = 0; i < json_array_size(value) && i < RECORDS_GRADED; i++)
@@ -206,7 +206,7 @@ static bool fail_listing(const Survey *survey, const bool *is_listed, size_t cou
 
 static bool take_asked(const Survey *survey, JsonPath *path, Error *error)
 {
-    bool matches[MOST_PATHS];
+    bool matches[MOST_PATHS] = {0};
     size_t count = 0;
     for (size_t i = 0; i < survey->count; i++) {
         const JsonPath *other = &survey->candidates[i].path;
@@ -247,13 +247,13 @@ static bool take_best(const Survey *survey, JsonPath *path, Error *error)
     }
     /* A start and an end at the top may be one outage, or only the period that a report covers. */
     const Candidate *top = &survey->candidates[0];
-    if (best == GRADE_NONE && (!top->is_lone || grade_of(top) == GRADE_OUTAGE || count == 0)) {
+    if (best == GRADE_NONE && (!top->is_lone || has_interval(top) || count == 0)) {
         *path = top->path;
         return true;
     }
     const bool is_list =
         names_outages(path) || span_in(last_key(path), "data items records results rows result");
-    if (top->is_lone && has_interval(top) && !is_list) {
+    if (top->is_lone && (has_interval(top) || grade_of(top) > best) && !is_list) {
         is_best[0] = true;
         count++;
     }

@@ -85,7 +85,8 @@ static bool gather(Gatherer *gatherer, json_t *value, size_t depth) // NOLINT(mi
         return add_record(gatherer, value);
     const char *key = NULL;
     json_t *record = NULL;
-    json_object_foreach(value, key, record) ok = ok && add_record(gatherer, record);
+    json_object_foreach (value, key, record)
+        ok = ok && add_record(gatherer, record);
     return ok;
 }
 
@@ -100,6 +101,50 @@ static bool gather_one_of_many(Gatherer *gatherer, json_t *value)
                                                     : add_record(gatherer, value);
 }
 
+static json_t *cell_of(const json_t *column, size_t row)
+{
+    char key[24];
+    snprintf(key, sizeof key, "%zu", row);
+    return json_is_array(column) ? json_array_get(column, row) : json_object_get(column, key);
+}
+
+static size_t length_of(const json_t *column)
+{
+    return json_array_size(column) + json_object_size(column);
+}
+
+/* A data frame: {"start": [...], "end": [...]}, or pandas' {"start": {"0": ..., "1": ...}, ...}. */
+static bool is_by_column(json_t *root)
+{
+    const size_t length = length_of(json_object_iter_value(json_object_iter(root)));
+    const char *name = NULL;
+    json_t *column = NULL;
+    bool has_role = false;
+    json_object_foreach (root, name, column) {
+        if (length == 0 || length_of(column) != length || !cell_of(column, length - 1) ||
+            length_of(cell_of(column, 0)) > 0)
+            return false;
+        const Meaning meaning = name_meaning(span_of(name));
+        has_role |=
+            meaning.rank[ROLE_START] + meaning.rank[ROLE_END] + meaning.rank[ROLE_DURATION] > 0;
+    }
+    return has_role;
+}
+
+static bool gather_columns(JsonTable *table, json_t *root, Error *error)
+{
+    const size_t length = length_of(json_object_iter_value(json_object_iter(root)));
+    bool ok = true;
+    for (size_t row = 0; ok && row < length; row++) {
+        ok = json_table_add_row(table, row + 1, error);
+        const char *name = NULL;
+        json_t *column = NULL;
+        json_object_foreach (root, name, column)
+            ok = ok && json_table_add_value(table, name, cell_of(column, row), error);
+    }
+    return ok;
+}
+
 static bool gather_all(Gatherer *gatherer, JsonText *json, json_t *first, const char *records)
 {
     Error *error = gatherer->error;
@@ -112,7 +157,10 @@ static bool gather_all(Gatherer *gatherer, JsonText *json, json_t *first, const 
             return value && fail_memory(error);
     } while (count < VALUES_SURVEYED && !json_text_is_over(json));
     json_t *root = count == 1 ? json_array_get(first, 0) : first;
-    if (!json_find_records(&gatherer->path, root, records, error))
+    if (!records && is_by_column(root))
+        return gather_columns(gatherer->table, root, error);
+    if (!prometheus_check_answer(root, error) ||
+        !json_find_records(&gatherer->path, root, records, error))
         return false;
     if (count == 1)
         return gather(gatherer, root, 0);

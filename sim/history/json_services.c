@@ -12,6 +12,18 @@ static Span string_of(const json_t *value)
     return span_of(json_is_string(value) ? json_string_value(value) : "");
 }
 
+static bool fail_instant(Error *error)
+{
+    return fail_input(error, "the Prometheus result is of one instant; save the answer of "
+                             "/api/v1/query_range");
+}
+
+bool prometheus_check_answer(const json_t *root, Error *error)
+{
+    const json_t *type = json_object_get(json_object_get(root, "data"), "resultType");
+    return !span_in(string_of(type), "scalar string") || fail_instant(error);
+}
+
 bool prometheus_add_series(JsonTable *table, json_t *series, const char *target, Error *error)
 {
     const Span metric = string_of(json_object_get(json_object_get(series, "metric"), "__name__"));
@@ -25,8 +37,7 @@ bool prometheus_add_series(JsonTable *table, json_t *series, const char *target,
                           SPAN_ARGS(metric));
     const json_t *samples = json_object_get(series, "values");
     if (!json_is_array(samples))
-        return fail_input(error, "the Prometheus result is of one instant; save the answer of "
-                                 "/api/v1/query_range");
+        return fail_instant(error);
     for (size_t i = 0; i < json_array_size(samples); i++) {
         json_t *time = json_array_get(json_array_get(samples, i), 0);
         const Span state = string_of(json_array_get(json_array_get(samples, i), 1));

@@ -7,6 +7,9 @@
 /* A series of a query's result: {"metric": {...}, "values": [[1700000000, "1"], ...]}. */
 bool prometheus_is_series(const json_t *record);
 
+/* Fails if the document is a query's answer that has no series: a scalar, or a string. */
+bool prometheus_check_answer(const json_t *root, Error *error);
+
 /* Adds the rows target,timestamp,up. Fails on any metric but `up` and `probe_success`. */
 bool prometheus_add_series(JsonTable *table, json_t *series, const char *target, Error *error);
 

@@ -122,8 +122,7 @@ static bool add_object(JsonTable *table, json_t *record, json_t *object, size_t 
     const char *key = NULL;
     json_t *value = NULL;
     bool ok = true;
-    json_object_foreach(object, key, value)
-    {
+    json_object_foreach (object, key, value) {
         if (!ok || json_is_array(value) || (json_is_object(value) && depth == DEEPEST_FIELD))
             continue;
         const bool is_plain = is_own && (depth == 0 || !json_object_get(record, key));
@@ -163,8 +162,7 @@ static void mark_decoys(JsonTable *table)
     bool has[ROLES] = {0};
     const char *name = NULL;
     json_t *number = NULL;
-    json_object_foreach(table->columns, name, number)
-    {
+    json_object_foreach (table->columns, name, number) {
         const size_t column = (size_t)json_integer_value(number);
         const Meaning meaning = name_meaning(span_of(name));
         for (size_t role = 0; role < ROLES && !table->is_nested[column]; role++)
@@ -217,7 +215,7 @@ static bool each_row(const RowSource *source, RowReader *reader, void *context, 
     if (source->has_header) {
         const char *name = NULL;
         json_t *number = NULL;
-        json_object_foreach(table->columns, name, number)
+        json_object_foreach (table->columns, name, number)
             emitter.cells[json_integer_value(number)] = kept_part(span_of(*name ? name : "\"\""));
         goes_on = emit(&emitter, (Row){.width = width, .extent = width}, error);
     }

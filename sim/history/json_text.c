@@ -37,8 +37,18 @@ static size_t string_end(const Text *text, size_t at)
     return at;
 }
 
+/* Overwrites a remark, or Python's NaN for a missing value, so that columns stay where they are. */
+static void blank_out(char *at, size_t left)
+{
+    if (left >= 3 && memcmp(at, "NaN", 3) == 0) {
+        at[0] = at[1] = '"';
+        at[2] = ' ';
+    }
+    memset(at, ' ', json_remark_length((Span){at, left}));
+}
+
 /* Parsing 64 MiB takes seconds, and counting brackets does not. Faults are left to the parser. */
-static bool check_limits(const JsonText *json, Error *error)
+static bool scan(JsonText *json, Error *error)
 {
     size_t items[MOST_JSON_DEPTH + 1] = {0};
     size_t depth = 0;
@@ -54,6 +64,9 @@ static bool check_limits(const JsonText *json, Error *error)
                 return fail_limit(json, i, "100 levels deep; export flatter records", error);
             items[depth] += depth == 0;
             items[++depth] = 1;
+        } else if (c == 'N' || c == '/' || c == '#' || c == '`') {
+            blank_out(json->text.bytes + i, json->text.length - i);
+            i += json->text.bytes[i] == '"';
         } else if (c == ']' || c == '}') {
             depth -= depth > 0;
         } else if (c == ',' && depth > 0 && ++items[depth] > MOST_ROWS) {
@@ -85,10 +98,10 @@ bool json_text_open(JsonText *json, const Document *document, Error *error)
     if (document->source->length > MOST_JSON_BYTES)
         return fail_input(error, "the file is over the limit of 64 MiB for JSON; export fewer "
                                  "records, or export them as CSV");
-    if (!encoding_each_piece(document, keep_piece, &json->text, error))
+    if (!encoding_each_piece(document, keep_piece, &json->text, error) || !scan(json, error))
         return false;
     skip_blanks(json);
-    return check_limits(json, error);
+    return true;
 }
 
 bool json_text_is_over(const JsonText *json)

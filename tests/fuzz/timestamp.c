@@ -13,7 +13,9 @@ static bool read_checked(Span cell, Convention order, Timestamp *stamp)
     REQUIRE(stamp->second >= 0 && stamp->second <= SECONDS_PER_DAY + 1);
     REQUIRE(llabs(stamp->offset) <= SECONDS_PER_DAY);
     REQUIRE(isfinite(timestamp_between(&(Timestamp){0}, stamp)));
-    REQUIRE(timestamp_between(stamp, stamp) == 0);
+    REQUIRE(timestamp_between(stamp, stamp) == 0 && timestamp_are_comparable(stamp, stamp));
+    const double from_utc = timestamp_between(&(Timestamp){.day = stamp->day}, stamp);
+    REQUIRE(fabs(from_utc - stamp->second) <= SECONDS_PER_DAY);
     return true;
 }
 

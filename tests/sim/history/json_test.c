@@ -32,6 +32,7 @@ static bool parse(History *history, const char *text, const char *records, Error
 /* Each holds 90 minutes and 25, and some need --records. */
 static const char *const DOCUMENTS[][2] = {
     {BOTH},
+    {"```json\n// saved on Monday\n[" LONG ", # the long one\n" SHORT "]\n```\n"},
     {"\xef\xbb\xbf\r\n" LONG "\r\n\r\n" SHORT},
     {"{'outages':[" LONG "]}\n{'outages':[" SHORT "]}"},
     {"[" LONG "]\n[" SHORT "]"},
@@ -51,7 +52,9 @@ static const char *const DOCUMENTS[][2] = {
      "{'id':2,'logs':[{'type':1,'datetime':1738626600,'duration':1500}]}]}"},
     {"[{'id':99999999999999999999,'start':1736845500000,'end':1.7368509e12},"
      "{'note':'\\u0000','start':1738626600.25,'end':1738628100.25}]"},
-    {"{'durations_min':[90,25.0,null]}"},
+    {"{'durations_min':[90,25.0,null,NaN]}"},
+    {"{'start':[" T1 "," T3 "],'end':[" T2 "," T4 "]}"},
+    {"{'start':{'0':" T1 ",'1':" T3 "},'end':{'0':" T2 ",'1':" T4 "}}"},
     {"[['start','end'],[" T1 "," T2 "],[" T3 "," T4 "]]"},
     {"{'eu':[" LONG "],'us':" BOTH "}", "US"},
     {"{'eu':{'list':[]},'us':{'list':" BOTH "}}", ".us.list"},
@@ -98,6 +101,8 @@ Test(json, what_is_unclear_or_broken_is_refused)
         {"{'eu':{'list':[]},'us':{'list':[]}}", "'eu.list' or 'us.list'", "list"},
         {"{'start':" OLD ",'end':" T4 ",'incidents':[]}", "no records in 'incidents'"},
         {"[]", "no records"},
+        {"{'downtime_minutes':115,'each':[90,25]}", "'.' (the top level) or 'each'"},
+        {"{'data':{'resultType':'scalar','result':[1736845500,'1']}}", "query_range"},
         {"[{'service':{'created_at':" OLD "},'resolved_at':" T2 "}]", "'service.created_at'"},
         {"[\n {'é':1,}]", "line 2, column 9"},
         {"{'a':1}\n{'a':2} {'a' 3}", "line 2, column 14"},
