@@ -111,7 +111,7 @@ void history_note(const char *path, const History *history)
     if (remark_on_probes(&remark, history))
         terminal_note("%s: %s", name, text_string(&remark));
     text_clear(&remark);
-    remark_on_skipped(&remark, history->skipped);
+    remark_on_skipped(&remark, history->skipped, history->counts_records);
     if (remark.length > 0)
         terminal_note("%s: skipped %zu of %zu rows: %s", name, skipped_total(history),
                       history->rows, text_string(&remark));

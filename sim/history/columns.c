@@ -156,7 +156,10 @@ static void pair_by_content(const Layout *layout, ColumnList *starts, ColumnList
     } else if (starts->count == 0) {
         column_list_add(starts, pair[pair[0] == ends->columns[0]]);
     } else if (ends->count == 0) {
-        column_list_add(ends, pair[pair[0] == starts->columns[0]]);
+        /* When an outage's record was created says nothing of when it ended. */
+        const size_t other = pair[pair[0] == starts->columns[0]];
+        if (layout->columns[other].meaning.rank[ROLE_START] != RANK_WEAK)
+            column_list_add(ends, other);
     }
 }
 

@@ -61,6 +61,7 @@ typedef struct {
     double resolution; /* 60 if all are whole minutes, else 1 if all are whole seconds, else 0 */
     SkippedRows skipped[SKIP_REASONS];
     ProbeSummary probes; /* its interval, if it has one, is the resolution */
+    bool counts_records; /* the skipped "lines" are numbers of JSON records */
     Text method;         /* the columns, unit and conventions used: "'TTR' in minutes" */
 } History;
 

@@ -81,9 +81,9 @@ static bool read_interval(Reading *reading, const Input *input, Plan plan, Error
         return true;
     if (reading->years_apart.line > 0)
         return fail_input(error,
-                          "the date '%s' on line %zu may start with its year; name --date-order "
+                          "the date '%s' %s may start with its year; name --date-order "
                           "ymd, dmy or mdy",
-                          reading->years_apart.text, reading->years_apart.line);
+                          reading->years_apart.text, reading->years_apart.place);
     if (shown == DAY_FIRST || !(reading->shows & EITHER_ORDER)) {
         reading->plan.convention = (Convention)shown;
         return true;
@@ -96,8 +96,8 @@ static bool read_interval(Reading *reading, const Input *input, Plan plan, Error
                     (are_identical(reading, &other) ||
                      fail_input(error,
                                 "day-first and month-first give different durations; name "
-                                "--date-order dmy or mdy for dates like '%s' on line %zu",
-                                other.ambiguous.text, other.ambiguous.line));
+                                "--date-order dmy or mdy for dates like '%s' %s",
+                                other.ambiguous.text, other.ambiguous.place));
     reading_free(&other);
     return ok;
 }
@@ -119,9 +119,9 @@ static bool read_duration(Reading *reading, const Input *input, Plan plan, Error
         return false;
     const Example *bare = &reading->bare;
     if (bare->line > 0 && plan.unit == 0)
-        return fail_input(error, "the unit is unknown; name --unit %s for '%s' on line %zu, in %s",
+        return fail_input(error, "the unit is unknown; name --unit %s for '%s' %s, in %s",
                           strchr(bare->text, ':') ? "h (h:mm) or m (m:ss)" : "s, ms, m, h or d",
-                          bare->text, bare->line, layout_label(input->layout, plan.column).text);
+                          bare->text, bare->place, layout_label(input->layout, plan.column).text);
     for (size_t i = 0; i < plan.parts.count; i++) {
         const size_t part = plan.parts.columns[i];
         if (input_unit(input, part) == 0 && input->layout->columns[part].numbers > 0)
@@ -137,9 +137,9 @@ static bool read_duration(Reading *reading, const Input *input, Plan plan, Error
     if (plan.convention == DECIMAL_COMMA)
         return reading_make(reading, input, plan, error);
     return fail_input(error,
-                      "'%s' on line %zu may have a decimal mark or a thousands mark; name "
+                      "'%s' %s may have a decimal mark or a thousands mark; name "
                       "--decimal point or comma",
-                      reading->ambiguous.text, reading->ambiguous.line);
+                      reading->ambiguous.text, reading->ambiguous.place);
 }
 
 /* Refuses a probe log whose states or targets are in doubt, or that holds no whole outage. */
@@ -152,9 +152,9 @@ static bool check_probes(const Reading *reading, const Input *input, Error *erro
     const ColumnLabel status = layout_label(input->layout, reading->plan.status);
     if (reading->odd_state.line > 0)
         return fail_input(error,
-                          "'%s' on line %zu, in %s, is neither up nor down; name each good state "
+                          "'%s' %s, in %s, is neither up nor down; name each good state "
                           "with --up, and the others count as down",
-                          reading->odd_state.text, reading->odd_state.line, status.text);
+                          reading->odd_state.text, reading->odd_state.place, status.text);
     /* Exit codes, Nagios and Zabbix write 0 for good, and a target is rarely down most of the time.
      */
     if (reading->plan.notation == IN_FLAGS && input->options->up_count == 0 && topic != TOPIC_UP &&
@@ -164,8 +164,9 @@ static bool check_probes(const Reading *reading, const Input *input, Error *erro
                           status.text);
     if (found->clashes[0] > 0 && found->repeats * 4 > count)
         return fail_input(error,
-                          "lines %zu and %zu have one time and different states; if they are of "
+                          "%s %zu and %zu have one time and different states; if they are of "
                           "different targets, name --target-column (A+B for two columns)",
+                          input->layout->preview->source.counts_records ? "records" : "lines",
                           found->clashes[0], found->clashes[1]);
     if (count == 0 || found->outages > 0)
         return true;

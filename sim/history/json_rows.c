@@ -187,7 +187,7 @@ bool json_preview(Preview *preview, JsonTable *table, const Document *document, 
                     ((first && gatherer.targets) || fail_memory(error)) &&
                     gather_all(&gatherer, &json, first, records);
     if (gatherer.path.count > 0)
-        text_format(&table->origin, " in '%s'", gatherer.path.text);
+        text_format(&table->origin, " under '%s'", gatherer.path.text);
     text_free(&json.text);
     json_decref(first);
     json_decref(gatherer.targets);

@@ -248,6 +248,7 @@ bool json_table_preview(JsonTable *table, Preview *preview, Error *error)
                               .delimiter = ',', /* so that 1.200 has a decimal point */
                               .table = table,
                               .has_header = has_names(table),
+                              .counts_records = !table->is_by_line,
                               .decoys = table->is_decoy};
     return preview_take(preview, source, error);
 }

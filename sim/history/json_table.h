@@ -23,7 +23,7 @@ typedef struct JsonTable {
     JsonCell *cells;
     size_t row_count, row_capacity, cell_count, cell_capacity;
     Text text, name;
-    Text origin;     /* where the records were, for people: " in 'incidents'", or nothing */
+    Text origin;     /* where the records were, for people: " under 'incidents'", or nothing */
     bool is_by_line; /* rows are numbered by their line, and not as records */
 } JsonTable;
 

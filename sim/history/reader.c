@@ -28,7 +28,7 @@ static bool fail_no_outages(const History *history, const Reading *reading, Erro
                           "no row is an outage: each is marked Up or paused; export a period "
                           "in which the monitor was down");
     Text why = {0};
-    remark_on_skipped(&why, reading->skipped);
+    remark_on_skipped(&why, reading->skipped, history->counts_records);
     if (reading->unreadable.line > 0)
         text_format(&why, "; cannot read '%s'", reading->unreadable.text);
     error_set(error, ERROR_INPUT, "no outages in %s: %s; correct the rows, or name other columns",
@@ -79,11 +79,12 @@ static bool read_source(History *history, const Source *source, const HistoryOpt
     Choice choice;
     Reading reading = {0};
     const Input input = {&layout, &choice, options};
-    const bool ok = encoding_detect(&document, source, error) &&
-                    find_layout(&layout, &preview, &table, &document, options, error) &&
-                    columns_choose(&choice, &layout, options, error) &&
-                    infer_reading(&reading, &history->method, &input, error) &&
-                    take_durations(history, &reading, options, error);
+    bool ok = encoding_detect(&document, source, error) &&
+              find_layout(&layout, &preview, &table, &document, options, error);
+    history->counts_records = preview.source.counts_records;
+    ok = ok && columns_choose(&choice, &layout, options, error) &&
+         infer_reading(&reading, &history->method, &input, error) &&
+         take_durations(history, &reading, options, error);
     text_add(&history->method, text_string(&table.origin));
     reading_free(&reading);
     free(layout.columns);

@@ -38,6 +38,9 @@ static void remember(Example *example, const Pass *pass, Span cell)
     if (example->line > 0)
         return;
     example->line = pass->row->line;
+    snprintf(example->place, sizeof example->place, "%s %zu",
+             pass->input->layout->preview->source.counts_records ? "in record" : "on line",
+             example->line);
     snprintf(example->text, sizeof example->text, "%.*s", SPAN_ARGS(cell));
 }
 

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     size_t line; /* 0 if there is no such cell */
     char text[64];
+    char place[32]; /* "on line 3", or "in record 3" */
 } Example;
 
 typedef struct {

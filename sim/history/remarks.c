@@ -43,7 +43,7 @@ bool remark_on_probes(Text *out, const History *history)
     return true;
 }
 
-void remark_on_skipped(Text *out, const SkippedRows skipped[SKIP_REASONS])
+void remark_on_skipped(Text *out, const SkippedRows skipped[SKIP_REASONS], bool counts_records)
 {
     static const char *const reasons[SKIP_REASONS] = {
         [SKIP_OPEN] = "still open",
@@ -62,10 +62,10 @@ void remark_on_skipped(Text *out, const SkippedRows skipped[SKIP_REASONS])
         if (rows->count == 0)
             continue;
         const bool many = rows->count > 1;
-        text_format(out, "%s%zu %s (line%s", separator, rows->count,
+        text_format(out, "%s%zu %s (%s%s", separator, rows->count,
                     many && reason == SKIP_BACKWARDS ? "that end before they start"
                                                      : reasons[reason],
-                    many ? "s" : "");
+                    counts_records ? "record" : "line", many ? "s" : "");
         for (size_t i = 0; i < rows->count && i < LINES_KEPT; i++)
             text_format(out, "%s %zu", i > 0 ? "," : "", rows->lines[i]);
         text_add(out, rows->count > LINES_KEPT ? ", ...)" : ")");

@@ -37,8 +37,9 @@ typedef struct RowSource {
 
     /* Only JSON has these. */
     const struct JsonTable *table;
-    bool has_header;    /* the first row is known to be it, and all others to be data */
-    const bool *decoys; /* for each column, whether to pass it over whatever its name */
+    bool has_header;     /* the first row is known to be it, and all others to be data */
+    bool counts_records; /* a row's `line` is the number of its record, as one line may hold all */
+    const bool *decoys;  /* for each column, whether to pass it over whatever its name */
 } RowSource;
 
 /* A copy of a source's first rows, from which the header and the columns are inferred. */

@@ -81,7 +81,7 @@ static void describe_reading(Text *out, const FittedHistory *fitted)
         text_add(out, ".\n");
     if (skipped_total(history) > 0) {
         text_add(out, "Skipped ");
-        remark_on_skipped(out, history->skipped);
+        remark_on_skipped(out, history->skipped, history->counts_records);
         text_add(out, ".\n");
     }
     Text giants = {0};

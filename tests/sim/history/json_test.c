@@ -52,6 +52,13 @@ static const char *const DOCUMENTS[][2] = {
      "{'id':2,'logs':[{'type':1,'datetime':1738626600,'duration':1500}]}]}"},
     {"[{'id':99999999999999999999,'start':1736845500000,'end':1.7368509e12},"
      "{'note':'\\u0000','start':1738626600.25,'end':1738628100.25}]"},
+    {"{'monitors':[{'name':'a','checks':[{'time':" T1 ",'up':false},{'time':" T2 ",'up':true}]},"
+     "{'name':'a','checks':[{'time':" T1 ",'up':true},{'time':" T3 ",'up':false},{'time':" T4
+     ",'up':true}]}]}"},
+    {"[{'metric':{'__name__':'up','instance':'a','job':'x'},'values':[[1736845500.5,'0'],["
+     "1736850900.5,'1']]},"
+     "{'metric':{'__name__':'up','instance':'a','job':'y'},'values':[[1736845560,'0'],[1736847060,'"
+     "1']]}]"},
     {"{'durations_min':[90,25.0,null,NaN]}"},
     {"{'start':[" T1 "," T3 "],'end':[" T2 "," T4 "]}"},
     {"{'start':{'0':" T1 ",'1':" T3 "},'end':{'0':" T2 ",'1':" T4 "}}"},
@@ -99,8 +106,11 @@ Test(json, what_is_unclear_or_broken_is_refused)
         {"{'start':" OLD ",'end':" T4 ",'parts':" BOTH "}", "'.' (the top level) or 'parts'"},
         {"{'eu':" BOTH "}", "'us' is no array", "us"},
         {"{'eu':{'list':[]},'us':{'list':[]}}", "'eu.list' or 'us.list'", "list"},
-        {"{'start':" OLD ",'end':" T4 ",'incidents':[]}", "no records in 'incidents'"},
+        {"{'start':" OLD ",'end':" T4 ",'incidents':[]}", "no records under 'incidents'"},
         {"[]", "no records"},
+        {"[{'occurred_at':" T1 ",'created_at':" T2 "}]", "'created_at' (2025"},
+        {"[{'duration':0},{'duration':5}]", "'5' in record 2"},
+        {"{'duration':0}\n\n{'duration':5}", "'5' on line 3"},
         {"{'downtime_minutes':115,'each':[90,25]}", "'.' (the top level) or 'each'"},
         {"{'data':{'resultType':'scalar','result':[1736845500,'1']}}", "query_range"},
         {"[{'service':{'created_at':" OLD "},'resolved_at':" T2 "}]", "'service.created_at'"},
@@ -136,6 +146,16 @@ Test(json, limits_are_refused_before_parsing, .init = scratch_enter, .fini = scr
         shell_ok("%s", cases[i][0]);
         assert_refused("ulimit -t 2; fibsim history --csv f", 2, cases[i][1]);
     }
+}
+
+Test(json, a_status_page_goes_to_advise_unedited, .init = scratch_enter, .fini = scratch_leave)
+{
+    const Outcome outcome =
+        shell("fibsim advise --csv --history \"$SOURCE\"/tests/sim/history/forms/statuspage.json");
+    cr_assert_eq(outcome.status, 0, "%s", outcome.err);
+    assert_contains(outcome.out, "recommended,");
+    assert_contains(outcome.err, "'started_at' to 'resolved_at' under 'incidents'");
+    assert_contains(outcome.err, "1 still open (record 1), 1 of zero length (record 4)");
 }
 
 Test(json, written_outages_come_back)

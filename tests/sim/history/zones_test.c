@@ -55,6 +55,16 @@ Test(zones, an_outage_lasts_what_a_stopwatch_would_show)
         cr_expect_eq(minutes_of(cases[i].row), cases[i].minutes, "%s", cases[i].row);
 }
 
+Test(zones, a_probe_log_keeps_its_order_when_the_clocks_go_back)
+{
+    static const char log[] = "time,status\n2025-10-26 01:30 IST,up\n2025-10-26 01:50 IST,down\n"
+                              "2025-10-26 01:10 GMT,down\n2025-10-26 01:30 GMT,up\n";
+    History history;
+    cr_assert(history_parse(&history, log, strlen(log), &(HistoryOptions){0}, &(Error){0}));
+    cr_assert(history.count == 1 && history.durations[0] == 2400);
+    history_free(&history);
+}
+
 static const char *const ZONES[] = {
     "Europe/Dublin",  "America/New_York",   "Australia/Lord_Howe", "Asia/Jerusalem",
     "Africa/Cairo",   "America/Nuuk",       "Pacific/Chatham",     "America/Santiago",
