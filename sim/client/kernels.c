@@ -81,30 +81,26 @@ KERNEL void measure(const TrialResults *results, MetricValues *values, size_t co
     }
 }
 
-KERNEL void subtract(const MetricValues *values, const MetricValues *others,
-                     MetricValues *differences, size_t count)
+KERNEL double value_at(const double *values, const double *others, size_t i)
 {
-    const size_t end = whole_groups(count);
-    for (size_t metric = 0; metric < METRIC_COUNT; metric++) {
-#pragma omp simd
-        for (size_t i = 0; i < end; i++)
-            differences->of[metric][i] = values->of[metric][i] - others->of[metric][i];
-    }
+    return others ? values[i] - others[i] : values[i];
 }
 
-static Moments with_rest(Moments moments, const double *values, size_t count)
+static Moments with_rest(Moments moments, const double *values, const double *others, size_t from,
+                         size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        moments_add(&moments, values[i]);
+    for (size_t i = from; i < count; i++)
+        moments_add(&moments, value_at(values, others, i));
     return moments;
 }
 
 /* Each lane has its own sums, so that the order of additions is the same at any vector width. */
-KERNEL Moments summarise(const double *values, size_t count)
+KERNEL Moments summarise(const double *values, const double *others, size_t count)
 {
     if (count < LANES)
-        return with_rest((Moments){0}, values, count);
-    const double origin = values[0]; /* near the mean, so that the squares do not cancel */
+        return with_rest((Moments){0}, values, others, 0, count);
+    /* Near the mean, so that the squares do not cancel. */
+    const double origin = value_at(values, others, 0);
     const size_t done = count / LANES * LANES;
     double sum[LANES];
     double squares[LANES];
@@ -118,7 +114,7 @@ KERNEL Moments summarise(const double *values, size_t count)
         double lane_max = origin;
         size_t row = 0;
         do {
-            const double value = values[row + lane];
+            const double value = value_at(values, others, row + lane);
             lane_sum += value - origin;
             lane_squares += (value - origin) * (value - origin);
             lane_min = value < lane_min ? value : lane_min;
@@ -139,7 +135,7 @@ KERNEL Moments summarise(const double *values, size_t count)
     const double shift = sum[0] / (double)done;
     const Moments moments = {(double)done, origin + shift, squares[0] - shift * sum[0], min[0],
                              max[0]};
-    return done < count ? with_rest(moments, values + done, count - done) : moments;
+    return done < count ? with_rest(moments, values, others, done, count) : moments;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): TARGET is an attribute */
@@ -166,18 +162,14 @@ KERNEL Moments summarise(const double *values, size_t count)
     {                                                                                              \
         measure(results, values, count);                                                           \
     }                                                                                              \
-    TARGET static void NAME##_subtract(const MetricValues *values, const MetricValues *others,     \
-                                       MetricValues *differences, size_t count)                    \
+    TARGET static Moments NAME##_summarise(const double *values, const double *others,             \
+                                           size_t count)                                           \
     {                                                                                              \
-        subtract(values, others, differences, count);                                              \
+        /* Two copies, so that neither tests `others` in its loop. */                              \
+        return others ? summarise(values, others, count) : summarise(values, NULL, count);         \
     }                                                                                              \
-    TARGET static Moments NAME##_summarise(const double *values, size_t count)                     \
-    {                                                                                              \
-        return summarise(values, count);                                                           \
-    }                                                                                              \
-    static const Kernels NAME = {#NAME,           NAME##_is_supported, NAME##_seed,                \
-                                 NAME##_step,     NAME##_coast,        NAME##_measure,             \
-                                 NAME##_subtract, NAME##_summarise}
+    static const Kernels NAME = {#NAME,        NAME##_is_supported, NAME##_seed,     NAME##_step,  \
+                                 NAME##_coast, NAME##_measure,      NAME##_summarise}
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 DEFINE_VERSION(portable, , true);

@@ -52,9 +52,9 @@ typedef struct {
     void (*coast)(TrialResults *results, double delay_ns, size_t count);
 
     void (*measure)(const TrialResults *results, MetricValues *values, size_t count);
-    void (*subtract)(const MetricValues *values, const MetricValues *others,
-                     MetricValues *differences, size_t count);
-    Moments (*summarise)(const double *values, size_t count);
+
+    /* Of the values less `others`, or of the values themselves if that is NULL. */
+    Moments (*summarise)(const double *values, const double *others, size_t count);
 } Kernels;
 
 /* From the portable version to the widest, then NULL. */

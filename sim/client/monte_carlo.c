@@ -36,15 +36,15 @@ static Histogram *histograms_of(const Run *run, size_t worker, size_t policy)
     return &run->histograms[(worker * run->experiment->policy_count + policy) * METRIC_COUNT];
 }
 
-/* Moves to the front the trials that have retries in both `a` and `b`, and returns their count. */
-static size_t keep_successes(MetricValues *values, const MetricValues *a, const MetricValues *b,
-                             size_t count)
+/* Copies, in order, the trials that succeeded in both `values` and `others`. Returns how many. */
+static size_t keep_successes(MetricValues *to, const MetricValues *values,
+                             const MetricValues *others, size_t count)
 {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        const bool succeeded = a->of[METRIC_RETRIES][i] * b->of[METRIC_RETRIES][i] > 0;
+        const bool succeeded = values->of[METRIC_RETRIES][i] * others->of[METRIC_RETRIES][i] > 0;
         for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-            values->of[metric][kept] = values->of[metric][i];
+            to->of[metric][kept] = values->of[metric][i];
         kept += succeeded;
     }
     return kept;
@@ -63,13 +63,14 @@ static bool follows_from_retries(Metric metric)
     return metric == METRIC_RETRIES || metric == METRIC_COST;
 }
 
-static void add_values(const Run *run, Moments *moments, const MetricValues *values, size_t count,
-                       bool tallied)
+static void add_values(const Run *run, Moments *moments, const MetricValues *values,
+                       const MetricValues *others, size_t count, bool tallied)
 {
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         if (tallied && follows_from_retries(metric))
             continue;
-        const Moments more = run->kernels->summarise(values->of[metric], count);
+        const Moments more =
+            run->kernels->summarise(values->of[metric], others ? others->of[metric] : NULL, count);
         moments_merge(&moments[metric], &more);
     }
 }
@@ -106,27 +107,28 @@ static void run_batch(const Run *run, const Draws *draws, uint64_t first_seed, S
     const fibretry_policy *policies = run->experiment->policies;
     const size_t policy_count = run->experiment->policy_count;
     MetricValues first;
+    MetricValues later;
+    MetricValues kept[2];
     for (size_t policy = 0; policy < policy_count; policy++) {
         const bool can_give_up = policy_can_give_up(&policies[policy]);
+        Summary *summary = &summaries[policy];
+        MetricValues *values = policy == 0 ? &first : &later;
         TrialResults results;
-        MetricValues values;
         trials_run(&run->runners[policy], draws, first_seed, &results);
-        run->kernels->measure(&results, &values, count);
-        if (policy > 0) {
-            MetricValues differences;
-            run->kernels->subtract(&values, &first, &differences, count);
-            const size_t pairs = can_give_up || policy_can_give_up(&policies[0])
-                                     ? keep_successes(&differences, &values, &first, count)
-                                     : count;
-            add_values(run, summaries[policy].differences, &differences, pairs, false);
-        } else if (policy_count > 1) {
-            first = values;
+        run->kernels->measure(&results, values, count);
+        if (policy > 0 && (can_give_up || policy_can_give_up(&policies[0]))) {
+            const size_t pairs = keep_successes(&kept[0], values, &first, count);
+            keep_successes(&kept[1], &first, values, count);
+            add_values(run, summary->differences, &kept[0], &kept[1], pairs, false);
+        } else if (policy > 0) {
+            add_values(run, summary->differences, values, &first, count, false);
         }
 
-        const size_t kept = can_give_up ? keep_successes(&values, &values, &values, count) : count;
+        const size_t successes = can_give_up ? keep_successes(kept, values, values, count) : count;
+        values = can_give_up ? kept : values;
         const bool tallied = is_tallied(&run->runners[policy]);
-        add_values(run, summaries[policy].metrics, &values, kept, tallied);
-        count_values(&values, kept, tallied, summaries[policy].metrics,
+        add_values(run, summary->metrics, values, NULL, successes, tallied);
+        count_values(values, successes, tallied, summary->metrics,
                      histograms_of(run, worker, policy));
     }
 }

@@ -58,16 +58,25 @@ void trials_free(TrialRunner *runner)
     *runner = (TrialRunner){0};
 }
 
-static void look_up(const TrialRunner *runner, const double *times_ns, size_t count,
-                    TrialResults *results)
+/* Gives each trial the table's first retry at or after its time, or else the table's last. */
+static void search_table(const TrialRunner *runner, const double *times_ns, size_t count,
+                         TrialResults *results)
 {
     const Schedule *schedule = &runner->schedule;
     const ScheduledRetry *table = schedule->table;
     const uint32_t *guide = runner->guide;
+    if (schedule->count == 0) { /* a fixed delay */
+#pragma omp simd
+        for (size_t i = 0; i < count; i++) {
+            results->retries[i] = results->delay_ns[i] = 0;
+            results->lag_ns[i] = 0 - times_ns[i];
+        }
+        return;
+    }
     /* A time past the table needs no search, unless it must get past retries that tie at the end.
      */
     const ScheduledRetry *last = &table[schedule->count];
-    const double end_ns = last > table && last[-1].at_ns == last->at_ns ? HUGE_VAL : last->at_ns;
+    const double end_ns = last[-1].at_ns == last->at_ns ? HUGE_VAL : last->at_ns;
     for (size_t i = 0; i < count; i++) {
         const double time = times_ns[i];
         const size_t cell = guide_cell(time);
@@ -79,6 +88,13 @@ static void look_up(const TrialRunner *runner, const double *times_ns, size_t co
         results->delay_ns[i] = found.delay_ns;
         results->lag_ns[i] = found.at_ns - time;
     }
+}
+
+static void look_up(const TrialRunner *runner, const double *times_ns, size_t count,
+                    TrialResults *results)
+{
+    const Schedule *schedule = &runner->schedule;
+    search_table(runner, times_ns, count, results);
     if (runner->outruns_table)
         runner->kernels->coast(results, schedule->steady_ns, count);
     for (size_t i = 0; runner->has_far_times && i < count; i++)
