@@ -120,10 +120,11 @@ static bool take_offset(Cursor *cursor, Parts *parts)
     } else if (cursor_take(cursor, ':') && cursor_digits(cursor, &minutes) != 2) {
         return false;
     }
+    if (digits > 4 || hours > 14 || minutes > 59)
+        return false;
     const int64_t offset = sign * (hours * 3600 + minutes * 60);
     /* Go repeats the offset where a zone has no abbreviation: -0300 -03. */
-    if ((parts->has_offset && offset != parts->stamp->offset) || digits > 4 || hours > 14 ||
-        minutes > 59)
+    if (parts->has_offset && offset != parts->stamp->offset)
         return false;
     parts->stamp->offset = offset;
     parts->stamp->zone = NULL;
@@ -210,7 +211,7 @@ static bool take_word(Cursor *cursor, Parts *parts)
         stamp->has_zone = true;
         return true;
     }
-    const int month = parts->month == 0 ? calendar_month(&word) : 0;
+    const int month = parts->month == 0 && parts->count < 3 ? calendar_month(&word) : 0;
     parts->month += month;
     return month > 0 || calendar_is_filler(&word) ||
            (may_be_zone &&
