@@ -55,8 +55,7 @@ static void run_steps(FibMultiplier *multiplier, FibNumber *a, FibNumber *b, uin
     for (; bit > 1; bit /= 2) {
         const FibSum terms[] = {{1, 1, 0}, {3, -2, sign_term}, {4, -1, sign_term}};
         const size_t plus_one = (n & bit) != 0;
-        fib_multiply(multiplier, a, a);
-        fib_multiply(multiplier, b, b);
+        fib_square_both(multiplier, a, b);
         fib_places_mix(a, b, terms[plus_one + 1], terms[plus_one], base);
         sign_term = plus_one ? -2 : 2;
     }

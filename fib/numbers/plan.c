@@ -18,7 +18,8 @@ FibPlan fib_plan(const FibAlgorithm *method, uint32_t n, int base, unsigned thre
         plan.radix = 10;
     else if (method == &fib_auto_algorithm && n >= FIB_BINARY_FROM && fib_product_supported())
         plan.radix = 2;
-    plan.two_threads = n >= FIB_THREADS_FROM && fib_allows_two_threads(threads);
+    plan.two_threads = n >= (plan.radix == 0 ? FIB_GMP_THREADS_FROM : FIB_TRANSFORM_THREADS_FROM) &&
+                       fib_allows_two_threads(threads);
     return plan;
 }
 

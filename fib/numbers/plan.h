@@ -9,7 +9,8 @@ enum {
     /* The least n at which each form of doubling is the quicker one. */
     FIB_DECIMAL_FROM = 20000,
     FIB_BINARY_FROM = 200000,
-    FIB_THREADS_FROM = 1500000,
+    FIB_GMP_THREADS_FROM = 1500000,
+    FIB_TRANSFORM_THREADS_FROM = 5000000,
 };
 
 typedef struct {

@@ -42,6 +42,7 @@ struct FibMultiplier {
     Lanes modulus_high;         /* the fifth, in the last lane */
     double base;
     bool two_threads;
+    size_t longest; /* the half length of the longest product */
     Lanes space[];
 };
 
@@ -76,10 +77,15 @@ static size_t half_length(size_t coefficients)
     return length >= 4 && 2 * (length / 4 * 3) >= coefficients ? length / 4 * 3 : length;
 }
 
+static size_t longest_half(size_t places)
+{
+    return half_length(2 * coefficients_in(places) - 1);
+}
+
 /* Each half of the first factor, and for each thread one half of the second. */
 uint64_t fib_multiplier_bytes(uint64_t places, bool two_threads)
 {
-    const size_t length = half_length(2 * coefficients_in(places) - 1);
+    const size_t length = longest_half(places);
     const uint64_t bytes = sizeof(FibMultiplier) + (two_threads ? 4 : 3) * length * sizeof(Lanes);
     return bytes < HUGE_PAGE / 2 ? bytes : (bytes / HUGE_PAGE + 2) * HUGE_PAGE;
 }
@@ -116,17 +122,20 @@ FIB_VECTOR FibMultiplier *fib_multiplier_new(const FibBase *base, size_t places,
     multiplier->modulus_high = (Lanes){0, 0, 0, fifth};
     multiplier->base = (double)base->value;
     multiplier->two_threads = two_threads;
+    multiplier->longest = longest_half(places);
     return multiplier;
 }
 
-/* One thread's share: half of the transform, and then half of the coefficients. */
+/* A share of a product: half of the transform, and then half of the coefficients. */
 typedef struct {
-    FibMultiplier *multiplier;
+    const FibMultiplier *multiplier;
     FibNumber *a;
     const FibNumber *b;
     size_t coefficients; /* of the product */
     size_t length;
     unsigned half;
+    Lanes *halves[2]; /* of the first factor, and then of the product */
+    Lanes *spare;     /* for this half of the second factor */
 } Share;
 
 /* At size 0.54 or less. */
@@ -154,15 +163,12 @@ FIB_VECTOR static void load(Lanes *x, FibNumber number, const Share *share)
 FIB_VECTOR static void *transform_share(void *argument)
 {
     const Share *share = argument;
-    FibMultiplier *multiplier = share->multiplier;
-    Lanes *a = multiplier->space + share->half * share->length;
-    Lanes *b = a;
+    Lanes *a = share->halves[share->half];
+    Lanes *b = share->b == share->a ? a : share->spare;
     load(a, *share->a, share);
-    if (share->b != share->a) {
-        b = multiplier->space + (multiplier->two_threads ? 2 + share->half : 2) * share->length;
+    if (b != a)
         load(b, *share->b, share);
-    }
-    fib_transform_half(&multiplier->roots, a, b, share->length, share->half);
+    fib_transform_half(&share->multiplier->roots, a, b, share->length, share->half);
     return NULL;
 }
 
@@ -196,8 +202,8 @@ FIB_VECTOR static void *write_share(void *argument)
     const FibMultiplier *multiplier = share->multiplier;
     const size_t length = share->length;
     const size_t count = share->coefficients;
-    const Lanes *u = multiplier->space;
-    const Lanes *v = u + length;
+    const Lanes *u = share->halves[0];
+    const Lanes *v = share->halves[1];
     const Lanes base = in_all_lanes(multiplier->base);
     const Lanes reciprocal = 1 / base;
     const Lanes scale = times(COFACTOR_INVERSES, (1 - PRIMES) / (double)(2 * length));
@@ -231,15 +237,47 @@ FIB_VECTOR static void *write_share(void *argument)
     return NULL;
 }
 
-void fib_multiply(FibMultiplier *multiplier, FibNumber *a, const FibNumber *b)
+typedef struct {
+    const FibMultiplier *multiplier;
+    FibNumber *a;
+    const FibNumber *b;
+    Lanes *space;
+    bool two_threads;
+} Product;
+
+/* Cores may share no cache, so each thread keeps to its own two halves of the space. */
+static void *multiply(void *argument)
 {
-    const size_t coefficients = coefficients_in(a->count) + coefficients_in(b->count) - 1;
-    Share first = {multiplier, a, b, coefficients, half_length(coefficients), 0};
+    const Product *product = argument;
+    FibNumber *a = product->a;
+    const size_t coefficients = coefficients_in(a->count) + coefficients_in(product->b->count) - 1;
+    const size_t length = half_length(coefficients);
+    const bool apart = product->two_threads;
+    Lanes *u = product->space;
+    Lanes *v = u + (apart ? 2 * product->multiplier->longest : length);
+    Share first = {product->multiplier,     a, product->b, coefficients, length, 0, {u, v},
+                   (apart ? u : v) + length};
     Share second = first;
     second.half = 1;
-    fib_run_both(transform_share, &first, &second, multiplier->two_threads, a->count / 2);
-    fib_run_both(write_share, &first, &second, multiplier->two_threads, a->count / 8);
+    second.spare = v + length;
+    fib_run_both(transform_share, &first, &second, apart, a->count / 2);
+    fib_run_both(write_share, &first, &second, apart, a->count / 32);
     a->count = 2 * coefficients + 3;
+    return NULL;
+}
+
+void fib_multiply(FibMultiplier *multiplier, FibNumber *a, const FibNumber *b)
+{
+    multiply(&(Product){multiplier, a, b, multiplier->space, multiplier->two_threads});
+}
+
+void fib_square_both(FibMultiplier *multiplier, FibNumber *a, FibNumber *b)
+{
+    const bool apart = multiplier->two_threads;
+    Product first = {multiplier, a, a, multiplier->space, false};
+    Product second = {multiplier, b, b, multiplier->space + (apart ? 2 * multiplier->longest : 0),
+                      false};
+    fib_run_both(multiply, &first, &second, apart, a->count / 2);
 }
 
 #else

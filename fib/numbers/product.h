@@ -35,4 +35,7 @@ FibMultiplier *fib_multiplier_new(const FibBase *base, size_t places, bool two_t
 /* a = a b, not yet carried. The factors are carried and above 0. It is quicker if `b` is `a`. */
 void fib_multiply(FibMultiplier *multiplier, FibNumber *a, const FibNumber *b);
 
+/* Likewise a = a a and b = b b, which on two threads is quicker than one after the other. */
+void fib_square_both(FibMultiplier *multiplier, FibNumber *a, FibNumber *b);
+
 #endif

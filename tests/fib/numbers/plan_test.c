@@ -54,9 +54,9 @@ static void expect_around(int64_t threshold, int base)
 
 Test(fib_plan, integers_match_gmp_where_threads_start)
 {
-    expect_around(FIB_THREADS_FROM, FIB_NO_TEXT);
-    expect_around(FIB_THREADS_FROM + 2, FIB_NO_TEXT);
-    expect_around(FIB_THREADS_FROM, 16);
+    expect_around(FIB_GMP_THREADS_FROM, FIB_NO_TEXT);
+    expect_around(FIB_GMP_THREADS_FROM + 2, FIB_NO_TEXT);
+    expect_around(FIB_GMP_THREADS_FROM, 16);
     /* Here the squares of F(n / 8) come to be worth a thread. */
     const int64_t n = (int64_t)(8 * (FIB_THREAD_FROM_LIMBS - 1) * GMP_NUMB_BITS / 0.6942419);
     expect_around(n, FIB_NO_TEXT);
@@ -70,7 +70,7 @@ Test(fib_plan, terms_match_gmp_where_the_transform_starts)
         expect_around(FIB_BINARY_FROM + past, FIB_NO_TEXT);
     }
     expect_around(FIB_BINARY_FROM, 7);
-    expect_around(FIB_THREADS_FROM, 10);
+    expect_around(FIB_TRANSFORM_THREADS_FROM, FIB_NO_TEXT);
 }
 
 /* The last product's factors are F(n / 2) and F(n / 2 + 2). Its length changes within this sweep.
@@ -120,9 +120,12 @@ Test(fib_plan, only_large_work_starts_a_thread_and_only_if_allowed)
     static const fib_algorithm algorithms[] = {FIB_AUTO, FIB_DOUBLING};
     for (size_t i = 0; i < COUNT_OF(algorithms); i++) {
         for (int base = 10; base <= 16; base += 6) {
-            cr_assert_not(starts_a_thread(algorithms[i], FIB_THREADS_FROM - 1, base, 64));
-            cr_assert_not(starts_a_thread(algorithms[i], 2000000, base, 1));
-            cr_assert(starts_a_thread(algorithms[i], 2000000, base, base == 10 ? 2 : 64));
+            const bool on_gmp =
+                !fib_product_supported() || (algorithms[i] == FIB_DOUBLING && base != 10);
+            const int64_t n = on_gmp ? FIB_GMP_THREADS_FROM : FIB_TRANSFORM_THREADS_FROM;
+            cr_assert_not(starts_a_thread(algorithms[i], n - 1, base, 64));
+            cr_assert_not(starts_a_thread(algorithms[i], n, base, 1));
+            cr_assert(starts_a_thread(algorithms[i], n, base, base == 10 ? 2 : 64));
         }
     }
 }

@@ -213,12 +213,12 @@ Test(fib_product, doubling_matches_gmp_in_every_base)
 {
     mpz_t expected;
     mpz_init(expected);
-    for (uint32_t n = 4; n <= 100000; n += 1 + n / 500 * (n / 500)) {
+    for (uint32_t n = 4; n <= 2000000; n += 1 + n / 500 * (n / 500)) {
         mpz_fib_ui(expected, n);
         EACH_BASE(base)
         {
             FibNumber term;
-            cr_assert(fib_doubling_places(&term, n, base, false));
+            cr_assert(fib_doubling_places(&term, n, base, n % 2 == 0));
             expect_value(&term, expected, base);
             free(term.places);
         }
