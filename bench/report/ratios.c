@@ -54,13 +54,14 @@ static void draw(const SuiteResult *result, const char *size_name, const char *c
     for (size_t i = 0; i < count; i++) {
         const Figure *figure = &result->figures[i];
         const bool is_threaded = figure->ours->threads > 1;
-        const char *note = figure->is_unreliable ? "on 2 threads ?" : "on 2 threads";
-        snprintf(labels[i].text, sizeof labels[i].text, "%s, %s %s", figure->ratio->work, size_name,
-                 show_number((double)figure->ours->n).text);
+
+        snprintf(labels[i].text, sizeof labels[i].text, "%s, %s %s%s", figure->ratio->work,
+                 size_name, show_number((double)figure->ours->n).text,
+                 is_threaded ? ", 2 threads" : "");
         rows[i] = (DotRow){labels[i].text,
                            plot_colour(is_threaded ? 0 : 1),
                            {figure->share.median, figure->share.low, figure->share.high},
-                           is_threaded ? note : NULL};
+                           figure->is_unreliable ? "?" : NULL};
     }
     Plot plot = plot_begin(report, result->suite->name, result->suite->title);
     dots_draw(
