@@ -31,6 +31,10 @@ expect 'word' fibbench --suite w
 expect 'outages-folder' fibbench --out outa
 expect 'outages-folder outages.csv' fibbench --baseline outa
 expect 'schedule' fibsim s
+expect 'explain export' fibsim ex
+expect 'p-retry polly' fibsim export fixed --to p
+expect 'tenacity' fibsim advise --for t
+expect 'equal full none once' fibsim advise --jitter ''
 expect '--find-cap' fibsim fleet --fi
 expect '' fibsim run --fi
 expect '' fibsim run --trials ''
