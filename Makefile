@@ -73,6 +73,7 @@ test: all $(BUILD)/tests need-plot ## run the tests
 	FIBRETRY_BUILD=$(BUILD) $(BUILD)/tests $(ARGS)
 
 # Beside other goals, `deps` installs only the groups of scripts/deps.sh that they need.
+NEEDS_bench  := build plot fonts
 NEEDS_test   := build plot fonts zones test
 NEEDS_lint   := build test lint
 NEEDS_format := lint

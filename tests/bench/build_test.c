@@ -28,7 +28,7 @@ Test(build, it_uses_all_cores_unless_told_otherwise)
 
 Test(build, deps_installs_only_what_the_other_goals_need)
 {
-    assert_contains(shell_ok(MAKE "-n deps test -o test"), "install build fonts plot test\n");
+    assert_contains(shell_ok(MAKE "-n deps test -o test"), "install build fonts plot test zones\n");
     assert_contains(shell_ok(MAKE "-n deps bench -o bench"), "install build fonts plot\n");
     assert_contains(shell_ok(MAKE "-n deps"), "install \n");
 }
