@@ -104,7 +104,7 @@ FIB_VECTOR static double write_primes_product(Lanes *places, int omitted, const 
 
 FIB_VECTOR FibMultiplier *fib_multiplier_new(const FibBase *base, size_t places, bool two_threads)
 {
-    /* With small pages, faults and address translation take a third of a long product's time. */
+    /* The long passes stride over the whole space, so huge pages save faults and translations. */
     const size_t allowed = fib_multiplier_bytes(places, two_threads);
     const bool huge = allowed > HUGE_PAGE;
     const size_t bytes = huge ? allowed - HUGE_PAGE : allowed;

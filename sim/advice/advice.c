@@ -24,10 +24,13 @@ static Evaluator evaluator_on(const Advice *advice, const Mixture *outages,
                        .calls = advice->problem.calls};
 }
 
+/* Where no retry is worth making, next to nothing is avoidable, and one retry's price sets the
+ * scale. */
 double advice_gap(const Advice *advice, double objective, double reference)
 {
     const double unavoidable = advice->problem.goal.give_up_price * advice->unsaved;
-    return (objective - unavoidable) / (reference - unavoidable) - 1;
+    const double least = unavoidable > 0 ? advice->problem.goal.price : 0;
+    return (objective - reference) / fmax(reference - unavoidable, least);
 }
 
 /* Exactly or, with jitter, along many paths: sampling would blur the small gaps between rows. */

@@ -35,6 +35,11 @@ bool choices_find(Choices *choices, const Problem *problem, const Survival *surv
     if (problem->calls.failure_rate > 0 || goal_has_limits(&problem->goal))
         optimum_challenge(&choices->optimum, &tuned[best].policy, &objective);
     choices->policies[ROW_OPTIMAL] = choices->optimum.policy;
+    /* A list has at least one delay, but the best may be to make no retry at all. */
+    const fibretry_policy *plain = &choices->policies[ROW_TUNED + best];
+    if (plain->retries == 0 &&
+        tuned[best].objective < objective_score(&objective, &choices->optimum.policy).objective)
+        choices->policies[ROW_OPTIMAL] = *plain;
     const Candidate chosen = problem->recommended.backs_off || problem->recommended.target
                                  ? choices_recommend(problem, survival, quick)
                                  : rounding_recommend(tuned, &objective);

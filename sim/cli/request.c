@@ -123,13 +123,22 @@ static bool read_histories(Request *request, Error *error)
     return true;
 }
 
-static bool complete_calls(Calls *calls, Error *error)
+static void assume_availability(Request *request)
 {
-    if (calls->failure_rate > 0 && calls->availability == 0) {
-        calls->availability = 0.999;
-        terminal_note(
-            "with --failure-rate, calls come at random moments; assuming --availability 99.9%%");
-    }
+    const ProbeSummary *probes = &request->histories[0].probes;
+    const bool is_measured =
+        request->scenario_count == 1 && request->is_history[0] && probes->interval > 0;
+    request->calls.availability = is_measured ? (double)probes->ups / (double)probes->count : 0.999;
+    terminal_note(
+        "with --failure-rate, calls come at random moments; assuming --availability %.6g%%%s",
+        100 * request->calls.availability, is_measured ? ", as the probes found" : "");
+}
+
+static bool complete_calls(Request *request, Error *error)
+{
+    const Calls *calls = &request->calls;
+    if (calls->failure_rate > 0 && calls->availability == 0)
+        assume_availability(request);
     return calls->availability < 1 || calls->failure_rate > 0 ||
            fail_input(
                error,
@@ -191,7 +200,7 @@ bool request_parse(Request *request, CommandLine *line, unsigned groups, int arg
     options_quote_command(&request->command, argv[0], argc, argv);
     return options_parse(line, argc, argv, error) &&
            history_options_check(&request->history_options, error) &&
-           complete_calls(&request->calls, error) && read_histories(request, error);
+           read_histories(request, error) && complete_calls(request, error);
 }
 
 bool request_default_policies(Request *request, const char *const *specs, Error *error)

@@ -207,8 +207,16 @@ static void adapt_delays(const Target *target, fibretry_policy *policy)
                                                                                 : policy->base_ns);
         *policy = plainest(*policy);
     }
-    if (target->cap_rule == CAP_CUTS_JITTER && policy->cap_ns != FIBRETRY_NEVER)
-        policy->jitter = FIBRETRY_JITTER_NONE;
+    if (target->cap_rule == CAP_CUTS_JITTER && policy->cap_ns != FIBRETRY_NEVER) {
+        /* One of the two must go. Jitter is worth more than a cap that at most halves a delay. */
+        fibretry_policy uncapped = *policy;
+        uncapped.cap_ns = FIBRETRY_NEVER;
+        if (policy_is_random(policy) && longest_delay_ns(&uncapped) / 2 <= policy->cap_ns &&
+            check_delays(target, &uncapped, NULL))
+            *policy = uncapped;
+        else
+            policy->jitter = FIBRETRY_JITTER_NONE;
+    }
     if (target->adapt)
         target->adapt(policy);
 }

@@ -27,6 +27,11 @@ static bool fail_no_outages(const History *history, const Reading *reading, Erro
         return fail_input(error,
                           "no row is an outage: each is marked Up or paused; export a period "
                           "in which the monitor was down");
+    if (reading->rows > 0 && reading->skipped[SKIP_FILTERED].count == reading->rows)
+        return fail_input(
+            error,
+            "no outages: all %zu rows are left out by --where; check its values against the file",
+            reading->rows);
     Text why = {0};
     remark_on_skipped(&why, reading->skipped, history->counts_records);
     if (reading->unreadable.line > 0)

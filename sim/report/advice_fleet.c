@@ -37,18 +37,19 @@ void advice_fleet_details(const Advice *advice, Text *out)
     const Service *service = &study->service;
     text_format(out,
                 "Load is the most retries expected in any second, as a share of capacity. Within "
-                "%s, no policy has a mean lag below %s, which the fastest row reaches; the optimal "
+                "%s, no policy has a lower mean lag than the fastest row; the optimal "
                 "row is for a client on its own. ",
-                show_share(advice->problem.max_load).text,
-                show_duration(advice->problem.herd / advice->problem.max_load / 2).text);
-    text_format(out,
-                "The simulation ran every client %s times, with a timeout of %s, a queue of %s "
-                "calls, no later arrivals and no random failures. Its busiest second reached %s of "
-                "capacity, as chance adds a little to what is expected.",
-                show_number((double)study->runs).text,
-                show_setting(service->timeout, FEW_DIGITS).text,
-                show_number((double)service->queue).text,
-                show_share(fleet_estimate(study, &study->cases[0], FLEET_PEAK_LOAD_MAX).mean).text);
+                show_share(advice->problem.max_load).text);
+    const double peak = fleet_estimate(study, &study->cases[0], FLEET_PEAK_LOAD_MAX).mean;
+    text_format(
+        out,
+        "The simulation ran every client %s times, with a timeout of %s, a queue of %s "
+        "calls, no later arrivals and no random failures. Its busiest second reached %s of "
+        "capacity%s.",
+        show_number((double)study->runs).text, show_setting(service->timeout, FEW_DIGITS).text,
+        show_number((double)service->queue).text, show_share(peak).text,
+        peak > advice->rows[ROW_RECOMMENDED].load ? ", as chance adds a little to what is expected"
+                                                  : "");
     for (size_t c = 1; c < study->case_count; c++) {
         text_add(out, " ");
         label_start_policy(out, study->cases[c].policy);

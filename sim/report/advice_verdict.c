@@ -23,7 +23,13 @@ void advice_verdict(const Advice *advice, Text *out)
         return;
     }
     if (row->means.gave_up == 1) {
-        text_add(out, ". But no failed call gets through, as every outage outlasts the limits.\n");
+        text_format(out,
+                    ". No failed call gets through, and for %s the outage outlasts the limits.",
+                    show_share(advice->unsaved).text);
+        if (advice->problem.calls.failure_rate == 0)
+            text_add(out, " But most real failures are blips, which retries do save: add your "
+                          "--failure-rate, such as 2%.");
+        text_add(out, "\n");
         return;
     }
     if (policy_can_give_up(&row->policy.rule))
@@ -50,8 +56,10 @@ static void add_limits(const Advice *advice, Text *out)
     const double attempt_time = problem->calls.attempt_time;
     const fibretry_policy *policy = &advice->rows[ROW_RECOMMENDED].policy.rule;
     if (goal_has_limits(&problem->goal)) {
-        text_format(out, "At worst a call takes %s in all. ",
-                    show_duration(walk_latest_retry(policy, attempt_time) + 2 * attempt_time).text);
+        const double longest =
+            walk_latest_retry(policy, attempt_time) + (policy->retries > 0 ? 2 : 1) * attempt_time;
+        if (longest > 0)
+            text_format(out, "At worst a call takes %s in all. ", show_duration(longest).text);
         if (isnan(advice->question.max_time))
             text_format(out,
                         "With no --max-time, the limit is taken to be %s, by which 99.9%% of "
@@ -174,6 +182,9 @@ static void add_belief(const Advice *advice, Text *out)
     text_add(out, isnan(advice->rows[ROW_RECOMMENDED].held_out)
                       ? "."
                       : ". “Held out” is the objective on outages that the advice had not seen.");
+    if (!isnan(advice->rows[ROW_RECOMMENDED].held_out) && goal_has_limits(&advice->problem.goal))
+        text_add(out, " It can be far lower, as only the objective allows for outages longer than "
+                      "any on record, and giving up on those costs most.");
     const Surprise *longer = &advice->surprises[0];
     const Surprise *shorter = &advice->surprises[1];
     if (longer->scale > 0)
@@ -225,11 +236,13 @@ static void add_restriction(const Advice *advice, Text *out)
     const double loss =
         100 * advice_gap(advice, advice->rows[ROW_RECOMMENDED].objective, free_choice->objective);
     if (loss < 0.5)
-        text_format(out, "Keeping to what %s can run costs nothing here. ", name);
+        text_format(out, "Keeping to what %s can run costs nothing here.\n", name);
     else
         text_format(out,
-                    "Keeping to what %s can run costs %s%%; otherwise the advice would be %s. ",
-                    name, show_number(round(loss)).text, free_choice->policy.spec);
+                    "Keeping to what %s can run adds %s%% to the %sobjective; otherwise the advice "
+                    "would be %s.\n",
+                    name, show_number(round(loss)).text,
+                    advice->unsaved > 0 ? "avoidable part of the " : "", free_choice->policy.spec);
 }
 
 void advice_settings(const Advice *advice, Findings *findings)
@@ -249,6 +262,7 @@ void advice_settings(const Advice *advice, Findings *findings)
         return;
     }
     add_restriction(advice, &findings->details);
+    text_format(&findings->details, "The settings for %s are below. ", question->target->name);
     const Export export = {policy->rule, question->calls.attempt_time,
                            isnan(question->max_time) ? 0 : question->max_time};
     target_write(question->target, &export, &findings->settings, &findings->details);

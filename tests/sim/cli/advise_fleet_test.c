@@ -66,7 +66,7 @@ Test(advise_fleet, every_target_accepts_the_advice_made_for_it)
         }
     }
     const char *said = shell_ok("fibsim advise --for grpc %s %s", jobs[0][0], jobs[0][1]);
-    assert_contains(said, "Keeping to what grpc can run costs");
+    assert_contains(said, "Keeping to what grpc can run adds");
     assert_contains(said, "\"timeout\": \"30s\"");
     assert_contains(said, "no timeout for one attempt");
 }

@@ -144,3 +144,32 @@ Test(advise, a_family_that_cannot_gain_by_growing_scores_as_the_fixed_interval)
         assert_near(csv_number(csv, row, "objective_s"), csv_number(csv, FIXED, "objective_s"),
                     1e-3, "objective");
 }
+
+/* Of GitHub's incidents, 4.5 in a million end within 30 s: that saves less than a retry's price. */
+Test(advise, where_no_retry_pays_the_optimum_makes_none)
+{
+    const char *csv = shell_ok("fibsim advise --csv --max-time 30s --attempt-time 2s");
+    cr_assert_eq(csv_number(csv, OPTIMAL, "retries_made"), 0);
+    assert_near(csv_number(csv, OPTIMAL, "gap_pct"), 0, 0, "the optimum's gap");
+    const char *said = shell_ok("fibsim advise --max-time 30s --attempt-time 2s | tr '\\n' ' '");
+    assert_contains(said, "add your --failure-rate");
+    assert_contains(said, "At worst a call takes 2 s");
+}
+
+Test(advise, a_probe_log_gives_its_own_availability)
+{
+    shell_ok("awk 'BEGIN { for (i = 0; i < 400; i++) "
+             "print 1700000000 + 10 * i \",\" (i %% 40 == 5 || i %% 40 == 6 ? \"down\" : \"up\") "
+             "}' > probes.csv");
+    const char *job = "fibsim advise --csv --history probes.csv --failure-rate 2% --max-time 30s";
+    const char *assumed = shell_ok("%s", job);
+    cr_assert_str_eq(assumed, shell_ok("%s --availability 0.95", job));
+    cr_assert_str_neq(assumed, shell_ok("%s --availability 0.999", job));
+}
+
+Test(advise, a_filter_that_leaves_no_row_is_blamed)
+{
+    shell_ok("printf 'kind,duration_s\\nmajor,60\\nminor,90\\n' > two.csv");
+    assert_refused("fibsim advise --history two.csv --where kind=majr", 2,
+                   "all 2 rows are left out by --where");
+}

@@ -78,3 +78,18 @@ Test(export, never_approximates_silently)
     assert_contains(nearest.err, "retries=4");
     assert_contains(shell("fibsim export fixed --to polly").err, "not by running it");
 }
+
+Test(targets, the_nearest_keeps_its_jitter_if_the_cap_hardly_matters)
+{
+    const Target *target = NULL;
+    cr_assert(target_choose(&target, "p-retry", NULL));
+    fibretry_policy policy = fibretry_policy_of(FIBRETRY_EXPONENTIAL);
+    policy.jitter = FIBRETRY_JITTER_EQUAL;
+    policy.cap_ns = 10 * FIBRETRY_SECOND;
+    for (policy.retries = 5; policy.retries <= 6; policy.retries++) { /* uncapped, 16 s and 32 s */
+        Export export = {policy, 0, 0};
+        cr_assert(target_nearest(target, &export));
+        cr_assert_eq(export.policy.jitter == FIBRETRY_JITTER_EQUAL, policy.retries == 5);
+        cr_assert_eq(export.policy.cap_ns == FIBRETRY_NEVER, policy.retries == 5);
+    }
+}
