@@ -2,7 +2,7 @@
 #ifndef COMMON_REPORT_OMISSIONS_H
 #define COMMON_REPORT_OMISSIONS_H
 
-#include "common/report/chart.h"
+#include "common/report/chart_parts.h"
 
 bool scale_can_show(double value, Scale scale);
 

@@ -1,7 +1,5 @@
 #include "places.h"
 
-#include "product.h"
-
 #include <stdlib.h>
 #include <string.h>
 

@@ -4,14 +4,6 @@
 
 #include "places.h"
 
-/* It needs 64-bit limbs, a fused multiply-add, and a compiler that keeps each rounding. */
-#if GMP_NUMB_BITS == 64 && (defined(__x86_64__) || defined(__aarch64__)) &&                        \
-    !defined(__FAST_MATH__) && !defined(__ASSOCIATIVE_MATH__)
-#define FIB_HAS_TRANSFORM 1
-#else
-#define FIB_HAS_TRANSFORM 0
-#endif
-
 /* Whether this processor, in its present rounding mode, can run the functions below. */
 bool fib_product_supported(void);
 

@@ -13,7 +13,7 @@
 #ifndef FIB_NUMBERS_RESIDUES_H
 #define FIB_NUMBERS_RESIDUES_H
 
-#include "product.h"
+#include "places.h"
 
 #if FIB_HAS_TRANSFORM
 

@@ -1,4 +1,4 @@
-/* From a nominal delay to an actual one. Inline for speed, here and in the simulator. */
+/* From a nominal delay to an actual one. Private to the library, and inline for speed. */
 #ifndef FIBRETRY_JITTER_H
 #define FIBRETRY_JITTER_H
 

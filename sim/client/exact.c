@@ -186,7 +186,7 @@ static Sums sum_up(const Blips *blips, const Recovery *recovery, const Calls *ca
     Sums sums = {0};
     Integral integral = {.schedule = schedule,
                          .blips = blips,
-                         .last_smooth = schedule->last_retry - schedule_most_blips(calls),
+                         .last_smooth = schedule->last_retry - calls_most_blips(calls),
                          .weight = calls_outage_share(calls),
                          .sums = &sums};
     Part part;

@@ -5,7 +5,7 @@
 #include "sim/client/monte_carlo.h"
 
 #include "common/parallel.h"
-#include "sim/client/census.h"
+#include "sim/client/coverage.h"
 #include "sim/model/walk.h"
 
 #include <math.h>
@@ -211,10 +211,10 @@ static void conclude(const Run *run, const Census *census, size_t policy, Sample
         shares[i] = i / 100.0;
     bool has_interval[METRIC_COUNT];
     bool has_difference[METRIC_COUNT] = {false};
-    census_judge(census, &run->runners[policy], NULL, total->metrics, has_interval);
+    coverage_judge(census, &run->runners[policy], NULL, total->metrics, has_interval);
     if (policy > 0)
-        census_judge(census, &run->runners[policy], &run->runners[0], total->differences,
-                     has_difference);
+        coverage_judge(census, &run->runners[policy], &run->runners[0], total->differences,
+                       has_difference);
 
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         const Moments *moments = &total->metrics[metric];

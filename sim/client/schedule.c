@@ -6,11 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-double schedule_most_blips(const Calls *calls)
-{
-    return calls->failure_rate > 0 ? ceil(log(0x1p-60) / log(calls->failure_rate)) : 0;
-}
-
 /* Sets what follows the table, which ends where the walk stands. */
 static void finish(Schedule *schedule, const Walk *walk)
 {
@@ -31,7 +26,7 @@ bool schedule_build(Schedule *schedule, const fibretry_policy *policy, const Cal
      * table. */
     const uint64_t changing = fibretry_steady_retry(policy);
     const uint64_t steady = changing > 1 || calls_are_ideal(calls) ? changing : 2;
-    double spare = schedule_most_blips(calls);
+    double spare = calls_most_blips(calls);
     size_t capacity = 0;
     Walk walk = walk_start(policy, DELAYS_SHORTEST, calls->attempt_time);
     do {

@@ -30,9 +30,6 @@ typedef struct {
 /* The schedule is right up to `reach_ns`, and for any blips after that, if it is complete. */
 bool schedule_build(Schedule *schedule, const fibretry_policy *policy, const Calls *calls,
                     double reach_ns, Error *error);
-/* So many attempts in a row never fail, to within rounding, while the service is up. */
-double schedule_most_blips(const Calls *calls);
-
 void schedule_free(Schedule *schedule);
 
 /* Retry numbers are doubles here, because a tiny delay and a long outage can pass 2^64. */

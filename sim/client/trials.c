@@ -112,7 +112,7 @@ void trials_draw(Draws *draws, const Recovery *recovery, const Calls *calls, Ran
         const double chance = random_unit(random);
         draws->blips[i] =
             chance < calls->failure_rate
-                ? fmin(floor(log(chance) / log(calls->failure_rate)), schedule_most_blips(calls))
+                ? fmin(floor(log(chance) / log(calls->failure_rate)), calls_most_blips(calls))
                 : 0;
         draws->times_ns[i] *= random_unit(random) < outages;
     }

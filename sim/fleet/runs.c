@@ -1,8 +1,8 @@
 #include "sim/fleet/runs.h"
 
 #include "common/parallel.h"
-#include "sim/client/census.h"
 #include "sim/fleet/contention.h"
+#include "sim/model/census.h"
 #include "sim/model/walk.h"
 
 #include <math.h>

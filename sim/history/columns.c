@@ -19,8 +19,6 @@
 #include <math.h>
 #include <string.h>
 
-const char *const ROLE_FLAGS[ROLES] = {"--duration-column", "--start-column", "--end-column"};
-
 /* Under a vague name, 13:04:10 is a time of day, and a column of 0 and 1 holds flags. */
 static bool only_resembles_durations(const Layout *layout, const Column *column)
 {
@@ -76,28 +74,6 @@ static bool shortlist(ColumnList *list, const Layout *layout, Role role, const c
             column_list_add(list, c);
     }
     return true;
-}
-
-TimeColumns columns_moment(const Layout *layout, size_t column, Role role)
-{
-    const Column *columns = layout->columns;
-    const bool from_clock = column_is_clock(&columns[column]);
-    if (!from_clock && !column_is_date(&columns[column]))
-        return (TimeColumns){column, NO_COLUMN};
-    size_t partner = NO_COLUMN;
-    for (size_t c = 0; c < layout->column_count; c++) {
-        if (!(from_clock ? column_is_date(&columns[c]) : column_is_clock(&columns[c])))
-            continue;
-        const int *rank = columns[c].meaning.rank;
-        const bool is_neighbour = from_clock ? c + 1 == column : c == column + 1;
-        const bool is_free = rank[ROLE_DURATION] + rank[ROLE_START] + rank[ROLE_END] == 0 &&
-                             !columns[c].meaning.is_decoy;
-        if ((rank[role] > 0 && rank[role] == columns[column].meaning.rank[role]) ||
-            (is_neighbour && is_free && partner == NO_COLUMN))
-            partner = c;
-    }
-    return from_clock && partner != NO_COLUMN ? (TimeColumns){partner, column}
-                                              : (TimeColumns){column, partner};
 }
 
 typedef struct {
@@ -217,8 +193,8 @@ static void add_interval(Candidates *candidates, const Layout *layout,
                          const HistoryOptions *options, size_t start, size_t end, Role varied)
 {
     Plan plan = {.duration = NO_COLUMN,
-                 .start = columns_moment(layout, start, ROLE_START),
-                 .end = columns_moment(layout, end, ROLE_END),
+                 .start = plan_moment(layout, start, ROLE_START),
+                 .end = plan_moment(layout, end, ROLE_END),
                  .is_relative = is_relative(&layout->columns[start], options),
                  .role = varied,
                  .column = varied == ROLE_START ? start : end};

@@ -1,5 +1,5 @@
 /* Splits a document into rows with libcsv, in memory that does not grow with the file. */
-#include "sim/history/dialect.h"
+#include "sim/history/csv_rows.h"
 
 #include "sim/history/history.h"
 

@@ -1,5 +1,6 @@
 #include "sim/history/dialect.h"
 
+#include "sim/history/csv_rows.h"
 #include "sim/history/duration.h"
 #include "sim/history/log_rows.h"
 

@@ -7,7 +7,7 @@
  */
 #include "sim/history/log_rows.h"
 
-#include "sim/history/dialect.h"
+#include "sim/history/csv_rows.h"
 #include "sim/history/states.h"
 #include "sim/history/timestamp.h"
 

@@ -296,7 +296,7 @@ bool probe_columns_choose(Choice *choice, const Layout *layout, const HistoryOpt
                           layout_label(layout, status).text, layout_label(layout, rival).text);
     Plan plan = {.is_probe_log = true,
                  .duration = NO_COLUMN,
-                 .start = columns_moment(layout, time, ROLE_START),
+                 .start = plan_moment(layout, time, ROLE_START),
                  .status = status,
                  .notation = notation_of(&layout->columns[status])};
     if (!choose_targets(&plan, layout, options, error))

@@ -2,7 +2,7 @@
 #ifndef SIM_HISTORY_PROBE_COLUMNS_H
 #define SIM_HISTORY_PROBE_COLUMNS_H
 
-#include "sim/history/columns.h"
+#include "sim/history/plan.h"
 
 /*
  * If the file is a probe log, replaces the plans in `choice` with the one that reads it. Fails if

@@ -1,6 +1,7 @@
 #include "sim/history/reader.h"
 
 #include "common/array.h"
+#include "sim/history/csv_rows.h"
 #include "sim/history/dialect.h"
 #include "sim/history/inference.h"
 #include "sim/history/json_rows.h"

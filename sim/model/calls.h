@@ -2,6 +2,7 @@
 #ifndef SIM_MODEL_CALLS_H
 #define SIM_MODEL_CALLS_H
 
+#include <math.h>
 #include <stdbool.h>
 
 typedef struct {
@@ -30,6 +31,12 @@ static inline double calls_failing_share(const Calls *calls)
 static inline double calls_outage_share(const Calls *calls)
 {
     return calls->availability > 0 ? (1 - calls->availability) / calls_failing_share(calls) : 1;
+}
+
+/* So many attempts in a row never fail, to within rounding, while the service is up. */
+static inline double calls_most_blips(const Calls *calls)
+{
+    return calls->failure_rate > 0 ? ceil(log(0x1p-60) / log(calls->failure_rate)) : 0;
 }
 
 #endif

@@ -1,11 +1,13 @@
-/* Whether a sample is large enough to carry a 95% interval, judged from the known recovery. */
-#ifndef SIM_CLIENT_CENSUS_H
-#define SIM_CLIENT_CENSUS_H
+/* Weighted points of a recovery, which show the skewness that a sample may miss. */
+#ifndef SIM_MODEL_CENSUS_H
+#define SIM_MODEL_CENSUS_H
 
 #include "common/moments.h"
-#include "sim/client/trials.h"
+#include "sim/model/calls.h"
+#include "sim/model/recovery.h"
 
 enum { MOST_CENSUS_POINTS = 1200 };
+enum { SAMPLE_PER_SKEW = 25 /* Cochran's rule: values for each unit of skewness^2 */ };
 
 typedef struct {
     double time_ns, weight;
@@ -24,12 +26,18 @@ typedef struct {
 /* For a sample of this many trials, at most 10^12. */
 void census_take(Census *census, const Recovery *recovery, const Calls *calls, double trials);
 
-/*
- * For each metric, whether Student's interval from its sample covers about 95% of the time. With a
- * baseline, the samples are of this policy less that one.
- */
-void census_judge(const Census *census, const TrialRunner *runner, const TrialRunner *baseline,
-                  const Moments samples[METRIC_COUNT], bool supported[METRIC_COUNT]);
+/* Weighted sums of powers of the distance from the first value. */
+typedef struct {
+    double origin;
+    double sums[4];
+    double rare_weight, rare_sum;
+    bool varies;
+} Shape;
+
+void shape_add(Shape *shape, double value, const CensusPoint *point);
+
+/* Its skewness, or infinity if rare values move the mean by more than this sample's error hides. */
+double shape_skew(const Shape *shape, double count);
 
 /* Whether so many draws are enough for the skew of the recovery time itself. */
 bool census_covers_recovery(const Recovery *recovery, double draws);
