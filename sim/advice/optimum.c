@@ -315,9 +315,10 @@ bool optimum_find(Optimum *optimum, const Objective *given, Error *error)
 void optimum_challenge(Optimum *optimum, const fibretry_policy *rival, const Objective *given)
 {
     const Objective objective = objective_priced(given);
-    int64_t delays_ns[LONGEST_RIVAL + 1] = {0};
+    int64_t delays_ns[LONGEST_RIVAL + 1];
     fibretry_policy list = fibretry_policy_of(FIBRETRY_LIST);
     list.delays_ns = delays_ns;
+    list.delay_count = 0;
     const uint64_t steady =
         goal_has_limits(&objective.goal) ? UINT64_MAX : fibretry_steady_retry(rival);
     for (Walk walk = walk_start(rival, DELAYS_MEAN, objective.survival->calls.attempt_time);
