@@ -32,7 +32,8 @@ bool choices_find(Choices *choices, const Problem *problem, const Survival *surv
         choices->policies[ROW_TUNED + f] = rounding_tidy(&tuned[f], &objective).policy;
         best = tuned[f].objective < tuned[best].objective ? f : best;
     }
-    if (problem->calls.failure_rate > 0 || goal_has_limits(&problem->goal))
+    if (problem->calls.failure_rate > 0 || problem->calls.availability > 0 ||
+        goal_has_limits(&problem->goal))
         optimum_challenge(&choices->optimum, &tuned[best].policy, &objective);
     choices->policies[ROW_OPTIMAL] = choices->optimum.policy;
     /* A list has at least one delay, but the best may be to make no retry at all. */

@@ -173,3 +173,10 @@ Test(advise, a_filter_that_leaves_no_row_is_blamed)
     assert_refused("fibsim advise --history two.csv --where kind=majr", 2,
                    "all 2 rows are left out by --where");
 }
+
+Test(advise, the_optimum_is_best_for_calls_that_meet_a_heavy_tail)
+{
+    const char *csv = shell_ok("fibsim advise --csv --availability 99.9%% --mean-retries 4 "
+                               "--history \"$SOURCE/docs/examples/invented-incidents.csv\"");
+    cr_assert_lt(csv_number(csv, OPTIMAL, "gap_pct"), 0.1);
+}
