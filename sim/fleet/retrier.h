@@ -6,22 +6,39 @@
 #include "sim/model/random.h"
 #include "sim/model/walk.h"
 
+enum { KNOWN_WINDOWS = 64 };
+
 typedef struct {
     const fibretry_policy *policy;
     uint64_t steady_retry;
     bool can_give_up;
     Random random;
-
+    fibretry_window windows[KNOWN_WINDOWS]; /* by retry, up to the steady one */
 } Retrier;
 
 static inline Retrier retrier_of(const fibretry_policy *policy, uint64_t seed, uint64_t run)
 {
     const uint64_t steady = fibretry_steady_retry(policy);
     /* Retry 1 has no previous delay, so it never stands for later ones. */
-    return (Retrier){.policy = policy,
-                     .steady_retry = steady > 2 ? steady : 2,
-                     .can_give_up = policy_can_give_up(policy),
-                     .random = random_stream(seed, STREAM_JITTER, run)};
+    Retrier retrier = {.policy = policy,
+                       .steady_retry = steady > 2 ? steady : 2,
+                       .can_give_up = policy_can_give_up(policy),
+                       .random = random_stream(seed, STREAM_JITTER, run)};
+    for (uint64_t retry = 1; retry < KNOWN_WINDOWS && retry <= retrier.steady_retry; retry++)
+        retrier.windows[retry] = fibretry_delay_window(policy, retry);
+    return retrier;
+}
+
+/* fibretry_actual_delay(), inline where the window is known. */
+static inline int64_t retrier_delay(const Retrier *retrier, uint64_t retry, int64_t previous_ns,
+                                    uint64_t bits)
+{
+    if (retry >= KNOWN_WINDOWS || retrier->policy->jitter == FIBRETRY_JITTER_DECORRELATED)
+        return fibretry_actual_delay(retrier->policy, retry, previous_ns, bits);
+    const fibretry_window window = retrier->windows[retry];
+    const double width = (double)(window.high_ns - window.low_ns);
+    const double offset = fibretry_unit(bits) * (width + 1);
+    return offset < width ? window.low_ns + (int64_t)offset : window.high_ns;
 }
 
 /* Sets when a client that fails now is next due. False if it gives up. `now_ns` is below 2^63. */
@@ -32,8 +49,8 @@ static inline bool retrier_back_off(Retrier *retrier, Client *client, uint64_t n
     client->retry += client->retry < UINT32_MAX;
     const uint64_t same_as =
         client->retry < retrier->steady_retry ? client->retry : retrier->steady_retry;
-    const int64_t delay_ns = fibretry_actual_delay(retrier->policy, same_as, client->previous_ns,
-                                                   random_bits(&retrier->random));
+    const int64_t delay_ns =
+        retrier_delay(retrier, same_as, client->previous_ns, random_bits(&retrier->random));
     client->previous_ns = delay_ns;
     client->due_ns = now_ns + (uint64_t)delay_ns;
     const uint64_t elapsed_ns = now_ns - (uint64_t)client->failed_ns;
