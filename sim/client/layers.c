@@ -10,19 +10,13 @@
 
 #include <math.h>
 
-/* The time from the start of its first attempt to the end of its last. */
-static double call_time(double retries, double last_retry, double attempt_time)
-{
-    return retries > 0 ? last_retry + 2 * attempt_time : attempt_time;
-}
-
 /* Under a deadline, the quickest way to give up is a long delay that no longer fits. */
 static double shortest_call(const fibretry_policy *policy, double attempt_time)
 {
     enum { MOST_VISITED = 100000 };
     if (!policy_is_random(policy) || isinf(attempt_time))
-        return call_time(walk_most_retries(policy, attempt_time),
-                         walk_latest_retry(policy, attempt_time), attempt_time);
+        return walk_call_time(walk_most_retries(policy, attempt_time),
+                              walk_latest_retry(policy, attempt_time), attempt_time);
     if (!policy_can_give_up(policy))
         return HUGE_VAL;
     const double deadline_ns =
@@ -46,7 +40,8 @@ static double shortest_call(const fibretry_policy *policy, double attempt_time)
         else if (!goes_on)
             end_ns = at_ns;
         if (isfinite(end_ns))
-            shortest = fmin(shortest, call_time(retries, end_ns / NS_PER_SECOND, attempt_time));
+            shortest =
+                fmin(shortest, walk_call_time(retries, end_ns / NS_PER_SECOND, attempt_time));
     }
     return shortest;
 }
@@ -59,7 +54,7 @@ static Layer layer_around(const Layer *inner, const fibretry_policy *policy)
     if (retries > walk_most_retries(policy, inner->longest)) /* quicker attempts fit another in */
         latest = (double)policy->deadline_ns / NS_PER_SECOND;
     return (Layer){inner->longest, retries + 1, (retries + 1) * inner->calls,
-                   call_time(retries, latest, inner->longest),
+                   walk_call_time(retries, latest, inner->longest),
                    shortest_call(policy, inner->shortest)};
 }
 

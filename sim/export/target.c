@@ -119,7 +119,7 @@ static double longest_call(const Export *export)
     double latest = walk_latest_retry(&counted, export->attempt_time);
     if (export->policy.deadline_ns != FIBRETRY_NEVER)
         latest = fmin(latest, (double)export->policy.deadline_ns / NS_PER_SECOND);
-    return latest + (counted.retries > 0 ? 2 : 1) * export->attempt_time;
+    return walk_call_time((double)counted.retries, latest, export->attempt_time);
 }
 
 bool target_can_run(const Target *target, const Export *export, Text *why)

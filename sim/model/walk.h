@@ -63,6 +63,12 @@ double walk_retries_within(const fibretry_policy *policy, double attempt_time, d
 /* The latest that its last retry can come, in seconds; infinite if it never gives up. */
 double walk_latest_retry(const fibretry_policy *policy, double attempt_time);
 
+/* Seconds from the start of a call's first attempt to the end of its last. */
+static inline double walk_call_time(double retries, double last_retry, double attempt_time)
+{
+    return retries > 0 ? last_retry + 2 * attempt_time : attempt_time;
+}
+
 /* The most retries that it can make, with every delay at its shortest; infinite if unbounded. */
 double walk_most_retries(const fibretry_policy *policy, double attempt_time);
 

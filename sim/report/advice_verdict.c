@@ -56,8 +56,8 @@ static void add_limits(const Advice *advice, Text *out)
     const double attempt_time = problem->calls.attempt_time;
     const fibretry_policy *policy = &advice->rows[ROW_RECOMMENDED].policy.rule;
     if (goal_has_limits(&problem->goal)) {
-        const double longest =
-            walk_latest_retry(policy, attempt_time) + (policy->retries > 0 ? 2 : 1) * attempt_time;
+        const double longest = walk_call_time(
+            (double)policy->retries, walk_latest_retry(policy, attempt_time), attempt_time);
         if (longest > 0)
             text_format(out, "At worst a call takes %s in all. ", show_duration(longest).text);
         if (isnan(advice->question.max_time))
