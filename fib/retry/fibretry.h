@@ -34,6 +34,9 @@ extern "C" {
 /* As a number of retries: no limit. */
 #define FIBRETRY_UNLIMITED UINT64_MAX
 
+/* What the fibretry command and fibretry_call() run when they are given no policy. */
+#define FIBRETRY_DEFAULT_SPEC "fibonacci:jitter=equal,retries=10"
+
 typedef enum fibretry_status {
     FIBRETRY_OK,
     FIBRETRY_INVALID, /* a bad spec, policy or argument */
