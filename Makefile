@@ -13,7 +13,9 @@ ALIGNED  := -falign-functions=64 -falign-loops=64
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual \
             -Wwrite-strings -Wstrict-prototypes -Wmissing-prototypes -Wno-pass-failed
 DEFINES  := -I. -D_GNU_SOURCE -DPROJECT_VERSION='"$(VERSION)"'
-LIBS     := -Wl,--as-needed -lgsl -lgslcblas -lcsv -ljansson -lgmp -lm
+LIBS     := -Wl,--as-needed -lgsl -lgslcblas -lglib-2.0 -lcsv -ljansson -lfyaml -lgmp -lm
+# Looked up when first used, since `make deps` may have only just installed it.
+GLIB      = $(eval GLIB := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags glib-2.0)))$(GLIB)
 
 find_files = $(sort $(shell find $(wildcard $(1)) /dev/null -name '$(2)'))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
@@ -24,12 +26,12 @@ among      = $(filter $(1),$(MAKECMDGOALS))
 NUMBERS := $(wildcard fib/numbers/*.c)
 RETRY   := $(wildcard fib/retry/*.c)
 SOURCES := $(filter-out fib/retry/examples/%,$(call find_files,bench common fib sim,*.c))
-TESTS   := $(filter-out tests/fuzz/% tests/install/% tests/compatibility/program.c,$(call find_files,tests,*.c))
+TESTS   := $(filter-out tests/fuzz/% tests/install/%,$(call find_files,tests,*.c))
 ASSETS  := $(wildcard scripts/plots/*.gp) common/report/report.css
 
 MAIN_fib      := fib/numbers/cli/main.c
 MAIN_fibbench := bench/main.c
-MAIN_fibsim   := sim/cli/main.c
+MAIN_fibsim   := sim/commands/main.c
 MAIN_fibretry := fib/retry/cli/main.c
 NAMES    := fib fibbench fibsim fibretry
 PROGRAMS := $(NAMES:%=$(BUILD)/bin/%)
@@ -52,36 +54,41 @@ endif
 .SECONDEXPANSION:
 .PHONY: all bench simulate libraries advise fleet test lint format deps clean help FORCE
 
+# Several goals take turns, so that reports print in order and nothing competes with the benchmark.
+# The programs are then built by a second make, which still uses all cores.
+ifeq ($(word 2,$(MAKECMDGOALS)),)
 all: $(PROGRAMS) ## build the programs into build/bin
+else
+.NOTPARALLEL:
+all: | $(call among,deps)
+	$(MAKE) --no-print-directory all
+endif
 
-bench: all need-plot ## time the Fibonacci algorithms into results/bench
+bench: all ## time the Fibonacci algorithms into results/bench
 	$(BUILD)/bin/fibbench $(ARGS)
 
-simulate: all need-plot ## compare retry policies into results/simulate
+simulate: all ## compare retry policies into results/simulate
 	$(BUILD)/bin/fibsim run $(ARGS)
 
-advise: all need-plot ## recommend a policy into results/advise: ARGS='--history incidents.csv'
+advise: all ## recommend a policy into results/advise: ARGS='--history incidents.csv'
 	$(BUILD)/bin/fibsim advise $(ARGS)
 
-fleet: all need-plot ## test policies on many clients, into results/fleet
+fleet: all ## test policies on many clients, into results/fleet
 	$(BUILD)/bin/fibsim fleet $(ARGS)
 
-libraries: all need-plot ## see how real libraries' defaults fare, into results/libraries
+libraries: all ## see how real libraries' defaults fare, into results/libraries
 	$(BUILD)/bin/fibsim libraries $(ARGS)
 
-test: all $(BUILD)/tests need-plot ## run the tests
+test: all $(BUILD)/tests ## run the tests
 	FIBRETRY_BUILD=$(BUILD) $(BUILD)/tests $(ARGS)
 
-# Beside other goals, `deps` installs only the groups of scripts/deps.sh that they need.
-NEEDS_bench  := build plot fonts
-NEEDS_test   := build plot fonts zones test
-NEEDS_lint   := build test lint
-NEEDS_format := lint
-NEEDS_fuzz   := build zones fuzz
-NEEDS := $(foreach goal,$(filter-out deps,$(MAKECMDGOALS)),$(or $(NEEDS_$(goal)),build plot fonts zones))
+# Beside other goals, `deps` installs only the group of scripts/deps.sh that they need.
+RUNS  := bench simulate advise fleet libraries
+GOALS := $(filter-out deps,$(MAKECMDGOALS))
+GROUP := $(if $(filter-out all install test $(RUNS),$(or $(GOALS),any)),all,$(if $(call among,test),test,run))
 DEPS   = CC=$(call quoted,$(CC)) CPPFLAGS=$(call quoted,$(CPPFLAGS)) sh scripts/deps.sh
 deps: ## install missing packages with apt
-	$(DEPS) install $(sort $(NEEDS))
+	$(DEPS) install $(GROUP)
 
 clean: ## remove what was built
 	rm -rf $(BUILD)
@@ -91,34 +98,22 @@ help: ## list the targets
 	    awk -F'|' '{ printf "  make %-13s %s\n", $$1, $$2 }'
 	printf '\n%s\n' "ARGS='...' passes options on: make simulate ARGS='--help'. V=1 shows the commands."
 
-# Packages come first, reports print in turn, and nothing competes with the benchmark.
 need-%: FORCE | $(call among,deps)
 	$(DEPS) check $*
-bench:     | $(if $(call among,test),$(BUILD)/tests)
-simulate:  | $(call among,bench)
-advise:    | $(call among,bench simulate)
-fleet:     | $(call among,bench simulate advise)
-libraries: | $(call among,bench simulate advise fleet)
-test:      | $(call among,bench simulate advise fleet libraries)
-
-# Goals take turns if one changes what the others read, or has no place in the order above.
-UNORDERED := $(filter-out deps all bench simulate advise fleet libraries test,$(MAKECMDGOALS))
-ifneq ($(or $(call among,clean format uninstall),$(and $(call among,bench),$(UNORDERED))),)
-.NOTPARALLEL:
-endif
 
 # Changes when the compiler or its flags do, so that a benchmark reports the flags it was built with.
-$(BUILD)/flags: need-build
+$(BUILD)/flags: need-run
 	mkdir -p $(@D)
 	printf '%s\n' $(call quoted,$(CC) $(CPPFLAGS) $(CODE) $(CFLAGS) $(LDFLAGS) $(VERSION)) > $@.new
 	if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; echo 'Building in $(BUILD)/' >&2; fi
 
 CODE    = $(LANGUAGE) $(ALIGNED)
-COMPILE = $(CC) $(DEFINES) -DBUILD_FLAGS=$(call c_string,$(CODE) $(CFLAGS)) $(CPPFLAGS) $(CODE) $(EXTRA) $(CFLAGS)
+COMPILE = $(CC) $(DEFINES) $(GLIB) -DBUILD_FLAGS=$(call c_string,$(CODE) $(CFLAGS)) $(CPPFLAGS) $(CODE) $(EXTRA) $(CFLAGS)
 LINK    = $(CC) $(CODE) $(CFLAGS) $(LDFLAGS)
 
 $(BUILD)/obj/%.o: EXTRA = $(WARNINGS)
 $(BUILD)/obj/tests/%.o: EXTRA = -Wall -Wextra
+$(BUILD)/obj/fib/%.o: GLIB =
 $(call objects_of,$(NUMBERS) $(RETRY)): EXTRA = $(WARNINGS) -fPIC -fvisibility=hidden
 $(call objects_of,$(TESTS)): | need-test
 
@@ -147,13 +142,5 @@ $(BUILD)/tests: $(call objects_of,$(TESTS)) $(BUILD)/parts.a
 	$(LINK) $^ -lcriterion $(LIBS) -o $@
 
 include scripts/install.mk scripts/lint.mk scripts/fuzz.mk scripts/clients.mk
-
-# One user's program on today's shared libraries, with the last release's headers and with today's.
-HEADERS_old := $(wildcard tests/compatibility/release-1.0/*.h)
-HEADERS_new := fib/numbers/fib.h fib/retry/fibretry.h
-$(BUILD)/tests: | $(BUILD)/compatibility/old-headers $(BUILD)/compatibility/new-headers
-$(BUILD)/compatibility/%-headers: tests/compatibility/program.c $$(HEADERS_$$*) $(SHARED)
-	mkdir -p $(@D)
-	$(LINK) $(addprefix -I,$(dir $(HEADERS_$*))) $(CPPFLAGS) $< $(SHARED) -lgmp -o $@
 
 -include $(patsubst %.o,%.d,$(call objects_of,$(SOURCES) $(TESTS)) $(COUNTED))

@@ -1,8 +1,11 @@
 #include "bench/baseline.h"
 
-#include "common/span.h"
-#include "common/text.h"
+#include "common/macros.h"
+#include "sim/history/span.h"
+
 #include "fib/retry/fibretry.h"
+#include <glib.h>
+#include <stdbool.h>
 
 #include <csv.h>
 #include <errno.h>
@@ -164,13 +167,13 @@ static bool parse(Reader *reader, const char *bytes, size_t length)
 }
 
 /* Unlike files_read it has a limit, since the user may name any file or an endless stream. */
-static bool load(const char *path, Text *contents, Error *error)
+static bool load(const char *path, GString *contents, Error *error)
 {
     const size_t limit = (size_t)LARGEST_FILE_MIB << 20;
     FILE *file = fopen(path, "re");
     char chunk[4096];
-    while (file && !feof(file) && !ferror(file) && contents->length <= limit && !contents->failed)
-        text_add_bytes(contents, chunk, fread(chunk, 1, sizeof chunk, file));
+    while (file && !feof(file) && !ferror(file) && contents->len <= limit)
+        g_string_append_len(contents, chunk, (gssize)(fread(chunk, 1, sizeof chunk, file)));
     const int cause = errno;
     const bool readable = file && !ferror(file);
     if (file)
@@ -178,25 +181,24 @@ static bool load(const char *path, Text *contents, Error *error)
     if (!readable)
         return fail_input(error, "cannot read baseline '%.200s' (%s); %s", path, strerror(cause),
                           REMEDY);
-    if (contents->length > limit)
+    if (contents->len > limit)
         return fail_input(error, "baseline '%.200s' is over the limit of %d MiB; %s", path,
                           LARGEST_FILE_MIB, REMEDY);
-    return !contents->failed || fail_memory(error);
+    return true;
 }
 
 bool baseline_read(const char *path, Timings *timings, Error *error)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    Text contents = {0};
-    bool ok = load(path, &contents, error);
+    g_autoptr(GString) contents = g_string_new("");
+    bool ok = load(path, contents, error);
     if (ok) {
-        const char *bytes = text_string(&contents);
+        const char *bytes = contents->str;
         const size_t mark = strlen(byte_order_mark);
         const size_t skip = strncmp(bytes, byte_order_mark, mark) == 0 ? mark : 0;
         Reader reader = {.path = path, .timings = timings, .error = error};
-        ok = parse(&reader, bytes + skip, contents.length - skip);
+        ok = parse(&reader, bytes + skip, contents->len - skip);
     }
-    text_free(&contents);
     return ok;
 }
 

@@ -1,6 +1,5 @@
 #include "bench/machine.h"
 
-#include "common/files.h"
 #include "common/parallel.h"
 #include "common/version.h"
 
@@ -26,14 +25,13 @@ static void add(Table *table, const char *property, const char *value)
 /* The value is the rest of the line after `label`, in a file of the kernel's. */
 static void add_from_file(Table *table, const char *property, const char *path, const char *label)
 {
-    Text contents = {0};
+    g_autofree char *contents = NULL;
     const char *found =
-        files_read(AT_FDCWD, path, &contents) ? strstr(text_string(&contents), label) : NULL;
+        g_file_get_contents(path, &contents, NULL, NULL) ? strstr(contents, label) : NULL;
     const char *value = found ? found + strlen(label) : "unknown";
     value += strspn(value, " \t:");
     table_text(table, property);
     table_format(table, "%.*s", (int)strcspn(value, "\n"), value);
-    text_free(&contents);
 }
 
 static void add_date(Table *table)

@@ -5,15 +5,16 @@
 #include "bench/run.h"
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
+#include "common/report/console.h"
+#include "common/report/quote.h"
 
-#include <gsl/gsl_errno.h>
 #include <string.h>
 
 typedef struct {
     const char *out;
     const char *baseline;
     bool csv, fail_on_slower;
-    Text command;
+    GString *command;
 } Request;
 
 static bool option_suite(const Option *option, const char *value, Error *error)
@@ -23,19 +24,19 @@ static bool option_suite(const Option *option, const char *value, Error *error)
 
 static bool read_request(Request *request, Results *results, int argc, char **argv, Error *error)
 {
-    Text details = {0};
-    text_add(&details, "Suites:\n");
-    suites_describe(&details);
-    text_add(&details, "\nExamples:\n"
-                       "  fibbench --quick\n"
-                       "  fibbench --suite big --csv > before.csv\n"
-                       "  fibbench --suite big --baseline before.csv --fail-on-slower");
+    g_autoptr(GString) details = g_string_new("");
+    g_string_append(details, "Suites:\n");
+    suites_describe(details);
+    g_string_append(details, "\nExamples:\n"
+                             "  fibbench --quick\n"
+                             "  fibbench --suite big --csv > before.csv\n"
+                             "  fibbench --suite big --baseline before.csv --fail-on-slower");
     CommandLine line = {
         .usage = "fibbench [OPTION]...",
         .summary =
             "Times the ways of computing Fibonacci numbers, in about 90 seconds. Writes CSV\n"
             "tables, plots and report.html.",
-        .details = text_string(&details),
+        .details = details->str,
     };
     const Option options[] = {
         {"out", "DIR", "the report's folder (default results/bench)", option_text, &request->out, 0,
@@ -51,9 +52,8 @@ static bool read_request(Request *request, Results *results, int argc, char **ar
         {"csv", NULL, "print timings.csv and write no files", option_flag, &request->csv, 0, 0},
     };
     options_add(&line, options, COUNT_OF(options));
-    options_quote_command(&request->command, "fibbench", argc, argv);
+    quote_command(request->command, "fibbench", argc, argv);
     const bool ok = options_parse(&line, argc, argv, error);
-    text_free(&details);
     results->suites_named = results->suites.count > 0;
     if (!results->suites_named)
         results->suites = suites_default();
@@ -99,17 +99,17 @@ static void run_to_csv(Results *results, Error *error)
     if (!run_suites(results, error))
         return;
     Table table = page_timings_table(results);
-    terminal_csv(&table);
+    console_csv(&table);
     table_free(&table);
 }
 
 static void run_to_report(const Request *request, Results *results, Error *error)
 {
-    Output output = {0};
+    Output output = {.verdict = g_string_new(""), .notes = g_string_new("")};
     if (report_open(&output.report, request->out, TIMINGS_FILE, error) &&
         run_suites(results, error) && count_work(results, error)) {
         page_present(results, &output);
-        if (report_publish(&output.report, text_string(&request->command), error))
+        if (report_publish(&output.report, request->command->str, error))
             output_print(&output);
     }
     output_close(&output);
@@ -117,10 +117,9 @@ static void run_to_report(const Request *request, Results *results, Error *error
 
 int main(int argc, char **argv)
 {
-    terminal_start("fibbench");
-    gsl_set_error_handler_off();
+    console_start("fibbench");
     Error error = {0};
-    Request request = {.out = "results/bench"};
+    Request request = {.out = "results/bench", .command = g_string_new("")};
     Results results = {0};
     if (read_request(&request, &results, argc, argv, &error) &&
         (!request.baseline || read_baseline(request.baseline, &results, &error))) {
@@ -135,6 +134,6 @@ int main(int argc, char **argv)
                   "%zu %s slower than in baseline '%.200s'; see column change of " TIMINGS_FILE,
                   slower, slower == 1 ? "case is" : "cases are", request.baseline);
     results_free(&results);
-    text_free(&request.command);
+    g_string_free(request.command, true);
     return terminal_finish(&error);
 }

@@ -5,7 +5,7 @@
 #include "bench/baseline.h"
 #include "bench/suite.h"
 #include "bench/work.h"
-#include "common/table.h"
+#include "common/report/table.h"
 
 enum { MOST_FIGURES = 32 };
 

@@ -1,7 +1,7 @@
 #include "bench/run.h"
 
 #include "bench/measure.h"
-#include "common/cli/progress.h"
+#include "common/report/progress.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -32,9 +32,9 @@ Suites suites_default(void)
     return suites;
 }
 
-void suites_describe(Text *out)
+void suites_describe(GString *out)
 {
     for (size_t i = 0; i < SUITE_COUNT; i++)
-        text_format(out, "  %-12s%s%s\n", all_suites[i]->name, all_suites[i]->title,
-                    all_suites[i]->by_default ? "" : " (only with --suite)");
+        g_string_append_printf(out, "  %-12s%s%s\n", all_suites[i]->name, all_suites[i]->title,
+                               all_suites[i]->by_default ? "" : " (only with --suite)");
 }

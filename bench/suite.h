@@ -4,7 +4,10 @@
 
 #include "bench/growth.h"
 #include "common/error.h"
-#include "common/text.h"
+#include "common/macros.h"
+
+#include <glib.h>
+#include <stdbool.h>
 
 /* One of the things that a suite compares. Its rows make one curve. */
 typedef struct {
@@ -74,6 +77,6 @@ bool suites_choose(Suites *suites, const char *name, Error *error);
 Suites suites_default(void);
 
 /* Appends a line about each suite, for --help. */
-void suites_describe(Text *out);
+void suites_describe(GString *out);
 
 #endif

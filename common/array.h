@@ -9,10 +9,4 @@
  */
 void *array_reserve(void *items, size_t *capacity, size_t needed, size_t item_size);
 
-/* Sorts ascending. No value may be NaN. */
-void array_sort(double *values, size_t count);
-
-/* The same for structs, by the double that each starts with. */
-void array_sort_by_first(void *items, size_t count, size_t item_size);
-
 #endif

@@ -6,6 +6,9 @@
 
 #include <stddef.h>
 
+/* Whether `length` bytes of `word` are the name, in any letter case. */
+bool choose_matches(const char *word, size_t length, const char *name);
+
 /* Finds `word` among `names`, or fails with the nearest; `what` is "algorithm", "suite"... */
 bool choose_name(const char *what, const char *word, const char *const *names, size_t count,
                  size_t *index, Error *error);

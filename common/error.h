@@ -17,9 +17,11 @@ typedef struct {
 /* The arguments may include the message that is being replaced. */
 PRINTF_LIKE(3) void error_set(Error *error, ErrorKind kind, const char *format, ...);
 
+#define OUT_OF_MEMORY "out of memory; free some, or ask for a smaller job"
+
 /* Each is false, so that a caller can write `return fail_input(error, ...);`. */
 #define fail_input(error, ...) (error_set(error, ERROR_INPUT, __VA_ARGS__), false)
 #define fail_system(error, ...) (error_set(error, ERROR_SYSTEM, __VA_ARGS__), false)
-#define fail_memory(error) fail_system(error, "out of memory; free some, or ask for a smaller job")
+#define fail_memory(error) fail_system(error, OUT_OF_MEMORY)
 
 #endif

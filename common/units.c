@@ -115,3 +115,10 @@ Label show_setting(double seconds, int digits)
         snprintf(label.text, sizeof label.text, "%.32s %s", show_number(value).text, units[i].name);
     return label;
 }
+
+const char *list_separator(size_t index, size_t count, const char *last)
+{
+    if (index == 0)
+        return "";
+    return index + 1 == count ? last : ", ";
+}

@@ -2,6 +2,8 @@
 #ifndef COMMON_UNITS_H
 #define COMMON_UNITS_H
 
+#include <stddef.h>
+
 #define NS_PER_SECOND 1e9
 
 typedef struct {
@@ -15,6 +17,9 @@ Label show_share(double share);      /* 0.125 is 12.5%; only 0 and 1 are 0% and 
 
 /* A setting in one unit, to `digits` significant digits or more: 250 ms, 90 s, 10 min, 1.5 h. */
 Label show_setting(double seconds, int digits);
+
+/* What comes before item `index` of `count` in "a, b and c"; `last` is " and " or " or ". */
+const char *list_separator(size_t index, size_t count, const char *last);
 
 enum { FEW_DIGITS = 3, ALL_DIGITS = 15 };
 

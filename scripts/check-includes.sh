@@ -15,20 +15,22 @@ fib/retry/cli       common common/cli
 common/cli          common
 common/report       common common/cli
 
-sim/model           common common/cli/options.h
+sim/model           common common/cli
 sim/model/random.h  fib/retry/random.h
 sim/client          common sim/model
-sim/fleet           common sim/model
-sim/history         common sim/model
-sim/export          common sim/model
-sim/advice          common sim/model sim/export sim/client sim/fleet sim/history
+sim/events          common sim/model
+sim/fleet           common sim/model sim/events
+sim/traffic         common sim/model sim/events
+sim/history*        common sim/model sim/history*
+sim/targets*        common sim/model sim/targets*
+sim/advice          common sim/model sim/targets sim/client sim/events sim/fleet sim/history
 sim/compare         common sim/model sim/client sim/advice
-sim/report          common common/* sim/model sim/client sim/fleet sim/history sim/export sim/advice sim/compare
-sim/cli             common common/* sim/*
+sim/commands*       common common/* sim/*
 
 bench               common common/* bench/*
 bench/work.c        fib/numbers/algorithm.h
-bench/suites        common common/cli bench sim/*
+bench/baseline.c    sim/history*
+bench/suites        common common/* bench sim/*
 bench/report        common common/* bench
 
 tests/*             *

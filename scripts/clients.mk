@@ -5,15 +5,12 @@ CLIENTS_PYTHON ?= /usr/bin/python3
 P_RETRY        := p-retry@7.1.1
 FIBRETRY_SO    := $(BUILD)/lib/libfibretry.so.$(VERSION)
 
-.PHONY: check-clients client-packages
+.PHONY: check-clients
 
 check-clients: all $(FIBRETRY_SO) $(BUILD)/clients/$(P_RETRY) ## run exported settings in real clients
 	$(CLIENTS_PYTHON) -B tests/clients/check.py --build $(BUILD) --library $(FIBRETRY_SO) $(ARGS)
 
-client-packages: | $(filter deps,$(MAKECMDGOALS))
-	CLIENTS_PYTHON='$(CLIENTS_PYTHON)' sh scripts/deps.sh install clients
-
-$(BUILD)/clients/$(P_RETRY): | client-packages
+$(BUILD)/clients/$(P_RETRY): | need-all
 	mkdir -p $(@D)
 	npm install --prefix $(@D) --no-save --no-package-lock --ignore-scripts --no-audit --no-fund \
 	    --loglevel=error $(P_RETRY)

@@ -1,44 +1,47 @@
 #!/bin/sh
-# deps.sh install [GROUP]...    installs missing packages with apt, or names them on other systems
-# deps.sh check GROUP           says in one line what a group of the table lacks
+# deps.sh install GROUP    installs missing packages with apt, or names them on other systems
+# deps.sh check GROUP      says in one line what is missing
+#
+# Each group includes those before it: run (build and use the programs), test, and all.
 set -eu
 
 # group, Debian package, and how to tell that it is there
 needs='
-build   gcc                  compiler
-build   libc6-dev            header  stdio.h
-build   libgsl-dev           header  gsl/gsl_rng.h
-build   libgmp-dev           header  gmp.h
-build   libcsv-dev           header  csv.h
-build   libjansson-dev       header  jansson.h
-zones   tzdata               file    /usr/share/zoneinfo/Europe/Dublin
-plot    gnuplot-nox          program gnuplot
-fonts   fonts-dejavu-core    debian
-fonts   fonts-droid-fallback debian
-test    libcriterion-dev     header  criterion/criterion.h
-test    locales              file    /usr/share/i18n/locales/de_DE
-test    g++                  program c++
-lint    clang-format         program clang-format
-lint    clang-tidy           program clang-tidy
-lint    shellcheck           program shellcheck
-install clang                program clang
-install g++                  program g++
-install musl-tools           program musl-gcc
-install curl                 program curl
-install python3              program python3
-install git                  program git
-install pkg-config           program pkg-config
-install man-db               program man
-install bash-completion      file    /usr/share/bash-completion/bash_completion
-fuzz    clang                program clang
-fuzz    libclang-rt-dev      runtime libclang_rt.fuzzer
-clients python3-tenacity     python  tenacity
-clients python3-grpcio       python  grpc
-clients nodejs               program node
-clients npm                  program npm
-clients golang-go            program go
-clients golang-github-cenkalti-backoff-dev file /usr/share/gocode/src/github.com/cenkalti/backoff
-clients curl                 program curl
+run  gcc                  compiler
+run  libc6-dev            header  stdio.h
+run  pkg-config           program pkg-config
+run  libglib2.0-dev       library glib-2.0
+run  libgsl-dev           header  gsl/gsl_rng.h
+run  libgmp-dev           header  gmp.h
+run  libcsv-dev           header  csv.h
+run  libjansson-dev       header  jansson.h
+run  libfyaml-dev         library libfyaml
+run  tzdata               file    /usr/share/zoneinfo/Europe/Dublin
+run  gnuplot-nox          program gnuplot
+run  fonts-dejavu-core    debian
+run  fonts-droid-fallback debian
+test libcriterion-dev     header  criterion/criterion.h
+test locales              file    /usr/share/i18n/locales/de_DE
+test g++                  program c++
+all  clang                program clang
+all  clang-format         program clang-format
+all  clang-tidy           program clang-tidy
+all  libclang-rt-dev      runtime libclang_rt.fuzzer
+all  shellcheck           program shellcheck
+all  musl-tools           program musl-gcc
+all  curl                 program curl
+all  git                  program git
+all  man-db               program man
+all  bash-completion      file    /usr/share/bash-completion/bash_completion
+all  haproxy              file    /usr/sbin/haproxy
+all  python3              program python3
+all  python3-botocore     python  botocore
+all  python3-grpcio       python  grpc
+all  python3-tenacity     python  tenacity
+all  nodejs               program node
+all  npm                  program npm
+all  golang-go            program go
+all  golang-github-cenkalti-backoff-dev file /usr/share/gocode/src/github.com/cenkalti/backoff
 '
 
 have() {
@@ -50,6 +53,7 @@ is_present() {
     case $2 in
     compiler) sh -c "${CC:-cc} --version" >/dev/null 2>&1 ;;
     header) echo "#include <$3>" | sh -c "${CC:-cc} ${CPPFLAGS:-} -E -x c -" >/dev/null 2>&1 ;;
+    library) pkg-config --exists "$3" 2>/dev/null ;;
     program) have "$3" ;;
     file) [ -e "$3" ] ;;
     python) "${CLIENTS_PYTHON:-/usr/bin/python3}" -c "import $3" 2>/dev/null ;;
@@ -58,16 +62,11 @@ is_present() {
     esac
 }
 
-is_among() {
-    case " $2 " in *" $1 "*) ;; *) false ;; esac
-}
-
-# Takes groups with spaces between them, or "" for all.
 missing_in() {
     echo "$needs" | while read -r group package kind name; do
-        if [ -n "$group" ] && is_among "$group" "${1:-$group}"; then
-            is_present "$package" "$kind" "$name" || echo "$package"
-        fi
+        case $group:$1 in
+        run:* | test:test | ?*:all) is_present "$package" "$kind" "$name" || echo "$package" ;;
+        esac
     done | sort -u | sed 's/^/ /' | tr -d '\n'
 }
 
@@ -76,7 +75,7 @@ as_root() {
 }
 
 install_missing() {
-    missing=$(missing_in "$*")
+    missing=$(missing_in "$1")
     [ -n "$missing" ] || return 0
     if ! have apt-get; then
         echo "Install your system's equivalents of these Debian packages:$missing" >&2
@@ -100,10 +99,10 @@ check_group() {
 }
 
 case ${1:-} in
-install) shift && install_missing "$@" ;;
+install) install_missing "$2" ;;
 check) check_group "$2" ;;
 *)
-    echo "usage: deps.sh install [GROUP]... | check GROUP" >&2
+    echo "usage: deps.sh install|check run|test|all" >&2
     exit 2
     ;;
 esac

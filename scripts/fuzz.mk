@@ -10,7 +10,7 @@ FUZZ_CFLAGS  := -O1 -g -fsanitize=fuzzer-no-link,address,undefined,float-cast-ov
 
 .PHONY: fuzz
 
-fuzz: need-fuzz ## fuzz the parsers, each for FUZZ_SECONDS (60)
+fuzz: need-all ## fuzz the parsers, each for FUZZ_SECONDS (60)
 	$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC='$(FUZZ_CC)' CFLAGS='$(FUZZ_CFLAGS)' \
 	    $(FUZZ:%=$(BUILD)/fuzz/targets/%)
 	bash scripts/fuzz.sh $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ)

@@ -5,25 +5,25 @@
 
 enum { TERMINAL_ROWS = 30 };
 
-void changes_conclude(const Results *results, Text *verdict)
+void changes_conclude(const Results *results, GString *verdict)
 {
     const size_t *counts = results->change_counts;
     if (counts[CHANGE_SLOWER] > 0)
-        text_add(verdict, "This build is slower than the baseline in places.");
+        g_string_append(verdict, "This build is slower than the baseline in places.");
     else if (counts[CHANGE_UNKNOWN] > 0)
-        text_add(verdict, "Nothing is clearly slower than the baseline.");
+        g_string_append(verdict, "Nothing is clearly slower than the baseline.");
     else
-        text_add(verdict, "Nothing is slower than the baseline.");
-    text_format(verdict, " Cases: %zu faster, %zu slower, %zu within noise", counts[CHANGE_FASTER],
-                counts[CHANGE_SLOWER], counts[CHANGE_NONE]);
+        g_string_append(verdict, "Nothing is slower than the baseline.");
+    g_string_append_printf(verdict, " Cases: %zu faster, %zu slower, %zu within noise",
+                           counts[CHANGE_FASTER], counts[CHANGE_SLOWER], counts[CHANGE_NONE]);
     if (counts[CHANGE_NEW] > 0)
-        text_format(verdict, ", %zu not in the baseline", counts[CHANGE_NEW]);
-    text_add(verdict, ".");
+        g_string_append_printf(verdict, ", %zu not in the baseline", counts[CHANGE_NEW]);
+    g_string_append(verdict, ".");
     if (counts[CHANGE_UNKNOWN] > 0)
-        text_format(verdict,
-                    " Another %zu are unknown: a run was too noisy, or too short, to tell.",
-                    counts[CHANGE_UNKNOWN]);
-    text_add(verdict, "\n");
+        g_string_append_printf(
+            verdict, " Another %zu are unknown: a run was too noisy, or too short, to tell.",
+            counts[CHANGE_UNKNOWN]);
+    g_string_append(verdict, "\n");
 }
 
 static Table changes_table(const Results *results, size_t most_rows)

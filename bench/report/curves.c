@@ -6,12 +6,11 @@
 
 static Table headline_table(const SuiteResult *result, const CurvesView *view)
 {
-    Text header = {0};
-    text_add(&header, "n");
+    g_autoptr(GString) header = g_string_new("");
+    g_string_append(header, "n");
     for (size_t i = 0; i < result->suite->contender_count; i++)
-        text_format(&header, ",>%s", result->suite->contenders[i].name);
-    Table table = table_make(text_string(&header));
-    text_free(&header);
+        g_string_append_printf(header, ",>%s", result->suite->contenders[i].name);
+    Table table = table_make(header->str);
 
     for (size_t size = 0; size < view->headline_count; size++) {
         const int64_t n = view->headline_sizes[size];

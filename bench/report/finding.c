@@ -26,36 +26,38 @@ static size_t choose(const SuiteResult *result, int64_t n)
 }
 
 /* At the largest n that the loop was given. */
-static void recommend(const SuiteResult *result, Text *verdict)
+static void recommend(const SuiteResult *result, GString *verdict)
 {
     const Timing *loop = last_of(result->curves[ITERATIVE]);
     const size_t best = choose(result, loop->n);
-    text_format(verdict, "Use %s: it finds F(%s) in %s", in_words[best],
-                show_number((double)loop->n).text,
-                show_ns(curve_find(result->curves[best], loop->n)->ns.median).text);
+    g_string_append_printf(verdict, "Use %s: it finds F(%s) in %s", in_words[best],
+                           show_number((double)loop->n).text,
+                           show_ns(curve_find(result->curves[best], loop->n)->ns.median).text);
     if (best != ITERATIVE)
-        text_format(verdict, ", where the plain loop takes %s", show_ns(loop->ns.median).text);
-    text_add(verdict, ".");
+        g_string_append_printf(verdict, ", where the plain loop takes %s",
+                               show_ns(loop->ns.median).text);
+    g_string_append(verdict, ".");
 }
 
-static void judge_article(const SuiteResult *result, Text *verdict)
+static void judge_article(const SuiteResult *result, GString *verdict)
 {
     const Timing *recursion = last_of(result->curves[RECURSIVE]);
     const Timing *loop = curve_find(result->curves[ITERATIVE], recursion->n);
-    text_format(verdict,
-                " The article's experiment %s%s: F(%s) takes %s by recursion and %s by the loop.",
-                recursion->ns.low > loop->ns.high ? "holds" : "does not hold",
-                recursion->n == ARTICLE_N ? "" : " as far as this run goes",
-                show_number((double)recursion->n).text, show_ns(recursion->ns.median).text,
-                show_ns(loop->ns.median).text);
+    g_string_append_printf(
+        verdict, " The article's experiment %s%s: F(%s) takes %s by recursion and %s by the loop.",
+        recursion->ns.low > loop->ns.high ? "holds" : "does not hold",
+        recursion->n == ARTICLE_N ? "" : " as far as this run goes",
+        show_number((double)recursion->n).text, show_ns(recursion->ns.median).text,
+        show_ns(loop->ns.median).text);
 }
 
-void finding_conclude(const SuiteResult *word, const SuiteResult *big, Text *verdict)
+void finding_conclude(const SuiteResult *word, const SuiteResult *big, GString *verdict)
 {
     recommend(big ? big : word, verdict);
     if (big && word)
-        text_format(verdict, " In 64 bits, up to F(%d), the loop needs only %s.", FIB_MAX_INDEX_U64,
-                    show_ns(last_of(word->curves[ITERATIVE])->ns.median).text);
+        g_string_append_printf(verdict, " In 64 bits, up to F(%d), the loop needs only %s.",
+                               FIB_MAX_INDEX_U64,
+                               show_ns(last_of(word->curves[ITERATIVE])->ns.median).text);
     judge_article(word ? word : big, verdict);
-    text_add(verdict, "\n");
+    g_string_append(verdict, "\n");
 }

@@ -13,7 +13,7 @@ static double slowdown(Curve curve, size_t size)
     return size > 0 ? curve.rows[size].ns.median / curve.rows[size - 1].ns.median : (double)NAN;
 }
 
-void fleet_conclude(const SuiteResult *result, Text *verdict)
+void fleet_conclude(const SuiteResult *result, GString *verdict)
 {
     double slowest = HUGE_VAL;
     double worst_slowdown = NAN;
@@ -23,13 +23,14 @@ void fleet_conclude(const SuiteResult *result, Text *verdict)
         for (size_t size = 0; size < curve.count; size++)
             worst_slowdown = fmax(worst_slowdown, slowdown(curve, size));
     }
-    text_format(verdict,
-                "A fleet of 10,000 runs at %s million events a second or more on one core.",
-                show_number(slowest).text);
+    g_string_append_printf(
+        verdict, "A fleet of 10,000 runs at %s million events a second or more on one core.",
+        show_number(slowest).text);
     if (!isnan(worst_slowdown))
-        text_format(verdict, " Ten times the clients and capacity take at most %s times as long.",
-                    show_number(worst_slowdown).text);
-    text_add(verdict, "\n");
+        g_string_append_printf(verdict,
+                               " Ten times the clients and capacity take at most %s times as long.",
+                               show_number(worst_slowdown).text);
+    g_string_append(verdict, "\n");
 }
 
 void fleet_present(const SuiteResult *result, Output *output)

@@ -1,7 +1,6 @@
 #include "bench/report/output.h"
 
-#include "common/array.h"
-#include "common/cli/terminal.h"
+#include "common/report/console.h"
 
 #include <stdlib.h>
 
@@ -18,25 +17,18 @@ void output_repeat(Output *output, const char *heading, Table table)
         table_free(&table);
         return;
     }
-    Section *sections = array_reserve(output->sections, &output->section_capacity,
-                                      output->section_count + 1, sizeof *sections);
-    if (!sections) {
-        text_fail(&output->report.page);
-        table_free(&table);
-        return;
-    }
-    output->sections = sections;
-    sections[output->section_count++] = (Section){heading, table};
+    output->sections = g_renew(Section, output->sections, output->section_count + 1);
+    output->sections[output->section_count++] = (Section){heading, table};
 }
 
 void output_print(const Output *output)
 {
-    terminal_paragraphs(text_string(&output->verdict));
+    console_paragraphs(output->verdict->str);
     for (size_t i = 0; i < output->section_count; i++) {
-        terminal_heading(output->sections[i].heading);
-        terminal_table(&output->sections[i].table);
+        console_heading(output->sections[i].heading);
+        console_table(&output->sections[i].table);
     }
-    terminal_paragraphs(text_string(&output->notes));
+    console_paragraphs(output->notes->str);
     report_announce(&output->report);
 }
 
@@ -44,8 +36,8 @@ void output_close(Output *output)
 {
     for (size_t i = 0; i < output->section_count; i++)
         table_free(&output->sections[i].table);
-    free(output->sections);
-    text_free(&output->verdict);
-    text_free(&output->notes);
+    g_free(output->sections);
+    g_string_free(output->verdict, true);
+    g_string_free(output->notes, true);
     report_close(&output->report);
 }

@@ -11,10 +11,10 @@ typedef struct {
 
 typedef struct {
     Report report;
-    Text verdict, notes; /* the terminal prints them above and below the sections */
-    bool repeats;        /* whether the terminal repeats the sections that are added now */
+    GString *verdict, *notes; /* the terminal prints them above and below the sections */
+    bool repeats;             /* whether the terminal repeats the sections that are added now */
     Section *sections;
-    size_t section_count, section_capacity;
+    size_t section_count;
 } Output;
 
 /* Puts a heading and a table on the page, and takes the table over. The heading must last. */

@@ -9,7 +9,7 @@
 /* A suite without a row here still has its timings in the CSV. */
 typedef struct {
     const Suite *suite;
-    void (*conclude)(const SuiteResult *result, Text *verdict);
+    void (*conclude)(const SuiteResult *result, GString *verdict);
     void (*present)(const SuiteResult *result, Output *output);
 } View;
 
@@ -52,15 +52,16 @@ Table page_timings_table(const Results *results)
     return table;
 }
 
-static void add_caveats(const Results *results, Text *notes)
+static void add_caveats(const Results *results, GString *notes)
 {
     size_t loose = 0;
     for (size_t i = 0; i < results->timings.count; i++)
         loose += timing_is_loose(&results->timings.rows[i]);
     if ((double)loose > NOISY_SHARE * (double)results->timings.count)
-        text_add(notes, "The machine was noisy, so read small differences as ties. ");
+        g_string_append(notes, "The machine was noisy, so read small differences as ties. ");
     if (results->quick)
-        text_add(notes, "A quick run takes fewer samples, and leaves out the slowest cases, such "
+        g_string_append(notes,
+                        "A quick run takes fewer samples, and leaves out the slowest cases, such "
                         "as F(48) by recursion.");
 }
 
@@ -73,7 +74,7 @@ static const SuiteResult *result_of(const Results *results, const Suite *suite)
     return NULL;
 }
 
-static void write_verdict(const Results *results, Text *verdict)
+static void write_verdict(const Results *results, GString *verdict)
 {
     const SuiteResult *word = result_of(results, &word_suite);
     const SuiteResult *big = result_of(results, &big_suite);
@@ -94,11 +95,10 @@ static void present_views(const Results *results, size_t first, size_t end, Outp
         if (!result)
             continue;
         view->present(result, output);
-        Text conclusion = {0};
-        view->conclude(result, &conclusion);
-        if (strcmp(text_string(&conclusion), text_string(&output->verdict)) != 0)
-            report_paragraphs(&output->report, text_string(&conclusion));
-        text_free(&conclusion);
+        g_autoptr(GString) conclusion = g_string_new("");
+        view->conclude(result, conclusion);
+        if (strcmp(conclusion->str, output->verdict->str) != 0)
+            report_paragraphs(&output->report, conclusion->str);
     }
 }
 
@@ -112,19 +112,18 @@ static void describe_method(const Results *results, Output *output)
         samples += timings->rows[i].ns.samples;
         outliers += timings->rows[i].ns.outliers;
     }
-    Text method = {0};
-    text_format(&method,
-                "Each of the %zu cases was warmed up, then timed in batches long enough for the "
-                "clock. A suite's cases took turns, so that drift fell on all alike. Every answer "
-                "was checked, inside the timing. A figure is the median, with its 95%% bootstrap "
-                "interval. Of %s samples, %s lay outside Tukey's fences; none was dropped.",
-                timings->count, show_number((double)samples).text,
-                show_number((double)outliers).text);
+    g_autoptr(GString) method = g_string_new("");
+    g_string_append_printf(
+        method,
+        "Each of the %zu cases was warmed up, then timed in batches long enough for the "
+        "clock. A suite's cases took turns, so that drift fell on all alike. Every answer "
+        "was checked, inside the timing. A figure is the median, with its 95%% bootstrap "
+        "interval. Of %s samples, %s lay outside Tukey's fences; none was dropped.",
+        timings->count, show_number((double)samples).text, show_number((double)outliers).text);
     report_heading(report, "Method and machine");
-    report_paragraphs(report, text_string(&output->notes));
-    report_paragraphs(report, text_string(&method));
+    report_paragraphs(report, output->notes->str);
+    report_paragraphs(report, method->str);
     report_table(report, &results->machine);
-    text_free(&method);
 }
 
 void page_present(const Results *results, Output *output)
@@ -135,10 +134,10 @@ void page_present(const Results *results, Output *output)
     table_free(&timings);
     report_csv(report, "machine.csv", &results->machine);
 
-    write_verdict(results, &output->verdict);
-    add_caveats(results, &output->notes);
+    write_verdict(results, output->verdict);
+    add_caveats(results, output->notes);
     report_title(report, "Ways to compute Fibonacci numbers, compared");
-    report_verdict(report, text_string(&output->verdict));
+    report_verdict(report, output->verdict->str);
 
     output->repeats = true;
     changes_present(results, output);

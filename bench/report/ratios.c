@@ -12,12 +12,13 @@ static const char *outcome_of(const Figure *figure)
     return figure->share.median <= figure->ratio->target ? "met" : "missed";
 }
 
-void ratios_conclude(const SuiteResult *result, Text *verdict)
+void ratios_conclude(const SuiteResult *result, GString *verdict)
 {
     const Figure *figure = result->figures;
     if (result->figure_count > 0)
-        text_format(verdict, "%s: on one thread, %s takes %.2f times as long as its baseline.\n",
-                    result->suite->title, figure->ratio->work, figure->share.median);
+        g_string_append_printf(verdict,
+                               "%s: on one thread, %s takes %.2f times as long as its baseline.\n",
+                               result->suite->title, figure->ratio->work, figure->share.median);
 }
 
 static void add_rows(const Figure *figure, Table *csv, Table *shown)

@@ -2,7 +2,7 @@
 #include "bench/report/curves.h"
 #include "bench/report/sections.h"
 
-void retry_conclude(const SuiteResult *result, Text *verdict)
+void retry_conclude(const SuiteResult *result, GString *verdict)
 {
     const Timing *slowest = NULL;
     for (size_t i = 0; i < result->suite->control; i++) {
@@ -12,10 +12,10 @@ void retry_conclude(const SuiteResult *result, Text *verdict)
                 slowest = &curve.rows[j];
     }
     if (slowest)
-        text_format(verdict,
-                    "The next retry delay, with jitter, takes at most %s (%s, at retry %s).\n",
-                    show_ns(slowest->ns.median).text, slowest->algorithm,
-                    show_number((double)slowest->n).text);
+        g_string_append_printf(
+            verdict, "The next retry delay, with jitter, takes at most %s (%s, at retry %s).\n",
+            show_ns(slowest->ns.median).text, slowest->algorithm,
+            show_number((double)slowest->n).text);
 }
 
 void retry_present(const SuiteResult *result, Output *output)

@@ -38,7 +38,7 @@ static void add_fits(Tables *tables, const SuiteResult *result)
 }
 
 /* Adds a CSV row for each rival that contender `index` overtakes, and lists them in `rivals`. */
-static void find_overtaken(const SuiteResult *result, size_t index, Table *csv, Text *rivals)
+static void find_overtaken(const SuiteResult *result, size_t index, Table *csv, GString *rivals)
 {
     const Suite *suite = result->suite;
     for (size_t rival = 0; rival < suite->contender_count; rival++) {
@@ -51,8 +51,8 @@ static void find_overtaken(const SuiteResult *result, size_t index, Table *csv, 
         table_number(csv, at.n);
         table_number(csv, (double)at.n_low);
         table_number(csv, (double)at.n_high);
-        text_format(rivals, "%s%s at %s", rivals->length > 0 ? "; " : "",
-                    suite->contenders[rival].name, show_number(round(at.n)).text);
+        g_string_append_printf(rivals, "%s%s at %s", rivals->len > 0 ? "; " : "",
+                               suite->contenders[rival].name, show_number(round(at.n)).text);
     }
 }
 
@@ -61,15 +61,14 @@ static void add_crossovers(Tables *tables, const SuiteResult *result)
     const Suite *suite = result->suite;
     const char *group = suite->name;
     for (size_t i = 0; i < suite->contender_count; i++) {
-        Text rivals = {0};
-        find_overtaken(result, i, &tables->csv, &rivals);
-        if (rivals.length > 0) {
+        g_autoptr(GString) rivals = g_string_new("");
+        find_overtaken(result, i, &tables->csv, rivals);
+        if (rivals->len > 0) {
             table_text(&tables->shown, group);
             table_text(&tables->shown, suite->contenders[i].name);
-            table_text(&tables->shown, text_string(&rivals));
+            table_text(&tables->shown, rivals->str);
             group = "";
         }
-        text_free(&rivals);
     }
 }
 

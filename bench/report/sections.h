@@ -9,14 +9,14 @@
 #include "bench/results.h"
 
 /* finding.c: which algorithm to use, in up to three sentences. Either suite may be NULL. */
-void finding_conclude(const SuiteResult *word, const SuiteResult *big, Text *verdict);
+void finding_conclude(const SuiteResult *word, const SuiteResult *big, GString *verdict);
 
 /* terms.c: Fibonacci numbers. */
-void word_conclude(const SuiteResult *result, Text *verdict);
+void word_conclude(const SuiteResult *result, GString *verdict);
 void word_present(const SuiteResult *result, Output *output);
-void big_conclude(const SuiteResult *result, Text *verdict);
+void big_conclude(const SuiteResult *result, GString *verdict);
 void big_present(const SuiteResult *result, Output *output);
-void reach_conclude(const SuiteResult *result, Text *verdict);
+void reach_conclude(const SuiteResult *result, GString *verdict);
 void reach_present(const SuiteResult *result, Output *output);
 
 /* The article's F(48), from the word suite. Nothing if its recursion stopped short of that. */
@@ -26,21 +26,21 @@ void article_present(const SuiteResult *result, Output *output);
 void counts_present(const Works *works, Output *output);
 
 /* ratios.c: a table, SUITE-ratios.csv and a plot. */
-void ratios_conclude(const SuiteResult *result, Text *verdict);
+void ratios_conclude(const SuiteResult *result, GString *verdict);
 void speed_present(const SuiteResult *result, Output *output);
 void montecarlo_present(const SuiteResult *result, Output *output);
 
-void retry_conclude(const SuiteResult *result, Text *verdict);
+void retry_conclude(const SuiteResult *result, GString *verdict);
 void retry_present(const SuiteResult *result, Output *output);
 
-void fleet_conclude(const SuiteResult *result, Text *verdict);
+void fleet_conclude(const SuiteResult *result, GString *verdict);
 void fleet_present(const SuiteResult *result, Output *output);
 
 /* Fitted growth beside theory, and the crossovers: growth.csv and crossovers.csv. */
 void scaling_present(const Results *results, Output *output);
 
 /* What got faster or slower than the baseline. */
-void changes_conclude(const Results *results, Text *verdict);
+void changes_conclude(const Results *results, GString *verdict);
 void changes_present(const Results *results, Output *output);
 
 #endif

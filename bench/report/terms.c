@@ -17,40 +17,41 @@ static const Timing *find_fastest(const SuiteResult *result, int64_t n)
 }
 
 /* Appends libfib's fastest algorithm at n, its time and any that are as fast; returns its row. */
-static const Timing *describe_fastest(const SuiteResult *result, int64_t n, Text *verdict)
+static const Timing *describe_fastest(const SuiteResult *result, int64_t n, GString *verdict)
 {
     const Timing *fastest = find_fastest(result, n);
-    text_format(verdict, "the fastest of the five algorithms at F(%s) is %s, in %s",
-                show_number((double)n).text, fastest->algorithm, show_ns(fastest->ns.median).text);
+    g_string_append_printf(verdict, "the fastest of the five algorithms at F(%s) is %s, in %s",
+                           show_number((double)n).text, fastest->algorithm,
+                           show_ns(fastest->ns.median).text);
     for (size_t i = 0; i < GMP; i++) {
         const Timing *row = curve_find(result->curves[i], n);
         if (row && row != fastest && row->ns.low <= fastest->ns.high)
-            text_format(verdict, " (%s is within noise of it)", row->algorithm);
+            g_string_append_printf(verdict, " (%s is within noise of it)", row->algorithm);
     }
     return fastest;
 }
 
-static void describe_crossover(const SuiteResult *result, Text *verdict)
+static void describe_crossover(const SuiteResult *result, GString *verdict)
 {
     if (result->overtakes[DOUBLING][ITERATIVE])
-        text_format(verdict, " Fast doubling overtakes the loop near n = %s.",
-                    show_number(round(result->crossovers[DOUBLING][ITERATIVE].n)).text);
+        g_string_append_printf(verdict, " Fast doubling overtakes the loop near n = %s.",
+                               show_number(round(result->crossovers[DOUBLING][ITERATIVE].n)).text);
 }
 
-void word_conclude(const SuiteResult *result, Text *verdict)
+void word_conclude(const SuiteResult *result, GString *verdict)
 {
-    text_add(verdict, "In 64 bits, ");
+    g_string_append(verdict, "In 64 bits, ");
     const Timing *fastest = describe_fastest(result, FIB_MAX_INDEX_U64, verdict);
     const Timing *loop = curve_find(result->curves[ITERATIVE], FIB_MAX_INDEX_U64);
     if (fastest != loop)
-        text_format(verdict, "; the loop takes %s", show_ns(loop->ns.median).text);
-    text_add(verdict, ".");
+        g_string_append_printf(verdict, "; the loop takes %s", show_ns(loop->ns.median).text);
+    g_string_append(verdict, ".");
     describe_crossover(result, verdict);
     if (result->has_growth[RECURSIVE])
-        text_format(verdict, " The recursion's time grows as %s; theory says %s.",
-                    show_growth(&result->growths[RECURSIVE]).text,
-                    result->suite->contenders[RECURSIVE].theory);
-    text_add(verdict, "\n");
+        g_string_append_printf(verdict, " The recursion's time grows as %s; theory says %s.",
+                               show_growth(&result->growths[RECURSIVE]).text,
+                               result->suite->contenders[RECURSIVE].theory);
+    g_string_append(verdict, "\n");
 }
 
 void word_present(const SuiteResult *result, Output *output)
@@ -68,17 +69,18 @@ void word_present(const SuiteResult *result, Output *output)
     curves_present(result, &view, output);
 }
 
-void big_conclude(const SuiteResult *result, Text *verdict)
+void big_conclude(const SuiteResult *result, GString *verdict)
 {
-    text_add(verdict, "In big integers, ");
+    g_string_append(verdict, "In big integers, ");
     const Timing *fastest = describe_fastest(result, LAST_BIG_N, verdict);
     const Timing *gmp = curve_find(result->curves[GMP], LAST_BIG_N);
-    text_format(verdict,
-                ": %.2f times as long as GMP's own mpz_fib_ui. libfib's default, auto, takes %.2f.",
-                fastest->ns.median / gmp->ns.median,
-                curve_find(result->curves[AUTO], LAST_BIG_N)->ns.median / gmp->ns.median);
+    g_string_append_printf(
+        verdict,
+        ": %.2f times as long as GMP's own mpz_fib_ui. libfib's default, auto, takes %.2f.",
+        fastest->ns.median / gmp->ns.median,
+        curve_find(result->curves[AUTO], LAST_BIG_N)->ns.median / gmp->ns.median);
     describe_crossover(result, verdict);
-    text_add(verdict, "\n");
+    g_string_append(verdict, "\n");
 }
 
 void big_present(const SuiteResult *result, Output *output)
@@ -99,13 +101,13 @@ void big_present(const SuiteResult *result, Output *output)
     curves_present(result, &view, output);
 }
 
-void reach_conclude(const SuiteResult *result, Text *verdict)
+void reach_conclude(const SuiteResult *result, GString *verdict)
 {
-    text_format(verdict,
-                "In one second the recursion reaches F(%s), the loop F(%s), and doubling F(%s).\n",
-                show_number((double)result->curves[RECURSIVE].rows->n).text,
-                show_number((double)result->curves[ITERATIVE].rows->n).text,
-                show_number((double)result->curves[DOUBLING].rows->n).text);
+    g_string_append_printf(
+        verdict, "In one second the recursion reaches F(%s), the loop F(%s), and doubling F(%s).\n",
+        show_number((double)result->curves[RECURSIVE].rows->n).text,
+        show_number((double)result->curves[ITERATIVE].rows->n).text,
+        show_number((double)result->curves[DOUBLING].rows->n).text);
 }
 
 void reach_present(const SuiteResult *result, Output *output)

@@ -1,7 +1,5 @@
 #include "common/cli/options.h"
 
-#include "common/quote.h"
-#include "common/span.h"
 #include "common/version.h"
 #include "fib/retry/fibretry.h"
 
@@ -37,15 +35,16 @@ static void print_help(const CommandLine *line)
 static const Option *find_option(const CommandLine *line, const char *word, Error *error)
 {
     const size_t dashes = strspn(word, "-");
-    const Span name = {word + dashes, strcspn(word + dashes, "=")};
+    const char *name = word + dashes;
+    const size_t length = strcspn(name, "=");
     const char *hint = NULL;
     for (size_t i = 0; i < line->option_count; i++) {
-        if (dashes == 2 && span_equal(name, span_of(line->options[i].name)))
+        if (dashes == 2 && choose_matches(name, length, line->options[i].name))
             return &line->options[i];
-        hint = fibretry_suggest(name.start, name.length, line->options[i].name, hint);
+        hint = fibretry_suggest(name, length, line->options[i].name, hint);
     }
-    hint = fibretry_suggest(name.start, name.length, "help", hint);
-    hint = fibretry_suggest(name.start, name.length, "version", hint);
+    hint = fibretry_suggest(name, length, "help", hint);
+    hint = fibretry_suggest(name, length, "version", hint);
     if (hint)
         error_set(error, ERROR_INPUT, "unknown option '%.80s'; did you mean --%s?", word, hint);
     else
@@ -105,13 +104,4 @@ bool options_parse(CommandLine *line, int argc, char **argv, Error *error)
     }
     line->operands[line->operand_count] = NULL;
     return true;
-}
-
-void options_quote_command(Text *out, const char *program, int argc, char *const *argv)
-{
-    text_add(out, program);
-    for (int i = 1; i < argc; i++) {
-        text_add(out, " ");
-        quote_shell(out, argv[i]);
-    }
 }

@@ -3,7 +3,7 @@
 #define COMMON_CLI_OPTIONS_H
 
 #include "common/choose.h"
-#include "common/text.h"
+#include "common/macros.h"
 
 #include <stdint.h>
 
@@ -53,8 +53,5 @@ void options_add(CommandLine *line, const Option *options, size_t count);
  * --help or --version was answered.
  */
 bool options_parse(CommandLine *line, int argc, char **argv, Error *error);
-
-/* Appends the words as a shell command. Call it before options_parse reorders them. */
-void options_quote_command(Text *out, const char *program, int argc, char *const *argv);
 
 #endif

@@ -1,9 +1,10 @@
-/* What a program prints. Write errors are caught once, by terminal_finish. */
+/* A program's stdout and stderr. Write errors are caught once, by terminal_finish. */
 #ifndef COMMON_CLI_TERMINAL_H
 #define COMMON_CLI_TERMINAL_H
 
 #include "common/error.h"
-#include "common/table.h"
+
+#include <stddef.h>
 
 /* Call first in main. A closed pipe or a file size limit then becomes an error, not a signal. */
 void terminal_start(const char *program);
@@ -11,16 +12,13 @@ void terminal_start(const char *program);
 /* Prints the error, if any, as one line, checks that stdout was written, and gives the status. */
 int terminal_finish(const Error *error);
 
-/* One line on stderr, after the program's name. */
+/* One line on stderr, after the program's name. Control characters and invalid UTF-8 are masked. */
 PRINTF_LIKE(1) void terminal_note(const char *format, ...);
 
-void terminal_heading(const char *heading);
+void terminal_write(const char *bytes, size_t length);
 
-/* Each line is a paragraph, and is wrapped unless it starts with a space, as a command does. */
-void terminal_paragraphs(const char *paragraphs);
-
-void terminal_table(const Table *table);
-void terminal_csv(const Table *table);
-void terminal_text(const Text *text);
+/* A line on stderr that the next output erases. Clearing it is safe in a signal handler. */
+void terminal_show_status(const char *line);
+void terminal_clear_status(void);
 
 #endif

@@ -1,7 +1,6 @@
 #include "common/report/caption.h"
 
-#include "common/utf8.h"
-
+#include <glib.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,20 +13,31 @@ static bool continues_character(char byte)
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
+size_t display_width(const char *bytes, size_t length)
+{
+    g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)length);
+    size_t width = 0;
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char(at);
+        width += g_unichar_iszerowidth(character) ? 0 : 1 + (size_t)g_unichar_iswide(character);
+    }
+    return width;
+}
+
 Caption label_fit(const char *text, size_t width)
 {
     Caption caption;
     const size_t length = strlen(text);
-    if (length < sizeof caption.text && utf8_width(text, length) <= width) {
+    if (length < sizeof caption.text && display_width(text, length) <= width) {
         memcpy(caption.text, text, length + 1);
         return caption;
     }
     size_t head = length < MOST_BYTES_A_SIDE ? length : MOST_BYTES_A_SIDE;
     size_t tail = length - head;
     while (head > 0 &&
-           (continues_character(text[head]) || utf8_width(text, head) > (width - 1) / 2))
+           (continues_character(text[head]) || display_width(text, head) > (width - 1) / 2))
         head--;
-    while (continues_character(text[tail]) || utf8_width(text + tail, length - tail) > width / 2)
+    while (continues_character(text[tail]) || display_width(text + tail, length - tail) > width / 2)
         tail++;
     snprintf(caption.text, sizeof caption.text, "%.*s…%.*s", (int)head, text, MOST_BYTES_A_SIDE,
              text + tail);
@@ -61,10 +71,11 @@ static Caption around(const char *text, size_t at, size_t width)
     const size_t end = at + strcspn(text + at, ",");
     size_t head = first < from ? first : from;
     size_t to = end;
-    while (head > 0 && (continues_character(text[head]) || utf8_width(text, head) > width * 2 / 3))
+    while (head > 0 &&
+           (continues_character(text[head]) || display_width(text, head) > width * 2 / 3))
         head--;
     while (to > at &&
-           (continues_character(text[to]) || utf8_width(text + from, to - from) >= width / 2))
+           (continues_character(text[to]) || display_width(text + from, to - from) >= width / 2))
         to--;
     const bool is_next = head == from || (head == first && from == first + 2);
     Caption caption;

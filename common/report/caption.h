@@ -8,6 +8,9 @@ typedef struct {
     char text[256];
 } Caption;
 
+/* Columns that `length` bytes take on a terminal: two for an East Asian character. */
+size_t display_width(const char *bytes, size_t length);
+
 /* The text in at most `width` columns, with "…" in place of its middle if it is longer. */
 Caption label_fit(const char *text, size_t width);
 

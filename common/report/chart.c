@@ -1,8 +1,7 @@
 #include "common/report/chart.h"
 
-#include "common/array.h"
+#include "common/report/caption.h"
 #include "common/report/omissions.h"
-#include "common/utf8.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -22,7 +21,8 @@ static const double LOG_MARGIN = 0.04;
 
 void chart_begin(Chart *chart, Report *report, const char *name, const char *title)
 {
-    *chart = (Chart){.plot = plot_begin(report, name, title)};
+    *chart = (Chart){.plot = plot_begin(report, name, title),
+                     .points = g_array_new(false, false, sizeof(ChartPoint))};
 }
 
 size_t chart_series(Chart *chart, const char *label, const char *colour, Style style)
@@ -43,14 +43,8 @@ Panel *chart_panel(Chart *chart, const char *title, ChartAxis x, ChartAxis y)
 
 void chart_point(Chart *chart, size_t series, double x, double y)
 {
-    ChartPoint *points = array_reserve(chart->points, &chart->point_capacity,
-                                       chart->point_count + 1, sizeof *points);
-    if (points) {
-        chart->points = points;
-        points[chart->point_count++] = (ChartPoint){chart->panel_count - 1, series, x, y};
-    } else {
-        text_fail(&chart->plot.data);
-    }
+    const ChartPoint point = {chart->panel_count - 1, series, x, y};
+    g_array_append_val(chart->points, point);
 }
 
 void chart_note(Chart *chart, const char *note)
@@ -67,8 +61,8 @@ static ChartAxis fitted_axis(const Chart *chart, size_t index, bool is_x)
         return axis;
     axis.low = axis.scale < SCALE_LOG ? 0 : HUGE_VAL;
     axis.high = 0;
-    for (size_t i = 0; i < chart->point_count; i++) {
-        const ChartPoint *point = &chart->points[i];
+    for (size_t i = 0; i < chart->points->len; i++) {
+        const ChartPoint *point = &g_array_index(chart->points, ChartPoint, i);
         if (point->panel == index && scale_can_show(point->x, panel->x.scale) &&
             scale_can_show(point->y, panel->y.scale)) {
             axis.low = fmin(axis.low, is_x ? point->x : point->y);
@@ -120,8 +114,8 @@ static void write_note(Plot *plot, size_t panel, const char *note, size_t width)
 {
     for (size_t line = 0; line < NOTE_LINES; line++) {
         size_t length = strlen(note);
-        for (size_t i = length; line + 1 < NOTE_LINES && i > 0 && utf8_width(note, length) > width;
-             i--)
+        for (size_t i = length;
+             line + 1 < NOTE_LINES && i > 0 && display_width(note, length) > width; i--)
             length = note[i] == ' ' ? i : length;
         Caption text;
         snprintf(text.text, sizeof text.text, "%.*s", (int)length, note);
@@ -182,7 +176,7 @@ static void write_panels(Chart *chart, size_t columns)
 
 static int legend_width(const Series *series)
 {
-    const size_t letters = utf8_width(series->label.text, strlen(series->label.text));
+    const size_t letters = display_width(series->label.text, strlen(series->label.text));
     return letters > 0 ? LEGEND_SAMPLE + LETTER * (int)letters + LEGEND_GAP : 0;
 }
 
@@ -228,8 +222,8 @@ static void write_points(Chart *chart)
         snprintf(comment, sizeof comment, "panel %zu, series %zu: x y", panel + 1, series + 1);
         plot_block(&chart->plot, comment);
         size_t rows = 0;
-        for (size_t i = 0; i < chart->point_count; i++) {
-            const ChartPoint *point = &chart->points[i];
+        for (size_t i = 0; i < chart->points->len; i++) {
+            const ChartPoint *point = &g_array_index(chart->points, ChartPoint, i);
             if (point->panel != panel || point->series != series)
                 continue;
             const bool drawable = scale_can_show(point->x, chart->panels[panel].x.scale) &&
@@ -270,10 +264,9 @@ void chart_finish(Chart *chart, const char *caption)
     plot_number(plot, "across", (double)columns);
     plot_number(plot, "row_height", row_height);
     plot->height = top + row_height * (int)rows;
-    Text whole_caption = {0};
-    text_add(&whole_caption, caption);
-    omissions_describe(&whole_caption, chart);
-    plot_finish(plot, "chart.gp", text_string(&whole_caption));
-    text_free(&whole_caption);
-    free(chart->points);
+    g_autoptr(GString) whole_caption = g_string_new("");
+    g_string_append(whole_caption, caption);
+    omissions_describe(whole_caption, chart);
+    plot_finish(plot, "chart.gp", whole_caption->str);
+    g_array_unref(chart->points);
 }

@@ -58,8 +58,7 @@ typedef struct {
     size_t series_count;
     Panel panels[MOST_PANELS];
     size_t panel_count;
-    ChartPoint *points;
-    size_t point_count, point_capacity;
+    GArray *points; /* of ChartPoint */
 } Chart;
 
 #endif

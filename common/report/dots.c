@@ -1,7 +1,7 @@
 #include "common/report/dots.h"
 
+#include "common/report/caption.h"
 #include "common/units.h"
-#include "common/utf8.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -28,12 +28,8 @@ static Caption value_text(const DotRow *row, Scale scale)
 /* Rows may share a label only under different headings. */
 static void write_labels(Plot *plot, const DotRow *rows, size_t count, double *widest)
 {
-    Caption *labels = calloc(count + 1, sizeof *labels);
-    char **texts = (char **)calloc(count + 1, sizeof *texts);
-    if (!labels || !texts) {
-        text_fail(&plot->variables);
-        count = 0;
-    }
+    g_autofree Caption *labels = g_new0(Caption, count);
+    g_autofree char **texts = g_new0(char *, count);
     size_t headings = 0;
     for (size_t i = 0; i < count; i++) {
         labels[i] = label_fit(rows[i].label, sizeof(Caption));
@@ -50,10 +46,8 @@ static void write_labels(Plot *plot, const DotRow *rows, size_t count, double *w
     for (size_t i = 0; i < count; i++) {
         plot_string_at(plot, "row_label", i, labels[i].text);
         if (rows[i].colour)
-            *widest = fmax(*widest, (double)utf8_width(labels[i].text, strlen(labels[i].text)));
+            *widest = fmax(*widest, (double)display_width(labels[i].text, strlen(labels[i].text)));
     }
-    free((void *)texts);
-    free(labels);
 }
 
 static bool has_dot(const DotRow *row)
@@ -69,14 +63,13 @@ static void finish(Plot *plot, const DotRow *rows, size_t count, const char *cap
         lacks_dot |= rows[i].colour && !has_dot(&rows[i]);
         lacks_bar |= has_dot(&rows[i]) && (rows[i].value.low <= 0 || isinf(rows[i].value.high));
     }
-    Text whole = {0};
-    text_format(&whole, "%s%s%s", caption,
-                lacks_dot ? " A value that is zero, infinite (∞) or unknown (–) has no dot." : "",
-                lacks_bar ? " A bar that would reach zero or infinity is left off on that side."
-                          : "");
+    g_autoptr(GString) whole = g_string_new("");
+    g_string_append_printf(
+        whole, "%s%s%s", caption,
+        lacks_dot ? " A value that is zero, infinite (∞) or unknown (–) has no dot." : "",
+        lacks_bar ? " A bar that would reach zero or infinity is left off on that side." : "");
     plot->height = FRAME_HEIGHT + ROW_HEIGHT * (int)count;
-    plot_finish(plot, "dots.gp", text_string(&whole));
-    text_free(&whole);
+    plot_finish(plot, "dots.gp", whole->str);
 }
 
 void dots_draw(Plot *plot, const DotRow *rows, size_t count, ChartAxis axis, const char *caption)

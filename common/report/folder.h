@@ -8,7 +8,10 @@
 #define COMMON_REPORT_FOLDER_H
 
 #include "common/error.h"
-#include "common/text.h"
+#include "common/macros.h"
+
+#include <glib.h>
+#include <stdbool.h>
 
 typedef struct Folder Folder;
 
@@ -18,12 +21,12 @@ Folder *folder_open(const char *path, Error *error);
 /* Fails if a file of this name is there and is not ours. Publishing checks every name again. */
 bool folder_check_name(const Folder *folder, const char *name, Error *error);
 
-bool folder_write(Folder *folder, const char *name, const Text *contents, Error *error);
-bool folder_read(const Folder *folder, const char *name, Text *contents);
+bool folder_write(Folder *folder, const char *name, const GString *contents, Error *error);
+bool folder_read(const Folder *folder, const char *name, GString *contents);
 void folder_remove(Folder *folder, const char *name);
 
-/* The draft's descriptor, for a child process that writes into it. */
-int folder_draft(const Folder *folder);
+/* The draft's path, for a child process that writes into it. */
+const char *folder_draft(const Folder *folder);
 
 /* Replaces the previous report with the draft. On failure the previous one is untouched. */
 bool folder_publish(Folder *folder, Error *error);

@@ -1,4 +1,5 @@
 #include "common/report/omissions.h"
+#include "common/units.h"
 
 #include <math.h>
 
@@ -31,8 +32,8 @@ static Fate fate_on(ChartAxis axis, double value)
 static unsigned fates_in(const Chart *chart, size_t panel)
 {
     unsigned fates = 0;
-    for (size_t i = 0; i < chart->point_count; i++) {
-        const ChartPoint *point = &chart->points[i];
+    for (size_t i = 0; i < chart->points->len; i++) {
+        const ChartPoint *point = &g_array_index(chart->points, ChartPoint, i);
         if (point->panel != panel || point->series >= chart->series_count)
             continue;
         const Fate x = fate_on(chart->panels[panel].x, point->x);
@@ -59,20 +60,21 @@ const char *omissions_why_empty(const Chart *chart, size_t panel)
     return "Nothing to draw: every value lies off the axes.";
 }
 
-static void name_panels(Text *out, const Chart *chart, const size_t *panels, size_t count)
+static void name_panels(GString *out, const Chart *chart, const size_t *panels, size_t count)
 {
     bool can_name = count <= MOST_NAMED;
     for (size_t i = 0; i < count; i++)
         can_name &= *chart->panels[panels[i]].title.text != '\0';
     if (!can_name)
-        text_format(out, " in %zu of the panels", count);
+        g_string_append_printf(out, " in %zu of the panels", count);
     for (size_t i = 0; can_name && i < count; i++) {
-        text_add_separator(out, i, count, " and ");
-        text_format(out, "%s\"%s\"", i == 0 ? " in " : "", chart->panels[panels[i]].title.text);
+        g_string_append(out, list_separator(i, count, " and "));
+        g_string_append_printf(out, "%s\"%s\"", i == 0 ? " in " : "",
+                               chart->panels[panels[i]].title.text);
     }
 }
 
-void omissions_describe(Text *caption, const Chart *chart)
+void omissions_describe(GString *caption, const Chart *chart)
 {
     static const char *const remarks[FATE_COUNT] = {
         [INFINITE] = "Infinite values are left out",
@@ -92,9 +94,9 @@ void omissions_describe(Text *caption, const Chart *chart)
                 panels[count++] = p;
         if (count == 0 || !remarks[fate])
             continue;
-        text_format(caption, "%s%s", caption->length > 0 ? " " : "", remarks[fate]);
+        g_string_append_printf(caption, "%s%s", caption->len > 0 ? " " : "", remarks[fate]);
         if (count < chart->panel_count)
             name_panels(caption, chart, panels, count);
-        text_add(caption, ".");
+        g_string_append(caption, ".");
     }
 }

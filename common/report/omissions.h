@@ -10,6 +10,6 @@ bool scale_can_show(double value, Scale scale);
 const char *omissions_why_empty(const Chart *chart, size_t panel);
 
 /* Appends a sentence for each way in which panels that are not empty leave points out. */
-void omissions_describe(Text *caption, const Chart *chart);
+void omissions_describe(GString *caption, const Chart *chart);
 
 #endif

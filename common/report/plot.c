@@ -1,8 +1,8 @@
 #include "common/report/plot.h"
 
-#include "common/quote.h"
 #include "common/report/assets.h"
 #include "common/report/gnuplot.h"
+#include "common/report/quote.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -31,70 +31,75 @@ static FileName file_name(const Plot *plot, const char *extension)
 
 Plot plot_begin(Report *report, const char *name, const char *title)
 {
-    Plot plot = {.report = report, .name = name, .title = title, .height = PLOT_HEIGHT};
+    Plot plot = {.report = report,
+                 .name = name,
+                 .title = title,
+                 .height = PLOT_HEIGHT,
+                 .variables = g_string_new(""),
+                 .data = g_string_new("")};
     plot_string(&plot, "name", name);
     plot_string(&plot, "data", file_name(&plot, "dat").text);
     plot_string(&plot, "heading", title);
     return plot;
 }
 
-static void add_number(Text *out, double value)
+static void add_number(GString *out, double value)
 {
     if (isfinite(value))
-        text_format(out, "%.9g", value);
+        g_string_append_printf(out, "%.9g", value);
     else
-        text_add(out, "NaN");
+        g_string_append(out, "NaN");
 }
 
 void plot_number(Plot *plot, const char *variable, double value)
 {
-    text_format(&plot->variables, "%s = ", variable);
-    add_number(&plot->variables, value);
-    text_add(&plot->variables, "\n");
+    g_string_append_printf(plot->variables, "%s = ", variable);
+    add_number(plot->variables, value);
+    g_string_append(plot->variables, "\n");
 }
 
 void plot_string(Plot *plot, const char *variable, const char *value)
 {
-    text_format(&plot->variables, "%s = ", variable);
-    quote_gnuplot(&plot->variables, value);
-    text_add(&plot->variables, "\n");
+    g_string_append_printf(plot->variables, "%s = ", variable);
+    quote_gnuplot(plot->variables, value);
+    g_string_append(plot->variables, "\n");
 }
 
 void plot_array(Plot *plot, const char *variable, size_t count)
 {
-    text_format(&plot->variables, "array %s[%zu]\n", variable, count > 0 ? count : 1);
+    g_string_append_printf(plot->variables, "array %s[%zu]\n", variable, count > 0 ? count : 1);
 }
 
 void plot_number_at(Plot *plot, const char *variable, size_t index, double value)
 {
-    text_format(&plot->variables, "%s[%zu]", variable, index + 1);
+    g_string_append_printf(plot->variables, "%s[%zu]", variable, index + 1);
     plot_number(plot, "", value);
 }
 
 void plot_string_at(Plot *plot, const char *variable, size_t index, const char *value)
 {
-    text_format(&plot->variables, "%s[%zu]", variable, index + 1);
+    g_string_append_printf(plot->variables, "%s[%zu]", variable, index + 1);
     plot_string(plot, "", value);
 }
 
 void plot_block(Plot *plot, const char *columns)
 {
-    text_format(&plot->data, "%s# %s\n", plot->data.length > 0 ? "\n\n" : "", columns);
+    g_string_append_printf(plot->data, "%s# %s\n", plot->data->len > 0 ? "\n\n" : "", columns);
 }
 
 void plot_row(Plot *plot, const double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        add_number(&plot->data, values[i]);
-        text_add(&plot->data, i + 1 < count ? " " : "\n");
+        add_number(plot->data, values[i]);
+        g_string_append(plot->data, i + 1 < count ? " " : "\n");
     }
 }
 
-static void add_indented(Text *out, const char *lines)
+static void add_indented(GString *out, const char *lines)
 {
     while (*lines) {
         const size_t length = strcspn(lines, "\n");
-        text_format(out, "%s%.*s\n", length > 0 ? "    " : "", (int)length, lines);
+        g_string_append_printf(out, "%s%.*s\n", length > 0 ? "    " : "", (int)length, lines);
         lines += length + (lines[length] == '\n');
     }
 }
@@ -103,36 +108,34 @@ static void write_script(Plot *plot, const char *template_text)
 {
     plot_number(plot, "width", PLOT_WIDTH);
     plot_number(plot, "height", plot->height);
-    Text script = {0};
-    text_format(&script, "# Redraw with: gnuplot %s.gp\nset encoding utf8\n\n%s\n", plot->name,
-                text_string(&plot->variables));
-    text_add(&script, "do for [format in \"svg png\"] {\n");
-    add_indented(&script, asset_text("style.gp"));
-    text_add(&script, "\n");
-    add_indented(&script, template_text);
-    text_add(&script, "    unset output\n}\n");
-    report_file(plot->report, file_name(plot, "gp").text, &script);
-    text_free(&script);
+    g_autoptr(GString) script = g_string_new("");
+    g_string_append_printf(script, "# Redraw with: gnuplot %s.gp\nset encoding utf8\n\n%s\n",
+                           plot->name, plot->variables->str);
+    g_string_append(script, "do for [format in \"svg png\"] {\n");
+    add_indented(script, asset_text("style.gp"));
+    g_string_append(script, "\n");
+    add_indented(script, template_text);
+    g_string_append(script, "    unset output\n}\n");
+    report_file(plot->report, file_name(plot, "gp").text, script);
 }
 
-static bool ends_with(const Text *text, const char *ending, size_t slack)
+static bool ends_with(const GString *text, const char *ending, size_t slack)
 {
     const size_t length = strlen(ending);
-    for (size_t back = length; back <= length + slack && back <= text->length; back++)
-        if (memcmp(text->bytes + text->length - back, ending, length) == 0)
+    for (size_t back = length; back <= length + slack && back <= text->len; back++)
+        if (memcmp(text->str + text->len - back, ending, length) == 0)
             return true;
     return false;
 }
 
 /* gnuplot exits 0 when the disk fills, so look for each image's last bytes. */
-static bool read_whole_images(const Plot *plot, Text *svg)
+static bool read_whole_images(const Plot *plot, GString *svg)
 {
     const Folder *folder = plot->report->folder;
-    Text png = {0};
+    g_autoptr(GString) png = g_string_new("");
     const bool whole = folder_read(folder, file_name(plot, "svg").text, svg) &&
-                       folder_read(folder, file_name(plot, "png").text, &png) &&
-                       ends_with(svg, "</svg>", 4) && ends_with(&png, "IEND", 4);
-    text_free(&png);
+                       folder_read(folder, file_name(plot, "png").text, png) &&
+                       ends_with(svg, "</svg>", 4) && ends_with(png, "IEND", 4);
     return whole;
 }
 
@@ -140,27 +143,26 @@ static bool read_whole_images(const Plot *plot, Text *svg)
 static void check_for_room(Report *report, const char *image)
 {
     enum { SPARE_BYTES = 65536 };
-    Text longer = {0};
-    folder_read(report->folder, image, &longer);
-    text_format(&longer, "%*s", SPARE_BYTES, "");
-    report_file(report, image, &longer);
-    text_free(&longer);
+    g_autoptr(GString) longer = g_string_new("");
+    folder_read(report->folder, image, longer);
+    g_string_append_printf(longer, "%*s", SPARE_BYTES, "");
+    report_file(report, image, longer);
 }
 
 static void draw(const Plot *plot, const char *caption)
 {
     Report *report = plot->report;
     const FileName images[] = {file_name(plot, "svg"), file_name(plot, "png")};
+    g_autoptr(GString) svg = g_string_new("");
     for (size_t i = 0; i < COUNT_OF(images); i++)
-        report_file(report, images[i].text, &(Text){0}); /* so that an interruption removes them */
+        report_file(report, images[i].text, svg); /* empty, so that an interruption removes them */
 
-    Text svg = {0};
     Error failure = {0};
     if (gnuplot_run(report->folder, file_name(plot, "gp").text, &failure) &&
-        !read_whole_images(plot, &svg))
+        !read_whole_images(plot, svg))
         error_set(&failure, ERROR_SYSTEM, "gnuplot left %s unfinished", plot->name);
     if (failure.kind == ERROR_NONE) {
-        report_figure(report, &svg, plot->title, caption);
+        report_figure(report, svg, plot->title, caption);
     } else {
         for (size_t i = 0; i < COUNT_OF(images); i++)
             check_for_room(report, images[i].text);
@@ -169,7 +171,6 @@ static void draw(const Plot *plot, const char *caption)
         if (report->plot_error.kind == ERROR_NONE)
             report->plot_error = failure;
     }
-    text_free(&svg);
 }
 
 void plot_finish(Plot *plot, const char *template_name, const char *caption)
@@ -177,13 +178,13 @@ void plot_finish(Plot *plot, const char *template_name, const char *caption)
     Report *report = plot->report;
     const char *template_text = asset_text(template_name);
     if (template_text) {
-        report_file(report, file_name(plot, "dat").text, &plot->data);
+        report_file(report, file_name(plot, "dat").text, plot->data);
         write_script(plot, template_text);
     } else {
         error_set(&report->error, ERROR_SYSTEM, "this build has no plot named %s", template_name);
     }
     if (report->error.kind == ERROR_NONE)
         draw(plot, caption);
-    text_free(&plot->variables);
-    text_free(&plot->data);
+    g_string_free(plot->variables, true);
+    g_string_free(plot->data, true);
 }

@@ -15,8 +15,8 @@ typedef struct {
     const char *name;
     const char *title; /* `heading` to a template */
     int height;
-    Text variables;
-    Text data;
+    GString *variables;
+    GString *data;
 } Plot;
 
 Plot plot_begin(Report *report, const char *name, const char *title);

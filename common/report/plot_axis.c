@@ -62,16 +62,15 @@ static void write_axis(Plot *plot, const char *variable, const char *name, Axis 
     const size_t count = count_up_to(axis, rank);
     const size_t stride = most_tics > 0 && count > most_tics ? 1 + (count - 1) / most_tics : 1;
 
-    Text command = {0};
-    text_format(&command, "set logscale %s; set %srange [%.9e:%.9e]; set %stics (", name, name,
-                axis->low, axis->high, name);
+    g_autoptr(GString) command = g_string_new("");
+    g_string_append_printf(command, "set logscale %s; set %srange [%.9e:%.9e]; set %stics (", name,
+                           name, axis->low, axis->high, name);
     for (size_t i = 0, taken = 0; i < axis->count; i++)
         if (axis->tics[i].rank <= rank && taken++ % stride == 0)
-            text_format(&command, "%s'%s' %.9e", taken > 1 ? ", " : "",
-                        show(axis->tics[i].value).text, axis->tics[i].value);
-    text_add(&command, ")");
-    plot_string(plot, variable, text_string(&command));
-    text_free(&command);
+            g_string_append_printf(command, "%s'%s' %.9e", taken > 1 ? ", " : "",
+                                   show(axis->tics[i].value).text, axis->tics[i].value);
+    g_string_append(command, ")");
+    plot_string(plot, variable, command->str);
 }
 
 /* An empty or unknown range still has to draw. */
@@ -151,15 +150,14 @@ static double round_step(double rough)
 static void write_linear_axis(Plot *plot, const char *variable, const char *name, double low,
                               double high, double step, Label (*show)(double))
 {
-    Text command = {0};
-    text_format(&command, "set %srange [%.9e:%.9e]; set %stics (", name, low, high, name);
+    g_autoptr(GString) command = g_string_new("");
+    g_string_append_printf(command, "set %srange [%.9e:%.9e]; set %stics (", name, low, high, name);
     const double first = ceil(low / step) + 0.0; /* never "-0" */
     for (int i = 0; i == 0 || (first + i) * step <= high + step * 1e-6; i++)
-        text_format(&command, "%s'%s' %.9e", i > 0 ? ", " : "", show((first + i) * step).text,
-                    (first + i) * step);
-    text_add(&command, ")");
-    plot_string(plot, variable, text_string(&command));
-    text_free(&command);
+        g_string_append_printf(command, "%s'%s' %.9e", i > 0 ? ", " : "",
+                               show((first + i) * step).text, (first + i) * step);
+    g_string_append(command, ")");
+    plot_string(plot, variable, command->str);
 }
 
 void plot_linear_axis(Plot *plot, const char *variable, const char *axis, double low, double high,

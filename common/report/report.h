@@ -6,12 +6,12 @@
 #define COMMON_REPORT_REPORT_H
 
 #include "common/report/folder.h"
-#include "common/table.h"
+#include "common/report/table.h"
 
 typedef struct {
     const char *path;
     Folder *folder;
-    Text page;
+    GString *page;
     Error error;
     Error plot_error; /* the rest of the report is still published */
 } Report;
@@ -20,17 +20,18 @@ typedef struct {
 bool report_open(Report *report, const char *path, const char *main_table, Error *error);
 void report_close(Report *report);
 
-void report_file(Report *report, const char *name, const Text *contents);
+void report_file(Report *report, const char *name, const GString *contents);
 void report_csv(Report *report, const char *name, const Table *table);
 
-/* The page, from the top. All strings are plain text; see terminal_paragraphs for paragraphs. */
+/* The page, from the top. All strings are plain text; see console_paragraphs for paragraphs. */
 void report_title(Report *report, const char *title);
 void report_verdict(Report *report, const char *paragraphs);
 void report_heading(Report *report, const char *heading);
 void report_paragraphs(Report *report, const char *paragraphs);
 void report_code(Report *report, const char *lines);
 void report_table(Report *report, const Table *table);
-void report_figure(Report *report, const Text *svg, const char *description, const char *caption);
+void report_figure(Report *report, const GString *svg, const char *description,
+                   const char *caption);
 
 /*
  * Ends the page with the command that reproduces it, and publishes the folder. If only gnuplot

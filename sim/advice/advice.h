@@ -2,11 +2,11 @@
 #ifndef SIM_ADVICE_ADVICE_H
 #define SIM_ADVICE_ADVICE_H
 
-#include "common/policy.h"
 #include "sim/advice/belief.h"
 #include "sim/advice/choices.h"
 #include "sim/advice/confirmation.h"
 #include "sim/advice/frontier.h"
+#include "sim/model/policy.h"
 
 typedef enum {
     KIND_RECOMMENDED,

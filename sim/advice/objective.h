@@ -3,7 +3,7 @@
 #define SIM_ADVICE_OBJECTIVE_H
 
 #include "sim/client/evaluate.h"
-#include "sim/export/target.h"
+#include "sim/targets/target.h"
 
 typedef enum { GOAL_PRICE, GOAL_RETRIES, GOAL_LAG } GoalKind;
 

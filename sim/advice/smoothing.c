@@ -1,7 +1,7 @@
 #include "sim/advice/smoothing.h"
 
-#include "sim/history/fit.h"
 #include "sim/model/distribution.h"
+#include "sim/model/fit.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -106,15 +106,15 @@ bool smoothing_apply(Smoother smoother, const Recovery *history, double weight, 
                        mixture, error);
 }
 
-void smoothing_describe(Smoother smoother, const Recovery *history, Text *out)
+void smoothing_describe(Smoother smoother, const Recovery *history, GString *out)
 {
     const Recovery fit = fit_of(smoother.family ? smoother.family : &LOGNORMAL, history);
     if (smoother.family) {
-        text_add(out, "the fit ");
+        g_string_append(out, "the fit ");
         recovery_spell(out, &fit);
     } else {
-        text_format(out, "a smoothed copy, with each outage blurred by a factor of %.3g",
-                    exp(kernel_width(smoother, history, &fit)));
+        g_string_append_printf(out, "a smoothed copy, with each outage blurred by a factor of %.3g",
+                               exp(kernel_width(smoother, history, &fit)));
     }
 }
 

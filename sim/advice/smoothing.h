@@ -31,6 +31,6 @@ bool smoothing_apply(Smoother smoother, const Recovery *history, double weight, 
                      Error *error);
 
 /* Appends what that makes of the history, in words. */
-void smoothing_describe(Smoother smoother, const Recovery *history, Text *out);
+void smoothing_describe(Smoother smoother, const Recovery *history, GString *out);
 
 #endif

@@ -1,6 +1,7 @@
 #include "sim/client/evaluate.h"
 
 #include "common/array.h"
+#include "common/sort.h"
 #include "sim/client/exact.h"
 #include "sim/model/walk.h"
 
@@ -139,7 +140,7 @@ bool evaluate_elapsed(const Evaluator *evaluator, const fibretry_policy *policy,
              add_arrivals(&arrivals, &runner, part, trials, &random, error);
         trials_free(&runner);
     }
-    array_sort_by_first(arrivals.items, arrivals.count, sizeof *arrivals.items);
+    sort_by_first(arrivals.items, arrivals.count, sizeof *arrivals.items);
     double below = 0;
     for (size_t step = 0, i = 0; step <= ELAPSED_STEPS; step++) {
         while (i + 1 < arrivals.count &&

@@ -2,7 +2,7 @@
 #ifndef SIM_CLIENT_LAYERS_H
 #define SIM_CLIENT_LAYERS_H
 
-#include "common/policy.h"
+#include "sim/model/policy.h"
 
 /* One call into a layer, while the service fails. Times are in seconds; no bound is infinity. */
 typedef struct {

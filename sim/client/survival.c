@@ -1,6 +1,7 @@
 #include "sim/client/survival.h"
 
 #include "common/array.h"
+#include "common/sort.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -73,7 +74,7 @@ static void find_corners(Survival *survival, const Mixture *mixture)
         if (!isnan(end))
             survival->corners[survival->corner_count++] = end;
     }
-    array_sort(survival->corners, survival->corner_count);
+    sort_doubles(survival->corners, survival->corner_count);
 }
 
 static void tabulate(Builder *builder, double until)

@@ -2,8 +2,8 @@
 #ifndef SIM_COMPARE_COMPARISON_H
 #define SIM_COMPARE_COMPARISON_H
 
-#include "common/policy.h"
 #include "sim/client/evaluate.h"
+#include "sim/model/policy.h"
 #include "sim/model/scenario.h"
 
 /* A share of calls. Policies whose giving up differs by less rank as if it were the same. */

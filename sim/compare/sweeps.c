@@ -1,6 +1,6 @@
 #include "sim/compare/sweeps.h"
 
-#include "common/array.h"
+#include "common/sort.h"
 #include "sim/client/exact.h"
 #include "sim/client/trials.h"
 #include "sim/model/walk.h"
@@ -145,7 +145,7 @@ static double horizon_of(const Comparison *comparison)
     double ends[MOST_SCENARIOS];
     for (size_t s = 0; s < comparison->scenario_count; s++)
         ends[s] = recovery_quantile(comparison_recovery(comparison, s), 0.8);
-    array_sort(ends, comparison->scenario_count);
+    sort_doubles(ends, comparison->scenario_count);
     const double end = ends[(comparison->scenario_count - 1) / 2];
     for (size_t i = 0; end > 0.1 && i < COUNT_OF(round_times); i++)
         if (end <= round_times[i])

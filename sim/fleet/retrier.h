@@ -2,7 +2,7 @@
 #ifndef SIM_FLEET_RETRIER_H
 #define SIM_FLEET_RETRIER_H
 
-#include "sim/fleet/agenda.h"
+#include "sim/events/agenda.h"
 #include "sim/model/random.h"
 #include "sim/model/walk.h"
 

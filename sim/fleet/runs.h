@@ -3,8 +3,8 @@
 #define SIM_FLEET_RUNS_H
 
 #include "common/moments.h"
-#include "common/policy.h"
 #include "sim/fleet/outage.h"
+#include "sim/model/policy.h"
 #include "sim/model/scenario.h"
 
 typedef struct {

@@ -11,7 +11,7 @@
 #ifndef SIM_FLEET_SERVER_H
 #define SIM_FLEET_SERVER_H
 
-#include "sim/fleet/agenda.h"
+#include "sim/events/agenda.h"
 #include "sim/model/random.h"
 
 typedef struct {

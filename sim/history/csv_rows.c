@@ -14,7 +14,7 @@ typedef struct {
     bool stopped, after_return;
     size_t line, cell_line;
     Row row;
-    Text text;
+    GString *text;
     uint32_t ends[MOST_COLUMNS];
 } Splitter;
 
@@ -39,9 +39,9 @@ static void on_cell(void *bytes, size_t length, void *context)
     splitter->cell_line = splitter->line;
     const Span cell = span_bare((Span){bytes ? bytes : "", length});
     if (row->width < MOST_COLUMNS) {
-        text_add_bytes(&splitter->text, cell.start,
-                       cell.length < CELL_BYTES_KEPT ? cell.length : CELL_BYTES_KEPT);
-        splitter->ends[row->width++] = (uint32_t)splitter->text.length;
+        g_string_append_len(splitter->text, cell.start,
+                            (gssize)MIN(cell.length, CELL_BYTES_KEPT));
+        splitter->ends[row->width++] = (uint32_t)splitter->text->len;
         if (cell.length > 0)
             row->extent = row->width;
     } else if (cell.length > 0) {
@@ -57,17 +57,15 @@ static void on_row(int terminator, void *context)
     (void)terminator;
     Splitter *splitter = context;
     Row *row = &splitter->row;
-    row->text = text_string(&splitter->text);
+    row->text = splitter->text->str;
     row->ends = splitter->ends;
-    if (splitter->text.failed)
-        splitter->stopped = !fail_memory(splitter->error);
     const Span first = row_cell(row, 0);
     const bool is_declaration =
         row->line == 1 && first.length >= 4 && span_equal((Span){first.start, 4}, span_of("sep="));
     if (!splitter->stopped && row->extent > 0 && !is_declaration)
         splitter->stopped = !splitter->reader(splitter->context, row, splitter->error);
     *row = (Row){0};
-    text_clear(&splitter->text);
+    g_string_truncate(splitter->text, 0);
     splitter->cell_line = 0; /* the next line that is fed */
 }
 
@@ -118,7 +116,8 @@ static bool feed_lines(void *context, Span piece, Error *error)
 
 bool csv_rows_each(const RowSource *source, RowReader *reader, void *context, Error *error)
 {
-    Splitter splitter = {.reader = reader, .context = context, .error = error, .line = 1};
+    Splitter splitter = {
+        .reader = reader, .context = context, .error = error, .line = 1, .text = g_string_new("")};
     csv_init(&splitter.parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
     csv_set_delim(&splitter.parser, (unsigned char)source->delimiter);
     csv_set_blk_size(&splitter.parser, 1 << 16);
@@ -128,7 +127,7 @@ bool csv_rows_each(const RowSource *source, RowReader *reader, void *context, Er
                   "the quote opened on line %zu is never closed; close it, or remove it",
                   splitter.cell_line);
     csv_free(&splitter.parser);
-    text_free(&splitter.text);
+    g_string_free(splitter.text, true);
     return error->kind == ERROR_NONE;
 }
 

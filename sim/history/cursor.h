@@ -2,7 +2,7 @@
 #ifndef SIM_HISTORY_CURSOR_H
 #define SIM_HISTORY_CURSOR_H
 
-#include "common/span.h"
+#include "sim/history/span.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 #include "sim/history/encoding.h"
 
-#include "common/utf8.h"
+#include "sim/history/utf8.h"
 
 #include <errno.h>
 #include <iconv.h>

@@ -3,8 +3,10 @@
 #define SIM_HISTORY_HISTORY_H
 
 #include "common/error.h"
-#include "common/text.h"
+#include "common/macros.h"
+
 #include "sim/history/convention.h"
+#include <glib.h>
 
 enum { MOST_BYTES = 1 << 30, MOST_ROWS = 10000000, MOST_CELL_BYTES = 1 << 20 };
 enum { MOST_FILTERS = 16, LINES_KEPT = 3 };
@@ -62,7 +64,7 @@ typedef struct {
     SkippedRows skipped[SKIP_REASONS];
     ProbeSummary probes; /* its interval, if it has one, is the resolution */
     bool counts_records; /* the skipped "lines" are numbers of JSON records */
-    Text method;         /* the columns, unit and conventions used: "'TTR' in minutes" */
+    GString *method;     /* the columns, unit and conventions used: "'TTR' in minutes" */
 } History;
 
 #endif

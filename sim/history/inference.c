@@ -228,58 +228,60 @@ static bool read_best_candidate(Reading *best, const Input *input, const Candida
     return error->kind == ERROR_NONE;
 }
 
-static void describe_moment(Text *out, const Layout *layout, TimeColumns moment)
+static void describe_moment(GString *out, const Layout *layout, TimeColumns moment)
 {
-    text_add(out, layout_label(layout, moment.column).text);
+    g_string_append(out, layout_label(layout, moment.column).text);
     if (moment.clock != NO_COLUMN)
-        text_format(out, " + %s", layout_label(layout, moment.clock).text);
+        g_string_append_printf(out, " + %s", layout_label(layout, moment.clock).text);
 }
 
-static void describe_probes(Text *out, const Layout *layout, const Plan *plan)
+static void describe_probes(GString *out, const Layout *layout, const Plan *plan)
 {
-    text_format(out, "the time from a failure in %s to the next success, by ",
-                layout_label(layout, plan->status).text);
+    g_string_append_printf(out, "the time from a failure in %s to the next success, by ",
+                           layout_label(layout, plan->status).text);
     describe_moment(out, layout, plan->start);
     for (size_t i = 0; i < plan->targets.count; i++)
-        text_format(out, "%s%s", i == 0 ? ", for each target in " : " + ",
-                    layout_label(layout, plan->targets.columns[i]).text);
+        g_string_append_printf(out, "%s%s", i == 0 ? ", for each target in " : " + ",
+                               layout_label(layout, plan->targets.columns[i]).text);
 }
 
-static void describe(Text *out, const Layout *layout, const Reading *reading)
+static void describe(GString *out, const Layout *layout, const Reading *reading)
 {
     const Plan *plan = &reading->plan;
     if (plan->is_probe_log) {
         describe_probes(out, layout, plan);
     } else if (plan->duration != NO_COLUMN) {
-        text_format(out, "%s in %s", layout_label(layout, plan->duration).text,
-                    reading->bare.line > 0 ? unit_name(plan->unit) : "the units of its cells");
+        g_string_append_printf(out, "%s in %s", layout_label(layout, plan->duration).text,
+                               reading->bare.line > 0 ? unit_name(plan->unit)
+                                                      : "the units of its cells");
         for (size_t i = 0; i < plan->parts.count; i++)
-            text_format(out, " plus %s", layout_label(layout, plan->parts.columns[i]).text);
+            g_string_append_printf(out, " plus %s",
+                                   layout_label(layout, plan->parts.columns[i]).text);
     } else {
-        text_add(out, "the time from ");
+        g_string_append(out, "the time from ");
         describe_moment(out, layout, plan->start);
-        text_add(out, " to ");
+        g_string_append(out, " to ");
         describe_moment(out, layout, plan->end);
-        text_add(out, reading->has_times ? "" : ", in whole days");
+        g_string_append(out, reading->has_times ? "" : ", in whole days");
         if (plan->is_relative)
-            text_format(out, ", in %s", unit_name(plan->unit));
+            g_string_append_printf(out, ", in %s", unit_name(plan->unit));
     }
     if (reading->shows && (plan->convention == DAY_FIRST || plan->convention == MONTH_FIRST))
-        text_add(out, plan->convention == DAY_FIRST ? ", day first" : ", month first");
+        g_string_append(out, plan->convention == DAY_FIRST ? ", day first" : ", month first");
     if (plan->convention == YEAR_FIRST)
-        text_add(out, ", year first");
+        g_string_append(out, ", year first");
     if (reading->shows && plan->convention == DECIMAL_COMMA)
-        text_add(out, ", with a decimal comma");
+        g_string_append(out, ", with a decimal comma");
     else if (reading->shows & EITHER_MARK)
-        text_add(out, ", with a decimal point (a comma groups thousands)");
+        g_string_append(out, ", with a decimal point (a comma groups thousands)");
     if (reading->has_serials)
-        text_add(out, ", as a spreadsheet's day numbers");
+        g_string_append(out, ", as a spreadsheet's day numbers");
     if (reading->lacks_dates)
-        text_add(out, ", taking an outage without two dates to last under a day");
+        g_string_append(out, ", taking an outage without two dates to last under a day");
 }
 
 /* Both kinds were read, and `reading` has the duration column. Leaves the better one there. */
-static bool keep_better(Reading *reading, Reading *interval, Text *method, const Input *input,
+static bool keep_better(Reading *reading, Reading *interval, GString *method, const Input *input,
                         Error *error)
 {
     const Layout *layout = input->layout;
@@ -290,7 +292,7 @@ static bool keep_better(Reading *reading, Reading *interval, Text *method, const
         return fail_input(error,
                           "%s and %s differ in %zu of %zu rows (first %s and %s); name "
                           "--duration-column, or --start-column and --end-column",
-                          layout_label(layout, reading->plan.duration).text, text_string(method),
+                          layout_label(layout, reading->plan.duration).text, method->str,
                           conflict.count, conflict.compared, show_duration(conflict.left).text,
                           show_duration(conflict.right).text);
     }
@@ -299,9 +301,10 @@ static bool keep_better(Reading *reading, Reading *interval, Text *method, const
         swap(reading, interval);
     describe(method, layout, reading);
     if (conflict.count > 0) {
-        text_add(method, " (");
+        g_string_append(method, " (");
         describe(method, layout, interval);
-        text_format(method, " differs in %zu of %zu rows)", conflict.count, conflict.compared);
+        g_string_append_printf(method, " differs in %zu of %zu rows)", conflict.count,
+                               conflict.compared);
     }
     return true;
 }
@@ -310,7 +313,7 @@ static bool keep_better(Reading *reading, Reading *interval, Text *method, const
  * `reading` and `error` hold the duration column's outcome. Reads from start to end too, and if one
  * of the two would need a guess, uses the other.
  */
-static bool check_against_interval(Reading *reading, Reading *interval, Text *method,
+static bool check_against_interval(Reading *reading, Reading *interval, GString *method,
                                    const Input *input, Error *error)
 {
     Error failure = {0};
@@ -332,7 +335,7 @@ static bool check_against_interval(Reading *reading, Reading *interval, Text *me
     return true;
 }
 
-bool infer_reading(Reading *reading, Text *method, const Input *input, Error *error)
+bool infer_reading(Reading *reading, GString *method, const Input *input, Error *error)
 {
     const Choice *choice = input->choice;
     const Candidates *first = choice->durations.count > 0 ? &choice->durations : &choice->intervals;

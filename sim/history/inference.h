@@ -5,6 +5,6 @@
 #include "sim/history/reading.h"
 
 /* Appends to `method` how the durations were obtained. Free both whatever the result. */
-bool infer_reading(Reading *reading, Text *method, const Input *input, Error *error);
+bool infer_reading(Reading *reading, GString *method, const Input *input, Error *error);
 
 #endif

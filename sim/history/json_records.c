@@ -8,6 +8,7 @@
  *                      "incident_updates": [{"created_at": ...}]}]}      a part of one
  */
 #include "sim/history/json_records.h"
+#include "common/units.h"
 
 #include "sim/history/json_services.h"
 #include "sim/history/timestamp.h"
@@ -190,17 +191,16 @@ static bool is_aside(const JsonPath *path)
 
 static bool fail_listing(const Survey *survey, const bool *is_listed, size_t count, Error *error)
 {
-    Text list = {0};
+    g_autoptr(GString) list = g_string_new("");
     for (size_t i = 0, n = 0; i < survey->count && n < PATHS_LISTED; i++) {
         if (!is_listed[i])
             continue;
-        text_add_separator(&list, n++, count, " or ");
-        text_format(&list, "'%.80s'%s", survey->candidates[i].path.text,
-                    survey->candidates[i].path.count == 0 ? " (the top level)" : "");
+        g_string_append(list, list_separator(n++, count, " or "));
+        g_string_append_printf(list, "'%.80s'%s", survey->candidates[i].path.text,
+                               survey->candidates[i].path.count == 0 ? " (the top level)" : "");
     }
-    error_set(error, ERROR_INPUT, "%s; name --records %s%s", error->message, text_string(&list),
+    error_set(error, ERROR_INPUT, "%s; name --records %s%s", error->message, list->str,
               count > PATHS_LISTED ? ", ..." : "");
-    text_free(&list);
     return false;
 }
 

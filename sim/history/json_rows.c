@@ -187,8 +187,8 @@ bool json_preview(Preview *preview, JsonTable *table, const Document *document, 
                     ((first && gatherer.targets) || fail_memory(error)) &&
                     gather_all(&gatherer, &json, first, records);
     if (gatherer.path.count > 0)
-        text_format(&table->origin, " under '%s'", gatherer.path.text);
-    text_free(&json.text);
+        g_string_append_printf(table->origin, " under '%s'", gatherer.path.text);
+    g_string_free(json.text, true);
     json_decref(first);
     json_decref(gatherer.targets);
     return ok && json_table_preview(table, preview, error);

@@ -79,8 +79,8 @@ static bool add_cell(JsonTable *table, const char *name, bool is_nested, Span te
     table->cells = cells;
     cells[table->cell_count++] = (JsonCell){(uint32_t)column, (uint32_t)text.length};
     table->rows[table->row_count - 1].cell_count++;
-    text_add_bytes(&table->text, text.start, text.length);
-    return !table->text.failed || fail_memory(error);
+    g_string_append_len(table->text, text.start, (gssize)text.length);
+    return true;
 }
 
 bool json_table_add_cell(JsonTable *table, const char *name, Span text, Error *error)
@@ -117,8 +117,8 @@ bool json_table_add_value(JsonTable *table, const char *name, json_t *value, Err
 static bool add_object(JsonTable *table, json_t *record, json_t *object, size_t depth, bool is_own,
                        Error *error)
 {
-    Text *name = &table->name;
-    const size_t prefix = name->length;
+    GString *name = table->name;
+    const size_t prefix = name->len;
     const char *key = NULL;
     json_t *value = NULL;
     bool ok = true;
@@ -127,24 +127,24 @@ static bool add_object(JsonTable *table, json_t *record, json_t *object, size_t 
             continue;
         const bool is_plain = is_own && (depth == 0 || !json_object_get(record, key));
         const Span part = kept_part(span_of(key));
-        name->length = prefix;
+        name->len = prefix;
         if (!is_plain || json_is_object(value))
-            text_add_bytes(name, part.start, part.length);
+            g_string_append_len(name, part.start, (gssize)part.length);
         char digits[NUMBER_BYTES];
         if (json_is_object(value)) {
-            text_add(name, ".");
+            g_string_append(name, ".");
             ok = add_object(table, record, value, depth + 1, is_own && json_is_wrapper(key), error);
         } else {
-            ok = add_cell(table, is_plain ? key : text_string(name), !is_own,
-                          text_of(value, digits), error);
+            ok =
+                add_cell(table, is_plain ? key : name->str, !is_own, text_of(value, digits), error);
         }
     }
-    return ok && (!name->failed || fail_memory(error));
+    return ok;
 }
 
 bool json_table_add_fields(JsonTable *table, json_t *record, Error *error)
 {
-    text_clear(&table->name);
+    g_string_truncate(table->name, 0);
     if (json_is_object(record))
         return add_object(table, record, record, 0, true, error);
     bool ok = true;
@@ -178,7 +178,7 @@ static void mark_decoys(JsonTable *table)
 typedef struct {
     RowReader *reader;
     void *context;
-    Text text;
+    GString *text;
     Span cells[MOST_COLUMNS];
     uint32_t ends[MOST_COLUMNS];
 } Emitter;
@@ -186,18 +186,17 @@ typedef struct {
 /* Passes on the cells up to `extent` as a row, and empties them. False to stop. */
 static bool emit(Emitter *emitter, Row row, Error *error)
 {
-    text_clear(&emitter->text);
+    g_string_truncate(emitter->text, 0);
     for (size_t c = 0; c < row.extent; c++) {
         if (emitter->cells[c].length > 0)
-            text_add_bytes(&emitter->text, emitter->cells[c].start, emitter->cells[c].length);
+            g_string_append_len(emitter->text, emitter->cells[c].start,
+                                (gssize)(emitter->cells[c].length));
         emitter->cells[c].length = 0;
-        emitter->ends[c] = (uint32_t)emitter->text.length;
+        emitter->ends[c] = (uint32_t)emitter->text->len;
     }
-    if (emitter->text.failed)
-        return fail_memory(error);
-    row.text = text_string(&emitter->text);
+    row.text = emitter->text->str;
     row.ends = emitter->ends;
-    return emitter->text.length == 0 || emitter->reader(emitter->context, &row, error);
+    return emitter->text->len == 0 || emitter->reader(emitter->context, &row, error);
 }
 
 /* Arrays have no names for their items. Their columns go by a line break and a number. */
@@ -210,7 +209,7 @@ static bool each_row(const RowSource *source, RowReader *reader, void *context, 
 {
     const JsonTable *table = source->table;
     const size_t width = json_object_size(table->columns);
-    Emitter emitter = {.reader = reader, .context = context};
+    Emitter emitter = {.reader = reader, .context = context, .text = g_string_new("")};
     bool goes_on = true;
     if (source->has_header) {
         const char *name = NULL;
@@ -220,7 +219,7 @@ static bool each_row(const RowSource *source, RowReader *reader, void *context, 
         goes_on = emit(&emitter, (Row){.width = width, .extent = width}, error);
     }
     const JsonCell *cell = table->cells;
-    const char *text = text_string(&table->text);
+    const char *text = table->text->str;
     for (size_t i = 0; goes_on && i < table->row_count; i++) {
         Row row = {.line = table->rows[i].number, .width = width};
         for (size_t left = table->rows[i].cell_count; left > 0; left--, cell++) {
@@ -231,7 +230,7 @@ static bool each_row(const RowSource *source, RowReader *reader, void *context, 
         }
         goes_on = emit(&emitter, row, error);
     }
-    text_free(&emitter.text);
+    g_string_free(emitter.text, true);
     return error->kind == ERROR_NONE;
 }
 
@@ -239,7 +238,7 @@ bool json_table_preview(JsonTable *table, Preview *preview, Error *error)
 {
     if (table->cell_count == 0)
         return fail_input(error, "the file has no records%s; it needs one for each outage",
-                          text_string(&table->origin));
+                          table->origin->str);
     if (table->row_count * json_object_size(table->columns) > MOST_BYTES)
         return fail_input(error, "as a table, the records are over the limit of 1 GiB; export "
                                  "fewer records or fields");
@@ -258,7 +257,7 @@ void json_table_free(JsonTable *table)
     json_decref(table->columns);
     free(table->rows);
     free(table->cells);
-    text_free(&table->text);
-    text_free(&table->name);
-    text_free(&table->origin);
+    g_string_free(table->text, true);
+    g_string_free(table->name, true);
+    g_string_free(table->origin, true);
 }

@@ -22,8 +22,8 @@ typedef struct JsonTable {
     JsonRow *rows;
     JsonCell *cells;
     size_t row_count, row_capacity, cell_count, cell_capacity;
-    Text text, name;
-    Text origin;     /* where the records were, for people: " under 'incidents'", or nothing */
+    GString *text, *name;
+    GString *origin; /* where the records were, for people: " under 'incidents'", or nothing */
     bool is_by_line; /* rows are numbered by their line, and not as records */
 } JsonTable;
 

@@ -15,7 +15,7 @@ static Place place_of(const JsonText *json, size_t offset)
 {
     Place place = {1, 1};
     for (size_t i = 0; i < offset; i++) {
-        const char c = json->text.bytes[i];
+        const char c = json->text->str[i];
         place.line += c == '\n';
         place.column = c == '\n' ? 1 : place.column + ((c & 0xc0) != 0x80);
     }
@@ -30,10 +30,10 @@ static bool fail_limit(const JsonText *json, size_t offset, const char *what, Er
 }
 
 /* The closing quote, or where the line ends without one. */
-static size_t string_end(const Text *text, size_t at)
+static size_t string_end(const GString *text, size_t at)
 {
-    for (at++; at < text->length && text->bytes[at] != '"' && text->bytes[at] != '\n'; at++)
-        at += text->bytes[at] == '\\';
+    for (at++; at < text->len && text->str[at] != '"' && text->str[at] != '\n'; at++)
+        at += text->str[at] == '\\';
     return at;
 }
 
@@ -52,11 +52,11 @@ static bool scan(JsonText *json, Error *error)
 {
     size_t items[MOST_JSON_DEPTH + 1] = {0};
     size_t depth = 0;
-    for (size_t i = 0; i < json->text.length; i++) {
-        const char c = json->text.bytes[i];
+    for (size_t i = 0; i < json->text->len; i++) {
+        const char c = json->text->str[i];
         if (c == '"') {
             const size_t start = i;
-            i = string_end(&json->text, start);
+            i = string_end(json->text, start);
             if (i - start - 1 > MOST_CELL_BYTES)
                 return fail_limit(json, start, "1 MiB a string; shorten it", error);
         } else if (c == '[' || c == '{') {
@@ -65,8 +65,8 @@ static bool scan(JsonText *json, Error *error)
             items[depth] += depth == 0;
             items[++depth] = 1;
         } else if (c == 'N' || c == '/' || c == '#' || c == '`') {
-            blank_out(json->text.bytes + i, json->text.length - i);
-            i += json->text.bytes[i] == '"';
+            blank_out(json->text->str + i, json->text->len - i);
+            i += json->text->str[i] == '"';
         } else if (c == ']' || c == '}') {
             depth -= depth > 0;
         } else if (c == ',' && depth > 0 && ++items[depth] > MOST_ROWS) {
@@ -79,7 +79,7 @@ static bool scan(JsonText *json, Error *error)
 static void skip_blanks(JsonText *json)
 {
     for (; !json_text_is_over(json); json->at++) {
-        const char c = json->text.bytes[json->at];
+        const char c = json->text->str[json->at];
         if (c != ' ' && c != '\n' && c != '\r' && c != '\t')
             break;
         json->line += c == '\n';
@@ -88,17 +88,18 @@ static void skip_blanks(JsonText *json)
 
 static bool keep_piece(void *text, Span piece, Error *error)
 {
-    text_add_bytes(text, piece.start, piece.length);
-    return !((Text *)text)->failed || fail_memory(error);
+    g_string_append_len(text, piece.start, (gssize)piece.length);
+    (void)error;
+    return true;
 }
 
 bool json_text_open(JsonText *json, const Document *document, Error *error)
 {
-    *json = (JsonText){.line = 1};
+    *json = (JsonText){.line = 1, .text = g_string_new("")};
     if (document->source->length > MOST_JSON_BYTES)
         return fail_input(error, "the file is over the limit of 64 MiB for JSON; export fewer "
                                  "records, or export them as CSV");
-    if (!encoding_each_piece(document, keep_piece, &json->text, error) || !scan(json, error))
+    if (!encoding_each_piece(document, keep_piece, json->text, error) || !scan(json, error))
         return false;
     skip_blanks(json);
     return true;
@@ -106,7 +107,7 @@ bool json_text_open(JsonText *json, const Document *document, Error *error)
 
 bool json_text_is_over(const JsonText *json)
 {
-    return json->at >= json->text.length;
+    return json->at >= json->text->len;
 }
 
 static bool fail_parsing(const JsonText *json, const json_error_t *fault, Error *error)
@@ -123,8 +124,8 @@ static bool fail_parsing(const JsonText *json, const json_error_t *fault, Error 
 
 json_t *json_text_next(JsonText *json, Error *error)
 {
-    const char *start = text_string(&json->text) + json->at;
-    const size_t left = json->text.length - json->at;
+    const char *start = json->text->str + json->at;
+    const size_t left = json->text->len - json->at;
     const size_t flags = JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL;
     json_error_t fault;
     errno = 0;

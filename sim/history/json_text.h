@@ -9,7 +9,7 @@
 enum { MOST_JSON_BYTES = 64 << 20, MOST_JSON_DEPTH = 100 };
 
 typedef struct {
-    Text text;
+    GString *text;
     size_t at, line; /* of the next value */
 } JsonText;
 

@@ -11,6 +11,7 @@
  * Each column's cells are then counted by kind, as evidence for columns.c.
  */
 #include "sim/history/layout.h"
+#include "common/units.h"
 
 #include "fib/retry/fibretry.h"
 #include "sim/history/duration.h"
@@ -277,17 +278,18 @@ ColumnLabel layout_label(const Layout *layout, size_t column)
     return label;
 }
 
-void layout_list(Text *out, const Layout *layout, bool with_samples)
+void layout_list(GString *out, const Layout *layout, bool with_samples)
 {
     for (size_t c = 0; c < layout->column_count && c < LABELS_LISTED; c++) {
-        text_add_separator(out, c, layout->column_count, " and ");
-        text_add(out, layout_label(layout, c).text);
+        g_string_append(out, list_separator(c, layout->column_count, " and "));
+        g_string_append(out, layout_label(layout, c).text);
         const Span sample = layout->columns[c].sample;
         if (with_samples)
-            text_format(out, " (%.*s)", SPAN_ARGS(sample.length > 0 ? sample : span_of("empty")));
+            g_string_append_printf(out, " (%.*s)",
+                                   SPAN_ARGS(sample.length > 0 ? sample : span_of("empty")));
     }
     if (layout->column_count > LABELS_LISTED)
-        text_format(out, " and %zu more", layout->column_count - LABELS_LISTED);
+        g_string_append_printf(out, " and %zu more", layout->column_count - LABELS_LISTED);
 }
 
 bool layout_column(const Layout *layout, const char *flag, Span name, size_t *column, Error *error)
@@ -307,11 +309,10 @@ bool layout_column(const Layout *layout, const char *flag, Span name, size_t *co
         *column = (size_t)number - 1;
         return true;
     }
-    Text labels = {0};
-    layout_list(&labels, layout, false);
+    g_autoptr(GString) labels = g_string_new("");
+    layout_list(labels, layout, false);
     error_set(error, ERROR_INPUT, "%s '%.*s' is no column; the file has %s", flag, SPAN_ARGS(name),
-              text_string(&labels));
-    text_free(&labels);
+              labels->str);
     return false;
 }
 

@@ -83,7 +83,7 @@ bool layout_columns(const Layout *layout, const char *flag, const char *names, C
 ColumnLabel layout_label(const Layout *layout, size_t column);
 
 /* Appends the first labels, if wanted with a sample each: 'id' (17) and 'state' (up). */
-void layout_list(Text *out, const Layout *layout, bool with_samples);
+void layout_list(GString *out, const Layout *layout, bool with_samples);
 
 /* A header again, as in files that were joined, a rule of dashes, or a comment. */
 bool layout_is_decoration(const Layout *layout, const Row *row);

@@ -20,7 +20,7 @@ typedef struct {
     void *context;
     bool has_begun;
     int64_t sequence; /* ping's highest so far, or 0 */
-    Text host, cells;
+    GString *host, *cells;
     Row row;
     uint32_t ends[MOST_WORDS];
 } Log;
@@ -117,8 +117,8 @@ static void add_cell(Log *log, Span cell)
 {
     if (cell.length == 0 || log->row.extent == MOST_WORDS)
         return;
-    text_add_bytes(&log->cells, cell.start, cell.length);
-    log->ends[log->row.extent++] = (uint32_t)log->cells.length;
+    g_string_append_len(log->cells, cell.start, (gssize)cell.length);
+    log->ends[log->row.extent++] = (uint32_t)log->cells->len;
     log->row.width++;
 }
 
@@ -149,15 +149,15 @@ static bool on_line(void *context, const Row *line, Error *error)
     const Span first = take_word(&banner);
     if (first.length == 4 && memcmp(first.start, "PING", 4) == 0 && find(banner, "bytes")) {
         const Span host = take_word(&banner);
-        text_clear(&log->host);
-        text_add_bytes(&log->host, host.start, host.length);
+        g_string_truncate(log->host, 0);
+        g_string_append_len(log->host, host.start, (gssize)host.length);
         log->sequence = 0;
         return true;
     }
     log->has_begun |= time.length > 0;
     if (!log->has_begun)
         return true;
-    text_clear(&log->cells);
+    g_string_truncate(log->cells, 0);
     log->row = (Row){.line = line->line, .ends = log->ends};
     add_cell(log, time.length > 0 ? time : row_cell(line, 0));
     const char *state = ping_state(rest);
@@ -165,21 +165,20 @@ static bool on_line(void *context, const Row *line, Error *error)
         if (!check_sequence(log, rest, error))
             return false;
         add_cell(log, span_of(state));
-        add_cell(log, (Span){text_string(&log->host), log->host.length});
+        add_cell(log, (Span){log->host->str, log->host->len});
     }
     while (!state && time.length > 0 && rest.at < rest.end)
         add_cell(log, take_word(&rest));
-    log->row.text = text_string(&log->cells);
-    if (log->cells.failed || log->host.failed)
-        return fail_memory(error);
+    log->row.text = log->cells->str;
     return log->reader(log->context, &log->row, error);
 }
 
 bool log_rows_each(const RowSource *source, RowReader *reader, void *context, Error *error)
 {
-    Log log = {.reader = reader, .context = context};
+    Log log = {
+        .reader = reader, .context = context, .host = g_string_new(""), .cells = g_string_new("")};
     const bool ok = csv_rows_each(source, on_line, &log, error);
-    text_free(&log.cells);
-    text_free(&log.host);
+    g_string_free(log.cells, true);
+    g_string_free(log.host, true);
     return ok;
 }

@@ -5,7 +5,7 @@
  */
 #include "sim/history/probes.h"
 
-#include "common/array.h"
+#include "common/sort.h"
 #include "sim/history/remarks.h"
 
 #include <math.h>
@@ -74,7 +74,7 @@ static void measure_gaps(const Probe *probes, size_t count, double *gaps, ProbeF
     }
     if (alternates)
         return;
-    array_sort(gaps, gap_count);
+    sort_doubles(gaps, gap_count);
     found->summary.interval = (gaps[(gap_count - 1) / 2] + gaps[gap_count / 2]) / 2;
 }
 

@@ -1,6 +1,6 @@
 #include "sim/history/reader.h"
 
-#include "common/array.h"
+#include "common/sort.h"
 #include "sim/history/csv_rows.h"
 #include "sim/history/dialect.h"
 #include "sim/history/inference.h"
@@ -33,13 +33,12 @@ static bool fail_no_outages(const History *history, const Reading *reading, Erro
             error,
             "no outages: all %zu rows are left out by --where; check its values against the file",
             reading->rows);
-    Text why = {0};
-    remark_on_skipped(&why, reading->skipped, history->counts_records);
+    g_autoptr(GString) why = g_string_new("");
+    remark_on_skipped(why, reading->skipped, history->counts_records);
     if (reading->unreadable.line > 0)
-        text_format(&why, "; cannot read '%s'", reading->unreadable.text);
+        g_string_append_printf(why, "; cannot read '%s'", reading->unreadable.text);
     error_set(error, ERROR_INPUT, "no outages in %s: %s; correct the rows, or name other columns",
-              text_string(&history->method), reading->rows > 0 ? text_string(&why) : "no rows");
-    text_free(&why);
+              history->method->str, reading->rows > 0 ? why->str : "no rows");
     return false;
 }
 
@@ -49,8 +48,6 @@ static bool take_durations(History *history, Reading *reading, const HistoryOpti
 {
     if (reading->used == 0)
         return fail_no_outages(history, reading, error);
-    if (history->method.failed)
-        return fail_memory(error);
     history->durations = reading->seconds;
     reading->seconds = NULL;
     history->rows = reading->rows;
@@ -59,7 +56,7 @@ static bool take_durations(History *history, Reading *reading, const HistoryOpti
         if (history->durations[i] > 0)
             history->durations[history->count++] = history->durations[i];
     memcpy(history->skipped, reading->skipped, sizeof history->skipped);
-    array_sort(history->durations, history->count);
+    sort_doubles(history->durations, history->count);
     history->resolution = options->has_resolution ? options->resolution : resolution_of(history);
     return true;
 }
@@ -79,7 +76,9 @@ static bool read_source(History *history, const Source *source, const HistoryOpt
                         Error *error)
 {
     Document document;
-    JsonTable table = {0};
+    JsonTable table = {
+        .text = g_string_new(""), .name = g_string_new(""), .origin = g_string_new("")};
+    history->method = g_string_new("");
     Preview preview = {0};
     Layout layout = {0};
     Choice choice;
@@ -89,9 +88,9 @@ static bool read_source(History *history, const Source *source, const HistoryOpt
               find_layout(&layout, &preview, &table, &document, options, error);
     history->counts_records = preview.source.counts_records;
     ok = ok && columns_choose(&choice, &layout, options, error) &&
-         infer_reading(&reading, &history->method, &input, error) &&
+         infer_reading(&reading, history->method, &input, error) &&
          take_durations(history, &reading, options, error);
-    text_add(&history->method, text_string(&table.origin));
+    g_string_append(history->method, table.origin->str);
     reading_free(&reading);
     free(layout.columns);
     preview_free(&preview);
@@ -131,6 +130,6 @@ bool history_read(History *history, const char *path, const HistoryOptions *opti
 void history_free(History *history)
 {
     free(history->durations);
-    text_free(&history->method);
+    g_autoptr(GString) method = history->method;
     *history = (History){0};
 }

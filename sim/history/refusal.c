@@ -1,16 +1,14 @@
 #include "sim/history/refusal.h"
 
-#include "common/quote.h"
+#include "common/report/quote.h"
 
 #include <math.h>
 
 bool refuse_columns(const Layout *layout, const char *cause, const char *remedy, Error *error)
 {
-    Text columns = {0};
-    layout_list(&columns, layout, true);
-    error_set(error, ERROR_INPUT, "%s; the file has %.700s; %s", cause, text_string(&columns),
-              remedy);
-    text_free(&columns);
+    g_autoptr(GString) columns = g_string_new("");
+    layout_list(columns, layout, true);
+    error_set(error, ERROR_INPUT, "%s; the file has %.700s; %s", cause, columns->str, remedy);
     return false;
 }
 
@@ -47,17 +45,16 @@ bool refuse_unreadable_time(const Layout *layout, Error *error)
 
 bool refuse_parts(const Layout *layout, const ColumnList *parts, Error *error)
 {
-    Text sum = {0};
+    g_autoptr(GString) sum = g_string_new("");
     for (size_t i = 0; i < parts->count; i++)
-        text_format(&sum, "%s%.*s", i > 0 ? "+" : "",
-                    SPAN_ARGS(layout->columns[parts->columns[i]].name));
-    Text cause = {0};
-    text_format(&cause, "the %s columns may be parts of one duration; name --duration-column ",
-                parts->count == 2 ? "two" : "several");
-    quote_shell(&cause, text_string(&sum));
-    refuse_columns(layout, text_string(&cause), "name one column if it holds the whole", error);
-    text_free(&cause);
-    text_free(&sum);
+        g_string_append_printf(sum, "%s%.*s", i > 0 ? "+" : "",
+                               SPAN_ARGS(layout->columns[parts->columns[i]].name));
+    g_autoptr(GString) cause = g_string_new("");
+    g_string_append_printf(cause,
+                           "the %s columns may be parts of one duration; name --duration-column ",
+                           parts->count == 2 ? "two" : "several");
+    quote_shell(cause, sum->str);
+    refuse_columns(layout, cause->str, "name one column if it holds the whole", error);
     return false;
 }
 
@@ -114,13 +111,12 @@ bool refuse_without_evidence(const Layout *layout, Error *error)
     const Column *end = layout->columns + layout->column_count;
     while (clock < end && !column_is_time_of_day(clock, layout))
         clock++;
-    Text cause = {0};
+    g_autoptr(GString) cause = g_string_new("");
     if (clock < end)
-        text_format(&cause, "no column holds durations: %.*s is a time of day",
-                    SPAN_ARGS(clock->name.length > 0 ? clock->name : clock->sample));
+        g_string_append_printf(cause, "no column holds durations: %.*s is a time of day",
+                               SPAN_ARGS(clock->name.length > 0 ? clock->name : clock->sample));
     else
-        text_add(&cause, "found no durations, nor a start and an end, nor up and down");
-    refuse_columns(layout, text_string(&cause), remedy_for(layout), error);
-    text_free(&cause);
+        g_string_append(cause, "found no durations, nor a start and an end, nor up and down");
+    refuse_columns(layout, cause->str, remedy_for(layout), error);
     return false;
 }

@@ -21,29 +21,31 @@ size_t skipped_total(const History *history)
     return total;
 }
 
-bool remark_on_probes(Text *out, const History *history)
+bool remark_on_probes(GString *out, const History *history)
 {
     const ProbeSummary *probes = &history->probes;
     if (probes->count == 0)
         return false;
     if (probes->interval == 0) {
-        text_format(out, "%zu states strictly alternate, so they are read as changes, not probes",
-                    probes->count);
+        g_string_append_printf(
+            out, "%zu states strictly alternate, so they are read as changes, not probes",
+            probes->count);
         return true;
     }
-    text_format(out, "%zu of %zu probes", probes->ups, probes->count);
+    g_string_append_printf(out, "%zu of %zu probes", probes->ups, probes->count);
     if (probes->targets > 1)
-        text_format(out, " of %zu targets", probes->targets);
+        g_string_append_printf(out, " of %zu targets", probes->targets);
     /* Rounded down, so that a log with an outage never shows 100%. */
-    text_format(out,
-                " were up (%.6g%%); they are typically %s apart, so shorter outages are mostly "
-                "missed",
-                floor(1e5 * (double)probes->ups / (double)probes->count) / 1e3,
-                show_duration(probes->interval).text);
+    g_string_append_printf(
+        out,
+        " were up (%.6g%%); they are typically %s apart, so shorter outages are mostly "
+        "missed",
+        floor(1e5 * (double)probes->ups / (double)probes->count) / 1e3,
+        show_duration(probes->interval).text);
     return true;
 }
 
-void remark_on_skipped(Text *out, const SkippedRows skipped[SKIP_REASONS], bool counts_records)
+void remark_on_skipped(GString *out, const SkippedRows skipped[SKIP_REASONS], bool counts_records)
 {
     static const char *const reasons[SKIP_REASONS] = {
         [SKIP_OPEN] = "still open",
@@ -62,18 +64,18 @@ void remark_on_skipped(Text *out, const SkippedRows skipped[SKIP_REASONS], bool 
         if (rows->count == 0)
             continue;
         const bool many = rows->count > 1;
-        text_format(out, "%s%zu %s (%s%s", separator, rows->count,
-                    many && reason == SKIP_BACKWARDS ? "that end before they start"
-                                                     : reasons[reason],
-                    counts_records ? "record" : "line", many ? "s" : "");
+        g_string_append_printf(out, "%s%zu %s (%s%s", separator, rows->count,
+                               many && reason == SKIP_BACKWARDS ? "that end before they start"
+                                                                : reasons[reason],
+                               counts_records ? "record" : "line", many ? "s" : "");
         for (size_t i = 0; i < rows->count && i < LINES_KEPT; i++)
-            text_format(out, "%s %zu", i > 0 ? "," : "", rows->lines[i]);
-        text_add(out, rows->count > LINES_KEPT ? ", ...)" : ")");
+            g_string_append_printf(out, "%s %zu", i > 0 ? "," : "", rows->lines[i]);
+        g_string_append(out, rows->count > LINES_KEPT ? ", ...)" : ")");
         separator = ", ";
     }
 }
 
-bool remark_on_giants(Text *out, const History *history)
+bool remark_on_giants(GString *out, const History *history)
 {
     const size_t count = history->count;
     const size_t few = count > 300 ? count / 100 : 3;
@@ -90,12 +92,13 @@ bool remark_on_giants(Text *out, const History *history)
     if (share < DOMINANT_SHARE)
         return false;
     if (giants == 1)
-        text_add(out, "one huge outage dominates");
+        g_string_append(out, "one huge outage dominates");
     else
-        text_format(out, "%zu huge outages dominate", giants);
-    text_format(out,
-                " the mean, with %s of all downtime (the rest average %s); --where can leave out "
-                "maintenance and mistakes",
-                show_share(share).text, show_duration(others / (double)(count - giants)).text);
+        g_string_append_printf(out, "%zu huge outages dominate", giants);
+    g_string_append_printf(
+        out,
+        " the mean, with %s of all downtime (the rest average %s); --where can leave out "
+        "maintenance and mistakes",
+        show_share(share).text, show_duration(others / (double)(count - giants)).text);
     return true;
 }

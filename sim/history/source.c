@@ -28,20 +28,18 @@ static bool drain(Source *source, Error *error)
             continue;
         if (got < 0)
             return fail_reading(error);
-        if (!source_check_size(source->piped.length + (size_t)got, error))
+        if (!source_check_size(source->piped->len + (size_t)got, error))
             return false;
-        text_add_bytes(&source->piped, chunk, (size_t)got);
-        if (source->piped.failed)
-            return fail_system(error, "out of memory; save the input as a file, which needs less");
+        g_string_append_len(source->piped, chunk, got);
     }
-    source->bytes = text_string(&source->piped);
-    source->length = source->piped.length;
+    source->bytes = source->piped->str;
+    source->length = source->piped->len;
     return true;
 }
 
 bool source_open(Source *source, const char *path, Error *error)
 {
-    *source = (Source){0};
+    *source = (Source){.piped = g_string_new("")};
     source->file = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                           : open(path, O_RDONLY | O_CLOEXEC);
     struct stat status;
@@ -58,7 +56,7 @@ void source_close(Source *source)
 {
     if (source->file >= 0)
         close(source->file);
-    text_free(&source->piped);
+    g_string_free(source->piped, true);
 }
 
 bool source_read(const Source *source, size_t offset, char *buffer, size_t *length, Error *error)

@@ -3,7 +3,9 @@
 #define SIM_HISTORY_SOURCE_H
 
 #include "common/error.h"
-#include "common/text.h"
+#include "common/macros.h"
+
+#include <glib.h>
 
 #include <sys/types.h>
 
@@ -12,7 +14,7 @@ typedef struct {
     size_t length;
     int file;
     off_t origin;
-    Text piped;
+    GString *piped;
 } Source;
 
 /* "-" is standard input. Close it whatever the result. */

@@ -1,8 +1,10 @@
 #include "sim/history/zones.h"
 
 #include "common/array.h"
-#include "common/text.h"
+#include "common/macros.h"
+
 #include "sim/history/convention.h"
+#include <glib.h>
 
 #include <dirent.h>
 #include <errno.h>
@@ -110,7 +112,7 @@ static void load(void)
     const char *folder = getenv("TZDIR");
     /* With zones missing, rows would be misread. A failed Text stops all output instead. */
     if (!add_entry(AT_FDCWD, folder && *folder ? folder : "/usr/share/zoneinfo", ""))
-        text_fail(&(Text){0});
+        g_error("out of memory");
     if (database.count > 0)
         qsort(database.zones, database.count, sizeof *database.zones, by_name);
 }

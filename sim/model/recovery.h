@@ -3,9 +3,12 @@
 #define SIM_MODEL_RECOVERY_H
 
 #include "common/error.h"
-#include "common/text.h"
+#include "common/macros.h"
+
 #include "common/units.h"
 #include "sim/model/random.h"
+#include <glib.h>
+#include <stdbool.h>
 
 /* About 146 years. Two times up to this can be added in an int64_t. */
 #define LONGEST_NS 0x1p62
@@ -49,7 +52,7 @@ typedef struct {
 bool recovery_parse(Recovery *recovery, const char *spec, Error *error);
 
 /* Appends a spec for it, with six significant digits. Not for a history. */
-void recovery_spell(Text *out, const Recovery *recovery);
+void recovery_spell(GString *out, const Recovery *recovery);
 
 /* Picks one of the durations, then spreads it over ± half the resolution. */
 Recovery recovery_of_history(const double *sorted_durations, size_t count, double resolution);

@@ -2,11 +2,11 @@
 #include "sim/model/distribution.h"
 
 #include "common/choose.h"
-#include "common/span.h"
 #include "fib/retry/fibretry.h"
 
+#include <glib.h>
 #include <math.h>
-#include <stdio.h>
+#include <string.h>
 
 const Distribution *const DISTRIBUTIONS[] = {
     &UNIFORM, &LOGUNIFORM, &EXPONENTIAL, &LOGNORMAL, &WEIBULL, &GAMMA, &PARETO, &CONSTANT, NULL,
@@ -20,54 +20,46 @@ static const struct {
 
 enum { KIND_COUNT = sizeof DISTRIBUTIONS / sizeof(const Distribution *) - 1 };
 
-static bool choose(const char *what, Span word, const char *const *names, size_t count,
-                   size_t *index, Error *error)
-{
-    char text[64];
-    snprintf(text, sizeof text, "%.*s", SPAN_ARGS(word));
-    return choose_name(what, text, names, count, index, error);
-}
-
 static size_t key_count(const Distribution *kind)
 {
     return kind->keys[1].name ? 2 : 1;
 }
 
-static bool read_value(const DistributionKey *key, Span text, double *value, Error *error)
+static bool read_value(const DistributionKey *key, const char *text, double *value, Error *error)
 {
     int64_t ns = 0;
-    const char *problem = key->is_duration ? fibretry_read_duration(text.start, text.length, &ns)
-                                           : fibretry_read_real(text.start, text.length, value);
+    const char *problem = key->is_duration ? fibretry_read_duration(text, strlen(text), &ns)
+                                           : fibretry_read_real(text, strlen(text), value);
     if (problem)
-        return fail_input(error, "%s '%.*s' %s", key->name, SPAN_ARGS(text), problem);
+        return fail_input(error, "%s '%.60s' %s", key->name, text, problem);
     if (key->is_duration)
         *value = (double)ns / NS_PER_SECOND;
     if (key->is_duration && *value < key->min)
         return fail_input(error, "%s is zero; give a time above zero", key->name);
     if (*value < key->min || *value > key->max)
-        return fail_input(error, "%s '%.*s' is out of range; give %g to %g", key->name,
-                          SPAN_ARGS(text), key->min, key->max);
+        return fail_input(error, "%s '%.60s' is out of range; give %g to %g", key->name, text,
+                          key->min, key->max);
     return true;
 }
 
-static bool read_keys(Recovery *recovery, Span keys, Error *error)
+static bool read_keys(Recovery *recovery, const char *keys, Error *error)
 {
     const Distribution *kind = recovery->kind;
     const char *const names[] = {kind->keys[0].name, kind->keys[1].name};
     bool seen[COUNT_OF(names)] = {false};
-    while (keys.start) {
-        Span value = span_cut(&keys, ',');
-        const Span name = span_cut(&value, '=');
-        if (!value.start)
-            return fail_input(error, "'%.*s' is not key=value; write it like %s", SPAN_ARGS(name),
-                              kind->example);
+    g_auto(GStrv) pairs = g_strsplit(keys, ",", 0);
+    for (char **pair = pairs; *pair; pair++) {
+        g_auto(GStrv) sides = g_strsplit(*pair, "=", 2);
+        if (g_strv_length(sides) < 2)
+            return fail_input(error, "'%.60s' is not key=value; write it like %s",
+                              g_strstrip(*pair), kind->example);
         size_t key = 0;
-        if (!choose("key", name, names, key_count(kind), &key, error))
+        if (!choose_name("key", g_strstrip(sides[0]), names, key_count(kind), &key, error))
             return false;
         if (seen[key])
             return fail_input(error, "%s is given twice; keep one", names[key]);
         seen[key] = true;
-        if (!read_value(&kind->keys[key], value, &recovery->parameters[key], error))
+        if (!read_value(&kind->keys[key], g_strstrip(sides[1]), &recovery->parameters[key], error))
             return false;
     }
     for (size_t key = 0; key < key_count(kind); key++)
@@ -85,30 +77,30 @@ bool recovery_parse(Recovery *recovery, const char *spec, Error *error)
     const char *names[KIND_COUNT + COUNT_OF(FITS)];
     for (size_t i = 0; i < COUNT_OF(names); i++)
         names[i] = i < KIND_COUNT ? DISTRIBUTIONS[i]->name : FITS[i - KIND_COUNT].name;
-    Span keys = span_of(spec);
+    g_autofree char *name = g_strndup(spec, strcspn(spec, ":"));
+    g_autofree char *keys = g_strdup(strchr(spec, ':') ? strchr(spec, ':') + 1 : "");
     size_t index = 0;
-    if (!choose("recovery", span_cut(&keys, ':'), names, COUNT_OF(names), &index, error))
+    if (!choose_name("recovery", g_strstrip(name), names, COUNT_OF(names), &index, error))
         return false;
-    if (span_trim(keys).length == 0)
-        keys.start = NULL;
+    g_strstrip(keys);
 
     if (index >= KIND_COUNT) {
         index -= KIND_COUNT;
         *recovery =
             (Recovery){.kind = &LOGNORMAL, .parameters = {exp(FITS[index].mu), FITS[index].sigma}};
-        return !keys.start || fail_input(error, "recovery '%.80s' takes no keys; write %s alone",
-                                         spec, FITS[index].name);
+        return !*keys || fail_input(error, "recovery '%.80s' takes no keys; write %s alone", spec,
+                                    FITS[index].name);
     }
     *recovery = (Recovery){.kind = DISTRIBUTIONS[index]};
     return read_keys(recovery, keys, error) ||
            fail_input(error, "recovery '%.80s': %s", spec, error->message);
 }
 
-void recovery_spell(Text *out, const Recovery *recovery)
+void recovery_spell(GString *out, const Recovery *recovery)
 {
     const Distribution *kind = recovery->kind;
-    text_add(out, kind->name);
+    g_string_append(out, kind->name);
     for (size_t key = 0; key < key_count(kind); key++)
-        text_format(out, "%c%s=%.6g%s", key == 0 ? ':' : ',', kind->keys[key].name,
-                    recovery->parameters[key], kind->keys[key].is_duration ? "s" : "");
+        g_string_append_printf(out, "%c%s=%.6g%s", key == 0 ? ':' : ',', kind->keys[key].name,
+                               recovery->parameters[key], kind->keys[key].is_duration ? "s" : "");
 }

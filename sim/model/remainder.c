@@ -11,7 +11,7 @@
  */
 #include "sim/model/remainder.h"
 
-#include "common/array.h"
+#include "common/sort.h"
 #include "sim/model/distribution.h"
 
 #include <float.h>
@@ -190,7 +190,7 @@ static void tabulate(Remainder *remainder)
         if (slope > 0)
             knots[count++] = (Knot){.time = extent.start, .slope = -slope};
     }
-    array_sort_by_first(knots, count, sizeof *knots);
+    sort_by_first(knots, count, sizeof *knots);
 
     Knot later = {.time = knots[count - 1].time}; /* S just before the knot that follows */
     for (size_t i = count; i-- > 0;) {

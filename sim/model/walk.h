@@ -12,7 +12,7 @@
 #ifndef SIM_MODEL_WALK_H
 #define SIM_MODEL_WALK_H
 
-#include "common/policy.h"
+#include "sim/model/policy.h"
 
 /* Which delay to take from each retry's window of jitter. */
 typedef enum { DELAYS_NOMINAL, DELAYS_SHORTEST, DELAYS_MEAN, DELAYS_LONGEST } Delays;

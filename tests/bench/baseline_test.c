@@ -1,5 +1,4 @@
 #include "bench/baseline.h"
-#include "common/files.h"
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>
@@ -11,10 +10,9 @@ TestSuite(bench_baseline, .init = scratch_enter, .fini = scratch_leave);
 
 static bool read_text(const char *csv, Timings *timings, Error *error)
 {
-    Text text = {0};
-    text_add(&text, csv);
-    cr_assert(files_write(AT_FDCWD, "old.csv", &text));
-    text_free(&text);
+    g_autoptr(GString) text = g_string_new("");
+    g_string_append(text, csv);
+    cr_assert(g_file_set_contents("old.csv", text->str, (gssize)text->len, NULL));
     return baseline_read("old.csv", timings, error);
 }
 

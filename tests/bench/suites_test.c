@@ -57,15 +57,15 @@ Test(bench_suites, the_experiment_stands_beside_the_articles_figures)
         .suite = &word_suite,
         .curves = {
             [RECURSIVE] = {&rows[0], 1}, [ITERATIVE] = {&rows[1], 1}, [DOUBLING] = {&doubling, 1}}};
-    Output output = {0};
-    finding_conclude(&result, NULL, &output.verdict);
+    Output output = {.verdict = g_string_new(""), .notes = g_string_new("")};
+    finding_conclude(&result, NULL, output.verdict);
     cr_assert_str_eq(
-        text_string(&output.verdict),
+        output.verdict->str,
         "Use fast doubling: it finds F(48) in 7 ns, where the plain loop takes 20 ns. The "
         "article's experiment holds: F(48) takes 12 s by recursion and 20 ns by the loop.\n");
     doubling.ns.median = 70;
-    finding_conclude(&result, NULL, &output.verdict);
-    assert_contains(text_string(&output.verdict), "Use the loop: it finds F(48) in 20 ns.");
+    finding_conclude(&result, NULL, output.verdict);
+    assert_contains(output.verdict->str, "Use the loop: it finds F(48) in 20 ns.");
 
     Error error = {0};
     cr_assert(report_open(&output.report, "work/out", "article.csv", &error));

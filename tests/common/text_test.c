@@ -1,5 +1,5 @@
-#include "common/quote.h"
-#include "common/table.h"
+#include "common/report/quote.h"
+#include "common/report/table.h"
 #include "common/units.h"
 #include "tests/support/shell.h"
 
@@ -13,12 +13,12 @@ static const char *const AWKWARD[] = {
     "数据库", "\"7 after a quote",
 };
 
-static void assert_quoted(void (*quote)(Text *, const char *), const char *raw, const char *quoted)
+static void assert_quoted(void (*quote)(GString *, const char *), const char *raw,
+                          const char *quoted)
 {
-    Text out = {0};
-    quote(&out, raw);
-    cr_assert_str_eq(text_string(&out), quoted);
-    text_free(&out);
+    g_autoptr(GString) out = g_string_new("");
+    quote(out, raw);
+    cr_assert_str_eq(out->str, quoted);
 }
 
 Test(text, durations_show_their_units)
@@ -56,23 +56,21 @@ Test(text, the_shell_reads_back_what_was_quoted)
 {
     for (size_t i = 0; i <= COUNT_OF(AWKWARD); i++) {
         const char *raw = i < COUNT_OF(AWKWARD) ? AWKWARD[i] : "two\nlines, it's \xFF";
-        Text word = {0};
-        quote_shell(&word, raw);
-        cr_assert_str_eq(shell_ok("printf %%s %s; test ! -e ran", text_string(&word)), raw);
-        text_free(&word);
+        g_autoptr(GString) word = g_string_new("");
+        quote_shell(word, raw);
+        cr_assert_str_eq(shell_ok("printf %%s %s; test ! -e ran", word->str), raw);
     }
 }
 
 Test(text, gnuplot_reads_back_what_was_quoted)
 {
     for (size_t i = 0; i < COUNT_OF(AWKWARD); i++) {
-        Text string = {0};
-        quote_gnuplot(&string, AWKWARD[i]);
+        g_autoptr(GString) string = g_string_new("");
+        quote_gnuplot(string, AWKWARD[i]);
         const char *printed = shell_ok("gnuplot <<'END' | tr -d '\\n'; test ! -e ran\n"
                                        "set print '-'\nprint %s\nEND",
-                                       text_string(&string));
+                                       string->str);
         cr_assert_str_eq(printed, AWKWARD[i]);
-        text_free(&string);
     }
 }
 
@@ -83,13 +81,12 @@ Test(text, tables_print_as_csv_and_in_columns)
     table_number(&table, -1.0 / 3);
     table_text(&table, "-x");
     table_number(&table, NAN);
-    Text out = {0};
-    table_write_csv(&table, &out);
-    cr_assert_str_eq(text_string(&out), "name,value\n数据,-0.333333333333\n'-x,\n");
-    text_clear(&out);
-    table_write_aligned(&table, &out);
-    cr_assert_str_eq(text_string(&out), "  name            value\n  ────  ───────────────\n"
-                                        "  数据  -0.333333333333\n  -x\n");
-    text_free(&out);
+    g_autoptr(GString) out = g_string_new("");
+    table_write_csv(&table, out);
+    cr_assert_str_eq(out->str, "name,value\n数据,-0.333333333333\n'-x,\n");
+    g_string_truncate(out, 0);
+    table_write_aligned(&table, out);
+    cr_assert_str_eq(out->str, "  name            value\n  ────  ───────────────\n"
+                               "  数据  -0.333333333333\n  -x\n");
     table_free(&table);
 }

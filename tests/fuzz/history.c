@@ -26,7 +26,7 @@ static void check_history(const History *history)
         REQUIRE(history->count + open <= probes->count - probes->ups);
     }
     REQUIRE(isfinite(history->resolution) && history->resolution >= 0);
-    REQUIRE(history->method.length > 0);
+    REQUIRE(history->method->len > 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -26,7 +26,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const char *const records[] = {NULL, NULL, "incidents", "."};
     const Source source = {.bytes = (const char *)data, .length = size, .file = -1};
     const Document document = {.source = &source, .is_json = true};
-    JsonTable table = {0};
+    JsonTable table = {
+        .text = g_string_new(""), .name = g_string_new(""), .origin = g_string_new("")};
     Preview preview = {0};
     Error error = {0};
     if (json_preview(&preview, &table, &document, records[size % COUNT_OF(records)], &error)) {

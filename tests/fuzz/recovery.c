@@ -8,12 +8,11 @@
 
 static void check_spelling(const Recovery *recovery)
 {
-    Text spec = {0};
+    g_autoptr(GString) spec = g_string_new("");
     Recovery again;
     Error error = {0};
-    recovery_spell(&spec, recovery);
-    REQUIRE(recovery_parse(&again, text_string(&spec), &error));
-    text_free(&spec);
+    recovery_spell(spec, recovery);
+    REQUIRE(recovery_parse(&again, spec->str, &error));
 }
 
 static void check_distribution(const Recovery *recovery)

@@ -1,7 +1,5 @@
 #include "tests/support/shell.h"
 
-#include "common/files.h"
-
 #include <criterion/criterion.h>
 #include <csv.h>
 #include <fcntl.h>
@@ -32,14 +30,13 @@ void scratch_enter(void)
     char source[PATH_MAX];
     char built[PATH_MAX];
     cr_assert(realpath(".", source) && realpath(build ? build : "build", built));
-    Text path = {0};
-    text_format(&path, "%s/bin:%s", built, getenv("PATH"));
-    setenv("PATH", text_string(&path), 1);
-    text_free(&path);
+    g_autoptr(GString) path = g_string_new("");
+    g_string_append_printf(path, "%s/bin:%s", built, getenv("PATH"));
+    setenv("PATH", path->str, 1);
     setenv("SOURCE", source, 1);
     setenv("BUILT", built, 1);
     cr_assert(mkdtemp(scratch) && chdir(scratch) == 0);
-    cr_assert(files_make_path("work"));
+    cr_assert(g_mkdir_with_parents("work", 0777) == 0);
 }
 
 static int run_bash(const char *command, bool is_strict)
@@ -77,24 +74,22 @@ void scratch_leave(void)
 
 static const char *keep_file(const char *name)
 {
-    Text contents = {0};
-    cr_assert(files_read(AT_FDCWD, name, &contents));
-    const char *copy = keep(text_string(&contents), contents.length);
-    text_free(&contents);
-    return copy;
+    g_autofree char *contents = NULL;
+    gsize length = 0;
+    cr_assert(g_file_get_contents(name, &contents, &length, NULL));
+    return keep(contents, length);
 }
 
 __attribute__((format(printf, 1, 0))) static Outcome run(const char *format, va_list arguments,
                                                          bool must_succeed)
 {
-    Text command = {0};
-    text_vformat(&command, format, arguments);
-    Outcome outcome = {.status = run_bash(text_string(&command), must_succeed)};
+    g_autoptr(GString) command = g_string_new("");
+    g_string_append_vprintf(command, format, arguments);
+    Outcome outcome = {.status = run_bash(command->str, must_succeed)};
     outcome.out = keep_file("out");
     outcome.err = keep_file("err");
-    cr_assert(!must_succeed || outcome.status == 0, "%s\nexited %d: %s", text_string(&command),
+    cr_assert(!must_succeed || outcome.status == 0, "%s\nexited %d: %s", command->str,
               outcome.status, outcome.err);
-    text_free(&command);
     return outcome;
 }
 

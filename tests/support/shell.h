@@ -4,6 +4,7 @@
 
 #include "common/macros.h"
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 

@@ -120,7 +120,7 @@ static bool print_term(const Request *request, Error *error)
     /* The newline takes the terminator's place: the digits may be too many to copy. */
     const size_t length = strlen(digits);
     digits[length] = '\n';
-    terminal_text(&(Text){.bytes = digits, .length = length + 1});
+    terminal_write(digits, length + 1);
     free(digits);
     return true;
 }

@@ -1,10 +1,10 @@
 /* fibretry: runs a command until it succeeds, or a policy gives up. */
+#include "common/cli/policy_help.h"
 #include "common/cli/terminal.h"
-#include "common/policy.h"
 #include "fib/retry/cli/loop.h"
 
 #include <fcntl.h>
-
+#include <stdlib.h>
 #include <unistd.h>
 
 static const char details[] = POLICY_HELP
@@ -38,6 +38,22 @@ static void warn_of_zero_delays(const fibretry_policy *policy)
         (is_meant_to_grow || policy->retries == FIBRETRY_UNLIMITED))
         terminal_note("warning: a delay of zero never grows, so this may make hundreds of calls a "
                       "second; give it a base such as 100ms");
+}
+
+typedef struct {
+    fibretry_policy rule;
+    int64_t *storage;
+} Policy;
+
+static bool policy_parse(Policy *policy, const char *spec, Error *error)
+{
+    const size_t capacity = fibretry_storage_needed(spec);
+    policy->storage = calloc(capacity + 1, sizeof *policy->storage);
+    if (!policy->storage)
+        return fail_memory(error);
+    fibretry_error problem;
+    return !fibretry_policy_parse(&policy->rule, spec, policy->storage, capacity, &problem) ||
+           fail_input(error, "policy '%.80s': %s", spec, problem.message);
 }
 
 static bool read_request(RetryLoop *loop, Policy *policy, regex_t *pattern, int argc, char **argv,
@@ -111,7 +127,7 @@ int main(int argc, char **argv)
     Ending last = {0};
     const bool ran = read_request(&loop, &policy, &pattern, argc, argv, &error) &&
                      signals_watch(&signals, &error) && retry_loop_run(&loop, &last, &error);
-    policy_free(&policy);
+    free(policy.storage);
     if (loop.runner.pattern)
         regfree(&pattern);
     if (!ran)

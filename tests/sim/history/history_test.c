@@ -3,7 +3,7 @@
 #include "sim/model/random.h"
 #include "tests/support/shell.h"
 
-#include "common/array.h"
+#include "common/sort.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -91,24 +91,23 @@ Test(reader, written_durations_come_back)
         const char delimiter = ",;\t|"[round % 4];
         double seconds[3000];
         const size_t count = 1 + random_bits(&random) % COUNT_OF(seconds);
-        Text text = {0};
-        text_format(&text, "note%cDuration%s", delimiter, ends[round % 3]);
+        g_autoptr(GString) text = g_string_new("");
+        g_string_append_printf(text, "note%cDuration%s", delimiter, ends[round % 3]);
         for (size_t i = 0; i < count; i++) {
             const unsigned s = 1 + (unsigned)(random_bits(&random) % 500000);
             seconds[i] = s;
-            text_format(&text, "%s%c", notes[random_bits(&random) % 4], delimiter);
-            text_format(&text, i % 2 ? "%u:%02u:%02u%s" : "%uh %um %us%s", s / 3600, s / 60 % 60,
-                        s % 60, ends[round % 3]);
+            g_string_append_printf(text, "%s%c", notes[random_bits(&random) % 4], delimiter);
+            g_string_append_printf(text, i % 2 ? "%u:%02u:%02u%s" : "%uh %um %us%s", s / 3600,
+                                   s / 60 % 60, s % 60, ends[round % 3]);
         }
-        History history = parse(text_string(&text));
+        History history = parse(text->str);
         cr_assert(history.count == count && history.rows == count);
-        array_sort(seconds, count);
+        sort_doubles(seconds, count);
         size_t wrong = 0;
         for (size_t i = 0; i < count; i++)
             wrong += history.durations[i] != seconds[i];
         cr_assert_eq(wrong, 0);
         history_free(&history);
-        text_free(&text);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "sim/history/reader.h"
 
-#include "common/array.h"
+#include "common/sort.h"
 #include "sim/model/random.h"
 #include "tests/support/shell.h"
 
@@ -170,26 +170,25 @@ Test(json, written_outages_come_back)
         const char *const *frame = frames[round % 3];
         double seconds[1500];
         const size_t count = 1 + random_bits(&random) % COUNT_OF(seconds);
-        Text text = {0};
+        g_autoptr(GString) text = g_string_new("");
         for (size_t i = 0; i < count; i++) {
             const unsigned start = 1700000000 + (unsigned)(random_bits(&random) % 9000000);
             const unsigned length = 1 + (unsigned)(random_bits(&random) % 500000);
             seconds[i] = length;
-            text_format(&text, "%s{%s", frame[i > 0], extras[random_bits(&random) % 4]);
+            g_string_append_printf(text, "%s{%s", frame[i > 0], extras[random_bits(&random) % 4]);
             if (random_bits(&random) % 2)
-                text_format(&text, "'begin':%u,'end':'%u'}", start, start + length);
+                g_string_append_printf(text, "'begin':%u,'end':'%u'}", start, start + length);
             else
-                text_format(&text, "'end':%u000,'begin':%u.0}", start + length, start);
+                g_string_append_printf(text, "'end':%u000,'begin':%u.0}", start + length, start);
         }
-        text_add(&text, frame[2]);
+        g_string_append(text, frame[2]);
         History history;
         Error error;
-        cr_assert(parse(&history, text_string(&text), NULL, &error), "%s", error.message);
+        cr_assert(parse(&history, text->str, NULL, &error), "%s", error.message);
         cr_assert(history.count == count && history.rows == count);
-        array_sort(seconds, count);
+        sort_doubles(seconds, count);
         cr_assert_arr_eq(history.durations, seconds, count * sizeof *seconds);
         history_free(&history);
-        text_free(&text);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "sim/history/reader.h"
 
-#include "common/array.h"
+#include "common/sort.h"
 #include "sim/model/random.h"
 #include "tests/support/shell.h"
 
@@ -15,16 +15,14 @@ typedef struct {
 
 static bool parse(History *history, const Case *sample, Error *error)
 {
-    Text text = {0};
+    g_autoptr(GString) text = g_string_new("");
     for (const char *at = sample->text; *at; at++) {
         if (*at == '@')
-            text_format(&text, "2031-03-02 08:0%c:00", *++at);
+            g_string_append_printf(text, "2031-03-02 08:0%c:00", *++at);
         else
-            text_add_bytes(&text, at, 1);
+            g_string_append_len(text, at, 1);
     }
-    const bool ok =
-        history_parse(history, text_string(&text), text.length, &sample->options, error);
-    text_free(&text);
+    const bool ok = history_parse(history, text->str, text->len, &sample->options, error);
     return ok;
 }
 
@@ -172,15 +170,15 @@ static void draw_target(Truth *truth, unsigned target, Random *random)
     }
 }
 
-static void write_log(Text *text, Truth *truth, size_t round, Random *random)
+static void write_log(GString *text, Truth *truth, size_t round, Random *random)
 {
     static const char *const states[][2] = {
         {"DOWN", "UP"}, {"failed", "ok"}, {"False", "True"}, {"0", "1"}, {"503", "200"}};
-    text_add(text, round % 2 ? "time,host,status\n" : "");
+    g_string_append(text, round % 2 ? "time,host,status\n" : "");
     for (size_t left = truth->count; left > 0; left--) {
         Written *probe = &truth->probes[round % 3 ? random_bits(random) % left : left - 1];
-        text_format(text, "%u,h%u.example,%s\n", 1900000000 + probe->slot * INTERVAL, probe->target,
-                    states[round % COUNT_OF(states)][probe->is_up]);
+        g_string_append_printf(text, "%u,h%u.example,%s\n", 1900000000 + probe->slot * INTERVAL,
+                               probe->target, states[round % COUNT_OF(states)][probe->is_up]);
         *probe = truth->probes[left - 1];
     }
 }
@@ -193,18 +191,16 @@ Test(probes, written_outages_come_back_in_any_order)
         const size_t targets = 1 + random_bits(&random) % MOST_TARGETS;
         for (unsigned target = 0; target < targets; target++)
             draw_target(&truth, target, &random);
-        array_sort(truth.outages, truth.outage_count);
-        Text text = {0};
-        write_log(&text, &truth, round, &random);
+        sort_doubles(truth.outages, truth.outage_count);
+        g_autoptr(GString) text = g_string_new("");
+        write_log(text, &truth, round, &random);
         History history;
         Error error;
-        cr_assert(parse(&history, &(Case){.text = text_string(&text)}, &error), "%s",
-                  error.message);
+        cr_assert(parse(&history, &(Case){.text = text->str}, &error), "%s", error.message);
         cr_assert_eq(history.count, truth.outage_count);
         cr_assert_arr_eq(history.durations, truth.outages, history.count * sizeof(double));
         cr_assert(history.probes.ups == truth.ups && history.probes.targets == targets);
         cr_assert(history.skipped[SKIP_OPEN].count == truth.open && history.resolution == INTERVAL);
         history_free(&history);
-        text_free(&text);
     }
 }

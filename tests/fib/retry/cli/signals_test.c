@@ -1,5 +1,7 @@
 /* Signals, sent by a process or typed at a terminal. */
-#include "common/text.h"
+#include "common/macros.h"
+
+#include <glib.h>
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>
@@ -14,12 +16,12 @@ TestSuite(retry_signals, .init = scratch_enter, .fini = scratch_leave, .timeout 
 typedef struct {
     pid_t pid;
     int terminal;
-    Text screen;
+    GString *screen;
 } Console;
 
 static Console start_on_terminal(const char *script)
 {
-    Console console = {0};
+    Console console = {.screen = g_string_new("")};
     console.pid = forkpty(&console.terminal, NULL, NULL, NULL);
     if (console.pid < 0)
         cr_assert_fail("cannot open a terminal");
@@ -34,11 +36,11 @@ static Console start_on_terminal(const char *script)
 
 static void await(Console *console, const char *words)
 {
-    while (!strstr(text_string(&console->screen), words)) {
+    while (!strstr(console->screen->str, words)) {
         char byte = 0;
         cr_assert_eq(read(console->terminal, &byte, 1), 1, "no \"%s\" in: %s", words,
-                     text_string(&console->screen));
-        text_add_bytes(&console->screen, &byte, 1);
+                     console->screen->str);
+        g_string_append_len(console->screen, &byte, 1);
     }
 }
 
@@ -53,7 +55,7 @@ static int finish(Console *console)
     int status = 0;
     cr_assert_eq(waitpid(console->pid, &status, 0), console->pid);
     close(console->terminal);
-    text_free(&console->screen);
+    g_string_free(console->screen, true);
     return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
 }
 

@@ -1,0 +1,15 @@
+#ifndef COMMON_CLI_POLICY_HELP_H
+#define COMMON_CLI_POLICY_HELP_H
+
+/* The grammar, for --help. */
+#define POLICY_HELP                                                                                \
+    "Policies are NAME[:key=value,...]:\n"                                                         \
+    "  fixed, linear    base=1s\n"                                                                 \
+    "  exponential      base=1s, factor=2\n"                                                       \
+    "  fibonacci        base=1s, start=1\n"                                                        \
+    "  list             delays=1s/5s/30s; the last one repeats\n"                                  \
+    "  any of them      cap=1m, retries=10, deadline=5m (each may be none),\n"                     \
+    "                   jitter=none|full|equal|once|decorrelated|20%, overshoot=no|yes\n"          \
+    "  a preset         grpc, kubelet:cap=10m; 'fibsim presets' lists them\n"
+
+#endif

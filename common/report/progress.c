@@ -1,0 +1,40 @@
+#include "common/report/progress.h"
+
+#include "common/cli/terminal.h"
+#include "common/report/quote.h"
+#include "fib/retry/fibretry.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 24, TASK_WIDTH = 44 };
+static const double REDRAW_SECONDS = 0.1;
+
+static bool redraw_is_due(void)
+{
+    static double last_drawn;
+    const double now = (double)fibretry_now() * 1e-9;
+    if (last_drawn == 0) /* work that ends at once shows nothing */
+        last_drawn = now;
+    if (now - last_drawn < REDRAW_SECONDS)
+        return false;
+    last_drawn = now;
+    return true;
+}
+
+void progress_show(const char *task, double done)
+{
+    if (!redraw_is_due() || !isatty(STDERR_FILENO))
+        return;
+    done = fmin(fmax(done, 0), 1);
+    char shortened[TASK_WIDTH + 1];
+    snprintf(shortened, sizeof shortened, "%s", task);
+
+    g_autoptr(GString) line = g_string_new("  ");
+    for (int i = 0; i < BAR_WIDTH; i++)
+        g_string_append(line, i < (int)(done * BAR_WIDTH) ? "█" : "░");
+    g_string_append_printf(line, " %3.0f%%  ", floor(done * 100));
+    quote_plain(line, shortened);
+    terminal_show_status(line->str);
+}

@@ -1,0 +1,153 @@
+#include "common/report/quote.h"
+
+#include <stdint.h>
+#include <string.h>
+
+/* Returns what stands for an ASCII character, or NULL if it stands for itself. */
+typedef const char *Escape(uint32_t character);
+
+static bool is_control(uint32_t character)
+{
+    return character < 0x20 || (character >= 0x7F && character < 0xA0) || character == 0xFFFE ||
+           character == 0xFFFF;
+}
+
+static void add_escaped(GString *out, const char *string, Escape *escape)
+{
+    while (*string) {
+        const gunichar character = g_utf8_get_char_validated(string, -1);
+        const bool is_valid = g_unichar_validate(character);
+        const char *replacement = is_valid ? escape(character) : "?";
+        if (!replacement && is_control(character))
+            replacement = " ";
+        if (replacement)
+            g_string_append(out, replacement);
+        else
+            g_string_append_unichar(out, character);
+        string = is_valid ? g_utf8_next_char(string) : string + 1;
+    }
+}
+
+static const char *escape_nothing(uint32_t character)
+{
+    (void)character;
+    return NULL;
+}
+
+static const char *escape_html(uint32_t character)
+{
+    switch (character) {
+    case '&':
+        return "&amp;";
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '"':
+        return "&quot;";
+    case '\'':
+        return "&#39;";
+    default:
+        return NULL;
+    }
+}
+
+/* Backquotes run commands, @ expands macros, and braces would end the block a script sits in. */
+static const char *escape_gnuplot(uint32_t character)
+{
+    switch (character) {
+    case '"':
+        return "\\0042";
+    case '\\':
+        return "\\134";
+    case '`':
+        return "\\140";
+    case '@':
+        return "\\100";
+    case '{':
+        return "\\173";
+    case '}':
+        return "\\175";
+    default:
+        return NULL;
+    }
+}
+
+static const char *escape_csv(uint32_t character)
+{
+    switch (character) {
+    case '"':
+        return "\"\"";
+    case '\n':
+        return "\n";
+    default:
+        return NULL;
+    }
+}
+
+void quote_plain(GString *out, const char *string)
+{
+    add_escaped(out, string, escape_nothing);
+}
+
+void quote_html(GString *out, const char *string)
+{
+    add_escaped(out, string, escape_html);
+}
+
+void quote_gnuplot(GString *out, const char *string)
+{
+    g_string_append(out, "\"");
+    add_escaped(out, string, escape_gnuplot);
+    g_string_append(out, "\"");
+}
+
+void quote_csv(GString *out, const char *string)
+{
+    const char *visible = string;
+    while (*visible && (uint8_t)*visible <= ' ')
+        visible++;
+    const char *quote = strpbrk(string, ",;\"\n") ? "\"" : "";
+    g_string_append(out, quote);
+    if (*visible && strchr("=+-@", *visible))
+        g_string_append(out, "'");
+    add_escaped(out, string, escape_csv);
+    g_string_append(out, quote);
+}
+
+static bool is_printable(const char *string)
+{
+    g_autoptr(GString) plain = g_string_new("");
+    quote_plain(plain, string);
+    return strcmp(plain->str, string) == 0;
+}
+
+void quote_shell(GString *out, const char *string)
+{
+    static const char harmless[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./%";
+    if (*string && string[strspn(string, harmless)] == '\0') {
+        g_string_append(out, string);
+        return;
+    }
+    const bool printable = is_printable(string);
+    g_string_append(out, printable ? "'" : "$'");
+    for (; *string; string++) {
+        if (printable && *string == '\'')
+            g_string_append(out, "'\\''");
+        else if (printable || *string == ' ' || strchr(harmless, *string))
+            g_string_append_len(out, string, 1);
+        else
+            g_string_append_printf(out, "\\%03o", (unsigned)(uint8_t)*string);
+    }
+    g_string_append(out, "'");
+}
+
+void quote_command(GString *out, const char *program, int argc, char *const *argv)
+{
+    g_string_append(out, program);
+    for (int i = 1; i < argc; i++) {
+        g_string_append_c(out, ' ');
+        quote_shell(out, argv[i]);
+    }
+}

@@ -1,0 +1,35 @@
+/* What a command has found, and the one way in which every command hands that over. */
+#ifndef SIM_COMMANDS_FINDINGS_H
+#define SIM_COMMANDS_FINDINGS_H
+
+#include "common/report/report.h"
+
+typedef struct {
+    const char *title;
+    Table main;        /* the CSV that --csv prints */
+    Table overview;    /* for people */
+    GString *verdict;  /* the finding, in at most three short sentences that could go in an email */
+    GString *details;  /* at most three short lines that change what the reader should do */
+    GString *method;   /* paragraphs for the report alone: other readings, method and caveats */
+    GString *settings; /* code to paste, which comes last, line for line */
+    GString *warnings; /* those of them that --csv puts on stderr */
+} Findings;
+
+/* Saves the main table under this name, and starts the page with the title and the verdict. */
+void findings_begin_page(const Findings *findings, Report *report, const char *main_name);
+
+/* Follows the best plot: the table for people, and the details. */
+void findings_add_results(const Findings *findings, Report *report);
+
+/* Publishes the report, then prints the findings, even if that failed. */
+bool findings_publish(const Findings *findings, Report *report, const char *command, Error *error);
+
+void findings_print(const Findings *findings);
+void findings_print_csv(const Findings *findings);
+
+/* Each line as a note on stderr. */
+void findings_note_lines(const GString *lines);
+
+void findings_free(Findings *findings);
+
+#endif

@@ -1,0 +1,187 @@
+#include "sim/commands/fleet/report.h"
+
+#include "common/report/chart.h"
+#include "sim/commands/labels.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { CALLS, CAPACITY, USEFUL, WASTED, FIRST_WAITING, ALL_WAITING };
+
+static const char TIMELINE_CAPTION[] =
+    "The first run. The service comes back at the dashed vertical line. Spikes of calls are a "
+    "herd; wasted work that fills the capacity and never ends is a collapse. The axis of calls "
+    "fits those made after the recovery, and cuts off higher ones before it.";
+
+static void begin_timelines(Chart *chart, Report *report, const char *name, const char *title)
+{
+    chart_begin(chart, report, name, title);
+    chart->columns = 3;
+    chart_series(chart, "calls", "#66717c", STYLE_LINE);
+    chart_series(chart, "capacity", "#1d2329", STYLE_DASHED);
+    chart_series(chart, "useful", "#56b4e9", STYLE_AREA);
+    chart_series(chart, "wasted", "#882255", STYLE_AREA);
+    chart_series(chart, "first clients", "#332288", STYLE_LINE);
+    chart_series(chart, "with later arrivals", "#e69f00", STYLE_LINE);
+}
+
+static double slot_value(const Slot *slot, size_t series)
+{
+    const double values[] = {[CALLS] = slot->calls,
+                             [USEFUL] = slot->useful + slot->wasted, /* stacked on the wasted */
+                             [WASTED] = slot->wasted,
+                             [FIRST_WAITING] = slot->first_waiting,
+                             [ALL_WAITING] = slot->all_waiting};
+    return values[series];
+}
+
+/* Areas are steps, so that a spike of one second keeps its height and its width. */
+static void add_slots(Chart *chart, const Timeline *timeline, size_t series)
+{
+    for (size_t i = 0; i < timeline->count; i++) {
+        const double from = timeline->start + (double)i * timeline->width;
+        const double value = slot_value(&timeline->slots[i], series);
+        if (series < FIRST_WAITING || i == 0)
+            chart_point(chart, series, fmax(from, 0), value);
+        chart_point(chart, series, from + timeline->width, value);
+    }
+}
+
+static void add_timeline_row(Chart *chart, const Service *service, const FleetCase *fleet_case,
+                             bool is_titled)
+{
+    static const char *const labels[] = {"Calls a second", "Calls finished a second",
+                                         "Clients still waiting"};
+    const Timeline *timeline = fleet_case->timeline;
+    const double capacity = service_capacity(service);
+    const double end = timeline->start + (double)timeline->count * timeline->width;
+
+    /* The first seconds' calls would dwarf those that meet the service. */
+    double peak = capacity;
+    for (size_t i = (size_t)((timeline->recovery - timeline->start) / timeline->width);
+         i < timeline->count; i++)
+        peak = fmax(peak, timeline->slots[i].calls);
+    const double tops[] = {1.25 * peak, 0, 0};
+    for (size_t column = 0; column < COUNT_OF(labels); column++) {
+        Panel *panel = chart_panel(chart, is_titled && column == 1 ? fleet_case->policy->label : "",
+                                   (ChartAxis){"Time", SCALE_CLOCK, 0, end},
+                                   (ChartAxis){labels[column], SCALE_LINEAR, 0, tops[column]});
+        panel->mark = " ";
+        panel->mark_x = timeline->recovery;
+        add_slots(chart, timeline, 2 * column);
+        if (column > 0)
+            add_slots(chart, timeline, 2 * column + 1);
+        if (column < 2) {
+            chart_point(chart, CAPACITY, 0, capacity);
+            chart_point(chart, CAPACITY, end, capacity);
+        }
+    }
+}
+
+/* The policy ranked last, the one that lasts with the highest peak, and the one ranked first. */
+static void draw_contrast(const Fleet *fleet, size_t group, Report *report)
+{
+    const FleetCase *order[MOST_POLICIES];
+    fleet_rank(fleet, group, order);
+    const size_t last = fleet->policy_count - 1;
+    enum { ROWS = 3 };
+    const FleetCase *rows[ROWS] = {order[last], NULL, order[0]};
+    for (size_t p = 1; p < last; p++)
+        if (order[p]->metrics[FLEET_COLLAPSED].mean == 0 &&
+            (!rows[1] || order[p]->metrics[FLEET_PEAK_LOAD].mean >
+                             1.01 * rows[1]->metrics[FLEET_PEAK_LOAD].mean))
+            rows[1] = order[p];
+
+    Chart chart;
+    begin_timelines(&chart, report, "timelines",
+                    "One outage, from the policy ranked last to the one ranked first");
+    for (size_t r = 0; r < ROWS; r++)
+        if (rows[r])
+            add_timeline_row(&chart, &fleet->study.service, rows[r], true);
+    chart_finish(&chart, TIMELINE_CAPTION);
+}
+
+static void draw_timeline(const Fleet *fleet, size_t index, Report *report)
+{
+    const FleetStudy *study = &fleet->study;
+    const FleetCase *fleet_case = &study->cases[index];
+    const bool has_groups = study->case_count > fleet->policy_count;
+    char name[32];
+    char title[2 * sizeof(Caption) + 2];
+    snprintf(name, sizeof name, "timeline-%zu", index + 1);
+    snprintf(title, sizeof title, "%s%s%s", label_fit(fleet_case->policy->label, 80).text,
+             has_groups ? "; " : "", has_groups ? fleet_group_name(fleet_case).text : "");
+    Chart chart;
+    begin_timelines(&chart, report, name, title);
+    add_timeline_row(&chart, &study->service, fleet_case, false);
+    chart_finish(&chart, TIMELINE_CAPTION);
+}
+
+static void draw_contention(const Fleet *fleet, Report *report)
+{
+    static const struct {
+        FleetMetric metric;
+        const char *title;
+        ChartAxis axis;
+    } panels[] = {{FLEET_CALLS, "Work", {"Calls, in all", SCALE_LINEAR, 0, 0}},
+                  {FLEET_COMPLETION, "Time", {"Until the last success", SCALE_LOG_DURATION, 0, 0}}};
+    const FleetStudy *study = &fleet->study;
+    Chart chart;
+    chart_begin(&chart, report, "contention", "Clients competing to update one row");
+    for (size_t p = 0; p < fleet->policy_count; p++)
+        chart_series(&chart, fleet->policies[p].label, colour_of_policy(fleet->policies, p),
+                     STYLE_BEADS);
+    for (size_t p = 0; p < fleet->policy_count; p++)
+        for (size_t c = p; c < study->case_count; c += fleet->policy_count)
+            if (fleet_lost(&study->cases[c]) > 0)
+                chart.series[p].style = STYLE_RING;
+    for (size_t i = 0; i < COUNT_OF(panels); i++) {
+        chart_panel(&chart, panels[i].title, (ChartAxis){.label = "Clients", .scale = SCALE_LINEAR},
+                    panels[i].axis);
+        for (size_t p = 0; p < fleet->policy_count; p++)
+            for (size_t c = p; c < study->case_count; c += fleet->policy_count)
+                chart_point(&chart, p, (double)study->cases[c].clients,
+                            study->cases[c].metrics[panels[i].metric].mean);
+    }
+    chart_finish(&chart,
+                 "Means over the runs; lower is better in both. Rings mark a policy that gives up, "
+                 "which makes it look better than it is. The table has the intervals.");
+}
+
+/* The verdict's fleet, if all its cases have timelines; otherwise the first, which always does. */
+static size_t lead_group(const Fleet *fleet)
+{
+    const size_t group = fleet_hardest_group(fleet);
+    return fleet->study.cases[(group + 1) * fleet->policy_count - 1].timeline ? group : 0;
+}
+
+/* Too few policies for a contrast lead with their own timelines. */
+static bool leads(const Fleet *fleet, size_t index)
+{
+    return fleet->policy_count <= 2 && index / fleet->policy_count == lead_group(fleet);
+}
+
+void fleet_lead_plot(const Fleet *fleet, Report *report)
+{
+    if (fleet->study.model == MODEL_CONTENTION) {
+        draw_contention(fleet, report);
+        return;
+    }
+    if (fleet->policy_count > 2)
+        draw_contrast(fleet, lead_group(fleet), report);
+    for (size_t c = 0; c < fleet->study.case_count; c++)
+        if (leads(fleet, c))
+            draw_timeline(fleet, c, report);
+}
+
+void fleet_other_plots(const Fleet *fleet, Report *report)
+{
+    size_t drawn = 0;
+    for (size_t c = 0; c < fleet->study.case_count && fleet->study.cases[c].timeline; c++) {
+        if (leads(fleet, c))
+            continue;
+        if (drawn++ == 0)
+            report_heading(report, "Each policy's timeline");
+        draw_timeline(fleet, c, report);
+    }
+}

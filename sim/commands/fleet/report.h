@@ -1,0 +1,25 @@
+/* What `fibsim fleet` says. */
+#ifndef SIM_COMMANDS_FLEET_REPORT_H
+#define SIM_COMMANDS_FLEET_REPORT_H
+
+#include "sim/commands/findings.h"
+#include "sim/commands/labels.h"
+#include "sim/fleet/study.h"
+
+/* fleet_tables.c */
+Table fleet_table(const Fleet *fleet);
+Table fleet_overview(const Fleet *fleet);
+
+/* "10,000 clients and outages up to 1 min" */
+Caption fleet_group_name(const FleetCase *fleet_case);
+
+/* fleet_verdict.c: paragraphs. */
+void fleet_verdict(const Fleet *fleet, GString *out);
+void fleet_details(const Fleet *fleet, GString *out);
+void fleet_warnings(const Fleet *fleet, GString *out);
+
+/* fleet_plots.c */
+void fleet_lead_plot(const Fleet *fleet, Report *report);
+void fleet_other_plots(const Fleet *fleet, Report *report);
+
+#endif

@@ -1,0 +1,107 @@
+#include "sim/commands/labels.h"
+
+#include "common/report/plot.h"
+#include "common/report/quote.h"
+#include "sim/history/reader.h"
+#include "sim/model/distribution.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { FAMILY_COLOURS = 4, WIDEST_NAME = 80 };
+
+void label_add(GString *out, const char *name)
+{
+    quote_plain(out, label_fit(name, WIDEST_NAME).text);
+}
+
+static void start_sentence(GString *out, const char *label, bool is_verbatim)
+{
+    Caption words = label_fit(label, WIDEST_NAME);
+    if (!is_verbatim)
+        words.text[0] = (char)toupper((unsigned char)words.text[0]);
+    label_add(out, words.text);
+}
+
+void label_start_policy(GString *out, const Policy *policy)
+{
+    start_sentence(out, policy->label, policy->is_verbatim);
+}
+
+void label_start_scenario(GString *out, const Scenario *scenario)
+{
+    start_sentence(out, scenario->label, scenario->is_verbatim);
+}
+
+void label_recovery(Scenario *scenario, int digits)
+{
+    const Distribution *kind = scenario->recovery.kind;
+    const double *values = scenario->recovery.parameters;
+    const Label first = show_setting(values[0], digits);
+    const Label second = show_setting(values[1], digits);
+    char *label = scenario->label;
+    const size_t size = sizeof scenario->label;
+    const bool is_fit = kind == &LOGNORMAL && !strchr(scenario->name, '=');
+    if (is_fit)
+        snprintf(label, size, "%s's incidents",
+                 strpbrk(scenario->name, "gG") ? "GitHub" : "Heroku");
+    else if (kind == &UNIFORM && values[0] == 0)
+        snprintf(label, size, "outages up to %s", second.text);
+    else if (kind == &UNIFORM || kind == &LOGUNIFORM)
+        snprintf(label, size, "outages of %s to %s%s", first.text, second.text,
+                 kind == &UNIFORM ? "" : " (log-uniform)");
+    else if (kind == &EXPONENTIAL)
+        snprintf(label, size, "outages averaging %s", first.text);
+    else if (kind == &LOGNORMAL)
+        snprintf(label, size, "outages around %s (sigma %.*g)", first.text, digits, values[1]);
+    else if (kind == &PARETO)
+        snprintf(label, size, "outages from %s (Pareto %.*g)", second.text, digits, values[0]);
+    else if (kind == &CONSTANT)
+        snprintf(label, size, "outages of %s", first.text);
+    else
+        snprintf(label, size, "%s outages (shape %.*g, scale %s)",
+                 kind == &WEIBULL ? "Weibull" : kind->name, digits, values[0], second.text);
+}
+
+Caption label_of_file(const char *path, size_t folders)
+{
+    const char *name = history_name(path);
+    const char *start = name + strlen(name);
+    while (start > name && (start[-1] != '/' || folders-- > 0))
+        start--;
+    return label_fit(start, sizeof(Caption));
+}
+
+const char *label_of_family(fibretry_family family)
+{
+    return family == FIBRETRY_FIBONACCI ? "Fibonacci" : fibretry_family_name(family);
+}
+
+const char *colour_of_family(fibretry_family family)
+{
+    static const size_t colours[] = {[FIBRETRY_FIBONACCI] = 0,
+                                     [FIBRETRY_FIXED] = 1,
+                                     [FIBRETRY_EXPONENTIAL] = 2,
+                                     [FIBRETRY_LINEAR] = 3,
+                                     [FIBRETRY_LIST] = PLOT_BLACK};
+    return plot_colour(colours[family]);
+}
+
+static bool has_family_colour(const Policy *policies, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (policies[i].rule.family == policies[index].rule.family)
+            return false;
+    return policies[index].rule.family != FIBRETRY_LIST;
+}
+
+const char *colour_of_policy(const Policy *policies, size_t index)
+{
+    if (has_family_colour(policies, index))
+        return colour_of_family(policies[index].rule.family);
+    size_t others = 0;
+    for (size_t i = 0; i < index; i++)
+        others += !has_family_colour(policies, i);
+    return plot_colour(FAMILY_COLOURS + others % (PLOT_COLOURS - FAMILY_COLOURS));
+}

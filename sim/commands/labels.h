@@ -1,0 +1,33 @@
+/* The names and colours by which a report tells policies and scenarios apart. */
+#ifndef SIM_COMMANDS_LABELS_H
+#define SIM_COMMANDS_LABELS_H
+
+#include "common/report/caption.h"
+#include "sim/model/policy.h"
+#include "sim/model/scenario.h"
+
+/* The labels of one command stay apart when label_fit cuts them to this many columns, or more. */
+enum { NARROWEST_LABEL = 30 };
+
+/* Appends a label to a sentence: on one line, and not too long. */
+void label_add(GString *out, const char *name);
+
+/* Likewise at a sentence's start, where our own words take a capital and a name does not. */
+void label_start_policy(GString *out, const Policy *policy);
+void label_start_scenario(GString *out, const Scenario *scenario);
+
+/* Labels it from its recovery, with FEW_DIGITS or ALL_DIGITS. Not for a history. */
+void label_recovery(Scenario *scenario, int digits);
+
+/* A file's name, with the last `folders` of its folders; "-" is standard input. */
+Caption label_of_file(const char *path, size_t folders);
+
+/* "Fibonacci", "fixed"... */
+const char *label_of_family(fibretry_family family);
+
+const char *colour_of_family(fibretry_family family);
+
+/* The first policy of each family has the family's colour, and the rest have their own. */
+const char *colour_of_policy(const Policy *policies, size_t index);
+
+#endif

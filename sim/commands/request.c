@@ -1,0 +1,250 @@
+#include "sim/commands/request.h"
+
+#include "common/cli/terminal.h"
+#include "common/parallel.h"
+#include "common/report/progress.h"
+#include "common/report/quote.h"
+#include "sim/commands/history/options.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+bool request_add_policy(Request *request, const char *spec, Error *error)
+{
+    if (request->policy_count == MOST_POLICIES)
+        return fail_input(error, "too many policies; the limit is %d in one run", MOST_POLICIES);
+    if (!policy_parse(&request->policies[request->policy_count], spec, error))
+        return false;
+    request->next_name = &request->policy_names[request->policy_count++];
+    request_label(request);
+    return true;
+}
+
+static bool add_scenario(Request *request, const char *name, bool is_history, Error *error)
+{
+    if (request->scenario_count == MOST_SCENARIOS)
+        return fail_input(error, "too many recoveries; the limit is %d in one run", MOST_SCENARIOS);
+    request->is_history[request->scenario_count] = is_history;
+    request->next_name = &request->scenario_names[request->scenario_count];
+    Scenario *scenario = &request->scenarios[request->scenario_count++];
+    *scenario = (Scenario){.name = name, .weight = 1};
+    if (!is_history && !recovery_parse(&scenario->recovery, name, error))
+        return false;
+    request_label(request);
+    return true;
+}
+
+static bool option_policy(const Option *option, const char *value, Error *error)
+{
+    return request_add_policy(option->target, value, error);
+}
+
+static bool option_recovery(const Option *option, const char *value, Error *error)
+{
+    return add_scenario(option->target, value, false, error);
+}
+
+static bool option_history(const Option *option, const char *value, Error *error)
+{
+    return add_scenario(option->target, value, true, error);
+}
+
+static bool option_name(const Option *option, const char *value, Error *error)
+{
+    Request *request = option->target;
+    if (!request->next_name || *request->next_name)
+        return fail_input(error,
+                          "--name '%.80s' has nothing to name; put one after each --policy, "
+                          "--recovery or --history",
+                          value);
+    if (value[strspn(value, " \t\r\n")] == '\0')
+        return fail_input(error, "--name is empty; give some text, or leave it out");
+    *request->next_name = value;
+    request_label(request);
+    return true;
+}
+
+static bool can_be_read_again(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && strcmp(path, "/dev/stdin") != 0 && stat(path, &status) == 0 &&
+           S_ISREG(status.st_mode);
+}
+
+void request_note_input(Request *request, const char *option, const char *value)
+{
+    const bool is_lost = strcmp(option, "history") == 0 && !can_be_read_again(value);
+    g_string_append_printf(request->inputs, " --%s%c", option,
+                           strncmp(value, "--", 2) == 0 ? '=' : ' ');
+    quote_shell(request->inputs, is_lost ? "FILE" : value);
+}
+
+static bool is_named(const char *word, const char *name)
+{
+    return strncmp(word, "--", 2) == 0 && choose_matches(word + 2, strcspn(word + 2, "="), name);
+}
+
+/* Call it before options_parse reorders the words. */
+static void note_inputs(Request *request, const Option *history_options, size_t count, int argc,
+                        char *const *argv)
+{
+    bool follows_policy = false;
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        const char *word = argv[i];
+        const char *equals = strchr(word, '=');
+        const char *option = NULL;
+        if (is_named(word, "history") || is_named(word, "recovery"))
+            option = is_named(word, "history") ? "history" : "recovery";
+        follows_policy = !option && (follows_policy || is_named(word, "policy"));
+        if (is_named(word, "name") && !follows_policy)
+            option = "name";
+        for (size_t k = 0; k < count; k++)
+            if (is_named(word, history_options[k].name))
+                option = history_options[k].name;
+        if (option && (equals || i + 1 < argc))
+            request_note_input(request, option, equals ? equals + 1 : argv[++i]);
+    }
+}
+
+static bool read_histories(Request *request, Error *error)
+{
+    for (size_t s = 0; s < request->scenario_count; s++) {
+        if (!request->is_history[s])
+            continue;
+        History *history = &request->histories[s];
+        Scenario *scenario = &request->scenarios[s];
+        if (!history_read(history, scenario->name, &request->history_options, error))
+            return false;
+        history_note(scenario->name, history);
+        scenario->recovery =
+            recovery_of_history(history->durations, history->count, history->resolution);
+    }
+    return true;
+}
+
+static void assume_availability(Request *request)
+{
+    const ProbeSummary *probes = &request->histories[0].probes;
+    const bool is_measured =
+        request->scenario_count == 1 && request->is_history[0] && probes->interval > 0;
+    request->calls.availability = is_measured ? (double)probes->ups / (double)probes->count : 0.999;
+    terminal_note(
+        "with --failure-rate, calls come at random moments; assuming --availability %.6g%%%s",
+        100 * request->calls.availability, is_measured ? ", as the probes found" : "");
+}
+
+static bool complete_calls(Request *request, Error *error)
+{
+    const Calls *calls = &request->calls;
+    if (calls->failure_rate > 0 && calls->availability == 0)
+        assume_availability(request);
+    return calls->availability < 1 || calls->failure_rate > 0 ||
+           fail_input(
+               error,
+               "at --availability 100%% no call ever fails; lower it, or add --failure-rate");
+}
+
+bool request_parse(Request *request, CommandLine *line, unsigned groups, int argc, char **argv,
+                   Error *error)
+{
+    const struct {
+        unsigned group;
+        Option option;
+    } shared[] = {
+        {WITH_POLICIES,
+         {"policy", "SPEC", "a retry policy; repeat it", option_policy, request, 0, 0}},
+        {WITH_RECOVERIES,
+         {"recovery", "SPEC", "how long outages last; repeat it", option_recovery, request, 0, 0}},
+        {WITH_RECOVERIES,
+         {"history", "FILE", "recorded outages, as a recovery", option_history, request, 0, 0}},
+        {WITH_POLICIES | WITH_RECOVERIES,
+         {"name", "TEXT", "names the policy, recovery or history before it", option_name, request,
+          0, 0}},
+        {WITH_CALLS,
+         {"attempt-time", "D", "that a failed attempt takes, such as its timeout (0)",
+          option_duration, &request->calls.attempt_time, 0, 1e9}},
+        {WITH_CALLS,
+         {"failure-rate", "P", "of attempts while the service is up, such as 2% (0)", option_share,
+          &request->calls.failure_rate, 0, 0.999}},
+        {WITH_CALLS,
+         {"availability", "A", "for calls at random moments, such as 99.9%", option_share,
+          &request->calls.availability, 1e-6, 1}},
+        {WITH_TRIALS,
+         {"trials", "N", "for each policy and recovery (1e6)", option_count, &request->trials, 1,
+          1e12}},
+        {WITH_SAMPLING,
+         {"seed", "N", "fixes every result (1)", option_count, &request->seed, 0, 0}},
+        {WITH_SAMPLING,
+         {"threads", "N", "never changes a result (one a core)", option_count, &request->threads, 1,
+          MOST_THREADS}},
+        {WITH_SAMPLING,
+         {"force", NULL, "run even if it may take hours", option_flag, &request->force, 0, 0}},
+        {WITH_REPORT, {"out", "DIR", "the report's folder", option_text, &request->out, 0, 0}},
+        {~0U,
+         {"csv", NULL, "print the main table; write no files", option_flag, &request->csv, 0, 0}},
+    };
+    for (size_t i = 0; i < COUNT_OF(shared); i++)
+        if (shared[i].group & groups)
+            options_add(line, &shared[i].option, 1);
+    request->command = g_string_new("fibsim ");
+    request->inputs = g_string_new("");
+    const size_t others = line->option_count;
+    if (groups & (WITH_RECOVERIES | WITH_HISTORY_OPTIONS))
+        history_options_add(line, &request->history_options);
+    if (line->option_count <= MOST_OPTIONS)
+        note_inputs(request, line->options + others, line->option_count - others, argc, argv);
+
+    request->seed = 1;
+    request->trials = 1000000;
+    request->threads = parallel_cores();
+    quote_command(request->command, argv[0], argc, argv);
+    return options_parse(line, argc, argv, error) &&
+           history_options_check(&request->history_options, error) &&
+           read_histories(request, error) && complete_calls(request, error);
+}
+
+bool request_default_policies(Request *request, const char *const *specs, Error *error)
+{
+    for (const bool wanted = request->policy_count == 0; wanted && *specs; specs++)
+        if (!request_add_policy(request, *specs, error))
+            return false;
+    return true;
+}
+
+bool request_default_recoveries(Request *request, const char *const *specs, Error *error)
+{
+    for (const bool wanted = request->scenario_count == 0; wanted && *specs; specs++)
+        if (!add_scenario(request, *specs, false, error))
+            return false;
+    return true;
+}
+
+bool request_comparison(const Request *request, Comparison *comparison, Error *error)
+{
+    *comparison = (Comparison){.policies = request->policies,
+                               .policy_count = request->policy_count,
+                               .scenarios = request->scenarios,
+                               .scenario_count = request->scenario_count,
+                               .trials = request->trials,
+                               .calls = request->calls};
+    return comparison_check(comparison, request->force, error);
+}
+
+Execution request_execution(const Request *request)
+{
+    return (Execution){.seed = request->seed,
+                       .threads = (size_t)request->threads,
+                       .progress = progress_show,
+                       .task = "",
+                       .to = 1};
+}
+
+void request_free(Request *request)
+{
+    for (size_t p = 0; p < request->policy_count; p++)
+        policy_free(&request->policies[p]);
+    for (size_t s = 0; s < request->scenario_count; s++)
+        history_free(&request->histories[s]);
+    g_autoptr(GString) command = request->command;
+    g_autoptr(GString) inputs = request->inputs;
+}

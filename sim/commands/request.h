@@ -1,0 +1,67 @@
+/* The options that fibsim's commands share, and what they ask for. */
+#ifndef SIM_COMMANDS_REQUEST_H
+#define SIM_COMMANDS_REQUEST_H
+
+#include "common/cli/options.h"
+#include "sim/compare/comparison.h"
+#include "sim/history/reader.h"
+
+typedef struct {
+    GString *command; /* as it was typed, to reproduce a report */
+    /*
+     * The user's recoveries, histories, their names and the history options, for a suggested next
+     * command: " --history 'my outages.csv' --unit m". A pipe cannot be read twice, and is FILE.
+     */
+    GString *inputs;
+    const char *out;
+    bool csv, force;
+    uint64_t seed, threads, trials;
+    Calls calls;
+
+    Policy policies[MOST_POLICIES];
+    size_t policy_count;
+    Scenario scenarios[MOST_SCENARIOS];
+    bool is_history[MOST_SCENARIOS];
+    History histories[MOST_SCENARIOS];
+    HistoryOptions history_options;
+    size_t scenario_count;
+
+    const char *policy_names[MOST_POLICIES], *scenario_names[MOST_SCENARIOS]; /* from --name */
+    const char **next_name; /* where a --name would go */
+} Request;
+
+/* Groups of options. A command takes those that mean something to it. */
+enum {
+    WITH_POLICIES = 1,
+    WITH_RECOVERIES = 2,
+    WITH_SAMPLING = 4,
+    WITH_TRIALS = 8,
+    WITH_REPORT = 16,
+    WITH_EVERYTHING = 31,
+    WITH_HISTORY_OPTIONS = 32, /* WITH_RECOVERIES brings them too */
+    WITH_CALLS = 64,
+};
+
+/* Adds the groups to the command's own options, parses, and reads the histories. */
+bool request_parse(Request *request, CommandLine *line, unsigned groups, int argc, char **argv,
+                   Error *error);
+
+/* Adds an option, named without its dashes, to `inputs`. */
+void request_note_input(Request *request, const char *option, const char *value);
+
+bool request_add_policy(Request *request, const char *spec, Error *error);
+
+/* Each list ends with NULL, and applies only if the user gave none of its kind. */
+bool request_default_policies(Request *request, const char *const *specs, Error *error);
+bool request_default_recoveries(Request *request, const char *const *specs, Error *error);
+
+/* The comparison that was asked for, if it can be run. */
+bool request_comparison(const Request *request, Comparison *comparison, Error *error);
+
+Execution request_execution(const Request *request);
+void request_free(Request *request);
+
+/* Labels its policies and scenarios so that no two look alike. Adding one does this. */
+void request_label(Request *request);
+
+#endif

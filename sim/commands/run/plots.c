@@ -1,0 +1,214 @@
+#include "sim/commands/run/report.h"
+
+#include "common/report/dots.h"
+#include "common/units.h"
+#include "sim/commands/labels.h"
+#include "sim/commands/run/families.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* More would be unreadable. The tables have everything. */
+enum { MOST_DOT_ROWS = 200, MOST_SOLID_LINES = 8 };
+
+static const double GOLDEN_RATIO = 1.618033988749895;
+static const ChartAxis COST_AXIS = {.label = "Cost (attempts × s)", .scale = SCALE_LOG};
+
+typedef struct {
+    Report *report;
+    const Comparison *comparison;
+    const Curves *curves;
+    Chart chart;
+} Figures;
+
+static void begin_with_policies(Figures *figures, const char *name, const char *title, Style style)
+{
+    const Comparison *comparison = figures->comparison;
+    chart_begin(&figures->chart, figures->report, name, title);
+    for (size_t p = 0; p < comparison->policy_count; p++)
+        chart_series(&figures->chart, comparison->policies[p].label,
+                     colour_of_policy(comparison->policies, p),
+                     style == STYLE_LINE && p >= MOST_SOLID_LINES ? STYLE_DASHED : style);
+}
+
+static void draw_means(Figures *figures, Metric metric, const char *title, ChartAxis axis)
+{
+    const Comparison *comparison = figures->comparison;
+    DotRow rows[MOST_DOT_ROWS];
+    Label notes[MOST_DOT_ROWS];
+    size_t count = 0;
+    for (size_t s = 0;
+         s < comparison->scenario_count && count + comparison->policy_count < MOST_DOT_ROWS; s++) {
+        rows[count++] = (DotRow){.label = comparison->scenarios[s].label};
+        for (size_t p = 0; p < comparison->policy_count; p++, count++) {
+            const Evaluation *score = comparison_score(comparison, s, p);
+            const double mean = evaluation_mean(score, metric);
+            const bool gives_up = evaluation_gave_up(score) >= GIVING_UP_THAT_MATTERS;
+            snprintf(notes[count].text, sizeof notes->text,
+                     gives_up ? "(gives up %.12s)" : "(%.20s retries)",
+                     (gives_up ? show_share(evaluation_gave_up(score))
+                               : show_number(evaluation_mean(score, METRIC_RETRIES)))
+                         .text);
+            rows[count] =
+                (DotRow){comparison->policies[p].label, colour_of_policy(comparison->policies, p),
+                         isnan(score->exact.mean[metric]) ? score->sampled.metrics[metric]
+                                                          : (Estimate){mean, mean, mean},
+                         notes[count].text};
+        }
+    }
+    Plot plot = plot_begin(figures->report, metric_name(metric), title);
+    dots_draw(&plot, rows, count, axis,
+              "Exact means, or with jitter sampled ones, whose 95% interval shows where it is "
+              "wider than the dot.");
+}
+
+static void draw_cost(Figures *figures)
+{
+    draw_means(
+        figures, METRIC_COST, "Cost by policy and kind of outage: lower is better",
+        (ChartAxis){.label = "Attempts × time since the last retry (s)", .scale = SCALE_LOG});
+}
+
+static void draw_cost_by_recovery_time(Figures *figures)
+{
+    const Comparison *comparison = figures->comparison;
+    const double from = figures->curves->shortest;
+    const double to = figures->curves->longest;
+
+    Chart *chart = &figures->chart;
+    begin_with_policies(figures, "cost-by-recovery", "Cost against recovery time", STYLE_LINE);
+    const size_t floor = chart_series(chart, "cost = recovery time", "#56606a", STYLE_DASHED);
+    chart_panel(chart, "", (ChartAxis){"Recovery time", SCALE_LOG_DURATION, from, to}, COST_AXIS);
+    for (size_t p = 0; p < comparison->policy_count; p++) {
+        const Sweep *sweep = &figures->curves->policies[p].by_recovery_time;
+        for (size_t i = 0; i < sweep->count; i++)
+            chart_point(chart, p, sweep->points[i].x, sweep->points[i].means.mean[METRIC_COST]);
+    }
+    chart_point(chart, floor, from, from);
+    chart_point(chart, floor, to, to);
+    chart_finish(chart, "The cost if the service recovers at exactly that time. A schedule whose "
+                        "delays never shrink cannot go below the dashed line, and a short fixed "
+                        "interval runs along it. A line ends where its policy gives up.");
+}
+
+static void draw_cost_distribution(Figures *figures)
+{
+    const Comparison *comparison = figures->comparison;
+    Chart *chart = &figures->chart;
+    begin_with_policies(figures, "cost-distribution", "The distribution of cost", STYLE_LINE);
+    for (size_t s = 0; s < figures->curves->scenario_count; s++) {
+        chart_panel(chart, comparison->scenarios[s].label, COST_AXIS,
+                    (ChartAxis){.label = "Trials at or below", .scale = SCALE_SHARE});
+        for (size_t p = 0; p < comparison->policy_count; p++) {
+            const Sampled *sampled = &comparison_score(comparison, s, p)->sampled;
+            for (int i = 1; i < PERCENTILES - 1; i++)
+                chart_point(chart, p, sampled->percentiles[METRIC_COST][i],
+                            (1 - sampled->gave_up) * i / 100);
+        }
+    }
+    chart_finish(chart, "The share of trials that cost no more than this, from the 1st to the 99th "
+                        "percentile. Further left is better. A curve that ends low belongs to a "
+                        "policy that gives up.");
+}
+
+static void draw_trade_off(Figures *figures)
+{
+    const Comparison *comparison = figures->comparison;
+    Chart *chart = &figures->chart;
+    begin_with_policies(figures, "trade-off", "Retries against lag, as each family's base is swept",
+                        STYLE_DOT);
+    for (size_t i = 0; i < figures->curves->scenario_count * comparison->policy_count; i++)
+        if (evaluation_gave_up(&comparison->scores[i]) >= GIVING_UP_THAT_MATTERS)
+            chart->series[i % comparison->policy_count].style = STYLE_RING;
+    for (size_t f = 0; f < SWEPT_FAMILIES; f++) {
+        char label[32];
+        snprintf(label, sizeof label, "%s, any base", label_of_family(SWEPT_FAMILY[f]));
+        chart_series(chart, label, colour_of_family(SWEPT_FAMILY[f]), STYLE_LINE);
+    }
+    for (size_t s = 0; s < figures->curves->scenario_count; s++) {
+
+        chart_panel(chart, comparison->scenarios[s].label,
+                    (ChartAxis){.label = "Mean retries", .scale = SCALE_LOG},
+                    (ChartAxis){.label = "Mean lag", .scale = SCALE_LOG_DURATION});
+        for (size_t p = 0; p < comparison->policy_count; p++) {
+            const Evaluation *score = comparison_score(comparison, s, p);
+            chart_point(chart, p, evaluation_mean(score, METRIC_RETRIES),
+                        evaluation_mean(score, METRIC_LAG));
+        }
+        for (size_t f = 0; f < SWEPT_FAMILIES; f++) {
+            const Sweep *sweep = &figures->curves->scenarios[s].by_base[f];
+            for (size_t i = 0; i < sweep->count; i++) {
+                const double *mean = sweep->points[i].means.mean;
+                chart_point(chart, comparison->policy_count + f, mean[METRIC_RETRIES],
+                            mean[METRIC_LAG]);
+            }
+        }
+    }
+    chart_finish(
+        chart,
+        "Load on the service against time lost by the client: nearer the lower "
+        "left is better. Lines are exact, with the default cap of 1 h on the "
+        "families that grow. Dots are the policies of this run. A ring is one that gives up, "
+        "which makes it look better than it is. A mean that is zero or infinite has no place on "
+        "these axes.");
+}
+
+static void draw_growth_factor(Figures *figures)
+{
+    const Comparison *comparison = figures->comparison;
+    Chart *chart = &figures->chart;
+    chart_begin(chart, figures->report, "growth-factor", "Cost against growth factor");
+    const size_t curve = chart_series(chart, "exponential from 1 s, any factor",
+                                      colour_of_family(FIBRETRY_EXPONENTIAL), STYLE_LINE);
+    const size_t dot =
+        chart_series(chart, "Fibonacci from 1 s", colour_of_family(FIBRETRY_FIBONACCI), STYLE_DOT);
+    for (size_t s = 0; s < figures->curves->scenario_count; s++) {
+        const ScenarioCurves *curves = &figures->curves->scenarios[s];
+        Panel *panel = chart_panel(chart, comparison->scenarios[s].label,
+                                   (ChartAxis){"Growth factor", SCALE_LINEAR, 1, 4},
+                                   (ChartAxis){.label = COST_AXIS.label, .scale = SCALE_LINEAR});
+        panel->mark = "1.618";
+        panel->mark_x = GOLDEN_RATIO;
+        const Sweep *sweep = &curves->by_factor;
+        for (size_t i = 0; i < sweep->count; i++)
+            chart_point(chart, curve, sweep->points[i].x, sweep->points[i].means.mean[METRIC_COST]);
+
+        chart_point(chart, dot, GOLDEN_RATIO, curves->fibonacci.mean[METRIC_COST]);
+    }
+    chart_finish(chart, "Exact means, with delays capped at 1 h. Fibonacci delays grow by the "
+                        "golden ratio, 1.618. If that ratio were special, each curve would have "
+                        "its lowest point at the marked line.");
+}
+
+void run_illustrate(const Run *run, const Findings *findings, Report *report)
+{
+    const Comparison *comparison = &run->comparison;
+    Table differences = run_differences_table(comparison);
+    Table sweeps = run_sweeps_table(comparison, run->curves);
+    report_csv(report, "differences.csv", &differences);
+    report_csv(report, "sweeps.csv", &sweeps);
+    table_free(&differences);
+    table_free(&sweeps);
+
+    Figures figures = {.report = report, .comparison = comparison, .curves = run->curves};
+    const bool leads_with_cost = !run->families && !run->has_own_policies;
+    if (run->families)
+        families_illustrate(run->families, report);
+    else if (leads_with_cost)
+        draw_cost(&figures);
+    else
+        draw_means(&figures, METRIC_LAG, "How long a client stays down after the service is back",
+                   (ChartAxis){.label = "Mean lag", .scale = SCALE_LOG_DURATION});
+    findings_add_results(findings, report);
+
+    report_heading(report, "More plots");
+    if (run->curves->scenario_count < comparison->scenario_count)
+        report_paragraphs(report, "The plots show the first scenarios; the tables have them all.");
+    run_schedule_plot(report, comparison, run->curves);
+    if (!leads_with_cost)
+        draw_cost(&figures);
+    draw_cost_by_recovery_time(&figures);
+    draw_cost_distribution(&figures);
+    draw_trade_off(&figures);
+    draw_growth_factor(&figures);
+}

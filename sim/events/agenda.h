@@ -1,0 +1,56 @@
+/*
+ * The discrete-event core: clients in the order in which they are due. It is a radix heap, so an
+ * operation costs the same however many clients there are, and time must never go back.
+ */
+#ifndef SIM_EVENTS_AGENDA_H
+#define SIM_EVENTS_AGENDA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A client's whole state travels with its event, which saves a cache miss in a large fleet. */
+typedef struct {
+    uint64_t due_ns;
+    int64_t failed_ns;   /* when its first call did */
+    int64_t previous_ns; /* its last delay */
+    uint32_t retry;      /* 0 until it has failed */
+    uint32_t note;       /* the model's own */
+} Client;
+
+enum { AGENDA_LEVELS = 11, AGENDA_DIGITS = 64 };
+
+typedef struct Chunk Chunk;
+
+/* Start from {0}. */
+typedef struct {
+    Chunk *buckets[AGENDA_LEVELS * AGENDA_DIGITS];
+    uint64_t earliest_in[AGENDA_LEVELS * AGENDA_DIGITS];
+    uint64_t digits_in_use[AGENDA_LEVELS];
+    uint64_t levels_in_use;
+    uint64_t now_ns;
+    Chunk *spare;
+    bool failed; /* memory ran out, and a client was lost */
+} Agenda;
+
+/* The client is due no earlier than the last one taken. */
+void agenda_add(Agenda *agenda, const Client *client);
+
+/* Takes the earliest. There must be one. */
+Client agenda_take(Agenda *agenda);
+
+void agenda_free(Agenda *agenda);
+
+static inline size_t agenda_first_bucket(const Agenda *agenda)
+{
+    const size_t level = (size_t)__builtin_ctzll(agenda->levels_in_use);
+    return level * AGENDA_DIGITS + (size_t)__builtin_ctzll(agenda->digits_in_use[level]);
+}
+
+/* UINT64_MAX if it is empty. */
+static inline uint64_t agenda_next_ns(const Agenda *agenda)
+{
+    return agenda->levels_in_use ? agenda->earliest_in[agenda_first_bucket(agenda)] : UINT64_MAX;
+}
+
+#endif

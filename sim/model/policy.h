@@ -1,0 +1,35 @@
+/* A policy as the programs hold it: parsed, with its list's storage and the spec as it was typed.
+ */
+#ifndef SIM_MODEL_POLICY_H
+#define SIM_MODEL_POLICY_H
+
+#include "common/cli/policy_help.h"
+#include "common/error.h"
+#include "common/macros.h"
+
+#include "fib/retry/fibretry.h"
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    fibretry_policy rule;
+    char *spec;
+    int64_t *storage;
+    char label[256];  /* for people: "×2 from 1 s, up to 1 min, full jitter" */
+    bool is_verbatim; /* the label starts with a preset's name or the user's: keep its case */
+} Policy;
+
+bool policy_parse(Policy *policy, const char *spec, Error *error);
+
+/* A copy of a valid rule, with the spec that the library prints for it. */
+bool policy_from_rule(Policy *policy, const fibretry_policy *rule, Error *error);
+
+/* Writes its label anew. policy_parse does so with FEW_DIGITS. */
+void policy_describe(Policy *policy, int digits);
+
+void policy_free(Policy *policy);
+
+/* Appends the spec that the library prints. */
+void policy_spell(GString *out, const fibretry_policy *rule);
+
+#endif

@@ -1,0 +1,139 @@
+/*
+ * A policy in words: how its delays grow, then each setting that is not the default, as in
+ * "×2 from 1 s, up to 1 min, full jitter". A preset has its name, then what was overridden.
+ */
+#include "sim/model/policy.h"
+
+#include "common/units.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_LISTED = 4, LONGEST_PRESET = 64 };
+
+static Label show_ns(int64_t ns, int digits)
+{
+    return show_setting((double)ns / NS_PER_SECOND, digits);
+}
+
+static void add_list(GString *out, const fibretry_policy *rule, int digits)
+{
+    const size_t count = rule->delay_count;
+    if (count > MOST_LISTED && digits == FEW_DIGITS) {
+        g_string_append_printf(out, "%zu waits from %s to %s", count,
+                               show_ns(rule->base_ns, digits).text,
+                               show_ns(rule->delays_ns[count - 1], digits).text);
+        return;
+    }
+    g_string_append(out, "waits of ");
+    for (size_t i = 0; i < count; i++) {
+        g_string_append(out, list_separator(i, count, " then "));
+        g_string_append(out, show_ns(rule->delays_ns[i], digits).text);
+    }
+}
+
+static void add_growth(GString *out, const fibretry_policy *rule, int digits)
+{
+    const Label base = show_ns(rule->base_ns, digits);
+    if (rule->jitter == FIBRETRY_JITTER_DECORRELATED)
+        g_string_append_printf(out, "decorrelated from %s", base.text);
+    else if (rule->family == FIBRETRY_LIST)
+        add_list(out, rule, digits);
+    else if (rule->base_ns == 0)
+        g_string_append(out, "no wait");
+    else if (rule->family == FIBRETRY_FIXED)
+        g_string_append_printf(out, "every %s", base.text);
+    else if (rule->family == FIBRETRY_LINEAR)
+        g_string_append_printf(out, "linear from %s", base.text);
+    else if (rule->family == FIBRETRY_EXPONENTIAL)
+        g_string_append_printf(out, "×%.*g from %s", digits + 1, rule->factor, base.text);
+    else if (rule->start == 1)
+        g_string_append_printf(out, "Fibonacci from %s", base.text);
+    else
+        g_string_append_printf(out, "Fibonacci from F(%" PRIu64 ") × %s", rule->start, base.text);
+}
+
+static void add_jitter(GString *out, const fibretry_policy *rule, int digits)
+{
+    static const char *const kinds[] = {[FIBRETRY_JITTER_NONE] = "no",
+                                        [FIBRETRY_JITTER_FULL] = "full",
+                                        [FIBRETRY_JITTER_EQUAL] = "equal",
+                                        [FIBRETRY_JITTER_ONCE] = "first-retry"};
+    if (rule->jitter == FIBRETRY_JITTER_PERCENT)
+        g_string_append_printf(out, ", ±%.*g%% jitter%s", digits, rule->jitter_percent,
+                               rule->overshoot ? " past the cap" : "");
+    else if (rule->jitter != FIBRETRY_JITTER_DECORRELATED)
+        g_string_append_printf(out, ", %s jitter", kinds[rule->jitter]);
+}
+
+static void add_limit(GString *out, int64_t ns, const char *before, const char *lifted, int digits)
+{
+    if (ns == FIBRETRY_NEVER)
+        g_string_append_printf(out, ", %s", lifted);
+    else
+        g_string_append_printf(out, ", %s %s", before, show_ns(ns, digits).text);
+}
+
+static void add_changes(GString *out, const fibretry_policy *rule, const fibretry_policy *usual,
+                        int digits)
+{
+    if (rule->cap_ns != usual->cap_ns)
+        add_limit(out, rule->cap_ns, "up to", "no cap", digits);
+    if (rule->jitter != usual->jitter ||
+        (rule->jitter == FIBRETRY_JITTER_PERCENT &&
+         (rule->jitter_percent != usual->jitter_percent || rule->overshoot != usual->overshoot)))
+        add_jitter(out, rule, digits);
+    if (rule->retries != usual->retries && rule->retries == FIBRETRY_UNLIMITED)
+        g_string_append(out, ", no retry limit");
+    else if (rule->retries != usual->retries)
+        g_string_append_printf(out, ", %" PRIu64 " %s", rule->retries,
+                               rule->retries == 1 ? "retry" : "retries");
+    if (rule->deadline_ns != usual->deadline_ns)
+        add_limit(out, rule->deadline_ns, "for", "no deadline", digits);
+}
+
+static const char *preset_of(const char *spec)
+{
+    const size_t length = strcspn(spec, ": \t");
+    for (size_t i = 0; fibretry_preset_at(i); i++) {
+        const char *name = fibretry_preset_at(i)->name;
+        if (strlen(name) == length && strncasecmp(name, spec, length) == 0)
+            return name;
+    }
+    return NULL;
+}
+
+static void add_growth_if_changed(GString *out, const fibretry_policy *rule,
+                                  const fibretry_policy *usual, int digits)
+{
+    g_autoptr(GString) own = g_string_new("");
+    g_autoptr(GString) usual_words = g_string_new("");
+    add_growth(own, rule, digits);
+    add_growth(usual_words, usual, digits);
+    if (strcmp(own->str, usual_words->str) != 0)
+        g_string_append_printf(out, ", %s", own->str);
+}
+
+void policy_describe(Policy *policy, int digits)
+{
+    const fibretry_policy *rule = &policy->rule;
+    const char *preset = preset_of(policy->spec);
+    fibretry_policy usual = fibretry_policy_of(rule->family);
+    int64_t delays[LONGEST_PRESET];
+    g_autoptr(GString) words = g_string_new("");
+    policy->is_verbatim = preset && fibretry_policy_parse(&usual, preset, delays, LONGEST_PRESET,
+                                                          NULL) == FIBRETRY_OK;
+    if (policy->is_verbatim) {
+        /* The bare name would read as if gRPC retried calls for ever. */
+        g_string_append(words, strcmp(preset, "grpc") == 0 ? "grpc (reconnect backoff)" : preset);
+        add_growth_if_changed(words, rule, &usual, digits);
+    } else {
+        add_growth(words, rule, digits);
+        if (usual.cap_ns < rule->base_ns) /* the default cap is never below the base */
+            usual.cap_ns = rule->base_ns;
+    }
+    add_changes(words, rule, &usual, digits);
+    snprintf(policy->label, sizeof policy->label, "%s", words->str);
+}
