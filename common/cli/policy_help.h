@@ -8,8 +8,11 @@
     "  exponential      base=1s, factor=2\n"                                                       \
     "  fibonacci        base=1s, start=1\n"                                                        \
     "  list             delays=1s/5s/30s; the last one repeats\n"                                  \
-    "  any of them      cap=1m, retries=10, deadline=5m (each may be none),\n"                     \
+    "  any of them      cap=1m, retries=10, deadline=5m, timeout=2s (an attempt),\n"               \
+    "                   max-time=30s (the whole call); each may be none;\n"                        \
     "                   jitter=none|full|equal|once|decorrelated|20%, overshoot=no|yes\n"          \
+    "  under traffic    budget=10%|grpc|aws|aws-2026, burst=10, token-ratio=0.1,\n"                \
+    "                   breaker=50%, breaker-window=100, breaker-open=5s\n"                        \
     "  a preset         grpc, kubelet:cap=10m; 'fibsim presets' lists them\n"
 
 #endif

@@ -1,6 +1,7 @@
 #include "posix.h"
 
-#include "fibretry.h"
+#include "clock.h"
+#include "shared.h"
 
 #include <time.h>
 
@@ -29,6 +30,8 @@ bool fibretry_notifier_wait(fibretry_notifier *notifier, fibretry_event *event)
 {
     fibretry_event own;
     event = event ? event : &own;
+    if (notifier->state == FIBRETRY_RUNNING)
+        fibretry_notifier_fail(notifier, fibretry_now());
     while (fibretry_notifier_state(notifier) == FIBRETRY_RUNNING) {
         const int64_t now_ns = fibretry_now();
         if (fibretry_notifier_tick(notifier, now_ns, event))
@@ -44,25 +47,46 @@ void fibretry_notifier_run(fibretry_notifier *notifier)
         fibretry_notifier_wait(notifier, NULL);
 }
 
+fibretry_outcome fibretry_call_why(const fibretry_policy *policy, fibretry_operation *operation,
+                                   void *context, fibretry_decision *why)
+{
+    fibretry_policy own;
+    if (policy)
+        own = *policy;
+    else
+        fibretry_policy_parse(&own, FIBRETRY_DEFAULT_SPEC, NULL, 0, NULL);
+    *why = FIBRETRY_RETRY;
+    if (!fibretry_can_run(&own))
+        return FIBRETRY_FAILED;
+
+    fibretry_request request;
+    int64_t now_ns = fibretry_now();
+    fibretry_request_begin(&request, &own, own.shared_budget, own.shared_breaker, now_ns);
+    for (uint64_t number = 1;; number++) {
+        fibretry_attempt attempt = {.number = number};
+        *why = fibretry_request_attempt(&request, now_ns, &attempt.limit_ns);
+        if (*why != FIBRETRY_RETRY)
+            return FIBRETRY_TRY_AGAIN;
+        const fibretry_outcome outcome = operation(&attempt, context);
+        now_ns = fibretry_now();
+        fibretry_request_end(&request, now_ns, outcome);
+        if (outcome == FIBRETRY_SUCCEEDED || outcome == FIBRETRY_FAILED)
+            return outcome;
+
+        /* New bits for each delay, so that an operation may fork. */
+        int64_t delay_ns = 0;
+        *why = fibretry_request_retry(&request, now_ns, attempt.retry_after_ns,
+                                      fibretry_random_seed(), &delay_ns);
+        if (*why != FIBRETRY_RETRY)
+            return FIBRETRY_TRY_AGAIN;
+        const int64_t due_ns = fibretry_add(now_ns, delay_ns);
+        while ((now_ns = fibretry_now()) < due_ns)
+            sleep_towards(due_ns, now_ns);
+    }
+}
+
 fibretry_outcome fibretry_call(const fibretry_policy *policy, fibretry_operation *operation,
                                void *context)
 {
-    fibretry_notifier notifier;
-    if (fibretry_notifier_init(&notifier, policy, NULL, NULL) != FIBRETRY_OK)
-        return FIBRETRY_FAILED;
-    for (uint64_t number = 1;; number++) {
-        fibretry_attempt attempt = {.number = number};
-        const fibretry_outcome outcome = operation(&attempt, context);
-        if (outcome != FIBRETRY_TRY_AGAIN)
-            return outcome;
-        const int64_t failed_ns = fibretry_now();
-        fibretry_notifier_start(&notifier, failed_ns);
-        fibretry_notifier_resume(&notifier, failed_ns);
-        fibretry_notifier_retry_after(&notifier, failed_ns, attempt.retry_after_ns);
-        fibretry_event event = {0};
-        if (!fibretry_notifier_wait(&notifier, &event))
-            return FIBRETRY_TRY_AGAIN;
-        fibretry_notifier_pause(&notifier,
-                                event.now_ns); /* the next delay waits for the next failure */
-    }
+    return fibretry_call_why(policy, operation, context, &(fibretry_decision){FIBRETRY_RETRY});
 }

@@ -1,30 +1,26 @@
-#include "posix.h"
+/* Retry budgets. fibretry_budget_rule states each rule; gRPC's is from A6, AWS's from botocore. */
+#include "lock.h"
 
 #include "clock.h"
-#include "fibretry.h"
+#include "shared.h"
 
 #include <float.h>
-#include <sched.h>
 
-/* Ten calls at 0.1 token each must buy a retry, whatever the rounding. */
-static const double ONE_TOKEN = 1 - 1e-9;
+/* Ten calls at 0.1 token each must make one token, neither less nor more, whatever the rounding. */
+static const double ROUNDING = 1e-9;
 
-/* Held for a few instructions. Builtins, because _Atomic would shut C++ out of the header. */
-static void lock(fibretry_budget *budget)
-{
-    while (__atomic_test_and_set(&budget->is_locked, __ATOMIC_ACQUIRE))
-        sched_yield();
-}
-
-static void unlock(fibretry_budget *budget)
-{
-    __atomic_clear(&budget->is_locked, __ATOMIC_RELEASE);
-}
-
+/* The sum stays between empty and full. */
 static void add_tokens(fibretry_budget *budget, double tokens)
 {
     const double sum = budget->tokens + tokens;
-    budget->tokens = sum < budget->size ? sum : budget->size;
+    budget->tokens = sum < 0 ? 0 : sum < budget->size ? sum : budget->size;
+}
+
+static void deposit(fibretry_budget *budget, double tokens)
+{
+    fibretry_lock(&budget->is_locked);
+    add_tokens(budget, tokens);
+    fibretry_unlock(&budget->is_locked);
 }
 
 static bool is_amount(double value)
@@ -41,34 +37,77 @@ fibretry_status fibretry_budget_init(fibretry_budget *budget, double size, doubl
                                 .size = size,
                                 .per_second = per_second,
                                 .per_call = per_call,
-                                .refilled_ns = INT64_MIN};
+                                .refilled_ns = INT64_MIN,
+                                .rule = FIBRETRY_BUDGET_PERCENT};
     return FIBRETRY_OK;
+}
+
+fibretry_budget fibretry_budget_of(const fibretry_policy *policy)
+{
+    const bool is_grpc = policy->budget == FIBRETRY_BUDGET_GRPC;
+    return (fibretry_budget){.tokens = policy->burst,
+                             .size = policy->burst,
+                             .per_call =
+                                 is_grpc ? policy->token_ratio : policy->budget_percent / 100,
+                             .rule = policy->budget};
 }
 
 void fibretry_budget_note_call(fibretry_budget *budget)
 {
-    lock(budget);
-    add_tokens(budget, budget->per_call);
-    unlock(budget);
+    if (budget->rule == FIBRETRY_BUDGET_PERCENT)
+        deposit(budget, budget->per_call);
 }
 
-bool fibretry_budget_take(fibretry_budget *budget, int64_t now_ns)
+static uint8_t price_of_retry(fibretry_budget_rule rule, fibretry_outcome failure)
 {
-    lock(budget);
-    if (now_ns > budget->refilled_ns) {
+    if (rule == FIBRETRY_BUDGET_AWS)
+        return failure == FIBRETRY_TIMED_OUT ? 10 : 5;
+    if (rule == FIBRETRY_BUDGET_AWS_2026)
+        return failure == FIBRETRY_THROTTLED ? 5 : 14;
+    return rule == FIBRETRY_BUDGET_PERCENT;
+}
+
+bool fibretry_budget_pay(fibretry_budget *budget, int64_t now_ns, fibretry_outcome failure,
+                         uint8_t *paid)
+{
+    if (!budget || budget->rule == FIBRETRY_BUDGET_NONE)
+        return true;
+    const uint8_t price = price_of_retry(budget->rule, failure);
+    fibretry_lock(&budget->is_locked);
+    if (budget->per_second > 0 && now_ns > budget->refilled_ns) {
         const double seconds = (double)fibretry_between(budget->refilled_ns, now_ns) / 1e9;
         add_tokens(budget, seconds * budget->per_second);
         budget->refilled_ns = now_ns;
     }
-    const bool taken = budget->tokens >= ONE_TOKEN;
-    budget->tokens -= taken;
-    unlock(budget);
-    return taken;
+    const bool allowed = budget->rule == FIBRETRY_BUDGET_GRPC
+                             ? budget->tokens > budget->size / 2 + ROUNDING
+                             : budget->tokens >= price - ROUNDING;
+    if (allowed) {
+        add_tokens(budget, -price);
+        *paid = price;
+    }
+    fibretry_unlock(&budget->is_locked);
+    return allowed;
+}
+
+void fibretry_budget_record(fibretry_budget *budget, fibretry_outcome outcome, uint8_t paid)
+{
+    if (!budget || outcome == FIBRETRY_FAILED)
+        return;
+    const bool is_aws =
+        budget->rule == FIBRETRY_BUDGET_AWS || budget->rule == FIBRETRY_BUDGET_AWS_2026;
+    if (budget->rule == FIBRETRY_BUDGET_GRPC)
+        deposit(budget, outcome == FIBRETRY_SUCCEEDED ? budget->per_call : -1);
+    else if (is_aws && outcome == FIBRETRY_SUCCEEDED)
+        deposit(budget, paid > 0 ? paid : 1);
+}
+
+bool fibretry_budget_take(fibretry_budget *budget, int64_t now_ns)
+{
+    return fibretry_budget_pay(budget, now_ns, FIBRETRY_TRY_AGAIN, &(uint8_t){0});
 }
 
 void fibretry_budget_refund(fibretry_budget *budget)
 {
-    lock(budget);
-    add_tokens(budget, 1);
-    unlock(budget);
+    deposit(budget, price_of_retry(budget->rule, FIBRETRY_TRY_AGAIN));
 }

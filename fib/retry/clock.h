@@ -9,6 +9,16 @@ static inline int64_t fibretry_add(int64_t a, int64_t not_negative)
     return a > INT64_MAX - not_negative ? INT64_MAX : a + not_negative;
 }
 
+static inline int64_t fibretry_min(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t fibretry_max(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
 /* The time from `from` to `to`, saturated, and 0 if the clock went back. */
 static inline int64_t fibretry_between(int64_t from, int64_t to)
 {

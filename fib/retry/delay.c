@@ -52,11 +52,38 @@ int64_t fibretry_actual_delay(const fibretry_policy *policy, uint64_t retry, int
                              retry > 1 ? previous_ns : 0, random_bits);
 }
 
+bool fibretry_may_wait(const fibretry_policy *policy, int64_t spent_ns, int64_t delay_ns)
+{
+    return policy->max_time_ns == FIBRETRY_NEVER ||
+           fibretry_max(delay_ns, 0) < policy->max_time_ns - fibretry_max(spent_ns, 0);
+}
+
+int64_t fibretry_attempt_limit(const fibretry_policy *policy, int64_t spent_ns)
+{
+    if (policy->max_time_ns == FIBRETRY_NEVER)
+        return policy->timeout_ns;
+    return fibretry_min(policy->timeout_ns,
+                        fibretry_between(fibretry_max(spent_ns, 0), policy->max_time_ns));
+}
+
 fibretry_decision fibretry_decide(const fibretry_policy *policy, uint64_t retry, int64_t elapsed_ns,
                                   int64_t delay_ns)
 {
     if (retry > policy->retries)
         return FIBRETRY_OUT_OF_RETRIES;
-    const int64_t at = fibretry_add(elapsed_ns > 0 ? elapsed_ns : 0, delay_ns > 0 ? delay_ns : 0);
-    return at > policy->deadline_ns ? FIBRETRY_PAST_DEADLINE : FIBRETRY_RETRY;
+    if (fibretry_add(fibretry_max(elapsed_ns, 0), fibretry_max(delay_ns, 0)) > policy->deadline_ns)
+        return FIBRETRY_PAST_DEADLINE;
+    return fibretry_may_wait(policy, elapsed_ns, delay_ns) ? FIBRETRY_RETRY
+                                                           : FIBRETRY_PAST_MAX_TIME;
+}
+
+const char *fibretry_decision_text(fibretry_decision decision)
+{
+    static const char *const texts[] = {"a retry is allowed",
+                                        "no retries are left",
+                                        "the next retry would pass the deadline",
+                                        "the next retry would pass max-time",
+                                        "the retry budget is spent",
+                                        "the circuit breaker is open"};
+    return (size_t)decision < sizeof texts / sizeof *texts ? texts[decision] : NULL;
 }

@@ -5,8 +5,8 @@
  * int64_t, and saturate at INT64_MAX (292 years) instead of overflowing. Retries count from 1; the
  * first call is not a retry. Pointers must not be NULL unless a comment allows it.
  *
- * Threads: any number may read one policy, or use one budget. A backoff or a notifier belongs to
- * one thread at a time.
+ * Threads: any number may read one policy, or use one budget or breaker. A backoff, a request or a
+ * notifier belongs to one thread at a time.
  */
 #ifndef FIBRETRY_H
 #define FIBRETRY_H
@@ -28,7 +28,7 @@ extern "C" {
 #define FIBRETRY_MILLISECOND INT64_C(1000000)
 #define FIBRETRY_SECOND INT64_C(1000000000)
 
-/* As a cap or a deadline: none. */
+/* As a cap, a deadline or a time limit: none. */
 #define FIBRETRY_NEVER INT64_MAX
 
 /* As a number of retries: no limit. */
@@ -69,6 +69,20 @@ typedef enum fibretry_jitter {
     FIBRETRY_JITTER_ONCE          /* uniform on [0, d] for the first retry, and d after that */
 } fibretry_jitter;
 
+/* A budget starts with `burst` tokens and holds no more. A retry that it cannot pay is refused. */
+typedef enum fibretry_budget_rule {
+    FIBRETRY_BUDGET_NONE,
+    FIBRETRY_BUDGET_PERCENT, /* a request adds budget_percent / 100, and a retry takes 1 */
+    FIBRETRY_BUDGET_GRPC,    /* a failure takes 1, a success adds token_ratio; retry if over half */
+    FIBRETRY_BUDGET_AWS, /* a retry takes 5, or 10 after a timeout; a success returns it, or 1 */
+    FIBRETRY_BUDGET_AWS_2026 /* the same, but a retry takes 14, or 5 after throttling */
+} fibretry_budget_rule;
+
+enum { FIBRETRY_LONGEST_WINDOW = 1024 }; /* of a breaker, in attempts */
+
+typedef struct fibretry_budget fibretry_budget;
+typedef struct fibretry_breaker fibretry_breaker;
+
 /* Start from fibretry_policy_of() or fibretry_policy_parse(), and check it if you change it. */
 typedef struct fibretry_policy {
     fibretry_family family;
@@ -83,6 +97,17 @@ typedef struct fibretry_policy {
     bool overshoot;           /* lets percent jitter pass the cap, as gRPC's does */
     const int64_t *delays_ns; /* the caller's; must outlive the policy and its copies */
     size_t delay_count;
+    int64_t timeout_ns;  /* over 0; an attempt is ended after this, and has failed */
+    int64_t max_time_ns; /* over 0; the whole call, from the first attempt's start */
+    fibretry_budget_rule budget;
+    double budget_percent;          /* 0 or more */
+    double burst;                   /* 1 or more; 10, or 500 in a spec with one of AWS's rules */
+    double token_ratio;             /* over 0; 0.1 */
+    double breaker_percent;         /* of the window that must fail, up to 100; 0 for no breaker */
+    uint64_t breaker_window;        /* 1 to FIBRETRY_LONGEST_WINDOW attempts; 100 */
+    int64_t breaker_open_ns;        /* 0 or more; 5 s */
+    fibretry_budget *shared_budget; /* NULL until fibretry_policy_share() */
+    fibretry_breaker *shared_breaker; /* likewise */
 } fibretry_policy;
 
 /* The family's defaults: base 1 s, factor 2, a cap of 1 h if it grows, no jitter and no limits. */
@@ -94,8 +119,8 @@ FIBRETRY_API fibretry_status fibretry_policy_check(const fibretry_policy *policy
 
 /*
  * Reads a spec such as "fibonacci:cap=1m,jitter=full" or "grpc:retries=5", the same in every
- * locale. A list's delays go into `storage`, which has room for `capacity` of them. That includes
- * the `sidekiq` preset's 25; other policies can pass NULL and 0.
+ * locale. A list's delays go into `storage`, which has room for `capacity` of them. A spec
+ * without `delays=` can pass NULL and 0.
  * On FIBRETRY_INVALID or FIBRETRY_NO_ROOM, the policy and the storage are untouched.
  */
 FIBRETRY_API fibretry_status fibretry_policy_parse(fibretry_policy *policy, const char *spec,
@@ -157,8 +182,14 @@ typedef struct fibretry_window {
 typedef enum fibretry_decision {
     FIBRETRY_RETRY,
     FIBRETRY_OUT_OF_RETRIES,
-    FIBRETRY_PAST_DEADLINE
+    FIBRETRY_PAST_DEADLINE,
+    FIBRETRY_PAST_MAX_TIME,
+    FIBRETRY_OUT_OF_BUDGET,
+    FIBRETRY_BREAKER_OPEN
 } fibretry_decision;
+
+/* Static words for a log, such as "the retry budget is spent". NULL past the last decision. */
+FIBRETRY_API const char *fibretry_decision_text(fibretry_decision decision);
 
 /* min(cap, g(retry)), at any retry number. Retry 0 is read as 1. */
 FIBRETRY_API int64_t fibretry_nominal_delay(const fibretry_policy *policy, uint64_t retry);
@@ -176,7 +207,19 @@ FIBRETRY_API uint64_t fibretry_steady_retry(const fibretry_policy *policy);
 FIBRETRY_API int64_t fibretry_actual_delay(const fibretry_policy *policy, uint64_t retry,
                                            int64_t previous_ns, uint64_t random_bits);
 
-/* Whether the limits allow this retry after `delay_ns`, `elapsed_ns` after the first failure. */
+/* Whether a wait may begin `spent_ns` after the first attempt's start: it must not reach max-time.
+ */
+FIBRETRY_API bool fibretry_may_wait(const fibretry_policy *policy, int64_t spent_ns,
+                                    int64_t delay_ns);
+
+/* How long an attempt that starts then has, by timeout and max-time: 0 or more, or FIBRETRY_NEVER.
+ */
+FIBRETRY_API int64_t fibretry_attempt_limit(const fibretry_policy *policy, int64_t spent_ns);
+
+/*
+ * Whether the limits allow this retry after `delay_ns`, `elapsed_ns` after the first failure. To
+ * count the first attempt's own length towards max-time, ask fibretry_may_wait() as well.
+ */
 FIBRETRY_API fibretry_decision fibretry_decide(const fibretry_policy *policy, uint64_t retry,
                                                int64_t elapsed_ns, int64_t delay_ns);
 
@@ -208,23 +251,45 @@ FIBRETRY_API fibretry_decision fibretry_backoff_next(fibretry_backoff *backoff, 
 /* Goes back to the first retry. The jitter does not repeat itself. */
 FIBRETRY_API void fibretry_backoff_reset(fibretry_backoff *backoff);
 
-/* ---- Budget: a token bucket that limits the retries of many clients together ---------------- */
+/* ---- Budgets and breakers, which a client's requests share ---------------------------------- */
 
-/* Its fields are private. All its users must read the same clock. */
-typedef struct fibretry_budget {
+/* Their fields are private. All users of one must read the same clock. */
+struct fibretry_budget {
     double tokens, size, per_second, per_call;
     int64_t refilled_ns;
+    fibretry_budget_rule rule;
     bool is_locked;
-} fibretry_budget;
+};
+
+struct fibretry_breaker {
+    int64_t open_ns, opened_ns;
+    uint32_t epoch;
+    uint16_t window, threshold, count, next, failures;
+    uint8_t state;
+    bool is_locked;
+    uint64_t failed[FIBRETRY_LONGEST_WINDOW / 64];
+};
+
+/* What the policy's keys describe: full, and closed. Without those keys they refuse nothing. */
+FIBRETRY_API fibretry_budget fibretry_budget_of(const fibretry_policy *policy);
+FIBRETRY_API fibretry_breaker fibretry_breaker_of(const fibretry_policy *policy);
 
 /*
- * Starts full, with `size` tokens. It gains `per_second` each second and `per_call` for each first
- * call, up to its size. FIBRETRY_INVALID if one of the three is negative or not finite.
+ * Makes both, and points the policy at them: every call and notifier that is given the policy, or a
+ * copy, then shares them. They must outlive that use. Either may be NULL if the policy has none.
+ */
+FIBRETRY_API void fibretry_policy_share(fibretry_policy *policy, fibretry_budget *budget,
+                                        fibretry_breaker *breaker);
+
+/*
+ * A bucket that time refills too. Starts full, with `size` tokens. It gains `per_second` each
+ * second and `per_call` for each first call, up to its size. FIBRETRY_INVALID if one of the three
+ * is negative or not finite.
  */
 FIBRETRY_API fibretry_status fibretry_budget_init(fibretry_budget *budget, double size,
                                                   double per_second, double per_call);
 
-/* Counts a first call, whether it fails or not. */
+/* Counts a first call, whether it fails or not. Beginning a request or a notifier does this. */
 FIBRETRY_API void fibretry_budget_note_call(fibretry_budget *budget);
 
 /* Takes a token for a retry that is due; false if there is none. A notifier does this itself. */
@@ -232,6 +297,53 @@ FIBRETRY_API bool fibretry_budget_take(fibretry_budget *budget, int64_t now_ns);
 
 /* Returns the token of a retry that succeeded. So does fibretry_notifier_succeed(). */
 FIBRETRY_API void fibretry_budget_refund(fibretry_budget *budget);
+
+/* ---- Request: one call with its retries, step by step, on the caller's clock ---------------- */
+
+typedef enum fibretry_outcome {
+    FIBRETRY_SUCCEEDED,
+    FIBRETRY_TRY_AGAIN, /* a failure that a retry could mend */
+    FIBRETRY_FAILED,    /* one that is final, or a cancellation; budgets and breakers ignore it */
+    FIBRETRY_TIMED_OUT, /* TRY_AGAIN, for AWS's budgets, which price it apart */
+    FIBRETRY_THROTTLED  /* likewise */
+} fibretry_outcome;
+
+/* Its fields are private. */
+typedef struct fibretry_request {
+    const fibretry_policy *policy;
+    fibretry_budget *budget;
+    fibretry_breaker *breaker;
+    int64_t begun_ns, first_failure_ns, delay_ns;
+    uint64_t retry;
+    uint32_t epoch;
+    uint8_t paid, outcome;
+} fibretry_request;
+
+/* None of the three is copied. `budget` and `breaker` may be NULL; the policy's own are not used.
+ */
+FIBRETRY_API void fibretry_request_begin(fibretry_request *request, const fibretry_policy *policy,
+                                         fibretry_budget *budget, fibretry_breaker *breaker,
+                                         int64_t now_ns);
+
+/*
+ * Ask before every attempt, the first too. On FIBRETRY_RETRY make it, and end it within
+ * `*limit_ns`. Otherwise give up: the breaker is open, or the wait overran max-time or the
+ * deadline.
+ */
+FIBRETRY_API fibretry_decision fibretry_request_attempt(fibretry_request *request, int64_t now_ns,
+                                                        int64_t *limit_ns);
+
+/* Call it once for each attempt that was allowed, even a cancelled one. */
+FIBRETRY_API void fibretry_request_end(fibretry_request *request, int64_t now_ns,
+                                       fibretry_outcome outcome);
+
+/*
+ * Ask after a failure that a retry could mend. On FIBRETRY_RETRY the budget has paid for it: wait
+ * `*delay_ns`, which is never below `retry_after_ns`, a server's Retry-After or 0.
+ */
+FIBRETRY_API fibretry_decision fibretry_request_retry(fibretry_request *request, int64_t now_ns,
+                                                      int64_t retry_after_ns, uint64_t random_bits,
+                                                      int64_t *delay_ns);
 
 /* ---- Notifier: a timer that says when to retry ---------------------------------------------- */
 
@@ -249,6 +361,7 @@ typedef struct fibretry_event {
     int64_t interval_ns;        /* the delay that led to this retry; 0 on giving up */
     int64_t elapsed_ns;         /* since the first failure */
     int64_t now_ns;             /* as given to tick */
+    int64_t limit_ns;           /* how long this retry has, or FIBRETRY_NEVER; 0 on giving up */
 } fibretry_event;
 
 typedef void fibretry_action(fibretry_notifier *notifier, const fibretry_event *event,
@@ -258,18 +371,22 @@ typedef enum fibretry_state { FIBRETRY_STOPPED, FIBRETRY_RUNNING, FIBRETRY_PAUSE
 
 /* Its fields are private. */
 struct fibretry_notifier {
-    fibretry_backoff backoff;
+    fibretry_policy policy;
     fibretry_action *action;
     void *context;
-    fibretry_budget *budget;
     fibretry_state state;
-    bool holds_token;
-    int64_t started_ns, armed_ns, interval_ns, remaining_ns;
+    fibretry_decision skipped;
+    bool is_seeded, is_attempting;
+    uint8_t paid;
+    uint32_t epoch;
+    uint64_t retry, random[2], bits;
+    int64_t begun_ns, started_ns, armed_ns, ended_ns, paused_ns, asked_ns, previous_ns;
 };
 
 /*
- * Makes a stopped notifier with a random seed. The policy is copied; NULL means Fibonacci from 1 s,
- * capped at 1 h. `action` and `context` may be NULL. FIBRETRY_INVALID if the policy is.
+ * Makes a stopped notifier. The policy is copied; NULL means Fibonacci from 1 s, capped at 1 h.
+ * `action` and `context` may be NULL. FIBRETRY_INVALID if the policy is, or if it has a budget or a
+ * breaker that is not shared.
  */
 FIBRETRY_API fibretry_status fibretry_notifier_init(fibretry_notifier *notifier,
                                                     const fibretry_policy *policy,
@@ -278,27 +395,41 @@ FIBRETRY_API fibretry_status fibretry_notifier_init(fibretry_notifier *notifier,
 FIBRETRY_API void fibretry_notifier_set_action(fibretry_notifier *notifier, fibretry_action *action,
                                                void *context);
 
-/* Fixes the jitter of later delays. A child of fork() needs a new seed, or it repeats its parent.
- */
+/* Fixes the jitter of later delays. Without it, each notifier has its own, even after fork(). */
 FIBRETRY_API void fibretry_notifier_set_seed(fibretry_notifier *notifier, uint64_t seed);
 
-/*
- * A retry that finds the budget empty is skipped without a notification, and still counts towards
- * the policy's retries. The budget must outlive its use here. NULL removes it.
- */
+/* Replaces the policy's budget. It must outlive its use here. NULL removes it. */
 FIBRETRY_API void fibretry_notifier_set_budget(fibretry_notifier *notifier,
                                                fibretry_budget *budget);
 
-/* The first failure is now. No effect unless it is stopped, so call it on every failure. */
+/*
+ * A retry that the budget or the breaker refuses is skipped without a notification, and counts
+ * towards the policy's retries. This says why the latest was, or FIBRETRY_RETRY if it was not.
+ */
+FIBRETRY_API fibretry_decision fibretry_notifier_skipped(const fibretry_notifier *notifier);
+
+/*
+ * Stops, and asks whether a first attempt may start now: FIBRETRY_RETRY or FIBRETRY_BREAKER_OPEN.
+ * With it, max-time, the budget and the breaker count that attempt. Without, they begin at start.
+ */
+FIBRETRY_API fibretry_decision fibretry_notifier_begin(fibretry_notifier *notifier, int64_t now_ns);
+
+/* The first failure is now. No effect unless it is stopped. */
 FIBRETRY_API void fibretry_notifier_start(fibretry_notifier *notifier, int64_t now_ns);
 
-/* Stop, then start: from any state it runs from the first retry, with a new deadline. */
+/*
+ * An attempt has just failed: the next delay runs from now, or giving up is due now. It starts a
+ * stopped notifier and resumes a paused one, so call it on every failure.
+ */
+FIBRETRY_API void fibretry_notifier_fail(fibretry_notifier *notifier, int64_t now_ns);
+
+/* From any state it runs from the first retry, with a new deadline. */
 FIBRETRY_API void fibretry_notifier_reset(fibretry_notifier *notifier, int64_t now_ns);
 
-/* Drops the pending notification. */
+/* Drops the pending notification, and any Retry-After. */
 FIBRETRY_API void fibretry_notifier_stop(fibretry_notifier *notifier);
 
-/* Stops, and returns the last retry's token to the budget. */
+/* Stops, and tells the budget and the breaker. A bucket gets the last retry's token back. */
 FIBRETRY_API void fibretry_notifier_succeed(fibretry_notifier *notifier);
 
 /*
@@ -309,24 +440,15 @@ FIBRETRY_API void fibretry_notifier_pause(fibretry_notifier *notifier, int64_t n
 FIBRETRY_API void fibretry_notifier_resume(fibretry_notifier *notifier, int64_t now_ns);
 
 /*
- * Replaces the pending delay with a server's Retry-After, counted from now or from the resume. It
- * is cut to the cap, adds no retry, and gives up if it would pass the deadline. A negative hint,
- * or one to a stopped notifier, is ignored. For HTTP, use fibretry_notifier_retry_after().
- */
-FIBRETRY_API void fibretry_notifier_hint(fibretry_notifier *notifier, int64_t now_ns,
-                                         int64_t delay_ns);
-
-/*
- * The same, but the pending retry comes no sooner than the server asked, whatever the cap, and no
- * sooner than it was due. It gives up if that would pass the deadline.
+ * In any state: the next retry comes no sooner than a server asked, whatever the cap, and no sooner
+ * than it was due. Jitter spreads it after that. It gives up if the limits leave no time for it.
  */
 FIBRETRY_API void fibretry_notifier_retry_after(fibretry_notifier *notifier, int64_t now_ns,
                                                 int64_t delay_ns);
 
 FIBRETRY_API fibretry_state fibretry_notifier_state(const fibretry_notifier *notifier);
 
-/* When to call tick; FIBRETRY_NEVER unless it is running. Giving up is due as soon as it is known.
- */
+/* When to call tick; FIBRETRY_NEVER unless it is running. */
 FIBRETRY_API int64_t fibretry_notifier_due(const fibretry_notifier *notifier);
 
 /* The same as a timeout for poll(): milliseconds, rounded up, or -1 unless it is running. */
@@ -334,8 +456,9 @@ FIBRETRY_API int fibretry_notifier_timeout_ms(const fibretry_notifier *notifier,
 
 /*
  * If a notification is due, fills `event` (which may be NULL), calls the action and returns true.
- * By then a retry has armed the next one, counted from now, and giving up has stopped the notifier.
- * A retry that comes over 100 ms late, and past the deadline, becomes giving up.
+ * By then giving up has stopped the notifier, and a retry has armed the next notification, in case
+ * its failure is not reported: one delay after now, or after its timeout if the policy has one.
+ * After a stall, a retry that is past max-time, or 100 ms past the deadline, becomes giving up.
  */
 FIBRETRY_API bool fibretry_notifier_tick(fibretry_notifier *notifier, int64_t now_ns,
                                          fibretry_event *event);
@@ -348,34 +471,35 @@ FIBRETRY_API int64_t fibretry_now(void);
 /*
  * Sleeps, through signals, until the next notification and delivers it as tick does. True if that
  * is a retry. False if it gives up, or at once, leaving `event` alone, if it is not running.
+ * To wait again is to report that the last retry has failed, so each delay runs from then.
  */
 FIBRETRY_API bool fibretry_notifier_wait(fibretry_notifier *notifier, fibretry_event *event);
 
 /* Waits again and again, until the action stops or pauses it, or it gives up. */
 FIBRETRY_API void fibretry_notifier_run(fibretry_notifier *notifier);
 
-typedef enum fibretry_outcome {
-    FIBRETRY_SUCCEEDED,
-    FIBRETRY_TRY_AGAIN, /* a failure that a retry could mend */
-    FIBRETRY_FAILED     /* one that is final */
-} fibretry_outcome;
-
 typedef struct fibretry_attempt {
     uint64_t number;        /* from 1 */
     int64_t retry_after_ns; /* 0; set it to a server's Retry-After, which is never shortened */
+    int64_t limit_ns;       /* how long it has, by timeout and max-time, or FIBRETRY_NEVER */
 } fibretry_attempt;
 
 typedef fibretry_outcome fibretry_operation(fibretry_attempt *attempt, void *context);
 
 /*
- * Calls `operation` until it succeeds, fails for good, or the policy gives up, and returns its last
- * outcome: so FIBRETRY_TRY_AGAIN means that the retries or the deadline ran out. Each delay runs
- * from the failure, through signals, with a random seed. An attempt is never cut short.
- * A NULL policy means Fibonacci from 1 s without end. An invalid one is FIBRETRY_FAILED, with no
- * call made. `context` may be NULL.
+ * Calls `operation` until it succeeds, fails for good, or a limit, the budget or the breaker
+ * refuses an attempt: FIBRETRY_SUCCEEDED, FIBRETRY_FAILED or FIBRETRY_TRY_AGAIN. Each delay runs
+ * from the failure, through signals. The operation keeps to its own time limit, as C cannot
+ * interrupt it. A NULL policy means FIBRETRY_DEFAULT_SPEC. One that a notifier would refuse is
+ * FIBRETRY_FAILED, with no call made. `context` may be NULL.
  */
 FIBRETRY_API fibretry_outcome fibretry_call(const fibretry_policy *policy,
                                             fibretry_operation *operation, void *context);
+
+/* The same. `*why` is what refused an attempt, or FIBRETRY_RETRY if nothing did. */
+FIBRETRY_API fibretry_outcome fibretry_call_why(const fibretry_policy *policy,
+                                                fibretry_operation *operation, void *context,
+                                                fibretry_decision *why);
 
 #ifdef __cplusplus
 }

@@ -84,23 +84,55 @@ static void put_growth(Writer *out, const fibretry_policy *policy)
                                                  : fibretry_spell_duration(policy->cap_ns).text);
 }
 
+static void put_duration(Writer *out, const char *key, int64_t ns, int64_t usual_ns)
+{
+    if (ns != usual_ns)
+        put_key(out, key, fibretry_spell_duration(ns).text);
+}
+
+static void put_percent(Writer *out, const char *key, double percent)
+{
+    put_key(out, key, spell_real(percent).text);
+    put(out, "%");
+}
+
+static void put_shared(Writer *out, const fibretry_policy *policy)
+{
+    const fibretry_policy usual = fibretry_policy_of(policy->family);
+    if (policy->budget == FIBRETRY_BUDGET_PERCENT)
+        put_percent(out, "budget", policy->budget_percent);
+    else if (policy->budget != FIBRETRY_BUDGET_NONE)
+        put_key(out, "budget", fibretry_budget_name(policy->budget));
+    if (policy->budget != FIBRETRY_BUDGET_NONE &&
+        policy->burst != fibretry_default_burst(policy->budget))
+        put_key(out, "burst", spell_real(policy->burst).text);
+    if (policy->budget == FIBRETRY_BUDGET_GRPC && policy->token_ratio != usual.token_ratio)
+        put_key(out, "token-ratio", spell_real(policy->token_ratio).text);
+    if (policy->breaker_percent == 0)
+        return;
+    put_percent(out, "breaker", policy->breaker_percent);
+    if (policy->breaker_window != usual.breaker_window)
+        put_key(out, "breaker-window", spell_count(policy->breaker_window).text);
+    put_duration(out, "breaker-open", policy->breaker_open_ns, usual.breaker_open_ns);
+}
+
 size_t fibretry_policy_format(const fibretry_policy *policy, char *buffer, size_t size)
 {
     Writer out = {.buffer = buffer, .size = size};
     put(&out, fibretry_family_name(policy->family));
     put_growth(&out, policy);
-    if (policy->jitter == FIBRETRY_JITTER_PERCENT) {
-        put_key(&out, "jitter", spell_real(policy->jitter_percent).text);
-        put(&out, "%");
-    } else if (policy->jitter != FIBRETRY_JITTER_NONE) {
+    if (policy->jitter == FIBRETRY_JITTER_PERCENT)
+        put_percent(&out, "jitter", policy->jitter_percent);
+    else if (policy->jitter != FIBRETRY_JITTER_NONE)
         put_key(&out, "jitter", fibretry_jitter_name(policy->jitter));
-    }
     if (policy->overshoot)
         put_key(&out, "overshoot", "yes");
     if (policy->retries != FIBRETRY_UNLIMITED)
         put_key(&out, "retries", spell_count(policy->retries).text);
-    if (policy->deadline_ns != FIBRETRY_NEVER)
-        put_key(&out, "deadline", fibretry_spell_duration(policy->deadline_ns).text);
+    put_duration(&out, "deadline", policy->deadline_ns, FIBRETRY_NEVER);
+    put_duration(&out, "timeout", policy->timeout_ns, FIBRETRY_NEVER);
+    put_duration(&out, "max-time", policy->max_time_ns, FIBRETRY_NEVER);
+    put_shared(&out, policy);
     if (size > 0)
         buffer[out.length < size ? out.length : size - 1] = '\0';
     return out.length;

@@ -1,22 +1,42 @@
-/* The pending notification is one delay, `remaining_ns`, that counts down from `armed_ns`. */
+/*
+ * The pending notification is not stored, but worked out whenever it is asked for, from:
+ *
+ *   armed_ns  when its delay began; a pause moves this on
+ *   bits      its jitter, mixed with the process id then, so that children of fork() differ
+ *   asked_ns  the moment that a server's Retry-After named
+ *   ended_ns  when the last attempt is known to be over, or FIBRETRY_NEVER. Giving up waits for
+ *             that, or else for the retry that would have come
+ */
+#include "posix.h"
+
 #include "clock.h"
-#include "jitter.h"
+#include "random.h"
+#include "shared.h"
 
 #include <limits.h>
+#include <unistd.h>
 
-/* A timer is always a little late, and that must not cost a retry that was due by the deadline. */
-static const int64_t USUAL_LATENESS_NS = 100 * FIBRETRY_MILLISECOND;
+static const int64_t NOT_ASKED = INT64_MIN;
+
+static uint64_t jitter_bits(const fibretry_notifier *notifier)
+{
+    return notifier->is_seeded ? notifier->bits : fibretry_mix(notifier->bits, (uint64_t)getpid());
+}
 
 fibretry_status fibretry_notifier_init(fibretry_notifier *notifier, const fibretry_policy *policy,
                                        fibretry_action *action, void *context)
 {
-    const fibretry_policy usual = fibretry_policy_of(FIBRETRY_FIBONACCI);
-    fibretry_notifier made = {.action = action, .context = context, .state = FIBRETRY_STOPPED};
-    const fibretry_status status =
-        fibretry_backoff_init(&made.backoff, policy ? policy : &usual, fibretry_random_seed());
-    if (status == FIBRETRY_OK)
-        *notifier = made;
-    return status;
+    if (policy && !fibretry_can_run(policy))
+        return FIBRETRY_INVALID;
+    const uint64_t seed = fibretry_random_seed();
+    *notifier =
+        (fibretry_notifier){.policy = policy ? *policy : fibretry_policy_of(FIBRETRY_FIBONACCI),
+                            .action = action,
+                            .context = context,
+                            .state = FIBRETRY_STOPPED,
+                            .random = {fibretry_mix(seed, 0), fibretry_mix(seed, 1)},
+                            .asked_ns = NOT_ASKED};
+    return FIBRETRY_OK;
 }
 
 void fibretry_notifier_set_action(fibretry_notifier *notifier, fibretry_action *action,
@@ -28,48 +48,75 @@ void fibretry_notifier_set_action(fibretry_notifier *notifier, fibretry_action *
 
 void fibretry_notifier_set_seed(fibretry_notifier *notifier, uint64_t seed)
 {
-    notifier->backoff.random[0] = fibretry_mix(seed, 0);
-    notifier->backoff.random[1] = fibretry_mix(seed, 1);
+    notifier->bits = jitter_bits(notifier); /* the pending delay stays as it is */
+    notifier->is_seeded = true;
+    notifier->random[0] = fibretry_mix(seed, 0);
+    notifier->random[1] = fibretry_mix(seed, 1);
 }
 
 void fibretry_notifier_set_budget(fibretry_notifier *notifier, fibretry_budget *budget)
 {
-    notifier->budget = budget;
-    notifier->holds_token = false;
+    notifier->policy.shared_budget = budget;
+    notifier->paid = 0;
 }
 
-static void arm(fibretry_notifier *notifier, int64_t now_ns, int64_t delay_ns)
+fibretry_decision fibretry_notifier_skipped(const fibretry_notifier *notifier)
 {
-    notifier->armed_ns = now_ns;
-    notifier->interval_ns = delay_ns;
-    notifier->remaining_ns = delay_ns;
+    return notifier->skipped;
 }
 
-/* The limits are applied when the delay is read, as a pause or a hint can change their answer. */
-static void arm_next_retry(fibretry_notifier *notifier, int64_t now_ns)
+/* Tells the budget and the breaker, once for each attempt. They read the time only of a failure. */
+static void end_attempt(fibretry_notifier *notifier, int64_t now_ns, fibretry_outcome outcome)
 {
-    int64_t delay_ns = 0;
-    fibretry_backoff_next(&notifier->backoff, 0, &delay_ns);
-    arm(notifier, now_ns, delay_ns);
+    if (!notifier->is_attempting)
+        return;
+    notifier->is_attempting = false;
+    fibretry_budget_record(notifier->policy.shared_budget, outcome, notifier->paid);
+    fibretry_breaker_record(notifier->policy.shared_breaker, now_ns, outcome, notifier->epoch);
 }
 
-static fibretry_decision decide(const fibretry_notifier *notifier, int64_t from_ns, int64_t wait_ns)
+static void arm_next_retry(fibretry_notifier *notifier, int64_t from_ns)
 {
-    return fibretry_decide(&notifier->backoff.policy, notifier->backoff.retry,
-                           fibretry_between(notifier->started_ns, from_ns), wait_ns);
+    notifier->retry++;
+    notifier->bits = fibretry_random_next(&notifier->random[0], &notifier->random[1]);
+    notifier->armed_ns = from_ns;
+    notifier->ended_ns = from_ns;
 }
 
-static fibretry_decision pending_decision(const fibretry_notifier *notifier)
+static fibretry_decision plan(const fibretry_notifier *notifier, int64_t *delay_ns)
 {
-    return decide(notifier, notifier->armed_ns, notifier->remaining_ns);
+    const int64_t from_ns = notifier->armed_ns;
+    const fibretry_wait wait = {.retry = notifier->retry,
+                                .random_bits = jitter_bits(notifier),
+                                .spent_ns = fibretry_between(notifier->begun_ns, from_ns),
+                                .elapsed_ns = fibretry_between(notifier->started_ns, from_ns),
+                                .previous_ns = notifier->previous_ns,
+                                .retry_after_ns = fibretry_between(from_ns, notifier->asked_ns)};
+    return fibretry_plan(&notifier->policy, &wait, delay_ns);
+}
+
+fibretry_decision fibretry_notifier_begin(fibretry_notifier *notifier, int64_t now_ns)
+{
+    fibretry_notifier_stop(notifier);
+    notifier->begun_ns = now_ns;
+    notifier->paid = 0;
+    if (notifier->policy.shared_budget)
+        fibretry_budget_note_call(notifier->policy.shared_budget);
+    notifier->is_attempting =
+        fibretry_breaker_admit(notifier->policy.shared_breaker, now_ns, &notifier->epoch);
+    return notifier->is_attempting ? FIBRETRY_RETRY : FIBRETRY_BREAKER_OPEN;
 }
 
 void fibretry_notifier_reset(fibretry_notifier *notifier, int64_t now_ns)
 {
+    const bool has_begun = notifier->state == FIBRETRY_STOPPED && notifier->is_attempting;
+    end_attempt(notifier, now_ns, has_begun ? FIBRETRY_TRY_AGAIN : FIBRETRY_FAILED);
     notifier->state = FIBRETRY_RUNNING;
+    notifier->skipped = FIBRETRY_RETRY;
+    notifier->begun_ns = has_begun ? notifier->begun_ns : now_ns;
     notifier->started_ns = now_ns;
-    notifier->holds_token = false;
-    fibretry_backoff_reset(&notifier->backoff);
+    notifier->paid = 0;
+    notifier->retry = 0;
     arm_next_retry(notifier, now_ns);
 }
 
@@ -79,16 +126,31 @@ void fibretry_notifier_start(fibretry_notifier *notifier, int64_t now_ns)
         fibretry_notifier_reset(notifier, now_ns);
 }
 
+void fibretry_notifier_fail(fibretry_notifier *notifier, int64_t now_ns)
+{
+    fibretry_notifier_start(notifier, now_ns);
+    fibretry_notifier_resume(notifier, now_ns);
+    if (notifier->is_attempting) {
+        end_attempt(notifier, now_ns, FIBRETRY_TRY_AGAIN);
+        notifier->armed_ns = now_ns;
+        notifier->ended_ns = now_ns;
+    }
+}
+
 void fibretry_notifier_stop(fibretry_notifier *notifier)
 {
+    end_attempt(notifier, 0, FIBRETRY_FAILED);
     notifier->state = FIBRETRY_STOPPED;
+    notifier->asked_ns = NOT_ASKED;
 }
 
 void fibretry_notifier_succeed(fibretry_notifier *notifier)
 {
-    if (notifier->holds_token)
-        fibretry_budget_refund(notifier->budget);
-    notifier->holds_token = false;
+    fibretry_budget *budget = notifier->policy.shared_budget;
+    end_attempt(notifier, 0, FIBRETRY_SUCCEEDED);
+    if (notifier->paid > 0 && budget->rule == FIBRETRY_BUDGET_PERCENT)
+        fibretry_budget_refund(budget);
+    notifier->paid = 0;
     fibretry_notifier_stop(notifier);
 }
 
@@ -97,31 +159,27 @@ void fibretry_notifier_pause(fibretry_notifier *notifier, int64_t now_ns)
     if (notifier->state != FIBRETRY_RUNNING)
         return;
     notifier->state = FIBRETRY_PAUSED;
-    notifier->remaining_ns =
-        fibretry_between(fibretry_between(notifier->armed_ns, now_ns), notifier->remaining_ns);
+    notifier->paused_ns = now_ns;
 }
 
 void fibretry_notifier_resume(fibretry_notifier *notifier, int64_t now_ns)
 {
     if (notifier->state != FIBRETRY_PAUSED)
         return;
+    const int64_t held_ns =
+        fibretry_between(fibretry_max(notifier->paused_ns, notifier->armed_ns), now_ns);
     notifier->state = FIBRETRY_RUNNING;
-    notifier->armed_ns = now_ns;
-}
-
-void fibretry_notifier_hint(fibretry_notifier *notifier, int64_t now_ns, int64_t delay_ns)
-{
-    if (notifier->state != FIBRETRY_STOPPED && delay_ns >= 0)
-        arm(notifier, now_ns, fibretry_capped(&notifier->backoff.policy, delay_ns));
+    notifier->armed_ns = fibretry_add(notifier->armed_ns, held_ns);
+    notifier->ended_ns = fibretry_max(notifier->ended_ns, now_ns);
 }
 
 void fibretry_notifier_retry_after(fibretry_notifier *notifier, int64_t now_ns, int64_t delay_ns)
 {
-    const int64_t passed_ns =
-        notifier->state == FIBRETRY_RUNNING ? fibretry_between(notifier->armed_ns, now_ns) : 0;
-    if (notifier->state != FIBRETRY_STOPPED &&
-        delay_ns > fibretry_between(passed_ns, notifier->remaining_ns))
-        arm(notifier, now_ns, delay_ns);
+    if (delay_ns <= 0)
+        return;
+    notifier->asked_ns = fibretry_max(notifier->asked_ns, fibretry_add(now_ns, delay_ns));
+    notifier->armed_ns = fibretry_min(notifier->armed_ns, now_ns);
+    notifier->ended_ns = now_ns; /* the server has answered, so there is no timeout to wait for */
 }
 
 fibretry_state fibretry_notifier_state(const fibretry_notifier *notifier)
@@ -133,9 +191,13 @@ int64_t fibretry_notifier_due(const fibretry_notifier *notifier)
 {
     if (notifier->state != FIBRETRY_RUNNING)
         return FIBRETRY_NEVER;
-    if (pending_decision(notifier) != FIBRETRY_RETRY)
-        return notifier->armed_ns;
-    return fibretry_add(notifier->armed_ns, notifier->remaining_ns);
+    int64_t delay_ns = 0;
+    const fibretry_decision decision = plan(notifier, &delay_ns);
+    const int64_t due_ns = fibretry_add(notifier->armed_ns, delay_ns);
+    if (decision == FIBRETRY_RETRY)
+        return due_ns;
+    const int64_t end_ns = fibretry_add(notifier->begun_ns, notifier->policy.max_time_ns);
+    return fibretry_min(notifier->ended_ns, fibretry_min(due_ns, end_ns));
 }
 
 int fibretry_notifier_timeout_ms(const fibretry_notifier *notifier, int64_t now_ns)
@@ -147,29 +209,47 @@ int fibretry_notifier_timeout_ms(const fibretry_notifier *notifier, int64_t now_
     return ms < INT_MAX ? (int)ms : INT_MAX;
 }
 
-/* Moves on from the pending notification. False if the budget skips it. */
+/* The breaker is asked first: an attempt that it admitted can be withdrawn, and costs nothing. */
+static fibretry_decision begin_retry(fibretry_notifier *notifier, int64_t now_ns)
+{
+    const fibretry_policy *policy = &notifier->policy;
+    notifier->is_attempting =
+        fibretry_breaker_admit(policy->shared_breaker, now_ns, &notifier->epoch);
+    if (!notifier->is_attempting)
+        return FIBRETRY_BREAKER_OPEN;
+    if (fibretry_budget_pay(policy->shared_budget, now_ns, FIBRETRY_TRY_AGAIN, &notifier->paid))
+        return FIBRETRY_RETRY;
+    end_attempt(notifier, now_ns, FIBRETRY_FAILED);
+    return FIBRETRY_OUT_OF_BUDGET;
+}
+
+/* Moves on from the pending notification. False if it is skipped. */
 static bool advance(fibretry_notifier *notifier, int64_t now_ns, fibretry_event *event)
 {
-    *event = (fibretry_event){.decision = pending_decision(notifier),
-                              .retry = notifier->backoff.retry,
-                              .interval_ns = notifier->interval_ns,
+    const fibretry_policy *policy = &notifier->policy;
+    const int64_t spent_ns = fibretry_between(notifier->begun_ns, now_ns);
+    int64_t delay_ns = 0;
+    *event = (fibretry_event){.decision = plan(notifier, &delay_ns),
+                              .retry = notifier->retry - 1,
                               .elapsed_ns = fibretry_between(notifier->started_ns, now_ns),
                               .now_ns = now_ns};
-    const bool stalled =
-        fibretry_between(fibretry_notifier_due(notifier), now_ns) > USUAL_LATENESS_NS;
-    if (event->decision == FIBRETRY_RETRY && stalled)
-        event->decision = decide(notifier, now_ns, 0);
+    if (event->decision == FIBRETRY_RETRY)
+        event->decision = fibretry_decide_late(policy, spent_ns, event->elapsed_ns);
+    end_attempt(notifier, now_ns, FIBRETRY_TRY_AGAIN); /* no success was reported */
     if (event->decision != FIBRETRY_RETRY) {
-        event->retry--;
-        event->interval_ns = 0;
-        notifier->state = FIBRETRY_STOPPED;
+        fibretry_notifier_stop(notifier);
         return true;
     }
-    arm_next_retry(notifier, now_ns);
-    if (notifier->budget && !fibretry_budget_take(notifier->budget, now_ns))
-        return false;
-    notifier->holds_token = notifier->budget != NULL;
-    return true;
+    event->retry++;
+    event->interval_ns = delay_ns;
+    event->limit_ns = fibretry_attempt_limit(policy, spent_ns);
+    notifier->previous_ns = delay_ns;
+    notifier->skipped = begin_retry(notifier, now_ns);
+    const bool is_timed = notifier->is_attempting && policy->timeout_ns != FIBRETRY_NEVER;
+    arm_next_retry(notifier, is_timed ? fibretry_add(now_ns, event->limit_ns) : now_ns);
+    if (notifier->is_attempting && !is_timed)
+        notifier->ended_ns = FIBRETRY_NEVER;
+    return notifier->is_attempting;
 }
 
 bool fibretry_notifier_tick(fibretry_notifier *notifier, int64_t now_ns, fibretry_event *event)

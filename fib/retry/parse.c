@@ -2,33 +2,41 @@
 #include "policy.h"
 #include "scan.h"
 
+#include <string.h>
+
 typedef struct {
     fibretry_policy policy;
-    bool cap_given;
+    unsigned given; /* a bit for each row of KEYS */
+    bool is_sidekiq;
     fibretry_span list; /* copied to the caller's storage only when all else is valid */
     size_t list_length;
 } Draft;
 
-/* Returns NULL, or what is wrong with `*value`, which it may narrow to the wrong part. */
-typedef const char *KeyReader(Draft *draft, fibretry_span *value);
+/*
+ * Reads into the part of the draft that its key names. Returns NULL, or what is wrong with
+ * `*value`, which it may narrow to the wrong part.
+ */
+typedef const char *KeyReader(void *field, fibretry_span *value);
 
-static const char *read_base(Draft *draft, fibretry_span *value)
+static const char *read_duration(void *ns, fibretry_span *value)
 {
-    return fibretry_read_duration(value->start, value->length, &draft->policy.base_ns);
+    return fibretry_read_duration(value->start, value->length, ns);
 }
 
-static const char *read_factor(Draft *draft, fibretry_span *value)
+static const char *read_real(void *real, fibretry_span *value)
 {
-    return fibretry_read_real(value->start, value->length, &draft->policy.factor);
+    return fibretry_read_real(value->start, value->length, real);
 }
 
-static const char *read_start(Draft *draft, fibretry_span *value)
+static const char *read_count(void *count, fibretry_span *value)
 {
-    return fibretry_read_count(value->start, value->length, &draft->policy.start);
+    return fibretry_read_count(value->start, value->length, count);
 }
 
-static const char *read_delays(Draft *draft, fibretry_span *value)
+static const char *read_delays(void *field, fibretry_span *value)
 {
+    Draft *draft = field;
+    draft->is_sidekiq = false;
     draft->list = *value;
     draft->list_length = 0;
     for (fibretry_span rest = *value; rest.start; draft->list_length++) {
@@ -43,74 +51,104 @@ static const char *read_delays(Draft *draft, fibretry_span *value)
     return NULL;
 }
 
-static const char *read_time_limit(fibretry_span value, int64_t *ns)
+static const char *read_time_limit(void *ns, fibretry_span *value)
 {
-    *ns = FIBRETRY_NEVER;
-    return fibretry_span_is(value, "none") ? NULL
-                                           : fibretry_read_duration(value.start, value.length, ns);
+    *(int64_t *)ns = FIBRETRY_NEVER;
+    return fibretry_span_is(*value, "none") ? NULL : read_duration(ns, value);
 }
 
-static const char *read_cap(Draft *draft, fibretry_span *value)
+static const char *read_retries(void *count, fibretry_span *value)
 {
-    draft->cap_given = true;
-    return read_time_limit(*value, &draft->policy.cap_ns);
+    *(uint64_t *)count = FIBRETRY_UNLIMITED;
+    return fibretry_span_is(*value, "none") ? NULL : read_count(count, value);
 }
 
-static const char *read_deadline(Draft *draft, fibretry_span *value)
+static bool is_percent(const fibretry_span *value)
 {
-    return read_time_limit(*value, &draft->policy.deadline_ns);
+    return value->length > 0 && value->start[value->length - 1] == '%';
 }
 
-static const char *read_retries(Draft *draft, fibretry_span *value)
+static const char *read_jitter(void *field, fibretry_span *value)
 {
-    draft->policy.retries = FIBRETRY_UNLIMITED;
-    return fibretry_span_is(*value, "none")
-               ? NULL
-               : fibretry_read_count(value->start, value->length, &draft->policy.retries);
-}
-
-static const char *read_jitter(Draft *draft, fibretry_span *value)
-{
-    fibretry_policy *policy = &draft->policy;
+    fibretry_policy *policy = field;
     policy->jitter_percent = 0;
-    if (value->length > 0 && value->start[value->length - 1] == '%') {
-        policy->jitter = FIBRETRY_JITTER_PERCENT;
+    policy->jitter = FIBRETRY_JITTER_PERCENT;
+    if (is_percent(value))
         return fibretry_read_real(value->start, value->length - 1, &policy->jitter_percent);
-    }
     for (policy->jitter = 0; fibretry_jitter_name(policy->jitter); policy->jitter++)
         if (fibretry_span_is(*value, fibretry_jitter_name(policy->jitter)))
             return NULL;
     return "is unknown; choose none, full, equal, once, decorrelated, or a share such as 20%";
 }
 
-static const char *read_overshoot(Draft *draft, fibretry_span *value)
+static const char *read_budget(void *field, fibretry_span *value)
 {
-    draft->policy.overshoot = fibretry_span_is(*value, "yes");
-    return draft->policy.overshoot || fibretry_span_is(*value, "no")
-               ? NULL
-               : "is unknown; write yes or no";
+    fibretry_policy *policy = field;
+    policy->budget = FIBRETRY_BUDGET_PERCENT;
+    if (is_percent(value))
+        return fibretry_read_real(value->start, value->length - 1, &policy->budget_percent);
+    for (policy->budget = 0; fibretry_budget_name(policy->budget); policy->budget++)
+        if (fibretry_span_is(*value, fibretry_budget_name(policy->budget)))
+            return NULL;
+    return "is unknown; choose none, grpc, aws, aws-2026, or a share such as 10%";
+}
+
+static const char *read_breaker(void *field, fibretry_span *value)
+{
+    double *percent = field;
+    if (fibretry_span_is(*value, "none"))
+        return NULL;
+    if (is_percent(value) && !fibretry_read_real(value->start, value->length - 1, percent) &&
+        *percent > 0)
+        return NULL;
+    return "is not a share above 0%; write it like 50%, or none";
+}
+
+static const char *read_yes_or_no(void *field, fibretry_span *value)
+{
+    bool *is_yes = field;
+    *is_yes = fibretry_span_is(*value, "yes");
+    return *is_yes || fibretry_span_is(*value, "no") ? NULL : "is unknown; write yes or no";
 }
 
 #define ONLY(family) (1U << (family))
 #define EVERY_FAMILY (~0U)
+#define FIELD(name) offsetof(Draft, policy.name)
 
 static const struct {
     const char *name;
     KeyReader *read;
+    size_t offset;
     unsigned families;
 } KEYS[] = {
-    {"base", read_base, ~ONLY(FIBRETRY_LIST)},
-    {"factor", read_factor, ONLY(FIBRETRY_EXPONENTIAL)},
-    {"start", read_start, ONLY(FIBRETRY_FIBONACCI)},
-    {"delays", read_delays, ONLY(FIBRETRY_LIST)},
-    {"cap", read_cap, EVERY_FAMILY},
-    {"jitter", read_jitter, EVERY_FAMILY},
-    {"overshoot", read_overshoot, EVERY_FAMILY},
-    {"retries", read_retries, EVERY_FAMILY},
-    {"deadline", read_deadline, EVERY_FAMILY},
+    {"base", read_duration, FIELD(base_ns), ~ONLY(FIBRETRY_LIST)},
+    {"factor", read_real, FIELD(factor), ONLY(FIBRETRY_EXPONENTIAL)},
+    {"start", read_count, FIELD(start), ONLY(FIBRETRY_FIBONACCI)},
+    {"delays", read_delays, 0, ONLY(FIBRETRY_LIST)},
+    {"cap", read_time_limit, FIELD(cap_ns), EVERY_FAMILY},
+    {"jitter", read_jitter, offsetof(Draft, policy), EVERY_FAMILY},
+    {"overshoot", read_yes_or_no, FIELD(overshoot), EVERY_FAMILY},
+    {"retries", read_retries, FIELD(retries), EVERY_FAMILY},
+    {"deadline", read_time_limit, FIELD(deadline_ns), EVERY_FAMILY},
+    {"timeout", read_time_limit, FIELD(timeout_ns), EVERY_FAMILY},
+    {"max-time", read_time_limit, FIELD(max_time_ns), EVERY_FAMILY},
+    {"budget", read_budget, offsetof(Draft, policy), EVERY_FAMILY},
+    {"burst", read_real, FIELD(burst), EVERY_FAMILY},
+    {"token-ratio", read_real, FIELD(token_ratio), EVERY_FAMILY},
+    {"breaker", read_breaker, FIELD(breaker_percent), EVERY_FAMILY},
+    {"breaker-window", read_count, FIELD(breaker_window), EVERY_FAMILY},
+    {"breaker-open", read_duration, FIELD(breaker_open_ns), EVERY_FAMILY},
 };
 
 enum { KEY_COUNT = sizeof KEYS / sizeof *KEYS };
+
+static bool is_given(const Draft *draft, const char *name)
+{
+    for (size_t key = 0; key < KEY_COUNT; key++)
+        if (draft->given >> key & 1 && strcmp(KEYS[key].name, name) == 0)
+            return true;
+    return false;
+}
 
 static bool find_key(fibretry_family family, fibretry_span name, size_t *key, fibretry_error *error)
 {
@@ -128,8 +166,8 @@ static bool find_key(fibretry_family family, fibretry_span name, size_t *key, fi
                       hint);
     else
         fibretry_fail(error,
-                      "%s has no key '%.*s'; it takes %s, cap, jitter, overshoot, retries and "
-                      "deadline",
+                      "%s has no key '%.*s'; it takes %s, cap, jitter, overshoot, retries, "
+                      "deadline, timeout, max-time, budget and breaker",
                       fibretry_family_name(family), FIBRETRY_SPAN_ARGS(name), own_keys[family]);
     return false;
 }
@@ -151,8 +189,9 @@ static bool read_keys(Draft *draft, fibretry_span keys, fibretry_error *error)
         if (seen[key])
             return fibretry_fail(error, "%s is given twice; keep one", KEYS[key].name);
         seen[key] = true;
+        draft->given |= 1U << key;
         value = fibretry_span_trim(value);
-        const char *problem = KEYS[key].read(draft, &value);
+        const char *problem = KEYS[key].read((char *)draft + KEYS[key].offset, &value);
         if (problem)
             return fibretry_fail(error, "%s '%.*s' %s", KEYS[key].name, FIBRETRY_SPAN_ARGS(value),
                                  problem);
@@ -179,8 +218,10 @@ static bool read_name(Draft *draft, fibretry_span name, fibretry_error *error)
     for (size_t i = 0; (preset = fibretry_preset_at(i)); i++) {
         if (fibretry_span_is(name, preset->name)) {
             fibretry_span keys = fibretry_span_of(preset->spec);
-            return read_family(draft, fibretry_span_cut(&keys, ':')) &&
-                   read_keys(draft, keys, error);
+            const bool ok =
+                read_family(draft, fibretry_span_cut(&keys, ':')) && read_keys(draft, keys, error);
+            draft->is_sidekiq = fibretry_span_is(name, "sidekiq");
+            return ok;
         }
     }
     const char *hint = NULL;
@@ -197,15 +238,35 @@ static bool read_name(Draft *draft, fibretry_span name, fibretry_error *error)
                          FIBRETRY_SPAN_ARGS(name));
 }
 
+/* A key that would have no effect is a mistake. */
+static bool check_companions(const Draft *draft, fibretry_error *error)
+{
+    if (is_given(draft, "burst") && draft->policy.budget == FIBRETRY_BUDGET_NONE)
+        return fibretry_fail(error, "burst needs a budget; add one, such as budget=10%%");
+    if (is_given(draft, "token-ratio") && draft->policy.budget != FIBRETRY_BUDGET_GRPC)
+        return fibretry_fail(error, "token-ratio is gRPC's; give budget=grpc, or drop it");
+    if ((is_given(draft, "breaker-window") || is_given(draft, "breaker-open")) &&
+        draft->policy.breaker_percent == 0)
+        return fibretry_fail(error, "there is no breaker to tune; add one, such as breaker=50%%");
+    return true;
+}
+
 static bool read_spec(Draft *draft, const char *spec, fibretry_error *error)
 {
-    *draft = (Draft){.cap_given = false};
+    *draft = (Draft){.given = 0};
     fibretry_span keys = fibretry_span_of(spec);
     const fibretry_span name = fibretry_span_cut(&keys, ':');
-    if (!read_name(draft, name, error) || !read_keys(draft, keys, error))
+    if (!read_name(draft, name, error) || !read_keys(draft, keys, error) ||
+        !check_companions(draft, error))
         return false;
-    if (!draft->cap_given)
+    if (!is_given(draft, "cap"))
         draft->policy.cap_ns = fibretry_default_cap(&draft->policy);
+    if (!is_given(draft, "burst"))
+        draft->policy.burst = fibretry_default_burst(draft->policy.budget);
+    if (draft->is_sidekiq) {
+        fibretry_follow_sidekiq(&draft->policy);
+        draft->list_length = 0;
+    }
 
     fibretry_policy trial = draft->policy;
     trial.delays_ns = &trial.base_ns; /* the other delays have been read, so they are valid */

@@ -1,4 +1,4 @@
-#include "fibretry.h"
+#include "policy.h"
 
 static const fibretry_preset PRESETS[] = {
     {"grpc", "exponential:factor=1.6,cap=2m,jitter=20%,overshoot=yes",
@@ -8,8 +8,8 @@ static const fibretry_preset PRESETS[] = {
      "but grpc-go counts from the failure, as we do."},
     {"aws-standard", "exponential:cap=20s,jitter=full,retries=2",
      "boto/botocore 1.43.67, botocore/retries/standard.py",
-     "This is the standard mode, which must be chosen: botocore's default is legacy. Its retry "
-     "quota of 500 tokens is left out."},
+     "This is the standard mode, which must be chosen: botocore's default is aws-legacy. For its "
+     "retry quota, add budget=aws."},
     {"cenkalti", "exponential:base=500ms,factor=1.5,cap=1m,jitter=50%,overshoot=yes,deadline=15m",
      "cenkalti/backoff v4.3.0, exponential.go", ""},
     {"kubelet", "exponential:base=10s,cap=5m",
@@ -51,7 +51,40 @@ static const fibretry_preset PRESETS[] = {
      "grpc/proposal A6-client-retries.md, its example retryPolicy",
      "A typical retryPolicy for failed calls, not a default: gRPC applies none unless the service "
      "config has one. It allows at most five calls, and some versions jitter differently."},
+    {"aws-legacy", "exponential:cap=none,jitter=full,retries=4",
+     "boto/botocore 1.29.27, botocore/data/_retry.json and botocore/retryhandler.py",
+     "This is botocore's default mode. DynamoDB has its own: 9 retries from 50 ms, without "
+     "jitter."},
+    {"aws-2026", "exponential:base=50ms,cap=20s,jitter=full,retries=2",
+     "boto/botocore 0719e795, botocore/retries/standard.py",
+     "The standard mode as revised in 2026. After throttling it starts from 1 s, and DynamoDB "
+     "makes "
+     "3 retries from 25 ms. For its retry quota, add budget=aws-2026."},
+    {"temporal", "exponential:cap=100s",
+     "temporalio/temporal 1e3bb7df, common/retrypolicy/retry_policy.go",
+     "For activities. Its cap is 100 times the first delay, so change the two together."},
+    {"celery", "fixed:base=3m,retries=3", "celery/celery 5.2.6, celery/app/task.py",
+     "With retry_backoff on, it is near exponential:cap=10m,jitter=full,retries=3."},
+    {"istio", "exponential:base=25ms,cap=250ms,jitter=full,retries=2",
+     "istio/istio 126806ab, pilot/pkg/networking/core/route/retry/retry.go",
+     "For a route with no retries block. The delays are Envoy's, and there is no timeout."},
 };
+
+/* Sidekiq's formula for n = k - 1, as far as a delay fits 292 years, and saturated from there. */
+#define DELAY(n) ((n) < 310 ? ((int64_t)(n) * (n) * (n) * (n) + 15) * FIBRETRY_SECOND : INT64_MAX)
+#define DELAYS_4(n) DELAY(n), DELAY((n) + 1), DELAY((n) + 2), DELAY((n) + 3)
+#define DELAYS_16(n) DELAYS_4(n), DELAYS_4((n) + 4), DELAYS_4((n) + 8), DELAYS_4((n) + 12)
+#define DELAYS_64(n) DELAYS_16(n), DELAYS_16((n) + 16), DELAYS_16((n) + 32), DELAYS_16((n) + 48)
+
+void fibretry_follow_sidekiq(fibretry_policy *policy)
+{
+    static const int64_t delays[] = {DELAYS_64(0), DELAYS_64(64), DELAYS_64(128), DELAYS_64(192),
+                                     DELAYS_64(256)};
+    const size_t most = sizeof delays / sizeof *delays;
+    const uint64_t wanted = policy->retries > 25 ? policy->retries : 25;
+    policy->delays_ns = delays;
+    policy->delay_count = wanted < most ? (size_t)wanted : most;
+}
 
 const fibretry_preset *fibretry_preset_at(size_t index)
 {

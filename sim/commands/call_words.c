@@ -48,14 +48,11 @@ void words_of_schedule(GString *out, const fibretry_policy *policy, double attem
     size_t count = 0;
     fibretry_policy typical = *policy;
     if (policy->jitter == FIBRETRY_JITTER_DECORRELATED) { /* its mean delay grows by about half */
-        typical = (fibretry_policy){
-            .family = FIBRETRY_EXPONENTIAL,
-            .base_ns = policy->base_ns < policy->cap_ns / 2 ? 2 * policy->base_ns : policy->cap_ns,
-            .cap_ns = policy->cap_ns,
-            .deadline_ns = policy->deadline_ns,
-            .retries = policy->retries,
-            .factor = 1.5,
-            .start = 1};
+        typical.family = FIBRETRY_EXPONENTIAL;
+        typical.jitter = FIBRETRY_JITTER_NONE;
+        typical.factor = 1.5;
+        typical.base_ns =
+            policy->base_ns < policy->cap_ns / 2 ? 2 * policy->base_ns : policy->cap_ns;
     }
     for (Walk walk = walk_start(&typical, DELAYS_MEAN, attempt_time);
          count <= MOST_LISTED && walk_next(&walk) == FIBRETRY_RETRY;)

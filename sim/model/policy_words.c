@@ -11,7 +11,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_LISTED = 4, LONGEST_PRESET = 64 };
+enum { MOST_LISTED = 4, AWS_BURST = 500 };
 
 static Label show_ns(int64_t ns, int digits)
 {
@@ -76,6 +76,29 @@ static void add_limit(GString *out, int64_t ns, const char *before, const char *
         g_string_append_printf(out, ", %s %s", before, show_ns(ns, digits).text);
 }
 
+/* No preset has a budget or a breaker. Their finer keys are named where they are not the usual. */
+static void add_shared(GString *out, const fibretry_policy *rule, const fibretry_policy *usual,
+                       int digits)
+{
+    static const char *const owners[] = {[FIBRETRY_BUDGET_GRPC] = "gRPC",
+                                         [FIBRETRY_BUDGET_AWS] = "AWS",
+                                         [FIBRETRY_BUDGET_AWS_2026] = "AWS 2026"};
+    if (rule->budget == FIBRETRY_BUDGET_PERCENT)
+        g_string_append_printf(out, ", %.*g%% budget", digits + 1, rule->budget_percent);
+    else if (rule->budget != FIBRETRY_BUDGET_NONE)
+        g_string_append_printf(out, ", %s budget", owners[rule->budget]);
+    if (rule->burst != (rule->budget >= FIBRETRY_BUDGET_AWS ? AWS_BURST : usual->burst))
+        g_string_append_printf(out, " of %g tokens", rule->burst);
+    if (rule->token_ratio != usual->token_ratio)
+        g_string_append_printf(out, " at ratio %g", rule->token_ratio);
+    if (rule->breaker_percent > 0)
+        g_string_append_printf(out, ", breaker at %.*g%%", digits, rule->breaker_percent);
+    if (rule->breaker_window != usual->breaker_window)
+        g_string_append_printf(out, " of %" PRIu64, rule->breaker_window);
+    if (rule->breaker_open_ns != usual->breaker_open_ns)
+        g_string_append_printf(out, " for %s", show_ns(rule->breaker_open_ns, digits).text);
+}
+
 static void add_changes(GString *out, const fibretry_policy *rule, const fibretry_policy *usual,
                         int digits)
 {
@@ -92,6 +115,11 @@ static void add_changes(GString *out, const fibretry_policy *rule, const fibretr
                                rule->retries == 1 ? "retry" : "retries");
     if (rule->deadline_ns != usual->deadline_ns)
         add_limit(out, rule->deadline_ns, "for", "no deadline", digits);
+    if (rule->timeout_ns != FIBRETRY_NEVER)
+        g_string_append_printf(out, ", %s timeout", show_ns(rule->timeout_ns, digits).text);
+    if (rule->max_time_ns != FIBRETRY_NEVER)
+        g_string_append_printf(out, ", %s in all", show_ns(rule->max_time_ns, digits).text);
+    add_shared(out, rule, usual, digits);
 }
 
 static const char *preset_of(const char *spec)
@@ -121,10 +149,9 @@ void policy_describe(Policy *policy, int digits)
     const fibretry_policy *rule = &policy->rule;
     const char *preset = preset_of(policy->spec);
     fibretry_policy usual = fibretry_policy_of(rule->family);
-    int64_t delays[LONGEST_PRESET];
     g_autoptr(GString) words = g_string_new("");
-    policy->is_verbatim = preset && fibretry_policy_parse(&usual, preset, delays, LONGEST_PRESET,
-                                                          NULL) == FIBRETRY_OK;
+    policy->is_verbatim =
+        preset && fibretry_policy_parse(&usual, preset, NULL, 0, NULL) == FIBRETRY_OK;
     if (policy->is_verbatim) {
         /* The bare name would read as if gRPC retried calls for ever. */
         g_string_append(words, strcmp(preset, "grpc") == 0 ? "grpc (reconnect backoff)" : preset);

@@ -164,18 +164,13 @@ static void make_exponential(const Target *target, fibretry_policy *policy)
     const double first = fmax((double)own.base_ns, 1e6);
     const double factor =
         pow((double)fibretry_nominal_delay(&own, (uint64_t)count) / first, 1 / fmax(count - 1, 1));
-    *policy =
-        (fibretry_policy){.family = FIBRETRY_EXPONENTIAL,
-                          .jitter = own.jitter,
-                          .base_ns = (int64_t)first,
-                          .cap_ns = own.cap_ns,
-                          .deadline_ns = own.deadline_ns,
-                          .retries = own.retries,
-                          .factor = target->only_factor > 0 ? target->only_factor
-                                                            : fmax(round(100 * factor) / 100, 1),
-                          .start = 1,
-                          .jitter_percent = own.jitter_percent,
-                          .overshoot = own.overshoot};
+    policy->family = FIBRETRY_EXPONENTIAL;
+    policy->base_ns = (int64_t)first;
+    policy->factor =
+        target->only_factor > 0 ? target->only_factor : fmax(round(100 * factor) / 100, 1);
+    policy->start = 1;
+    policy->delays_ns = NULL;
+    policy->delay_count = 0;
     if (own.family == FIBRETRY_LIST || target->only_factor > factor) /* no longer than it was */
         policy->cap_ns = longest_delay_ns(&nominal);
     if (policy->cap_ns < policy->base_ns)

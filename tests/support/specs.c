@@ -70,6 +70,26 @@ fibretry_policy any_policy(Random *random)
     return policy;
 }
 
+fibretry_policy any_client(Random *random)
+{
+    fibretry_policy policy = any_policy(random);
+    policy.timeout_ns = coin(random) ? any_duration(random) | 1 : FIBRETRY_NEVER;
+    policy.max_time_ns = coin(random) ? any_duration(random) | 1 : FIBRETRY_NEVER;
+    policy.budget = random_bits(random) % 5;
+    if (policy.budget != FIBRETRY_BUDGET_NONE && coin(random))
+        policy.burst = 1 + 999 * random_unit(random);
+    if (policy.budget == FIBRETRY_BUDGET_PERCENT)
+        policy.budget_percent = 200 * random_unit(random);
+    if (policy.budget == FIBRETRY_BUDGET_GRPC)
+        policy.token_ratio = 1 - random_unit(random);
+    if (coin(random)) {
+        policy.breaker_percent = 100 * (1 - random_unit(random));
+        policy.breaker_window = 1 + random_bits(random) % FIBRETRY_LONGEST_WINDOW;
+        policy.breaker_open_ns = any_duration(random);
+    }
+    return policy;
+}
+
 void assert_near(double actual, double expected, double tolerance, const char *what)
 {
     if (!(actual == expected || fabs(actual - expected) <= tolerance * fabs(expected)))

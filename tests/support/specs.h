@@ -11,8 +11,11 @@
 fibretry_policy policy_of(const char *spec);
 Recovery recovery_of(const char *spec);
 
-/* Any valid policy, with values from one nanosecond to the largest. */
+/* Any valid delays, count and deadline, with values from one nanosecond to the largest. */
 fibretry_policy any_policy(Random *random);
+
+/* The same, with any timeout, max-time, budget and breaker. */
+fibretry_policy any_client(Random *random);
 
 /* Within a relative tolerance. `what` names the case in the failure. */
 void assert_near(double actual, double expected, double tolerance, const char *what);

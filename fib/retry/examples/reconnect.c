@@ -51,8 +51,7 @@ static void attempt_failed(Client *client, int cause)
     printf("  %s\n", strerror(cause));
     close(client->socket);
     client->socket = -1;
-    fibretry_notifier_start(&client->notifier, fibretry_now());  /* after the first call */
-    fibretry_notifier_resume(&client->notifier, fibretry_now()); /* after a retry */
+    fibretry_notifier_fail(&client->notifier, fibretry_now());
 }
 
 static void begin_attempt(Client *client)

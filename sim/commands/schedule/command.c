@@ -93,6 +93,7 @@ static void describe_ending(GString *out, const fibretry_policy *policy, fibretr
         [FIBRETRY_RETRY] = "It goes on; --count shows more.",
         [FIBRETRY_OUT_OF_RETRIES] = "Then it gives up, with no retries left.",
         [FIBRETRY_PAST_DEADLINE] = "Then it gives up, as the next retry would pass the deadline.",
+        [FIBRETRY_PAST_MAX_TIME] = "Then it gives up, as the next retry would pass max-time.",
     };
     const bool varies = policy_is_random(policy) && policy->deadline_ns != FIBRETRY_NEVER &&
                         !(policy_stalls(policy) && policy->retries == FIBRETRY_UNLIMITED);

@@ -7,19 +7,20 @@
 typedef struct {
     fibretry_outcome last;
     uint64_t failures;
-    int64_t takes_ns, hint_ns;
+    int64_t takes_ns, retry_after_ns;
     uint64_t calls;
-    int64_t failed_ns, waits_ns[8];
+    int64_t failed_ns, waits_ns[8], limits_ns[8];
 } Script;
 
 static fibretry_outcome follow(fibretry_attempt *attempt, void *context)
 {
     Script *script = context;
     script->waits_ns[script->calls] = fibretry_now() - script->failed_ns;
+    script->limits_ns[script->calls] = attempt->limit_ns;
     cr_assert_eq(attempt->number, ++script->calls);
     cr_assert_eq(attempt->retry_after_ns, 0);
     nanosleep(&(struct timespec){.tv_nsec = script->takes_ns}, NULL);
-    attempt->retry_after_ns = script->hint_ns;
+    attempt->retry_after_ns = script->retry_after_ns;
     script->failed_ns = fibretry_now();
     return script->calls <= script->failures ? FIBRETRY_TRY_AGAIN : script->last;
 }
@@ -51,27 +52,77 @@ Test(call, ends_on_success_and_on_a_final_failure, .timeout = 60)
     cr_assert_eq(fibretry_call(NULL, follow, &script), FIBRETRY_SUCCEEDED);
 }
 
-Test(call, a_hint_passes_the_cap_but_not_the_deadline, .timeout = 60)
+Test(call, retry_after_passes_the_cap_but_not_the_deadline, .timeout = 60)
 {
     Script script = {
-        .last = FIBRETRY_SUCCEEDED, .failures = 1, .hint_ns = 40 * FIBRETRY_MILLISECOND};
+        .last = FIBRETRY_SUCCEEDED, .failures = 1, .retry_after_ns = 40 * FIBRETRY_MILLISECOND};
     cr_assert_eq(call("exponential:base=1ms,cap=2ms", &script), FIBRETRY_SUCCEEDED);
-    cr_assert_geq(script.waits_ns[1], script.hint_ns);
-    script = (Script){.failures = 1, .hint_ns = 7200 * SECOND};
+    cr_assert_geq(script.waits_ns[1], script.retry_after_ns);
+    script = (Script){.failures = 1, .retry_after_ns = 7200 * SECOND};
     cr_assert(call("fixed:base=1ms,deadline=1h", &script) == FIBRETRY_TRY_AGAIN &&
               script.calls == 1);
 }
 
-Test(call, retry_after_only_ever_lengthens_the_wait)
+Test(call, the_default_is_the_commands, .timeout = 60)
 {
-    const fibretry_policy policy = policy_of("aws-standard:jitter=none,base=4s");
-    fibretry_notifier notifier;
-    fibretry_notifier_init(&notifier, &policy, NULL, NULL);
-    fibretry_notifier_start(&notifier, 0);
-    fibretry_notifier_retry_after(&notifier, SECOND, 2 * SECOND);
-    cr_assert_eq(fibretry_notifier_due(&notifier), 4 * SECOND);
-    fibretry_notifier_retry_after(&notifier, SECOND, 120 * SECOND);
-    cr_assert_eq(fibretry_notifier_due(&notifier), 121 * SECOND);
-    fibretry_notifier_hint(&notifier, SECOND, 120 * SECOND);
-    cr_assert_eq(fibretry_notifier_due(&notifier), 21 * SECOND);
+    const fibretry_policy policy = policy_of(FIBRETRY_DEFAULT_SPEC);
+    cr_assert(policy.retries == 10 && policy.jitter == FIBRETRY_JITTER_EQUAL);
+    Script script = {.last = FIBRETRY_SUCCEEDED, .failures = 1};
+    cr_assert_eq(fibretry_call(NULL, follow, &script), FIBRETRY_SUCCEEDED);
+    cr_assert_geq(script.waits_ns[1], SECOND / 2);
+}
+
+Test(call, tells_the_operation_how_long_it_has, .timeout = 60)
+{
+    Script script = {.failures = 1};
+    call("fixed:base=1ms", &script);
+    cr_assert_eq(script.limits_ns[1], FIBRETRY_NEVER);
+    script = (Script){.failures = 1};
+    call("fixed:base=1ms,timeout=2s,max-time=1h", &script);
+    cr_assert(script.limits_ns[0] == 2 * SECOND && script.limits_ns[1] == 2 * SECOND);
+    script = (Script){.failures = 1, .takes_ns = 20 * FIBRETRY_MILLISECOND};
+    call("fixed:base=1ms,timeout=2h,max-time=1h", &script);
+    cr_assert_eq(script.limits_ns[0], 3600 * SECOND);
+    cr_assert(script.limits_ns[1] > 3500 * SECOND &&
+              script.limits_ns[1] <= 3600 * SECOND - 21 * FIBRETRY_MILLISECOND);
+}
+
+Test(call, a_refused_retry_says_why, .timeout = 60)
+{
+    static const struct {
+        const char *spec;
+        fibretry_decision why;
+        uint64_t calls, later_calls;
+    } cases[] = {
+        {"fixed:base=0,retries=2", FIBRETRY_OUT_OF_RETRIES, 3, 3},
+        {"fixed:base=2h,deadline=1h", FIBRETRY_PAST_DEADLINE, 1, 1},
+        {"fixed:base=3599.999s,max-time=1h", FIBRETRY_PAST_MAX_TIME, 1, 1},
+        {"fixed:base=0,budget=10%,burst=3", FIBRETRY_OUT_OF_BUDGET, 4, 1},
+        {"fixed:base=0,breaker=50%,breaker-window=5,breaker-open=1h", FIBRETRY_BREAKER_OPEN, 5, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        fibretry_policy policy = policy_of(cases[i].spec);
+        fibretry_budget budget;
+        fibretry_breaker breaker;
+        fibretry_policy_share(&policy, &budget, &breaker);
+        for (int later = 0; later <= 1; later++) {
+            Script script = {.last = FIBRETRY_TIMED_OUT, .takes_ns = 2 * FIBRETRY_MILLISECOND};
+            fibretry_decision why;
+            cr_assert_eq(fibretry_call_why(&policy, follow, &script, &why), FIBRETRY_TRY_AGAIN);
+            cr_assert_eq(why, cases[i].why, "%s: %s", cases[i].spec, fibretry_decision_text(why));
+            cr_assert_eq(script.calls, later ? cases[i].later_calls : cases[i].calls);
+        }
+    }
+}
+
+Test(call, a_budget_or_breaker_is_never_silently_left_out)
+{
+    static const char *const specs[] = {"fixed:budget=10%", "fixed:breaker=50%"};
+    for (size_t i = 0; i < COUNT_OF(specs); i++) {
+        Script script = {.last = FIBRETRY_SUCCEEDED};
+        cr_assert(call(specs[i], &script) == FIBRETRY_FAILED && script.calls == 0);
+        const fibretry_policy policy = policy_of(specs[i]);
+        fibretry_notifier notifier;
+        cr_assert_eq(fibretry_notifier_init(&notifier, &policy, NULL, NULL), FIBRETRY_INVALID);
+    }
 }

@@ -23,13 +23,13 @@ static fibretry_notifier started(fibretry_policy policy)
     return notifier;
 }
 
-/* Follows a notifier until it gives up, hinting before each retry unless `hint` is 0. */
-static fibretry_event run_out(fibretry_notifier *notifier, int64_t hint, uint64_t *retries)
+/* Follows a notifier whose attempts fail at once, with a Retry-After, until it gives up. */
+static fibretry_event run_out(fibretry_notifier *notifier, int64_t retry_after, uint64_t *retries)
 {
     fibretry_event event = {.decision = FIBRETRY_RETRY};
     for (*retries = 0; *retries < 1000; ++*retries) {
-        if (hint != 0)
-            fibretry_notifier_hint(notifier, event.now_ns, hint);
+        fibretry_notifier_fail(notifier, event.now_ns);
+        fibretry_notifier_retry_after(notifier, event.now_ns, retry_after);
         cr_assert(fibretry_notifier_tick(notifier, fibretry_notifier_due(notifier), &event));
         if (event.decision != FIBRETRY_RETRY)
             break;
@@ -176,12 +176,12 @@ Test(known_faults, 7_it_does_not_follow_the_wall_clock)
     cr_assert(before.tv_sec <= now / SECOND && now / SECOND <= after.tv_sec);
 }
 
-Test(known_faults, 8_hints_do_not_defeat_the_limits)
+Test(known_faults, 8_retry_after_does_not_defeat_the_limits)
 {
     for (fibretry_family family = 0; fibretry_family_name(family); family++) {
         uint64_t retries = 0;
         fibretry_notifier notifier = started(with_keys(family, "cap=1m,retries=3"));
-        cr_assert_eq(run_out(&notifier, INT64_MAX, &retries).now_ns, 180 * SECOND);
+        cr_assert_eq(run_out(&notifier, 100 * SECOND, &retries).now_ns, 300 * SECOND);
         cr_assert_eq(retries, 3);
 
         notifier = started(with_keys(family, "cap=none,deadline=1h"));
@@ -198,17 +198,20 @@ Test(known_faults, 9_processes_differ_unless_seeded)
     for (fibretry_family family = 0; fibretry_family_name(family); family++) {
         int channel[2];
         cr_assert_eq(pipe(channel), 0);
-        const pid_t child = fork();
         fibretry_notifier notifier = started(with_keys(family, "jitter=full"));
-        int64_t ours[2] = {fibretry_notifier_due(&notifier)};
-        fibretry_notifier_set_seed(&notifier, 5);
+        fibretry_notifier seeded = notifier;
+        fibretry_notifier_set_seed(&seeded, 5);
+        const pid_t child = fork();
+        int64_t ours[3] = {fibretry_notifier_due(&notifier)};
         fibretry_notifier_reset(&notifier, 0);
+        fibretry_notifier_reset(&seeded, 0);
         ours[1] = fibretry_notifier_due(&notifier);
+        ours[2] = fibretry_notifier_due(&seeded);
         if (child == 0)
             _exit(write(channel[1], ours, sizeof ours) < 0);
-        int64_t theirs[2];
+        int64_t theirs[3];
         cr_assert_eq(read(channel[0], theirs, sizeof theirs), (ssize_t)sizeof theirs);
         waitpid(child, NULL, 0);
-        cr_assert(ours[0] != theirs[0] && ours[1] == theirs[1]);
+        cr_assert(ours[0] != theirs[0] && ours[1] != theirs[1] && ours[2] == theirs[2]);
     }
 }

@@ -39,6 +39,13 @@ static const struct {
     {"backon-fibonacci", 3, -1, "1 1 2 3 5 8 13 21 34 55 89"},
     {"fbnotify", -1, -1, "2 3 5 8 13 21 34 55 89 144 233 377 610 987 1597 2584 4181"},
     {"grpc-retry", 3, -1, "0.1 0.2 0.4 0.8 1"},
+    {"aws-legacy", 4, -1,
+     "1 2 4 8 16 32 64 128 256 512 1024 2048 4096 8192 16384 32768 65536 131072 262144 524288 "
+     "1048576 2097152 4194304 8388608 16777216"},
+    {"aws-2026", 2, -1, "0.05 0.1 0.2 0.4 0.8 1.6 3.2 6.4 12.8 20"},
+    {"temporal", -1, -1, "1 2 4 8 16 32 64 100"},
+    {"celery", 3, -1, "180"},
+    {"istio", 2, -1, "0.025 0.05 0.1 0.2 0.25"},
 };
 
 Test(presets, have_their_libraries_delays_and_limits)
@@ -49,6 +56,8 @@ Test(presets, have_their_libraries_delays_and_limits)
         const double deadline = LIBRARIES[i].deadline_s;
         cr_assert_eq(policy.retries, (uint64_t)LIBRARIES[i].retries, "%s", LIBRARIES[i].name);
         cr_assert_eq(policy.deadline_ns, deadline < 0 ? FIBRETRY_NEVER : llround(deadline * 1e9));
+        cr_assert(policy.timeout_ns == FIBRETRY_NEVER && policy.max_time_ns == FIBRETRY_NEVER &&
+                  policy.budget == FIBRETRY_BUDGET_NONE && policy.breaker_percent == 0);
         const char *text = LIBRARIES[i].delays_s;
         double seconds = 0;
         for (uint64_t retry = 1; retry <= 25; retry++) {
@@ -81,5 +90,22 @@ Test(presets, take_overrides)
         char spec[128];
         fibretry_policy_format(&policy, spec, sizeof spec);
         cr_assert_str_eq(spec, cases[i][1]);
+    }
+}
+
+Test(presets, sidekiq_follows_its_formula_for_any_count_and_needs_no_storage)
+{
+    fibretry_policy policy;
+    cr_assert_eq(fibretry_policy_parse(&policy, "sidekiq:retries=30", NULL, 0, NULL), FIBRETRY_OK);
+    double days = 0;
+    for (uint64_t retry = 1; retry <= 30; retry++)
+        days += (double)fibretry_nominal_delay(&policy, retry) / 86400e9;
+    assert_near(days, 51.7, 0.001, "days");
+
+    policy = policy_of("sidekiq:retries=none");
+    for (int64_t k = 1; k <= 400; k++) {
+        const int64_t seconds = (k - 1) * (k - 1) * (k - 1) * (k - 1) + 15;
+        cr_assert_eq(fibretry_nominal_delay(&policy, k),
+                     seconds <= INT64_MAX / SECOND ? seconds * SECOND : INT64_MAX);
     }
 }

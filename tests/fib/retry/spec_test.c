@@ -17,6 +17,15 @@ Test(spec, prints_in_one_standard_way)
         {"fixed:jitter=12.5%,overshoot=yes", "fixed:jitter=12.5%,overshoot=yes"},
         {"list", "list:delays=1s/5s/30s"},
         {"list:delays=0 / 1.5s/50us", "list:delays=0s/1.5s/50us"},
+        {"envoy:Max-Time=8,timeout=3000ms",
+         "exponential:base=25ms,cap=250ms,jitter=full,retries=1,timeout=3s,max-time=8s"},
+        {"fixed:timeout=none,max-time=none,budget=none,breaker=none", "fixed"},
+        {"fixed:burst=10,budget=10%", "fixed:budget=10%"},
+        {"fixed:budget=AWS,burst=500", "fixed:budget=aws"},
+        {"fixed:budget=aws-2026,burst=10", "fixed:budget=aws-2026,burst=10"},
+        {"fixed:token-ratio=0.5,budget=grpc", "fixed:budget=grpc,token-ratio=0.5"},
+        {"fixed:breaker=50%,breaker-window=100,breaker-open=60",
+         "fixed:breaker=50%,breaker-open=1m"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const fibretry_policy policy = policy_of(cases[i][0]);
@@ -39,7 +48,7 @@ Test(spec, any_policy_survives_printing_and_parsing)
 {
     Random random = random_stream(1, STREAM_JITTER, 0);
     for (int i = 0; i < 20000; i++) {
-        const fibretry_policy policy = any_policy(&random);
+        const fibretry_policy policy = any_client(&random);
         char spec[512];
         fibretry_policy_format(&policy, spec, sizeof spec);
         const fibretry_policy parsed = policy_of(spec);
@@ -69,6 +78,21 @@ Test(spec, errors_name_the_value_and_the_remedy)
         {"fixed:retries=1.5", "whole number"},
         {"list:delays=1s//2s", "delays ''"},
         {"list:delays=1s/soon", "'soon'"},
+        {"fixed:maxtime=1s", "did you mean max-time?"},
+        {"fixed:timeout=0", "timeout leaves no time"},
+        {"fixed:max-time=0", "max-time leaves no time"},
+        {"fixed:budget=0.1", "such as 10%"},
+        {"fixed:budget=%", "not a number"},
+        {"fixed:burst=5", "needs a budget"},
+        {"fixed:budget=10%,burst=0.5", "1 or more"},
+        {"fixed:budget=10%,token-ratio=0.1", "budget=grpc"},
+        {"fixed:budget=grpc,token-ratio=0", "more than 0"},
+        {"fixed:breaker=0%", "like 50%"},
+        {"fixed:breaker=0.5", "like 50%"},
+        {"fixed:breaker=101%", "up to 100%"},
+        {"fixed:breaker-open=1s", "breaker=50%"},
+        {"fixed:breaker=50%,breaker-window=0", "1 to 1024"},
+        {"fixed:breaker=50%,breaker-window=1025", "1 to 1024"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         fibretry_policy policy = {.start = 42};
@@ -103,7 +127,7 @@ Test(spec, a_damaged_spec_is_refused_or_gives_a_valid_policy)
     static const char damage[] = ":,=/%.-e0 9\xff";
     Random random = random_stream(2, STREAM_JITTER, 0);
     for (int i = 0; i < 20000; i++) {
-        fibretry_policy policy = any_policy(&random);
+        fibretry_policy policy = any_client(&random);
         char spec[512];
         const size_t length = fibretry_policy_format(&policy, spec, sizeof spec);
         spec[random_bits(&random) % length] = damage[random_bits(&random) % sizeof damage];

@@ -29,8 +29,8 @@ Test(libraries, the_report_ranks_giving_up_last)
         shell_ok("fibsim libraries --trials 1e4 && test -s results/libraries/lag-2.png"),
         "grpc (reconnect backoff)");
     const char *csv = shell_ok("cat results/libraries/libraries.csv");
-    cr_assert_eq(csv_rows(csv), 32);
-    for (size_t row = 1; row < 16; row++)
+    cr_assert_eq(csv_rows(csv), 42);
+    for (size_t row = 1; row < 21; row++)
         cr_assert_leq(csv_number(csv, row - 1, "gave_up"), csv_number(csv, row, "gave_up"));
     assert_contains(csv, "uniform:max=30s,polly,6,0.8,2,1\n");
 }
@@ -39,7 +39,7 @@ Test(libraries, every_preset_is_listed_with_a_spec_that_means_the_same)
 {
     const char *csv = shell_ok("fibsim presets --csv");
     assert_contains(csv, "name,policy,source,note\n");
-    cr_assert_eq(csv_rows(csv), 16);
+    cr_assert_eq(csv_rows(csv), 21);
     for (size_t row = 0; row < csv_rows(csv); row++)
         cr_assert_str_eq(shell_ok("fibsim schedule --csv %s", csv_cell(csv, row, "name")),
                          shell_ok("fibsim schedule --csv %s", csv_cell(csv, row, "policy")));
@@ -60,5 +60,5 @@ Test(libraries, the_verdict_counts_by_exact_values_whatever_the_sample)
 {
     assert_contains(shell_ok("fibsim libraries --trials 1 --recovery github-incidents --policy "
                              "fixed:base=10s,retries=3 --name ours | tr '\\n' ' '"),
-                    "On GitHub's incidents, 8 of 16 library defaults usually give up");
+                    "On GitHub's incidents, 12 of 21 library defaults usually give up");
 }
