@@ -24,8 +24,7 @@ static bool option_suite(const Option *option, const char *value, Error *error)
 
 static bool read_request(Request *request, Results *results, int argc, char **argv, Error *error)
 {
-    g_autoptr(GString) details = g_string_new("");
-    g_string_append(details, "Suites:\n");
+    g_autoptr(GString) details = g_string_new("Suites:\n");
     suites_describe(details);
     g_string_append(details, "\nExamples:\n"
                              "  fibbench --quick\n"
@@ -83,7 +82,8 @@ static bool run_suites(Results *results, Error *error)
     for (size_t i = 0; i < results->suites.count; i++)
         if (!run_suite(results->suites.items[i], results->quick, &results->timings, error))
             return false;
-    return results_analyse(results, error);
+    results_analyse(results);
+    return true;
 }
 
 static bool count_work(Results *results, Error *error)
@@ -98,9 +98,8 @@ static void run_to_csv(Results *results, Error *error)
 {
     if (!run_suites(results, error))
         return;
-    Table table = page_timings_table(results);
+    g_auto(Table) table = page_timings_table(results);
     console_csv(&table);
-    table_free(&table);
 }
 
 static void run_to_report(const Request *request, Results *results, Error *error)

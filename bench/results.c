@@ -1,7 +1,6 @@
 #include "bench/results.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Above this, the machine did not really have two cores for us. */
 static const double WORST_CONTROL = 1.2;
@@ -66,19 +65,15 @@ static void compare_suite(const SuiteResult *result, Results *results)
     }
 }
 
-bool results_analyse(Results *results, Error *error)
+void results_analyse(Results *results)
 {
-    results->by_suite = calloc(results->suites.count, sizeof *results->by_suite);
-    results->changes =
-        calloc(results->timings.count + 1, sizeof *results->changes); /* never 0 bytes */
-    if (!results->by_suite || !results->changes)
-        return fail_memory(error);
+    results->by_suite = g_new0(SuiteResult, results->suites.count);
+    results->changes = g_new0(RowChange, results->timings.count);
     for (size_t i = 0; i < results->suites.count; i++) {
         SuiteResult *result = &results->by_suite[i];
         analyse_suite(result, results->suites.items[i], results);
         compare_suite(result, results);
     }
-    return true;
 }
 
 void results_free(Results *results)
@@ -86,7 +81,7 @@ void results_free(Results *results)
     timings_free(&results->timings);
     timings_free(&results->baseline);
     table_free(&results->machine);
-    free(results->works.rows);
-    free(results->by_suite);
-    free(results->changes);
+    g_free(results->works.rows);
+    g_free(results->by_suite);
+    g_free(results->changes);
 }

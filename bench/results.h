@@ -49,7 +49,7 @@ typedef struct {
 } Results;
 
 /* Fills `by_suite` and the changes. They point into the timings, so add no more of those. */
-bool results_analyse(Results *results, Error *error);
+void results_analyse(Results *results);
 
 void results_free(Results *results);
 

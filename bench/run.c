@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static const Effort full_effort = {
     .batch_s = 2e-3, .rounds = FULL_ROUNDS, .job_s = 0.6, .min_samples = 5, .long_job_s = 24};
@@ -76,8 +75,7 @@ static bool carry_out(Plan *plan, const Effort *effort, Timings *timings, Error 
         for (size_t sample = 0; sample < plan->jobs[i].taken; sample++)
             plan->rows[i].round_ns[plan->jobs[i].sample_round[sample]] =
                 plan->jobs[i].sample_ns[sample];
-        if (!timings_add(timings, &plan->rows[i]))
-            return fail_memory(error);
+        timings_add(timings, &plan->rows[i]);
     }
     return true;
 }
@@ -87,16 +85,14 @@ bool run_suite(const Suite *suite, bool quick, Timings *timings, Error *error)
     if (suite->contender_count > MOST_CONTENDERS)
         return fail_system(error, "suite %s is too large; raise MOST_CONTENDERS", suite->name);
     const size_t most = suite->contender_count * suite->size_count;
-    Plan plan = {suite, calloc(most, sizeof(Job)), calloc(most, sizeof(Timing)), 0};
+    Plan plan = {suite, g_new0(Job, most), g_new0(Timing, most), 0};
     Effort effort = quick ? quick_effort : full_effort;
     if (!quick && suite->job_s > 0)
         effort.job_s = suite->job_s;
-    const bool ok = plan.jobs && plan.rows ? plan_jobs(&plan, quick, error) &&
-                                                 carry_out(&plan, &effort, timings, error)
-                                           : fail_memory(error);
+    const bool ok = plan_jobs(&plan, quick, error) && carry_out(&plan, &effort, timings, error);
     for (size_t i = 0; i < plan.count; i++)
         suite->release(plan.jobs[i].context);
-    free(plan.jobs);
-    free(plan.rows);
+    g_free(plan.jobs);
+    g_free(plan.rows);
     return ok;
 }

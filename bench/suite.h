@@ -27,7 +27,6 @@ typedef struct {
 typedef struct {
     const char *work;
     size_t ours, baseline;
-    double target;
 } Ratio;
 
 #define NO_CONTROL SIZE_MAX

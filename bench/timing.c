@@ -1,24 +1,18 @@
 #include "bench/timing.h"
 
-#include "common/array.h"
-
-#include <stdlib.h>
+#include <glib.h>
 #include <string.h>
 
 bool timings_add(Timings *timings, const Timing *row)
 {
-    Timing *rows =
-        array_reserve(timings->rows, &timings->capacity, timings->count + 1, sizeof *rows);
-    if (rows == NULL)
-        return false;
-    timings->rows = rows;
+    timings->rows = g_renew(Timing, timings->rows, timings->count + 1);
     timings->rows[timings->count++] = *row;
     return true;
 }
 
 void timings_free(Timings *timings)
 {
-    free(timings->rows);
+    g_free(timings->rows);
     *timings = (Timings){0};
 }
 

@@ -25,7 +25,7 @@ typedef struct {
 /* Starts zeroed. */
 typedef struct {
     Timing *rows;
-    size_t count, capacity;
+    size_t count;
 } Timings;
 
 /* Consecutive rows of one suite, algorithm and thread count, in rising n. */

@@ -1,7 +1,6 @@
 #include "bench/work.h"
 
 #include "bench/term.h"
-#include "common/array.h"
 #include "fib/numbers/algorithm.h"
 
 #include <inttypes.h>
@@ -135,11 +134,8 @@ static bool count_sizes(const Suite *suite, size_t contender, int64_t first, int
     for (size_t i = 0; i < suite->size_count && suite->sizes[i] <= last; i++) {
         if (suite->sizes[i] < first)
             continue;
-        Work *rows = array_reserve(works->rows, &works->capacity, works->count + 1, sizeof *rows);
-        if (!rows)
-            return fail_memory(error);
-        works->rows = rows;
-        if (!work_count(contender, suite->sizes[i], &rows[works->count++], error))
+        works->rows = g_renew(Work, works->rows, works->count + 1);
+        if (!work_count(contender, suite->sizes[i], &works->rows[works->count++], error))
             return false;
     }
     return true;

@@ -19,7 +19,7 @@ typedef struct {
 /* Starts zeroed. Free `rows`. */
 typedef struct {
     Work *rows;
-    size_t count, capacity;
+    size_t count;
 } Works;
 
 /* For n >= 2. Checks the answer. It borrows GMP's allocator, so no other thread may use GMP. */

@@ -28,7 +28,7 @@ static bool find_rows(const SuiteResult *result, const Timing *rows[WAYS])
 
 static void add_tables(const Timing *const rows[WAYS], Output *output)
 {
-    Table csv = table_make("algorithm,n,article_ns,median_ns,ci_low_ns,ci_high_ns,samples");
+    g_auto(Table) csv = table_make("algorithm,n,article_ns,median_ns,ci_low_ns,ci_high_ns,samples");
     Table shown = table_make("algorithm,>article,>this run,>95% interval,>samples");
     for (size_t way = 0; way < WAYS; way++) {
         const Summary ns = rows[way]->ns;
@@ -48,7 +48,6 @@ static void add_tables(const Timing *const rows[WAYS], Output *output)
         table_integer(&shown, ns.samples);
     }
     report_csv(&output->report, "article.csv", &csv);
-    table_free(&csv);
     output_section(output, TITLE, shown);
 }
 

@@ -54,10 +54,9 @@ void changes_present(const Results *results, Output *output)
         results->change_counts[CHANGE_FASTER] + results->change_counts[CHANGE_SLOWER];
     if (count == 0)
         return;
-    Table all = changes_table(results, count);
+    g_auto(Table) all = changes_table(results, count);
     report_heading(&output->report, heading);
     report_table(&output->report, &all);
-    table_free(&all);
     output_repeat(output, count > TERMINAL_ROWS ? "The first changes; the report has all" : heading,
                   changes_table(results, TERMINAL_ROWS));
 }

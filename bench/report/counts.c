@@ -12,7 +12,8 @@ static const char *name_of(size_t contender)
 
 static void add_tables(const Works *works, Output *output)
 {
-    Table csv = table_make("algorithm,n,calls,additions,multiplications,stack_depth,peak_bytes");
+    g_auto(Table) csv =
+        table_make("algorithm,n,calls,additions,multiplications,stack_depth,peak_bytes");
     Table shown =
         table_make("algorithm,>n,>calls,>additions,>multiplications,>stack depth,>peak bytes");
     for (const Work *work = works->rows; work < works->rows + works->count; work++) {
@@ -28,7 +29,6 @@ static void add_tables(const Works *works, Output *output)
             table_text(&shown, show_number((double)counts[i]).text);
     }
     report_csv(&output->report, "work.csv", &csv);
-    table_free(&csv);
     output_section(output, "Work and memory, counted", shown);
 }
 
@@ -50,8 +50,7 @@ typedef struct {
 static const CountPlot plots[] = {
     {"work", "Work to find F(n)", "Calls, additions and multiplications",
      "The recursion's cost is the number of its calls, which grows 1.618 times with each step of "
-     "n. "
-     "An operation on GMP integers counts once, however long they are; there memoization lies "
+     "n. An operation on GMP integers counts once, however long they are; there memoization lies "
      "under the loop.",
      steps_of},
     {"memory", "Memory to find F(n)", "Peak bytes, stack and heap",

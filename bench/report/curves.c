@@ -6,8 +6,7 @@
 
 static Table headline_table(const SuiteResult *result, const CurvesView *view)
 {
-    g_autoptr(GString) header = g_string_new("");
-    g_string_append(header, "n");
+    g_autoptr(GString) header = g_string_new("n");
     for (size_t i = 0; i < result->suite->contender_count; i++)
         g_string_append_printf(header, ",>%s", result->suite->contenders[i].name);
     Table table = table_make(header->str);

@@ -129,9 +129,8 @@ static void describe_method(const Results *results, Output *output)
 void page_present(const Results *results, Output *output)
 {
     Report *report = &output->report;
-    Table timings = page_timings_table(results);
+    g_auto(Table) timings = page_timings_table(results);
     report_csv(report, TIMINGS_FILE, &timings);
-    table_free(&timings);
     report_csv(report, "machine.csv", &results->machine);
 
     write_verdict(results, output->verdict);

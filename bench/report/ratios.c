@@ -5,13 +5,6 @@
 #include <math.h>
 #include <stdio.h>
 
-static const char *outcome_of(const Figure *figure)
-{
-    if (figure->is_unreliable)
-        return "unreliable";
-    return figure->share.median <= figure->ratio->target ? "met" : "missed";
-}
-
 void ratios_conclude(const SuiteResult *result, GString *verdict)
 {
     const Figure *figure = result->figures;
@@ -30,10 +23,9 @@ static void add_rows(const Figure *figure, Table *csv, Table *shown)
     table_integer(csv, ours->threads);
     table_text(csv, baseline->algorithm);
     const double numbers[] = {figure->share.median, figure->share.low, figure->share.high,
-                              figure->ratio->target, figure->control};
+                              figure->control};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         table_number(csv, numbers[i]);
-    table_text(csv, outcome_of(figure));
 
     table_text(shown, figure->ratio->work);
     table_text(shown, show_number((double)ours->n).text);
@@ -78,21 +70,18 @@ static void present(const SuiteResult *result, const char *size_name, const char
     const size_t count = result->figure_count;
     if (count == 0)
         return;
-    Table csv =
-        table_make("algorithm,n,threads,baseline,ratio,ci_low,ci_high,target,control,outcome");
+    g_auto(Table) csv = table_make("algorithm,n,threads,baseline,ratio,ci_low,ci_high,control");
     Table shown = table_make("work,>n,>threads,>ours,>baseline,>ratio,>95% interval,>control,");
     for (size_t i = 0; i < count; i++)
         add_rows(&figures[i], &csv, &shown);
     char name[NAME_SIZE];
     snprintf(name, sizeof name, "%s-ratios.csv", result->suite->name);
     report_csv(&output->report, name, &csv);
-    table_free(&csv);
     output_section(output, result->suite->title, shown);
-    report_paragraphs(
-        &output->report,
-        "A ratio is the median of each round's. The control is the time of two independent jobs at "
-        "once ÷ one. "
-        "Above 1.2 the second core was not free, and the figure beside it is unreliable.");
+    report_paragraphs(&output->report,
+                      "A ratio is the median of each round's. The control is the time of two "
+                      "independent jobs at once ÷ one. Above 1.2 the second core was not free, and "
+                      "the figure beside it is unreliable.");
     draw(result, size_name, caption, &output->report);
 }
 
@@ -100,17 +89,15 @@ void speed_present(const SuiteResult *result, Output *output)
 {
     present(result, "n =",
             "The baseline is GMP's mpz_fib_ui, followed by mpz_get_str for decimal. A question "
-            "mark is a "
-            "two-thread figure taken when the second core was not free.",
+            "mark is a two-thread figure taken when the second core was not free.",
             output);
 }
 
 void montecarlo_present(const SuiteResult *result, Output *output)
 {
-    present(
-        result, "trials:",
-        "Recovery is uniform up to 10 minutes. One thread is set against a plain loop that keeps "
-        "three "
-        "sums, and two threads against one. Ours also keeps five metrics, intervals and quantiles.",
-        output);
+    present(result, "trials:",
+            "Recovery is uniform up to 10 minutes. One thread is set against a plain loop that "
+            "keeps three sums, and two threads against one. Ours also keeps five metrics, "
+            "intervals and quantiles.",
+            output);
 }

@@ -6,7 +6,6 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
 enum { TRIALS = 1000000, LONGEST_OUTAGE = 600, TABLE_SIZE = 64 };
 enum { PLAIN, PLAIN_TWICE, PLAIN_JITTER, OURS_1, OURS_2, OURS_JITTER_1, OURS_JITTER_2 };
@@ -29,10 +28,10 @@ static const Contender contenders[] = {
 };
 
 static const Ratio ratios[] = {
-    {"fibonacci", OURS_1, PLAIN, 0.25},
-    {"fibonacci", OURS_2, OURS_1, 0.60},
-    {"with jitter=full", OURS_JITTER_1, PLAIN_JITTER, 0.18},
-    {"with jitter=full", OURS_JITTER_2, OURS_JITTER_1, 0.60},
+    {"fibonacci", OURS_1, PLAIN},
+    {"fibonacci", OURS_2, OURS_1},
+    {"with jitter=full", OURS_JITTER_1, PLAIN_JITTER},
+    {"with jitter=full", OURS_JITTER_2, OURS_JITTER_1},
 };
 
 static const int64_t sizes[] = {TRIALS};
@@ -108,10 +107,9 @@ static bool run_ours(const Work *work)
 static void *prepare(const Contender *contender, int64_t n, Error *error)
 {
     (void)n;
-    Work *work = calloc(1, sizeof *work);
-    if (!work || !recovery_parse(&work->scenario.recovery, "uniform:max=10m", error)) {
-        (void)fail_memory(error);
-        free(work);
+    Work *work = g_new0(Work, 1);
+    if (!recovery_parse(&work->scenario.recovery, "uniform:max=10m", error)) {
+        g_free(work);
         return NULL;
     }
     work->contender = contender;
@@ -147,7 +145,7 @@ const Suite montecarlo_suite = {
     .job_s = 1.5,
     .prepare = prepare,
     .run = run,
-    .release = free,
+    .release = g_free,
     .ratios = ratios,
     .ratio_count = COUNT_OF(ratios),
     .control_twice = PLAIN_TWICE,

@@ -99,10 +99,10 @@ static bool fill(Stretch *stretch, int variant, uint64_t n, Error *error)
 
 static void *prepare(const Contender *contender, int64_t n, Error *error)
 {
-    Stretch *stretch = calloc(1, sizeof *stretch);
-    if (stretch ? fill(stretch, contender->variant, (uint64_t)n, error) : fail_memory(error))
+    Stretch *stretch = g_new0(Stretch, 1);
+    if (fill(stretch, contender->variant, (uint64_t)n, error))
         return stretch;
-    free(stretch);
+    g_free(stretch);
     return NULL;
 }
 
@@ -149,5 +149,5 @@ const Suite retry_suite = {
     .size_count = COUNT_OF(sizes),
     .prepare = prepare,
     .run = run,
-    .release = free,
+    .release = g_free,
 };

@@ -28,19 +28,11 @@ static const Contender contenders[] = {
     CONTENDER(BY_MATRIX, "matrix", 1, SMALL, MEDIUM),
 };
 
-#define RATIOS(decimal_1, decimal_2, binary_1, binary_2)                                           \
-    {                                                                                              \
-        {"F(n) in decimal", DECIMAL_1, GMP_DECIMAL, decimal_1},                                    \
-            {"F(n) in decimal", DECIMAL_2, GMP_DECIMAL, decimal_2},                                \
-            {"F(n) in binary", BINARY_1, GMP_BINARY, binary_1},                                    \
-            {"F(n) in binary", BINARY_2, GMP_BINARY, binary_2},                                    \
-            {"the matrix algorithm", BY_MATRIX, GMP_BINARY, 2.2},                                  \
-    }
-
-/* The targets. Binary on one thread is also timed at 10^5, where it is still GMP's multiplication.
- */
-static const Ratio speed_ratios[] = RATIOS(0.13, 0.10, 1.05, 0.55);
-static const Ratio huge_ratios[] = RATIOS(0.08, 0.055, 0.45, 0.30);
+static const Ratio ratios[] = {
+    {"F(n) in decimal", DECIMAL_1, GMP_DECIMAL},     {"F(n) in decimal", DECIMAL_2, GMP_DECIMAL},
+    {"F(n) in binary", BINARY_1, GMP_BINARY},        {"F(n) in binary", BINARY_2, GMP_BINARY},
+    {"the matrix algorithm", BY_MATRIX, GMP_BINARY},
+};
 
 typedef struct {
     Term *term;
@@ -59,16 +51,12 @@ static void release(void *context)
     if (work->term)
         term_release(work->term);
     free(work->digits);
-    free(work);
+    g_free(work);
 }
 
 static void *prepare(const Contender *contender, int64_t n, Error *error)
 {
-    Work *work = calloc(1, sizeof *work);
-    if (!work) {
-        (void)fail_memory(error);
-        return NULL;
-    }
+    Work *work = g_new0(Work, 1);
     /* GMP aborts without memory, and takes less than this. */
     if (fib_memory_needed(FIB_MATRIX, 4 * n, 10, 1) > fib_memory_available())
         (void)fail_memory(error);
@@ -129,19 +117,18 @@ static bool run(void *context, uint64_t calls)
     return !work->wrong;
 }
 
-#define SPEED_SUITE(targets, ...)                                                                  \
+#define SPEED_SUITE(...)                                                                           \
     {                                                                                              \
         .contenders = contenders, .contender_count = COUNT_OF(contenders), .control = GMP_BINARY,  \
-        .prepare = prepare, .run = run, .release = release, .ratios = (targets),                   \
-        .ratio_count = COUNT_OF(targets), .control_twice = GMP_TWICE, __VA_ARGS__                  \
+        .prepare = prepare, .run = run, .release = release, .ratios = ratios,                      \
+        .ratio_count = COUNT_OFratios, .control_twice = GMP_TWICE, __VA_ARGS__                     \
     }
 
 static const int64_t sizes[] = {SMALL, MEDIUM, LARGE};
 static const int64_t huge_sizes[] = {LARGEST};
 
-const Suite speed_suite =
-    SPEED_SUITE(speed_ratios, .name = "speed", .title = "Against GMP", .by_default = true,
-                .sizes = sizes, .size_count = COUNT_OF(sizes), .job_s = 1.5);
+const Suite speed_suite = SPEED_SUITE(.name = "speed", .title = "Against GMP", .by_default = true,
+                                      .sizes = sizes, .size_count = COUNT_OF(sizes), .job_s = 1.5);
 const Suite huge_suite =
-    SPEED_SUITE(huge_ratios, .name = "huge", .title = "Against GMP at n = 100,000,000",
-                .sizes = huge_sizes, .size_count = COUNT_OF(huge_sizes), .job_s = 5);
+    SPEED_SUITE(.name = "huge", .title = "Against GMP at n = 100,000,000", .sizes = huge_sizes,
+                .size_count = COUNT_OF(huge_sizes), .job_s = 5);

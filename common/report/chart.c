@@ -264,8 +264,7 @@ void chart_finish(Chart *chart, const char *caption)
     plot_number(plot, "across", (double)columns);
     plot_number(plot, "row_height", row_height);
     plot->height = top + row_height * (int)rows;
-    g_autoptr(GString) whole_caption = g_string_new("");
-    g_string_append(whole_caption, caption);
+    g_autoptr(GString) whole_caption = g_string_new(caption);
     omissions_describe(whole_caption, chart);
     plot_finish(plot, "chart.gp", whole_caption->str);
     g_array_unref(chart->points);

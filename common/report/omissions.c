@@ -1,4 +1,5 @@
 #include "common/report/omissions.h"
+
 #include "common/units.h"
 
 #include <math.h>

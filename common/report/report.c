@@ -70,15 +70,10 @@ void report_heading(Report *report, const char *heading)
 
 void report_paragraphs(Report *report, const char *paragraphs)
 {
-    g_autoptr(GString) line = g_string_new("");
-    for (; *paragraphs; paragraphs += strspn(paragraphs, "\n")) {
-        const size_t indent = strspn(paragraphs, " ");
-        const size_t length = strcspn(paragraphs, "\n");
-        g_string_truncate(line, 0);
-        g_string_append_len(line, paragraphs + indent, (gssize)(length - indent));
-        add_element(report->page, indent ? "pre" : "p", "", line->str);
-        paragraphs += length;
-    }
+    g_auto(GStrv) lines = g_strsplit(paragraphs, "\n", 0);
+    for (char **line = lines; *line; line++)
+        if (**line)
+            add_element(report->page, **line == ' ' ? "pre" : "p", "", *line + strspn(*line, " "));
 }
 
 /* The columns that a cell needs. Words wrap, and very long ones break; a number does neither. */
@@ -127,14 +122,11 @@ static void add_cell(GString *page, const Table *table, size_t row, size_t colum
 
 void report_code(Report *report, const char *lines)
 {
-    g_autoptr(GString) line = g_string_new("");
+    g_auto(GStrv) each = g_strsplit(lines, "\n", 0);
     g_string_append(report->page, "<pre>");
-    for (size_t length = 0; *lines; lines += length + (lines[length] == '\n')) {
-        length = strcspn(lines, "\n");
-        g_string_truncate(line, 0);
-        g_string_append_len(line, lines, (gssize)length);
-        quote_html(report->page, line->str);
-        g_string_append(report->page, "\n");
+    for (char **line = each; *line; line++) {
+        quote_html(report->page, *line);
+        g_string_append(report->page, line[1] ? "\n" : "");
     }
     g_string_append(report->page, "</pre>\n");
 }
@@ -200,8 +192,7 @@ bool report_publish(Report *report, const char *command, Error *error)
 
 void report_announce(const Report *report)
 {
-    g_autoptr(GString) line = g_string_new("");
-    g_string_append(line, "Plots, tables and the report: ");
+    g_autoptr(GString) line = g_string_new("Plots, tables and the report: ");
     quote_plain(line, report->path);
     g_string_append_printf(line, "%s%s\n", report->path[strlen(report->path) - 1] == '/' ? "" : "/",
                            PAGE);
