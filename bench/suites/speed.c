@@ -121,7 +121,7 @@ static bool run(void *context, uint64_t calls)
     {                                                                                              \
         .contenders = contenders, .contender_count = COUNT_OF(contenders), .control = GMP_BINARY,  \
         .prepare = prepare, .run = run, .release = release, .ratios = ratios,                      \
-        .ratio_count = COUNT_OFratios, .control_twice = GMP_TWICE, __VA_ARGS__                     \
+        .ratio_count = COUNT_OF(ratios), .control_twice = GMP_TWICE, __VA_ARGS__                   \
     }
 
 static const int64_t sizes[] = {SMALL, MEDIUM, LARGE};
