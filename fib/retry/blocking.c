@@ -1,6 +1,3 @@
-#include "posix.h"
-
-#include "clock.h"
 #include "shared.h"
 
 #include <time.h>
@@ -12,18 +9,17 @@ int64_t fibretry_now(void)
     return (int64_t)now.tv_sec * FIBRETRY_SECOND + now.tv_nsec;
 }
 
-/*
- * May wake early: on a signal, or after a day, so that a 32-bit time_t cannot overflow. The sleep
- * is relative because macOS has no clock_nanosleep; callers check the clock again.
- */
-static void sleep_towards(int64_t due_ns, int64_t now_ns)
+/* Each sleep is relative, as macOS has no clock_nanosleep, and short enough for a 32-bit time_t. */
+static int64_t sleep_until(int64_t due_ns)
 {
-    const int64_t day_ns = 86400 * FIBRETRY_SECOND;
-    const int64_t left_ns = due_ns - now_ns < day_ns ? due_ns - now_ns : day_ns;
-    if (left_ns > 0)
+    int64_t now_ns = 0;
+    while ((now_ns = fibretry_now()) < due_ns) {
+        const int64_t left_ns = fibretry_min(due_ns - now_ns, 86400 * FIBRETRY_SECOND);
         nanosleep(&(struct timespec){.tv_sec = (time_t)(left_ns / FIBRETRY_SECOND),
                                      .tv_nsec = (long)(left_ns % FIBRETRY_SECOND)},
                   NULL);
+    }
+    return now_ns;
 }
 
 bool fibretry_notifier_wait(fibretry_notifier *notifier, fibretry_event *event)
@@ -32,12 +28,9 @@ bool fibretry_notifier_wait(fibretry_notifier *notifier, fibretry_event *event)
     event = event ? event : &own;
     if (notifier->state == FIBRETRY_RUNNING)
         fibretry_notifier_fail(notifier, fibretry_now());
-    while (fibretry_notifier_state(notifier) == FIBRETRY_RUNNING) {
-        const int64_t now_ns = fibretry_now();
-        if (fibretry_notifier_tick(notifier, now_ns, event))
+    while (notifier->state == FIBRETRY_RUNNING)
+        if (fibretry_notifier_tick(notifier, sleep_until(fibretry_notifier_due(notifier)), event))
             return event->decision == FIBRETRY_RETRY;
-        sleep_towards(fibretry_notifier_due(notifier), now_ns);
-    }
     return false;
 }
 
@@ -79,9 +72,7 @@ fibretry_outcome fibretry_call_why(const fibretry_policy *policy, fibretry_opera
                                       fibretry_random_seed(), &delay_ns);
         if (*why != FIBRETRY_RETRY)
             return FIBRETRY_TRY_AGAIN;
-        const int64_t due_ns = fibretry_add(now_ns, delay_ns);
-        while ((now_ns = fibretry_now()) < due_ns)
-            sleep_towards(due_ns, now_ns);
+        now_ns = sleep_until(fibretry_add(now_ns, delay_ns));
     }
 }
 

@@ -8,23 +8,18 @@
  * Each change starts a new epoch, and an attempt counts only in the one that admitted it. Otherwise
  * a slow failure from before the outage's end could undo a trial's success.
  */
-#include "lock.h"
-
-#include "clock.h"
 #include "shared.h"
 
 enum { CLOSED, OPEN, TRYING };
 
 fibretry_breaker fibretry_breaker_of(const fibretry_policy *policy)
 {
-    if (policy->breaker_percent == 0)
-        return (fibretry_breaker){.window = 0};
-    /* Rounded up, but not by the rounding error in a share such as 0.7%. */
+    /* Rounded up, but not for the rounding error in a share such as 0.7%. 0 is no breaker. */
     const double failures = policy->breaker_percent * (double)policy->breaker_window / 100;
     const uint16_t whole = (uint16_t)failures;
     return (fibretry_breaker){.open_ns = policy->breaker_open_ns,
                               .window = (uint16_t)policy->breaker_window,
-                              .threshold = (uint16_t)(whole + (failures - whole > 1e-9))};
+                              .threshold = (uint16_t)(whole + (failures > whole * (1 + 1e-12)))};
 }
 
 static void change(fibretry_breaker *breaker, uint8_t state)
@@ -35,8 +30,9 @@ static void change(fibretry_breaker *breaker, uint8_t state)
     breaker->failures = 0;
 }
 
-bool fibretry_breaker_admit(fibretry_breaker *breaker, int64_t now_ns, uint32_t *epoch)
+bool fibretry_breaker_admit(fibretry_request *request, int64_t now_ns)
 {
+    fibretry_breaker *breaker = request->breaker;
     if (!breaker)
         return true;
     fibretry_lock(&breaker->is_locked);
@@ -45,7 +41,7 @@ bool fibretry_breaker_admit(fibretry_breaker *breaker, int64_t now_ns, uint32_t 
     if (is_trial)
         change(breaker, TRYING);
     const bool admitted = is_trial || breaker->state == CLOSED;
-    *epoch = breaker->epoch;
+    request->epoch = breaker->epoch;
     fibretry_unlock(&breaker->is_locked);
     return admitted;
 }
@@ -66,27 +62,20 @@ static bool add_to_ring(fibretry_breaker *breaker, bool failed)
     return failed && breaker->count == breaker->window && breaker->failures >= breaker->threshold;
 }
 
-static void record(fibretry_breaker *breaker, int64_t now_ns, fibretry_outcome outcome)
+void fibretry_breaker_record(const fibretry_request *request, int64_t now_ns)
 {
-    const bool is_trial = breaker->state == TRYING;
-    if (outcome == FIBRETRY_FAILED) {
-        if (is_trial) /* it told nothing, so the next attempt is a trial too */
-            change(breaker, OPEN);
-    } else if (is_trial && outcome == FIBRETRY_SUCCEEDED) {
-        change(breaker, CLOSED);
-    } else if (is_trial || add_to_ring(breaker, outcome != FIBRETRY_SUCCEEDED)) {
-        change(breaker, OPEN);
-        breaker->opened_ns = now_ns;
-    }
-}
-
-void fibretry_breaker_record(fibretry_breaker *breaker, int64_t now_ns, fibretry_outcome outcome,
-                             uint32_t epoch)
-{
-    if (!breaker || breaker->window == 0)
+    fibretry_breaker *breaker = request->breaker;
+    if (!breaker || breaker->threshold == 0)
         return;
     fibretry_lock(&breaker->is_locked);
-    if (epoch == breaker->epoch)
-        record(breaker, now_ns, outcome);
+    const bool is_trial = breaker->state == TRYING;
+    const bool failed = request->outcome != FIBRETRY_SUCCEEDED;
+    const bool counts = request->outcome != FIBRETRY_FAILED;
+    if (request->epoch == breaker->epoch &&
+        (is_trial || (counts && add_to_ring(breaker, failed)))) {
+        change(breaker, failed ? OPEN : CLOSED);
+        if (counts) /* after a trial that told nothing, the next attempt is a trial at once */
+            breaker->opened_ns = now_ns;
+    }
     fibretry_unlock(&breaker->is_locked);
 }

@@ -1,7 +1,4 @@
 /* Retry budgets. fibretry_budget_rule states each rule; gRPC's is from A6, AWS's from botocore. */
-#include "lock.h"
-
-#include "clock.h"
 #include "shared.h"
 
 #include <float.h>
@@ -44,12 +41,10 @@ fibretry_status fibretry_budget_init(fibretry_budget *budget, double size, doubl
 
 fibretry_budget fibretry_budget_of(const fibretry_policy *policy)
 {
-    const bool is_grpc = policy->budget == FIBRETRY_BUDGET_GRPC;
-    return (fibretry_budget){.tokens = policy->burst,
-                             .size = policy->burst,
-                             .per_call =
-                                 is_grpc ? policy->token_ratio : policy->budget_percent / 100,
-                             .rule = policy->budget};
+    const double gain =
+        policy->budget == FIBRETRY_BUDGET_GRPC ? policy->token_ratio : policy->budget_percent / 100;
+    return (fibretry_budget){
+        .tokens = policy->burst, .size = policy->burst, .per_call = gain, .rule = policy->budget};
 }
 
 void fibretry_budget_note_call(fibretry_budget *budget)
@@ -67,12 +62,12 @@ static uint8_t price_of_retry(fibretry_budget_rule rule, fibretry_outcome failur
     return rule == FIBRETRY_BUDGET_PERCENT;
 }
 
-bool fibretry_budget_pay(fibretry_budget *budget, int64_t now_ns, fibretry_outcome failure,
-                         uint8_t *paid)
+bool fibretry_budget_pay(fibretry_request *request, int64_t now_ns)
 {
+    fibretry_budget *budget = request->budget;
     if (!budget || budget->rule == FIBRETRY_BUDGET_NONE)
         return true;
-    const uint8_t price = price_of_retry(budget->rule, failure);
+    const uint8_t price = price_of_retry(budget->rule, request->outcome);
     fibretry_lock(&budget->is_locked);
     if (budget->per_second > 0 && now_ns > budget->refilled_ns) {
         const double seconds = (double)fibretry_between(budget->refilled_ns, now_ns) / 1e9;
@@ -84,27 +79,26 @@ bool fibretry_budget_pay(fibretry_budget *budget, int64_t now_ns, fibretry_outco
                              : budget->tokens >= price - ROUNDING;
     if (allowed) {
         add_tokens(budget, -price);
-        *paid = price;
+        request->paid = price;
     }
     fibretry_unlock(&budget->is_locked);
     return allowed;
 }
 
-void fibretry_budget_record(fibretry_budget *budget, fibretry_outcome outcome, uint8_t paid)
+void fibretry_budget_record(const fibretry_request *request)
 {
-    if (!budget || outcome == FIBRETRY_FAILED)
+    fibretry_budget *budget = request->budget;
+    if (!budget || budget->rule == FIBRETRY_BUDGET_PERCENT || request->outcome == FIBRETRY_FAILED)
         return;
-    const bool is_aws =
-        budget->rule == FIBRETRY_BUDGET_AWS || budget->rule == FIBRETRY_BUDGET_AWS_2026;
     if (budget->rule == FIBRETRY_BUDGET_GRPC)
-        deposit(budget, outcome == FIBRETRY_SUCCEEDED ? budget->per_call : -1);
-    else if (is_aws && outcome == FIBRETRY_SUCCEEDED)
-        deposit(budget, paid > 0 ? paid : 1);
+        deposit(budget, request->outcome == FIBRETRY_SUCCEEDED ? budget->per_call : -1);
+    else if (request->outcome == FIBRETRY_SUCCEEDED)
+        deposit(budget, request->paid > 0 ? request->paid : 1);
 }
 
 bool fibretry_budget_take(fibretry_budget *budget, int64_t now_ns)
 {
-    return fibretry_budget_pay(budget, now_ns, FIBRETRY_TRY_AGAIN, &(uint8_t){0});
+    return fibretry_budget_pay(&(fibretry_request){.budget = budget}, now_ns);
 }
 
 void fibretry_budget_refund(fibretry_budget *budget)

@@ -119,15 +119,14 @@ FIBRETRY_API fibretry_status fibretry_policy_check(const fibretry_policy *policy
 
 /*
  * Reads a spec such as "fibonacci:cap=1m,jitter=full" or "grpc:retries=5", the same in every
- * locale. A list's delays go into `storage`, which has room for `capacity` of them. A spec
- * without `delays=` can pass NULL and 0.
- * On FIBRETRY_INVALID or FIBRETRY_NO_ROOM, the policy and the storage are untouched.
+ * locale. The values of `delays=` go into `storage`, which has room for `capacity` of them; other
+ * specs can pass NULL and 0. On failure, the policy and the storage are untouched.
  */
 FIBRETRY_API fibretry_status fibretry_policy_parse(fibretry_policy *policy, const char *spec,
                                                    int64_t *storage, size_t capacity,
                                                    fibretry_error *error);
 
-/* The capacity that fibretry_policy_parse() needs for this spec: 0 unless it is a valid list. */
+/* The capacity that fibretry_policy_parse() needs for this spec: 0 unless it has valid delays. */
 FIBRETRY_API size_t fibretry_storage_needed(const char *spec);
 
 /*
@@ -207,13 +206,11 @@ FIBRETRY_API uint64_t fibretry_steady_retry(const fibretry_policy *policy);
 FIBRETRY_API int64_t fibretry_actual_delay(const fibretry_policy *policy, uint64_t retry,
                                            int64_t previous_ns, uint64_t random_bits);
 
-/* Whether a wait may begin `spent_ns` after the first attempt's start: it must not reach max-time.
- */
+/* Whether max-time lets a wait begin `spent_ns` after the first attempt's start. */
 FIBRETRY_API bool fibretry_may_wait(const fibretry_policy *policy, int64_t spent_ns,
                                     int64_t delay_ns);
 
-/* How long an attempt that starts then has, by timeout and max-time: 0 or more, or FIBRETRY_NEVER.
- */
+/* How long an attempt that starts then has, by timeout and max-time; or FIBRETRY_NEVER. */
 FIBRETRY_API int64_t fibretry_attempt_limit(const fibretry_policy *policy, int64_t spent_ns);
 
 /*
@@ -282,9 +279,8 @@ FIBRETRY_API void fibretry_policy_share(fibretry_policy *policy, fibretry_budget
                                         fibretry_breaker *breaker);
 
 /*
- * A bucket that time refills too. Starts full, with `size` tokens. It gains `per_second` each
- * second and `per_call` for each first call, up to its size. FIBRETRY_INVALID if one of the three
- * is negative or not finite.
+ * A full bucket of `size` tokens, which gains `per_second` each second and `per_call` for each
+ * first call. FIBRETRY_INVALID if one of the three is negative or not finite.
  */
 FIBRETRY_API fibretry_status fibretry_budget_init(fibretry_budget *budget, double size,
                                                   double per_second, double per_call);
@@ -319,16 +315,14 @@ typedef struct fibretry_request {
     uint8_t paid, outcome;
 } fibretry_request;
 
-/* None of the three is copied. `budget` and `breaker` may be NULL; the policy's own are not used.
- */
+/* It copies none of the three. `budget` and `breaker` replace the policy's, and may be NULL. */
 FIBRETRY_API void fibretry_request_begin(fibretry_request *request, const fibretry_policy *policy,
                                          fibretry_budget *budget, fibretry_breaker *breaker,
                                          int64_t now_ns);
 
 /*
- * Ask before every attempt, the first too. On FIBRETRY_RETRY make it, and end it within
- * `*limit_ns`. Otherwise give up: the breaker is open, or the wait overran max-time or the
- * deadline.
+ * Ask before every attempt, the first too. On FIBRETRY_RETRY, it has `*limit_ns`. Otherwise give
+ * up: the breaker is open, or the wait overran max-time or the deadline.
  */
 FIBRETRY_API fibretry_decision fibretry_request_attempt(fibretry_request *request, int64_t now_ns,
                                                         int64_t *limit_ns);
@@ -372,15 +366,14 @@ typedef enum fibretry_state { FIBRETRY_STOPPED, FIBRETRY_RUNNING, FIBRETRY_PAUSE
 /* Its fields are private. */
 struct fibretry_notifier {
     fibretry_policy policy;
+    fibretry_request request;
     fibretry_action *action;
     void *context;
     fibretry_state state;
     fibretry_decision skipped;
     bool is_seeded, is_attempting;
-    uint8_t paid;
-    uint32_t epoch;
-    uint64_t retry, random[2], bits;
-    int64_t begun_ns, started_ns, armed_ns, ended_ns, paused_ns, asked_ns, previous_ns;
+    uint64_t random[2], bits;
+    int64_t armed_ns, ended_ns, paused_ns, asked_ns;
 };
 
 /*
@@ -410,16 +403,16 @@ FIBRETRY_API fibretry_decision fibretry_notifier_skipped(const fibretry_notifier
 
 /*
  * Stops, and asks whether a first attempt may start now: FIBRETRY_RETRY or FIBRETRY_BREAKER_OPEN.
- * With it, max-time, the budget and the breaker count that attempt. Without, they begin at start.
+ * Max-time runs from here, and the budget and the breaker count that attempt.
  */
 FIBRETRY_API fibretry_decision fibretry_notifier_begin(fibretry_notifier *notifier, int64_t now_ns);
 
-/* The first failure is now. No effect unless it is stopped. */
+/* The first failure is now, and so is the call's start unless it was begun. Only if stopped. */
 FIBRETRY_API void fibretry_notifier_start(fibretry_notifier *notifier, int64_t now_ns);
 
 /*
- * An attempt has just failed: the next delay runs from now, or giving up is due now. It starts a
- * stopped notifier and resumes a paused one, so call it on every failure.
+ * The attempt that begin or a retry allowed has just failed: it runs, even if paused, and the next
+ * delay starts now, or giving up is due now. No effect once it has been stopped or has given up.
  */
 FIBRETRY_API void fibretry_notifier_fail(fibretry_notifier *notifier, int64_t now_ns);
 

@@ -39,13 +39,6 @@ static fibretry_word spell_real(double value)
     }
 }
 
-static fibretry_word spell_count(uint64_t count)
-{
-    fibretry_word word;
-    snprintf(word.text, sizeof word.text, "%" PRIu64, count);
-    return word;
-}
-
 static void put(Writer *out, const char *text)
 {
     for (; *text; text++, out->length++)
@@ -62,77 +55,84 @@ static void put_key(Writer *out, const char *key, const char *value)
     out->has_keys = true;
 }
 
-static void put_growth(Writer *out, const fibretry_policy *policy)
-{
-    const fibretry_policy usual = fibretry_policy_of(policy->family);
-    if (policy->family == FIBRETRY_LIST) {
-        put_key(out, "delays", "");
-        for (size_t i = 0; i < policy->delay_count; i++) {
-            put(out, i > 0 ? "/" : "");
-            put(out, fibretry_spell_duration(policy->delays_ns[i]).text);
-        }
-    } else if (policy->base_ns != usual.base_ns) {
-        put_key(out, "base", fibretry_spell_duration(policy->base_ns).text);
-    }
-    if (policy->family == FIBRETRY_EXPONENTIAL && policy->factor != usual.factor)
-        put_key(out, "factor", spell_real(policy->factor).text);
-    if (policy->family == FIBRETRY_FIBONACCI && policy->start != usual.start)
-        put_key(out, "start", spell_count(policy->start).text);
-    if (policy->cap_ns != fibretry_default_cap(policy))
-        put_key(out, "cap",
-                policy->cap_ns == FIBRETRY_NEVER ? "none"
-                                                 : fibretry_spell_duration(policy->cap_ns).text);
-}
-
+/* These three leave out a value that is the default. */
 static void put_duration(Writer *out, const char *key, int64_t ns, int64_t usual_ns)
 {
     if (ns != usual_ns)
         put_key(out, key, fibretry_spell_duration(ns).text);
 }
 
-static void put_percent(Writer *out, const char *key, double percent)
+static void put_real(Writer *out, const char *key, double value, double usual)
 {
-    put_key(out, key, spell_real(percent).text);
-    put(out, "%");
+    if (value != usual)
+        put_key(out, key, spell_real(value).text);
 }
 
-static void put_shared(Writer *out, const fibretry_policy *policy)
+static void put_count(Writer *out, const char *key, uint64_t count, uint64_t usual)
 {
-    const fibretry_policy usual = fibretry_policy_of(policy->family);
-    if (policy->budget == FIBRETRY_BUDGET_PERCENT)
-        put_percent(out, "budget", policy->budget_percent);
-    else if (policy->budget != FIBRETRY_BUDGET_NONE)
-        put_key(out, "budget", fibretry_budget_name(policy->budget));
-    if (policy->budget != FIBRETRY_BUDGET_NONE &&
-        policy->burst != fibretry_default_burst(policy->budget))
-        put_key(out, "burst", spell_real(policy->burst).text);
-    if (policy->budget == FIBRETRY_BUDGET_GRPC && policy->token_ratio != usual.token_ratio)
-        put_key(out, "token-ratio", spell_real(policy->token_ratio).text);
-    if (policy->breaker_percent == 0)
-        return;
-    put_percent(out, "breaker", policy->breaker_percent);
-    if (policy->breaker_window != usual.breaker_window)
-        put_key(out, "breaker-window", spell_count(policy->breaker_window).text);
-    put_duration(out, "breaker-open", policy->breaker_open_ns, usual.breaker_open_ns);
+    fibretry_word word;
+    snprintf(word.text, sizeof word.text, "%" PRIu64, count);
+    if (count != usual)
+        put_key(out, key, word.text);
+}
+
+static void put_choice(Writer *out, const char *key, const char *name, double percent)
+{
+    put_key(out, key, strcmp(name, "%") == 0 ? spell_real(percent).text : "");
+    put(out, name);
+}
+
+static void put_delays(Writer *out, const fibretry_policy *policy, const fibretry_policy *usual)
+{
+    if (policy->family == FIBRETRY_LIST) {
+        put_key(out, "delays", "");
+        for (size_t i = 0; i < policy->delay_count; i++) {
+            put(out, i > 0 ? "/" : "");
+            put(out, fibretry_spell_duration(policy->delays_ns[i]).text);
+        }
+    } else {
+        put_duration(out, "base", policy->base_ns, usual->base_ns);
+    }
+    if (policy->family == FIBRETRY_EXPONENTIAL)
+        put_real(out, "factor", policy->factor, usual->factor);
+    if (policy->family == FIBRETRY_FIBONACCI)
+        put_count(out, "start", policy->start, usual->start);
+    if (policy->cap_ns != fibretry_default_cap(policy))
+        put_key(out, "cap",
+                policy->cap_ns == FIBRETRY_NEVER ? "none"
+                                                 : fibretry_spell_duration(policy->cap_ns).text);
+    if (policy->jitter != FIBRETRY_JITTER_NONE)
+        put_choice(out, "jitter", fibretry_jitter_name(policy->jitter), policy->jitter_percent);
+    if (policy->overshoot)
+        put_key(out, "overshoot", "yes");
+}
+
+static void put_limits(Writer *out, const fibretry_policy *policy, const fibretry_policy *usual)
+{
+    put_count(out, "retries", policy->retries, usual->retries);
+    put_duration(out, "deadline", policy->deadline_ns, usual->deadline_ns);
+    put_duration(out, "timeout", policy->timeout_ns, usual->timeout_ns);
+    put_duration(out, "max-time", policy->max_time_ns, usual->max_time_ns);
+    if (policy->budget != FIBRETRY_BUDGET_NONE) {
+        put_choice(out, "budget", fibretry_budget_name(policy->budget), policy->budget_percent);
+        put_real(out, "burst", policy->burst, fibretry_default_burst(policy->budget));
+    }
+    if (policy->budget == FIBRETRY_BUDGET_GRPC)
+        put_real(out, "token-ratio", policy->token_ratio, usual->token_ratio);
+    if (policy->breaker_percent > 0) {
+        put_choice(out, "breaker", "%", policy->breaker_percent);
+        put_count(out, "breaker-window", policy->breaker_window, usual->breaker_window);
+        put_duration(out, "breaker-open", policy->breaker_open_ns, usual->breaker_open_ns);
+    }
 }
 
 size_t fibretry_policy_format(const fibretry_policy *policy, char *buffer, size_t size)
 {
+    const fibretry_policy usual = fibretry_policy_of(policy->family);
     Writer out = {.buffer = buffer, .size = size};
     put(&out, fibretry_family_name(policy->family));
-    put_growth(&out, policy);
-    if (policy->jitter == FIBRETRY_JITTER_PERCENT)
-        put_percent(&out, "jitter", policy->jitter_percent);
-    else if (policy->jitter != FIBRETRY_JITTER_NONE)
-        put_key(&out, "jitter", fibretry_jitter_name(policy->jitter));
-    if (policy->overshoot)
-        put_key(&out, "overshoot", "yes");
-    if (policy->retries != FIBRETRY_UNLIMITED)
-        put_key(&out, "retries", spell_count(policy->retries).text);
-    put_duration(&out, "deadline", policy->deadline_ns, FIBRETRY_NEVER);
-    put_duration(&out, "timeout", policy->timeout_ns, FIBRETRY_NEVER);
-    put_duration(&out, "max-time", policy->max_time_ns, FIBRETRY_NEVER);
-    put_shared(&out, policy);
+    put_delays(&out, policy, &usual);
+    put_limits(&out, policy, &usual);
     if (size > 0)
         buffer[out.length < size ? out.length : size - 1] = '\0';
     return out.length;

@@ -42,11 +42,8 @@ static inline int64_t fibretry_round(double ns)
 
 static inline int64_t fibretry_multiply(int64_t ns, uint64_t times)
 {
-    /* The estimate rules out wrapping in 64 bits, without the cost of a division. */
-    if ((double)ns * (double)times > 0x1.8p63)
-        return INT64_MAX;
-    const uint64_t product = (uint64_t)ns * times;
-    return product < INT64_MAX ? (int64_t)product : INT64_MAX;
+    int64_t product = 0;
+    return __builtin_mul_overflow(ns, times, &product) ? INT64_MAX : product;
 }
 
 /* g(steps + 1), saturated. */

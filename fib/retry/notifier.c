@@ -1,5 +1,5 @@
 /*
- * The pending notification is not stored, but worked out whenever it is asked for, from:
+ * A request on a timer. Its pending notification is worked out whenever it is asked for, from:
  *
  *   armed_ns  when its delay began; a pause moves this on
  *   bits      its jitter, mixed with the process id then, so that children of fork() differ
@@ -7,11 +7,9 @@
  *   ended_ns  when the last attempt is known to be over, or FIBRETRY_NEVER. Giving up waits for
  *             that, or else for the retry that would have come
  */
-#include "posix.h"
-
-#include "clock.h"
-#include "random.h"
 #include "shared.h"
+
+#include "random.h"
 
 #include <limits.h>
 #include <unistd.h>
@@ -56,8 +54,8 @@ void fibretry_notifier_set_seed(fibretry_notifier *notifier, uint64_t seed)
 
 void fibretry_notifier_set_budget(fibretry_notifier *notifier, fibretry_budget *budget)
 {
-    notifier->policy.shared_budget = budget;
-    notifier->paid = 0;
+    notifier->policy.shared_budget = notifier->request.budget = budget;
+    notifier->request.paid = 0;
 }
 
 fibretry_decision fibretry_notifier_skipped(const fibretry_notifier *notifier)
@@ -68,55 +66,48 @@ fibretry_decision fibretry_notifier_skipped(const fibretry_notifier *notifier)
 /* Tells the budget and the breaker, once for each attempt. They read the time only of a failure. */
 static void end_attempt(fibretry_notifier *notifier, int64_t now_ns, fibretry_outcome outcome)
 {
-    if (!notifier->is_attempting)
-        return;
+    if (notifier->is_attempting)
+        fibretry_request_end(&notifier->request, now_ns, outcome);
     notifier->is_attempting = false;
-    fibretry_budget_record(notifier->policy.shared_budget, outcome, notifier->paid);
-    fibretry_breaker_record(notifier->policy.shared_breaker, now_ns, outcome, notifier->epoch);
 }
 
 static void arm_next_retry(fibretry_notifier *notifier, int64_t from_ns)
 {
-    notifier->retry++;
+    notifier->request.retry++;
     notifier->bits = fibretry_random_next(&notifier->random[0], &notifier->random[1]);
-    notifier->armed_ns = from_ns;
-    notifier->ended_ns = from_ns;
+    notifier->armed_ns = notifier->ended_ns = from_ns;
 }
 
+/* A notifier may be moved in memory, so its request is pointed at the policy before each use. */
 static fibretry_decision plan(const fibretry_notifier *notifier, int64_t *delay_ns)
 {
-    const int64_t from_ns = notifier->armed_ns;
-    const fibretry_wait wait = {.retry = notifier->retry,
-                                .random_bits = jitter_bits(notifier),
-                                .spent_ns = fibretry_between(notifier->begun_ns, from_ns),
-                                .elapsed_ns = fibretry_between(notifier->started_ns, from_ns),
-                                .previous_ns = notifier->previous_ns,
-                                .retry_after_ns = fibretry_between(from_ns, notifier->asked_ns)};
-    return fibretry_plan(&notifier->policy, &wait, delay_ns);
+    fibretry_request request = notifier->request;
+    request.policy = &notifier->policy;
+    const int64_t asked_ns = fibretry_between(notifier->armed_ns, notifier->asked_ns);
+    return fibretry_plan(&request, notifier->armed_ns, asked_ns, jitter_bits(notifier), delay_ns);
 }
 
 fibretry_decision fibretry_notifier_begin(fibretry_notifier *notifier, int64_t now_ns)
 {
+    const fibretry_policy *policy = &notifier->policy;
     fibretry_notifier_stop(notifier);
-    notifier->begun_ns = now_ns;
-    notifier->paid = 0;
-    if (notifier->policy.shared_budget)
-        fibretry_budget_note_call(notifier->policy.shared_budget);
-    notifier->is_attempting =
-        fibretry_breaker_admit(notifier->policy.shared_breaker, now_ns, &notifier->epoch);
+    fibretry_request_begin(&notifier->request, policy, policy->shared_budget,
+                           policy->shared_breaker, now_ns);
+    notifier->is_attempting = fibretry_breaker_admit(&notifier->request, now_ns);
     return notifier->is_attempting ? FIBRETRY_RETRY : FIBRETRY_BREAKER_OPEN;
 }
 
 void fibretry_notifier_reset(fibretry_notifier *notifier, int64_t now_ns)
 {
     const bool has_begun = notifier->state == FIBRETRY_STOPPED && notifier->is_attempting;
+    const int64_t begun_ns = has_begun ? notifier->request.begun_ns : now_ns;
     end_attempt(notifier, now_ns, has_begun ? FIBRETRY_TRY_AGAIN : FIBRETRY_FAILED);
+    notifier->request = (fibretry_request){.budget = notifier->policy.shared_budget,
+                                           .breaker = notifier->policy.shared_breaker,
+                                           .begun_ns = begun_ns,
+                                           .first_failure_ns = now_ns};
     notifier->state = FIBRETRY_RUNNING;
     notifier->skipped = FIBRETRY_RETRY;
-    notifier->begun_ns = has_begun ? notifier->begun_ns : now_ns;
-    notifier->started_ns = now_ns;
-    notifier->paid = 0;
-    notifier->retry = 0;
     arm_next_retry(notifier, now_ns);
 }
 
@@ -128,13 +119,12 @@ void fibretry_notifier_start(fibretry_notifier *notifier, int64_t now_ns)
 
 void fibretry_notifier_fail(fibretry_notifier *notifier, int64_t now_ns)
 {
+    if (!notifier->is_attempting)
+        return;
     fibretry_notifier_start(notifier, now_ns);
-    fibretry_notifier_resume(notifier, now_ns);
-    if (notifier->is_attempting) {
-        end_attempt(notifier, now_ns, FIBRETRY_TRY_AGAIN);
-        notifier->armed_ns = now_ns;
-        notifier->ended_ns = now_ns;
-    }
+    end_attempt(notifier, now_ns, FIBRETRY_TRY_AGAIN);
+    notifier->state = FIBRETRY_RUNNING;
+    notifier->armed_ns = notifier->ended_ns = now_ns;
 }
 
 void fibretry_notifier_stop(fibretry_notifier *notifier)
@@ -146,11 +136,11 @@ void fibretry_notifier_stop(fibretry_notifier *notifier)
 
 void fibretry_notifier_succeed(fibretry_notifier *notifier)
 {
-    fibretry_budget *budget = notifier->policy.shared_budget;
+    fibretry_request *request = &notifier->request;
     end_attempt(notifier, 0, FIBRETRY_SUCCEEDED);
-    if (notifier->paid > 0 && budget->rule == FIBRETRY_BUDGET_PERCENT)
-        fibretry_budget_refund(budget);
-    notifier->paid = 0;
+    if (request->paid > 0 && request->budget->rule == FIBRETRY_BUDGET_PERCENT)
+        fibretry_budget_refund(request->budget);
+    request->paid = 0;
     fibretry_notifier_stop(notifier);
 }
 
@@ -196,7 +186,7 @@ int64_t fibretry_notifier_due(const fibretry_notifier *notifier)
     const int64_t due_ns = fibretry_add(notifier->armed_ns, delay_ns);
     if (decision == FIBRETRY_RETRY)
         return due_ns;
-    const int64_t end_ns = fibretry_add(notifier->begun_ns, notifier->policy.max_time_ns);
+    const int64_t end_ns = fibretry_add(notifier->request.begun_ns, notifier->policy.max_time_ns);
     return fibretry_min(notifier->ended_ns, fibretry_min(due_ns, end_ns));
 }
 
@@ -209,43 +199,40 @@ int fibretry_notifier_timeout_ms(const fibretry_notifier *notifier, int64_t now_
     return ms < INT_MAX ? (int)ms : INT_MAX;
 }
 
-/* The breaker is asked first: an attempt that it admitted can be withdrawn, and costs nothing. */
-static fibretry_decision begin_retry(fibretry_notifier *notifier, int64_t now_ns)
+/* The breaker is asked before the budget: an attempt that it admitted is withdrawn at no cost. */
+static fibretry_decision begin_retry(fibretry_notifier *notifier, int64_t now_ns, int64_t *limit_ns)
 {
-    const fibretry_policy *policy = &notifier->policy;
-    notifier->is_attempting =
-        fibretry_breaker_admit(policy->shared_breaker, now_ns, &notifier->epoch);
-    if (!notifier->is_attempting)
-        return FIBRETRY_BREAKER_OPEN;
-    if (fibretry_budget_pay(policy->shared_budget, now_ns, FIBRETRY_TRY_AGAIN, &notifier->paid))
-        return FIBRETRY_RETRY;
-    end_attempt(notifier, now_ns, FIBRETRY_FAILED);
+    fibretry_request *request = &notifier->request;
+    request->policy = &notifier->policy;
+    const fibretry_decision decision = fibretry_request_attempt(request, now_ns, limit_ns);
+    if (decision != FIBRETRY_RETRY || fibretry_budget_pay(request, now_ns))
+        return decision;
+    fibretry_request_end(request, now_ns, FIBRETRY_FAILED);
     return FIBRETRY_OUT_OF_BUDGET;
 }
 
 /* Moves on from the pending notification. False if it is skipped. */
 static bool advance(fibretry_notifier *notifier, int64_t now_ns, fibretry_event *event)
 {
-    const fibretry_policy *policy = &notifier->policy;
-    const int64_t spent_ns = fibretry_between(notifier->begun_ns, now_ns);
-    int64_t delay_ns = 0;
-    *event = (fibretry_event){.decision = plan(notifier, &delay_ns),
-                              .retry = notifier->retry - 1,
-                              .elapsed_ns = fibretry_between(notifier->started_ns, now_ns),
+    fibretry_request *request = &notifier->request;
+    *event = (fibretry_event){.retry = request->retry,
+                              .elapsed_ns = fibretry_between(request->first_failure_ns, now_ns),
                               .now_ns = now_ns};
-    if (event->decision == FIBRETRY_RETRY)
-        event->decision = fibretry_decide_late(policy, spent_ns, event->elapsed_ns);
     end_attempt(notifier, now_ns, FIBRETRY_TRY_AGAIN); /* no success was reported */
-    if (event->decision != FIBRETRY_RETRY) {
+    event->decision = plan(notifier, &event->interval_ns);
+    if (event->decision == FIBRETRY_RETRY)
+        event->decision = begin_retry(notifier, now_ns, &event->limit_ns);
+    notifier->is_attempting = event->decision == FIBRETRY_RETRY;
+    if (!notifier->is_attempting && event->decision != FIBRETRY_OUT_OF_BUDGET &&
+        event->decision != FIBRETRY_BREAKER_OPEN) {
+        event->retry--;
+        event->interval_ns = event->limit_ns = 0;
         fibretry_notifier_stop(notifier);
         return true;
     }
-    event->retry++;
-    event->interval_ns = delay_ns;
-    event->limit_ns = fibretry_attempt_limit(policy, spent_ns);
-    notifier->previous_ns = delay_ns;
-    notifier->skipped = begin_retry(notifier, now_ns);
-    const bool is_timed = notifier->is_attempting && policy->timeout_ns != FIBRETRY_NEVER;
+    notifier->skipped = event->decision;
+    request->delay_ns = event->interval_ns;
+    const bool is_timed = notifier->is_attempting && notifier->policy.timeout_ns != FIBRETRY_NEVER;
     arm_next_retry(notifier, is_timed ? fibretry_add(now_ns, event->limit_ns) : now_ns);
     if (notifier->is_attempting && !is_timed)
         notifier->ended_ns = FIBRETRY_NEVER;

@@ -2,13 +2,9 @@
 #include "policy.h"
 #include "scan.h"
 
-#include <string.h>
-
 typedef struct {
-    fibretry_policy policy;
-    unsigned given; /* a bit for each row of KEYS */
-    bool is_sidekiq;
-    fibretry_span list; /* copied to the caller's storage only when all else is valid */
+    fibretry_policy policy; /* cap and burst are -1 until given, as other keys set their defaults */
+    fibretry_span list;     /* copied to the caller's storage only when all else is valid */
     size_t list_length;
 } Draft;
 
@@ -36,7 +32,6 @@ static const char *read_count(void *count, fibretry_span *value)
 static const char *read_delays(void *field, fibretry_span *value)
 {
     Draft *draft = field;
-    draft->is_sidekiq = false;
     draft->list = *value;
     draft->list_length = 0;
     for (fibretry_span rest = *value; rest.start; draft->list_length++) {
@@ -142,14 +137,6 @@ static const struct {
 
 enum { KEY_COUNT = sizeof KEYS / sizeof *KEYS };
 
-static bool is_given(const Draft *draft, const char *name)
-{
-    for (size_t key = 0; key < KEY_COUNT; key++)
-        if (draft->given >> key & 1 && strcmp(KEYS[key].name, name) == 0)
-            return true;
-    return false;
-}
-
 static bool find_key(fibretry_family family, fibretry_span name, size_t *key, fibretry_error *error)
 {
     static const char *const own_keys[] = {"base", "base", "base, factor", "base, start", "delays"};
@@ -189,7 +176,6 @@ static bool read_keys(Draft *draft, fibretry_span keys, fibretry_error *error)
         if (seen[key])
             return fibretry_fail(error, "%s is given twice; keep one", KEYS[key].name);
         seen[key] = true;
-        draft->given |= 1U << key;
         value = fibretry_span_trim(value);
         const char *problem = KEYS[key].read((char *)draft + KEYS[key].offset, &value);
         if (problem)
@@ -204,6 +190,8 @@ static bool read_family(Draft *draft, fibretry_span name)
     for (fibretry_family family = 0; fibretry_family_name(family); family++) {
         if (fibretry_span_is(name, fibretry_family_name(family))) {
             draft->policy = fibretry_policy_of(family);
+            draft->policy.cap_ns = -1;
+            draft->policy.burst = -1;
             return true;
         }
     }
@@ -214,21 +202,18 @@ static bool read_name(Draft *draft, fibretry_span name, fibretry_error *error)
 {
     if (read_family(draft, name))
         return true;
+    const char *hint = NULL;
+    for (fibretry_family family = 0; fibretry_family_name(family); family++)
+        hint = fibretry_suggest(name.start, name.length, fibretry_family_name(family), hint);
     const fibretry_preset *preset = NULL;
     for (size_t i = 0; (preset = fibretry_preset_at(i)); i++) {
         if (fibretry_span_is(name, preset->name)) {
             fibretry_span keys = fibretry_span_of(preset->spec);
-            const bool ok =
-                read_family(draft, fibretry_span_cut(&keys, ':')) && read_keys(draft, keys, error);
-            draft->is_sidekiq = fibretry_span_is(name, "sidekiq");
-            return ok;
+            return read_family(draft, fibretry_span_cut(&keys, ':')) &&
+                   read_keys(draft, keys, error);
         }
-    }
-    const char *hint = NULL;
-    for (fibretry_family family = 0; fibretry_family_name(family); family++)
-        hint = fibretry_suggest(name.start, name.length, fibretry_family_name(family), hint);
-    for (size_t i = 0; (preset = fibretry_preset_at(i)); i++)
         hint = fibretry_suggest(name.start, name.length, preset->name, hint);
+    }
     if (hint)
         return fibretry_fail(error, "unknown policy '%.*s'; did you mean %s?",
                              FIBRETRY_SPAN_ARGS(name), hint);
@@ -239,34 +224,35 @@ static bool read_name(Draft *draft, fibretry_span name, fibretry_error *error)
 }
 
 /* A key that would have no effect is a mistake. */
-static bool check_companions(const Draft *draft, fibretry_error *error)
+static bool check_companions(const fibretry_policy *policy, fibretry_error *error)
 {
-    if (is_given(draft, "burst") && draft->policy.budget == FIBRETRY_BUDGET_NONE)
+    const fibretry_policy usual = fibretry_policy_of(policy->family);
+    if (policy->burst >= 0 && policy->budget == FIBRETRY_BUDGET_NONE)
         return fibretry_fail(error, "burst needs a budget; add one, such as budget=10%%");
-    if (is_given(draft, "token-ratio") && draft->policy.budget != FIBRETRY_BUDGET_GRPC)
+    if (policy->token_ratio != usual.token_ratio && policy->budget != FIBRETRY_BUDGET_GRPC)
         return fibretry_fail(error, "token-ratio is gRPC's; give budget=grpc, or drop it");
-    if ((is_given(draft, "breaker-window") || is_given(draft, "breaker-open")) &&
-        draft->policy.breaker_percent == 0)
+    if (policy->breaker_percent == 0 && (policy->breaker_window != usual.breaker_window ||
+                                         policy->breaker_open_ns != usual.breaker_open_ns))
         return fibretry_fail(error, "there is no breaker to tune; add one, such as breaker=50%%");
     return true;
 }
 
 static bool read_spec(Draft *draft, const char *spec, fibretry_error *error)
 {
-    *draft = (Draft){.given = 0};
+    *draft = (Draft){.list_length = 0};
     fibretry_span keys = fibretry_span_of(spec);
     const fibretry_span name = fibretry_span_cut(&keys, ':');
-    if (!read_name(draft, name, error) || !read_keys(draft, keys, error) ||
-        !check_companions(draft, error))
+    if (!read_name(draft, name, error))
         return false;
-    if (!is_given(draft, "cap"))
+    draft->list_length = 0; /* only sidekiq has a list so far, and its formula replaces that */
+    if (!read_keys(draft, keys, error) || !check_companions(&draft->policy, error))
+        return false;
+    if (draft->policy.cap_ns < 0)
         draft->policy.cap_ns = fibretry_default_cap(&draft->policy);
-    if (!is_given(draft, "burst"))
+    if (draft->policy.burst < 0)
         draft->policy.burst = fibretry_default_burst(draft->policy.budget);
-    if (draft->is_sidekiq) {
+    if (fibretry_span_is(name, "sidekiq") && draft->list_length == 0)
         fibretry_follow_sidekiq(&draft->policy);
-        draft->list_length = 0;
-    }
 
     fibretry_policy trial = draft->policy;
     trial.delays_ns = &trial.base_ns; /* the other delays have been read, so they are valid */

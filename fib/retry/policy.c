@@ -3,7 +3,6 @@
 #include "scan.h"
 
 #include <float.h>
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -88,54 +87,46 @@ static bool check_list(const fibretry_policy *policy, fibretry_error *error)
     return true;
 }
 
-static bool check_budget(const fibretry_policy *policy, fibretry_error *error)
+static bool check_numbers(const fibretry_policy *policy, fibretry_error *error)
 {
-    if (!fibretry_budget_name(policy->budget) ||
-        !(policy->budget_percent >= 0 && policy->budget_percent <= DBL_MAX))
-        return fibretry_fail(error,
-                             "the budget is unknown or negative; give a rule, or 0%% or more");
-    if (!(policy->burst >= 1 && policy->burst <= DBL_MAX))
-        return fibretry_fail(error, "burst %g is out of range; give 1 or more", policy->burst);
-    return (policy->token_ratio > 0 && policy->token_ratio <= DBL_MAX) ||
-           fibretry_fail(error, "token-ratio %g is out of range; give more than 0",
-                         policy->token_ratio);
-}
-
-static bool check_breaker(const fibretry_policy *policy, fibretry_error *error)
-{
-    if (!(policy->breaker_percent > 0 && policy->breaker_percent <= 100))
-        return fibretry_fail(error, "breaker %g%% is out of range; give up to 100%%",
-                             policy->breaker_percent);
-    if (policy->breaker_window < 1 || policy->breaker_window > FIBRETRY_LONGEST_WINDOW)
-        return fibretry_fail(error, "breaker-window %" PRIu64 " is out of range; give 1 to %d",
-                             policy->breaker_window, FIBRETRY_LONGEST_WINDOW);
-    return policy->breaker_open_ns >= 0 ||
-           fibretry_fail(error, "breaker-open is negative; give zero or more");
+    const struct {
+        const char *key;
+        double value, low, high;
+        const char *range;
+    } numbers[] = {
+        {"factor", policy->factor, 1, DBL_MAX, "1 or more"},
+        {"start", (double)policy->start, 1, DBL_MAX, "1 or more"},
+        {"jitter", policy->jitter_percent, 0, 100, "0% to 100%"},
+        {"deadline", (double)policy->deadline_ns, 0, DBL_MAX, "zero or more"},
+        {"timeout", (double)policy->timeout_ns, 1, DBL_MAX, "more than 0, or none"},
+        {"max-time", (double)policy->max_time_ns, 1, DBL_MAX, "more than 0, or none"},
+        {"budget", policy->budget_percent, 0, DBL_MAX, "0% or more"},
+        {"burst", policy->burst, 1, DBL_MAX, "1 or more"},
+        {"token-ratio", policy->token_ratio, DBL_MIN, DBL_MAX, "more than 0"},
+        {"breaker", policy->breaker_percent, 0, 100, "up to 100%"},
+        {"breaker-window", (double)policy->breaker_window, 1, FIBRETRY_LONGEST_WINDOW, "1 to 1024"},
+        {"breaker-open", (double)policy->breaker_open_ns, 0, DBL_MAX, "zero or more"},
+    };
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        if (!(numbers[i].value >= numbers[i].low && numbers[i].value <= numbers[i].high))
+            return fibretry_fail(error, "%s %g is out of range; give %s", numbers[i].key,
+                                 numbers[i].value, numbers[i].range);
+    return true;
 }
 
 static bool check(const fibretry_policy *policy, fibretry_error *error)
 {
-    if (!fibretry_family_name(policy->family) || !fibretry_jitter_name(policy->jitter))
-        return fibretry_fail(error, "unknown family or jitter; start from fibretry_policy_of()");
-    if (policy->base_ns < 0 || policy->cap_ns < 0 || policy->deadline_ns < 0)
-        return fibretry_fail(error, "base, cap or deadline is negative; give zero or more");
+    if (!fibretry_family_name(policy->family) || !fibretry_jitter_name(policy->jitter) ||
+        !fibretry_budget_name(policy->budget))
+        return fibretry_fail(error, "unknown family or rule; start from fibretry_policy_of()");
+    if (policy->base_ns < 0 || policy->cap_ns < 0)
+        return fibretry_fail(error, "base or cap is negative; give zero or more");
     if (policy->cap_ns < policy->base_ns)
         return fibretry_fail(error, "cap %s is below base %s; raise the cap or lower the base",
                              fibretry_spell_duration(policy->cap_ns).text,
                              fibretry_spell_duration(policy->base_ns).text);
-    if (!(policy->factor >= 1 && policy->factor <= DBL_MAX))
-        return fibretry_fail(error, "factor %g is out of range; give 1 or more", policy->factor);
-    if (policy->start < 1)
-        return fibretry_fail(error, "start 0 is out of range; give 1 or more");
-    if (!(policy->jitter_percent >= 0 && policy->jitter_percent <= 100))
-        return fibretry_fail(error, "jitter %g%% is out of range; give 0%% to 100%%",
-                             policy->jitter_percent);
-    if (policy->timeout_ns <= 0 || policy->max_time_ns <= 0)
-        return fibretry_fail(error, "%s leaves no time for an attempt; give more than 0, or none",
-                             policy->timeout_ns <= 0 ? "timeout" : "max-time");
-    return (policy->family != FIBRETRY_LIST || check_list(policy, error)) &&
-           (policy->budget == FIBRETRY_BUDGET_NONE || check_budget(policy, error)) &&
-           (policy->breaker_percent == 0 || check_breaker(policy, error));
+    return check_numbers(policy, error) &&
+           (policy->family != FIBRETRY_LIST || check_list(policy, error));
 }
 
 fibretry_status fibretry_policy_check(const fibretry_policy *policy, fibretry_error *error)

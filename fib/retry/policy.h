@@ -20,9 +20,7 @@ double fibretry_default_burst(fibretry_budget_rule rule);
 void fibretry_follow_sidekiq(fibretry_policy *policy);
 
 /* Describes a failure, if `error` is not NULL, and is false. */
-#if defined(__GNUC__)
-__attribute__((format(printf, 2, 3)))
-#endif
-bool fibretry_fail(fibretry_error *error, const char *format, ...);
+bool fibretry_fail(fibretry_error *error, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 #endif

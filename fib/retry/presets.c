@@ -53,13 +53,11 @@ static const fibretry_preset PRESETS[] = {
      "config has one. It allows at most five calls, and some versions jitter differently."},
     {"aws-legacy", "exponential:cap=none,jitter=full,retries=4",
      "boto/botocore 1.29.27, botocore/data/_retry.json and botocore/retryhandler.py",
-     "This is botocore's default mode. DynamoDB has its own: 9 retries from 50 ms, without "
-     "jitter."},
+     "This is botocore's default mode. DynamoDB makes 9 retries from 50 ms, without jitter."},
     {"aws-2026", "exponential:base=50ms,cap=20s,jitter=full,retries=2",
      "boto/botocore 0719e795, botocore/retries/standard.py",
      "The standard mode as revised in 2026. After throttling it starts from 1 s, and DynamoDB "
-     "makes "
-     "3 retries from 25 ms. For its retry quota, add budget=aws-2026."},
+     "makes 3 retries from 25 ms. For its retry quota, add budget=aws-2026."},
     {"temporal", "exponential:cap=100s",
      "temporalio/temporal 1e3bb7df, common/retrypolicy/retry_policy.go",
      "For activities. Its cap is 100 times the first delay, so change the two together."},

@@ -1,6 +1,7 @@
 /* One call with its retries. fibretry_call() and the simulator of steady traffic both run this. */
-#include "jitter.h"
 #include "shared.h"
+
+#include "jitter.h"
 
 /* A timer is always a little late, and that must not cost a retry that was due by the deadline. */
 static const int64_t USUAL_LATENESS_NS = 100 * FIBRETRY_MILLISECOND;
@@ -27,42 +28,36 @@ bool fibretry_can_run(const fibretry_policy *policy)
  * A server names one moment to all its clients. Jittered ones spread after it as widely as their
  * jitter would have, and over a tenth of the wait at least, but not so far as to pass a limit.
  */
-static int64_t spread_after(const fibretry_policy *policy, const fibretry_wait *wait)
+static int64_t spread_after(const fibretry_request *request, int64_t asked_ns, int64_t longest_ns,
+                            uint64_t random_bits)
 {
-    const int64_t asked = wait->retry_after_ns;
-    const bool is_once = policy->jitter == FIBRETRY_JITTER_ONCE; /* those must be spread anew */
+    const fibretry_policy *policy = request->policy;
     if (policy->jitter == FIBRETRY_JITTER_NONE ||
         (policy->jitter == FIBRETRY_JITTER_PERCENT && policy->jitter_percent == 0))
-        return asked;
-    const fibretry_window window = fibretry_delay_window(policy, wait->retry);
+        return asked_ns;
+    const fibretry_window window = fibretry_delay_window(policy, request->retry);
+    const bool is_once = policy->jitter == FIBRETRY_JITTER_ONCE; /* those must be spread anew */
     const int64_t own = is_once ? window.high_ns : window.high_ns - window.low_ns;
-    const int64_t longest = fibretry_min(fibretry_between(wait->elapsed_ns, policy->deadline_ns),
-                                         fibretry_between(wait->spent_ns, policy->max_time_ns - 1));
     const int64_t width =
-        fibretry_min(fibretry_max(own, asked / 10), fibretry_between(asked, longest));
-    return fibretry_min(asked + width,
-                        fibretry_spread(asked, (double)width, fibretry_mix(wait->random_bits, 0)));
+        fibretry_min(fibretry_max(own, asked_ns / 10), fibretry_between(asked_ns, longest_ns));
+    return fibretry_min(asked_ns + width, fibretry_spread(asked_ns, (double)width, random_bits));
 }
 
-fibretry_decision fibretry_plan(const fibretry_policy *policy, const fibretry_wait *wait,
-                                int64_t *delay_ns)
+fibretry_decision fibretry_plan(const fibretry_request *request, int64_t from_ns,
+                                int64_t retry_after_ns, uint64_t random_bits, int64_t *delay_ns)
 {
-    *delay_ns = fibretry_actual_delay(policy, wait->retry, wait->previous_ns, wait->random_bits);
-    if (wait->retry_after_ns > *delay_ns)
-        *delay_ns = spread_after(policy, wait);
-    const fibretry_decision decision =
-        fibretry_decide(policy, wait->retry, wait->elapsed_ns, *delay_ns);
-    return decision != FIBRETRY_RETRY || fibretry_may_wait(policy, wait->spent_ns, *delay_ns)
-               ? decision
-               : FIBRETRY_PAST_MAX_TIME;
-}
-
-fibretry_decision fibretry_decide_late(const fibretry_policy *policy, int64_t spent_ns,
-                                       int64_t elapsed_ns)
-{
-    if (elapsed_ns - USUAL_LATENESS_NS > policy->deadline_ns)
-        return FIBRETRY_PAST_DEADLINE;
-    return fibretry_may_wait(policy, spent_ns, 0) ? FIBRETRY_RETRY : FIBRETRY_PAST_MAX_TIME;
+    const fibretry_policy *policy = request->policy;
+    const int64_t spent_ns = fibretry_between(request->begun_ns, from_ns);
+    const int64_t elapsed_ns = fibretry_between(request->first_failure_ns, from_ns);
+    *delay_ns = fibretry_actual_delay(policy, request->retry, request->delay_ns, random_bits);
+    if (retry_after_ns > *delay_ns) {
+        const int64_t longest_ns =
+            fibretry_min(policy->deadline_ns - elapsed_ns, policy->max_time_ns - 1 - spent_ns);
+        *delay_ns = spread_after(request, retry_after_ns, longest_ns, fibretry_mix(random_bits, 0));
+    }
+    const fibretry_decision limit = fibretry_decide(policy, request->retry, elapsed_ns, *delay_ns);
+    const bool has_time = fibretry_may_wait(policy, spent_ns, *delay_ns);
+    return limit == FIBRETRY_RETRY && !has_time ? FIBRETRY_PAST_MAX_TIME : limit;
 }
 
 void fibretry_request_begin(fibretry_request *request, const fibretry_policy *policy,
@@ -81,21 +76,20 @@ fibretry_decision fibretry_request_attempt(fibretry_request *request, int64_t no
                                            int64_t *limit_ns)
 {
     const int64_t spent_ns = fibretry_between(request->begun_ns, now_ns);
-    const fibretry_decision decision = fibretry_decide_late(
-        request->policy, spent_ns, fibretry_between(request->first_failure_ns, now_ns));
+    const int64_t elapsed_ns = fibretry_between(request->first_failure_ns, now_ns);
     *limit_ns = fibretry_attempt_limit(request->policy, spent_ns);
-    if (decision != FIBRETRY_RETRY)
-        return decision;
-    return fibretry_breaker_admit(request->breaker, now_ns, &request->epoch)
-               ? FIBRETRY_RETRY
-               : FIBRETRY_BREAKER_OPEN;
+    if (elapsed_ns - USUAL_LATENESS_NS > request->policy->deadline_ns)
+        return FIBRETRY_PAST_DEADLINE;
+    if (*limit_ns == 0)
+        return FIBRETRY_PAST_MAX_TIME;
+    return fibretry_breaker_admit(request, now_ns) ? FIBRETRY_RETRY : FIBRETRY_BREAKER_OPEN;
 }
 
 void fibretry_request_end(fibretry_request *request, int64_t now_ns, fibretry_outcome outcome)
 {
     request->outcome = (uint8_t)outcome;
-    fibretry_budget_record(request->budget, outcome, request->paid);
-    fibretry_breaker_record(request->breaker, now_ns, outcome, request->epoch);
+    fibretry_budget_record(request);
+    fibretry_breaker_record(request, now_ns);
 }
 
 fibretry_decision fibretry_request_retry(fibretry_request *request, int64_t now_ns,
@@ -104,17 +98,10 @@ fibretry_decision fibretry_request_retry(fibretry_request *request, int64_t now_
 {
     if (request->retry++ == 0)
         request->first_failure_ns = now_ns;
-    const fibretry_wait wait = {.retry = request->retry,
-                                .random_bits = random_bits,
-                                .spent_ns = fibretry_between(request->begun_ns, now_ns),
-                                .elapsed_ns = fibretry_between(request->first_failure_ns, now_ns),
-                                .previous_ns = request->delay_ns,
-                                .retry_after_ns = retry_after_ns};
-    const fibretry_decision decision = fibretry_plan(request->policy, &wait, delay_ns);
+    const fibretry_decision decision =
+        fibretry_plan(request, now_ns, retry_after_ns, random_bits, delay_ns);
     request->delay_ns = *delay_ns;
     if (decision != FIBRETRY_RETRY)
         return decision;
-    return fibretry_budget_pay(request->budget, now_ns, request->outcome, &request->paid)
-               ? FIBRETRY_RETRY
-               : FIBRETRY_OUT_OF_BUDGET;
+    return fibretry_budget_pay(request, now_ns) ? FIBRETRY_RETRY : FIBRETRY_OUT_OF_BUDGET;
 }

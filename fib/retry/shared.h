@@ -1,32 +1,38 @@
-/* The steps that requests and notifiers share. Private to the library. */
+/* What budgets, breakers, requests and notifiers share. Private to the library; include it first.
+ */
 #ifndef FIBRETRY_SHARED_H
 #define FIBRETRY_SHARED_H
 
+#include "posix.h"
+
+#include "clock.h"
 #include "fibretry.h"
 
-/* In these four, a NULL budget or breaker allows everything. `*paid` is set only if it pays. */
-bool fibretry_budget_pay(fibretry_budget *budget, int64_t now_ns, fibretry_outcome failure,
-                         uint8_t *paid);
-void fibretry_budget_record(fibretry_budget *budget, fibretry_outcome outcome, uint8_t paid);
-bool fibretry_breaker_admit(fibretry_breaker *breaker, int64_t now_ns, uint32_t *epoch);
-void fibretry_breaker_record(fibretry_breaker *breaker, int64_t now_ns, fibretry_outcome outcome,
-                             uint32_t epoch);
+#include <sched.h>
+
+/* Held for a few instructions. Builtins, because _Atomic would shut C++ out of the header. */
+static inline void fibretry_lock(bool *is_locked)
+{
+    while (__atomic_test_and_set(is_locked, __ATOMIC_ACQUIRE))
+        sched_yield();
+}
+
+static inline void fibretry_unlock(bool *is_locked)
+{
+    __atomic_clear(is_locked, __ATOMIC_RELEASE);
+}
+
+/* Each acts on the request's own budget or breaker. Where it has none, everything is allowed. */
+bool fibretry_budget_pay(fibretry_request *request, int64_t now_ns);
+void fibretry_budget_record(const fibretry_request *request);
+bool fibretry_breaker_admit(fibretry_request *request, int64_t now_ns);
+void fibretry_breaker_record(const fibretry_request *request, int64_t now_ns);
 
 /* Whether the policy is valid, and has the budget and the breaker that its keys ask for. */
 bool fibretry_can_run(const fibretry_policy *policy);
 
-typedef struct {
-    uint64_t retry, random_bits;
-    int64_t spent_ns, elapsed_ns; /* since the first attempt's start, and since its failure */
-    int64_t previous_ns, retry_after_ns;
-} fibretry_wait;
-
-/* The delay before a retry, with a Retry-After honoured, and whether the limits allow it. */
-fibretry_decision fibretry_plan(const fibretry_policy *policy, const fibretry_wait *wait,
-                                int64_t *delay_ns);
-
-/* Whether a retry that was planned may still start, now that its wait is over. */
-fibretry_decision fibretry_decide_late(const fibretry_policy *policy, int64_t spent_ns,
-                                       int64_t elapsed_ns);
+/* The wait before the request's pending retry, if it begins at `from_ns`, and whether it may. */
+fibretry_decision fibretry_plan(const fibretry_request *request, int64_t from_ns,
+                                int64_t retry_after_ns, uint64_t random_bits, int64_t *delay_ns);
 
 #endif

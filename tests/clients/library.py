@@ -1,10 +1,20 @@
 """libfibretry through ctypes: the truth that each client is held to. Times are in seconds."""
 
 import ctypes as c
+import enum
 import random
 
 SECOND = 10**9
 RETRY = 0  # FIBRETRY_RETRY
+
+
+class Outcome(enum.IntEnum):
+    SUCCEEDED, TRY_AGAIN, FAILED, TIMED_OUT, THROTTLED = range(5)
+
+
+def opaque() -> c.Array[c.c_int64]:
+    """Room for any one of the library's structs, whose fields are not read."""
+    return (c.c_int64 * 64)()
 
 
 class Window(c.Structure):
@@ -18,6 +28,11 @@ def load(path: str) -> c.CDLL:
         ("delay_window", Window, [c.c_uint64]),
         ("actual_delay", c.c_int64, [c.c_uint64, c.c_int64, c.c_uint64]),
         ("decide", c.c_int, [c.c_uint64, c.c_int64, c.c_int64]),
+        ("policy_share", None, [c.c_void_p, c.c_void_p]),
+        ("request_begin", None, [c.c_void_p, c.c_void_p, c.c_void_p, c.c_int64]),
+        ("request_attempt", c.c_int, [c.c_int64, c.c_void_p]),
+        ("request_end", None, [c.c_int64, c.c_int]),
+        ("request_retry", c.c_int, [c.c_int64, c.c_int64, c.c_uint64, c.c_void_p]),
     ]:
         function = getattr(library, f"fibretry_{name}")
         function.restype, function.argtypes = result, [c.c_void_p, *arguments]
@@ -27,7 +42,7 @@ def load(path: str) -> c.CDLL:
 class Policy:
     def __init__(self, library: c.CDLL, spec: str) -> None:
         self.library = library
-        self.policy = (c.c_int64 * 64)()  # more than a fibretry_policy; its fields are not read
+        self.policy = opaque()
         self.delays = (c.c_int64 * 4096)()
         error = c.create_string_buffer(256)
         if library.fibretry_policy_parse(self.policy, spec.encode(), self.delays, 4096, error):
@@ -51,3 +66,23 @@ class Policy:
                 return retry
             elapsed += delay + round(attempt_time * SECOND)
         return most
+
+    def follow(self, scripts: list[list[Outcome]]) -> list[int]:
+        """The calls of each of one client's requests, which come a second apart and take no time."""
+        library = self.library
+        budget, breaker, request = opaque(), opaque(), opaque()
+        ignored = c.byref(c.c_int64())
+        library.fibretry_policy_share(self.policy, budget, breaker)
+        counts = []
+        for second, script in enumerate(scripts):
+            now, calls = second * SECOND, 0
+            library.fibretry_request_begin(request, self.policy, budget, breaker, now)
+            while library.fibretry_request_attempt(request, now, ignored) == RETRY:
+                outcome = script[calls]
+                calls += 1
+                library.fibretry_request_end(request, now, outcome)
+                if (outcome in (Outcome.SUCCEEDED, Outcome.FAILED)
+                        or library.fibretry_request_retry(request, now, 0, 0, ignored) != RETRY):
+                    break
+            counts.append(calls)
+        return counts

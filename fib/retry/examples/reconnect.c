@@ -105,6 +105,7 @@ int main(void)
     fibretry_notifier_init(&client.notifier, &policy, on_notification, &client);
 
     puts("first call");
+    fibretry_notifier_begin(&client.notifier, fibretry_now());
     begin_attempt(&client);
     while (client.socket >= 0 || fibretry_notifier_state(&client.notifier) != FIBRETRY_STOPPED) {
         struct pollfd watched = {.fd = client.socket, .events = POLLIN};

@@ -84,8 +84,19 @@ Test(notifier, a_reported_failure_starts_the_next_delay_or_gives_up)
     fibretry_notifier_fail(&notifier, 24 * SECOND);
     const fibretry_event last = next_event(&notifier);
     cr_assert(last.decision == FIBRETRY_OUT_OF_RETRIES && last.now_ns == 24 * SECOND);
-    fibretry_notifier_fail(&notifier, 30 * SECOND);
-    cr_assert_eq(fibretry_notifier_due(&notifier), 40 * SECOND);
+}
+
+Test(notifier, a_failure_that_comes_after_the_end_does_not_start_it_again)
+{
+    fibretry_notifier notifier = started("fixed:retries=1", 0);
+    next_event(&notifier);
+    fibretry_notifier stopped = notifier;
+    fibretry_notifier_stop(&stopped);
+    cr_assert_eq(next_event(&notifier).decision, FIBRETRY_OUT_OF_RETRIES);
+    fibretry_notifier_fail(&notifier, 9 * SECOND);
+    fibretry_notifier_fail(&stopped, 9 * SECOND);
+    cr_assert_eq(fibretry_notifier_state(&notifier), FIBRETRY_STOPPED);
+    cr_assert_eq(fibretry_notifier_state(&stopped), FIBRETRY_STOPPED);
 }
 
 Test(notifier, giving_up_leaves_the_last_attempt_time_to_finish)
@@ -125,7 +136,7 @@ Test(notifier, max_time_runs_from_the_first_attempts_start_and_outlasts_no_stall
     cr_assert_eq(next_event(&notifier).decision, FIBRETRY_PAST_MAX_TIME);
 
     fibretry_event event;
-    fibretry_notifier_fail(&notifier, 200 * SECOND);
+    fibretry_notifier_start(&notifier, 200 * SECOND);
     cr_assert_eq(fibretry_notifier_due(&notifier), 201 * SECOND);
     cr_assert(fibretry_notifier_tick(&notifier, 210 * SECOND, &event));
     cr_assert_eq(event.decision, FIBRETRY_PAST_MAX_TIME);
