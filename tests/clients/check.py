@@ -23,6 +23,7 @@ import run_curl
 import run_grpc
 import run_p_retry
 import run_tenacity
+import shared_rules
 from cases import Case, Client
 
 # The fewest different policies that each must run as they were asked for, and in all. An export
@@ -120,7 +121,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1, help="picks the policies")
     parser.add_argument("targets", nargs="*", help="all by default")
     options = parser.parse_args()
-    known = [client.target for client, *_ in CLIENTS]
+    known = [client.target for client, *_ in CLIENTS] + list(shared_rules.RULES)
     if unknown := set(options.targets) - set(known):
         parser.error(f"cannot run {', '.join(unknown)}; choose from {', '.join(known)}")
 
@@ -128,6 +129,8 @@ def main() -> int:
     chosen = [row for row in CLIENTS if row[0].target in (options.targets or known)]
     # Fake clocks keep the processor busy, so they go first. Real ones mostly wait, side by side.
     passed = [checker.check(*row) for row in chosen if not row[0].lateness]
+    passed += [shared_rules.check(name, checker.library, checker.seed, checker.folder)
+               for name in shared_rules.RULES if name in (options.targets or known)]
     with ThreadPoolExecutor() as pool:
         passed += pool.map(lambda row: checker.check(*row), [r for r in chosen if r[0].lateness])
     return 0 if all(passed) else 1
