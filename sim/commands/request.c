@@ -49,6 +49,15 @@ static bool option_history(const Option *option, const char *value, Error *error
     return add_scenario(option->target, value, true, error);
 }
 
+static bool option_attempt_time(const Option *option, const char *value, Error *error)
+{
+    const double *attempt_time = option->target;
+    if (*attempt_time > 0)
+        return fail_input(error, "--attempt-time is given twice; for a timeout of its own, add "
+                                 "timeout= to each spec");
+    return option_duration(option, value, error);
+}
+
 static bool option_name(const Option *option, const char *value, Error *error)
 {
     Request *request = option->target;
@@ -162,7 +171,7 @@ bool request_parse(Request *request, CommandLine *line, unsigned groups, int arg
           0, 0}},
         {WITH_CALLS,
          {"attempt-time", "D", "that a failed attempt takes, such as its timeout (0)",
-          option_duration, &request->calls.attempt_time, 0, 1e9}},
+          option_attempt_time, &request->calls.attempt_time, 0, 1e9}},
         {WITH_CALLS,
          {"failure-rate", "P", "of attempts while the service is up, such as 2% (0)", option_share,
           &request->calls.failure_rate, 0, 0.999}},
