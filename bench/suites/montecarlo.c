@@ -93,13 +93,10 @@ static bool run_ours(const Work *work)
                              .scenarios = &work->scenario,
                              .scenario_count = 1,
                              .trials = TRIALS};
-    bool right = comparison_run(
-        &comparison, &(Execution){.seed = 1, .threads = work->contender->threads}, &(Error){0});
-    if (right) {
-        const Estimate *metrics = comparison.scores->sampled.metrics;
-        right = is_right(work, metrics[METRIC_RETRIES].mean, metrics[METRIC_LAG].mean,
-                         metrics[METRIC_COST].mean);
-    }
+    comparison_run(&comparison, &(Execution){.seed = 1, .threads = work->contender->threads});
+    const Estimate *metrics = comparison.scores->sampled.metrics;
+    const bool right = is_right(work, metrics[METRIC_RETRIES].mean, metrics[METRIC_LAG].mean,
+                                metrics[METRIC_COST].mean);
     comparison_free(&comparison);
     return right;
 }

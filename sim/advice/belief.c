@@ -5,8 +5,10 @@ static bool add_to_belief(Belief *belief, size_t s, uint64_t seed, Error *error)
     const Scenario *scenario = &belief->scenarios[s];
     if (scenario->weight == 0)
         return true;
-    if (!scenario->recovery.durations)
-        return mixture_add(&belief->smoothed, belief->shares[s], &scenario->recovery, error);
+    if (!scenario->recovery.durations) {
+        mixture_add(&belief->smoothed, belief->shares[s], &scenario->recovery);
+        return true;
+    }
     return folds_deal(&belief->folds[s], &scenario->recovery, seed, error) &&
            smoothing_choose(&belief->folds[s], &belief->smoothers[s], error) &&
            smoothing_apply(belief->smoothers[s], &scenario->recovery, belief->shares[s],
@@ -22,9 +24,8 @@ bool belief_form(Belief *belief, uint64_t seed, Error *error)
         return fail_input(error, "every --weight is 0; give at least one above that");
     for (size_t s = 0; s < belief->count; s++) {
         belief->shares[s] = belief->scenarios[s].weight / total;
-        if (!add_to_belief(belief, s, seed, error) ||
-            !mixture_add(&belief->recorded, belief->shares[s], &belief->scenarios[s].recovery,
-                         error))
+        mixture_add(&belief->recorded, belief->shares[s], &belief->scenarios[s].recovery);
+        if (!add_to_belief(belief, s, seed, error))
             return false;
     }
     return true;
@@ -49,10 +50,11 @@ bool belief_split(const Belief *belief, size_t fold, Mixture *known, Mixture *un
         const double share = belief->shares[s];
         const Recovery *training = folds->count > 0 ? &folds->training[fold % folds->count] : whole;
         const Recovery *held_out = folds->count > 0 ? &folds->held_out[fold % folds->count] : whole;
-        ok =
-            (whole->durations ? smoothing_apply(belief->smoothers[s], training, share, known, error)
-                              : mixture_add(known, share, whole, error)) &&
-            mixture_add(unseen, share, held_out, error);
+        if (whole->durations)
+            ok = smoothing_apply(belief->smoothers[s], training, share, known, error);
+        else
+            mixture_add(known, share, whole);
+        mixture_add(unseen, share, held_out);
     }
     return ok;
 }

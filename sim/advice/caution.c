@@ -8,13 +8,11 @@
 static const double SHORT_OUTAGE = 30;
 static const double FEW_SHORT_OUTAGES = 0.01;
 
-static bool mix_in_blips(Mixture *mixed, const Mixture *outages, double share, Error *error)
+static void mix_in_blips(Mixture *mixed, const Mixture *outages, double share)
 {
-    bool ok = mixture_add(mixed, share,
-                          &(Recovery){.kind = &EXPONENTIAL, .parameters = {BLIP_MEAN_S}}, error);
-    for (const Part *part = outages->parts; ok && part < outages->parts + outages->count; part++)
-        ok = mixture_add(mixed, (1 - share) * part->weight, &part->recovery, error);
-    return ok;
+    mixture_add(mixed, share, &(Recovery){.kind = &EXPONENTIAL, .parameters = {BLIP_MEAN_S}});
+    for (const Part *part = outages->parts; part < outages->parts + outages->count; part++)
+        mixture_add(mixed, (1 - share) * part->weight, &part->recovery);
 }
 
 bool caution_find(Cautious *cautious, const Question *question, const Problem *problem,
@@ -38,10 +36,8 @@ bool caution_find(Cautious *cautious, const Question *question, const Problem *p
 
     Mixture mixed = {0};
     Survival survival = {0};
-    const bool ok =
-        mix_in_blips(&mixed, outages, is_met_midway ? 0 : BLIPS_AN_OUTAGE / (BLIPS_AN_OUTAGE + 1.0),
-                     error) &&
-        problem_tabulate(&with_blips, &mixed, &survival, error);
+    mix_in_blips(&mixed, outages, is_met_midway ? 0 : BLIPS_AN_OUTAGE / (BLIPS_AN_OUTAGE + 1.0));
+    const bool ok = problem_tabulate(&with_blips, &mixed, &survival, error);
     if (ok) {
         const Candidate best = choices_recommend(&with_blips, &survival, false);
         const Objective objective = {.survival = &survival, .goal = with_blips.goal};

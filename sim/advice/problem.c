@@ -229,8 +229,10 @@ bool problem_tabulate(const Problem *problem, const Mixture *outages, Survival *
                       Error *error)
 {
     const Goal *goal = &problem->goal;
-    return survival_build(survival, outages, &problem->calls,
-                          goal_has_limits(goal) ? goal->last_start : HUGE_VAL, error);
+    (void)error;
+    survival_build(survival, outages, &problem->calls,
+                   goal_has_limits(goal) ? goal->last_start : HUGE_VAL);
+    return true;
 }
 
 bool problem_is_textbook(const Problem *problem)

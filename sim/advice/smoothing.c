@@ -75,8 +75,7 @@ static double kernel_width(Smoother smoother, const Recovery *history, const Rec
 }
 
 /* Durations within one width of each other share a kernel, which keeps their mean. */
-static bool add_kernels(const Recovery *history, double width, double weight, Mixture *mixture,
-                        Error *error)
+static void add_kernels(const Recovery *history, double width, double weight, Mixture *mixture)
 {
     const double *durations = history->durations;
     for (size_t first = 0, end = 0; first < history->duration_count; first = end) {
@@ -89,21 +88,20 @@ static bool add_kernels(const Recovery *history, double width, double weight, Mi
         const Recovery kernel = {.kind = &LOGNORMAL,
                                  .parameters = {mean * exp(-sigma * sigma / 2), sigma}};
         const double share = (double)(end - first) / (double)history->duration_count;
-        if (!mixture_add(mixture, weight * share, &kernel, error))
-            return false;
+        mixture_add(mixture, weight * share, &kernel);
     }
-    return true;
 }
 
 bool smoothing_apply(Smoother smoother, const Recovery *history, double weight, Mixture *mixture,
                      Error *error)
 {
     const Recovery fit = fit_of(smoother.family ? smoother.family : &LOGNORMAL, history);
-    if (smoother.family)
-        return mixture_add(mixture, weight, &fit, error);
-    return mixture_add(mixture, weight * TAIL_SHARE, &fit, error) &&
-           add_kernels(history, kernel_width(smoother, history, &fit), weight * (1 - TAIL_SHARE),
-                       mixture, error);
+    (void)error;
+    mixture_add(mixture, smoother.family ? weight : weight * TAIL_SHARE, &fit);
+    if (!smoother.family)
+        add_kernels(history, kernel_width(smoother, history, &fit), weight * (1 - TAIL_SHARE),
+                    mixture);
+    return true;
 }
 
 void smoothing_describe(Smoother smoother, const Recovery *history, GString *out)

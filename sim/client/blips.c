@@ -10,8 +10,8 @@
 
 #include "common/units.h"
 
+#include <glib.h>
 #include <math.h>
-#include <stdlib.h>
 
 static Onward steady_onward(const Blips *blips, double retry)
 {
@@ -42,20 +42,18 @@ Onward blips_onward(const Blips *blips, double retry)
                                             : steady_onward(blips, retry);
 }
 
-bool blips_prepare(Blips *blips, const Schedule *schedule, double failure_rate, Error *error)
+Blips blips_prepare(const Schedule *schedule, double failure_rate)
 {
-    *blips = (Blips){.schedule = schedule, .rate = failure_rate};
+    Blips blips = {.schedule = schedule, .rate = failure_rate};
     if (failure_rate == 0)
-        return true;
-    blips->table = calloc(schedule->count + 1, sizeof *blips->table);
-    if (!blips->table)
-        return fail_memory(error);
+        return blips;
+    blips.table = g_new0(Onward, schedule->count + 1);
     const double p = failure_rate;
-    Onward next = steady_onward(blips, (double)schedule->count + 1);
+    Onward next = steady_onward(&blips, (double)schedule->count + 1);
     double next_gap = schedule->stands_still ? 0 : schedule->steady_ns / NS_PER_SECOND;
     for (size_t retry = schedule->count; retry > 0; retry--) {
         const double gap = schedule->table[retry].delay_ns / NS_PER_SECOND;
-        next = blips->table[retry] =
+        next = blips.table[retry] =
             (Onward){.success = 1 - p + p * next.success,
                      .gave_up = p * next.gave_up,
                      .retries = (1 - p) * (double)retry + p * next.retries,
@@ -64,5 +62,5 @@ bool blips_prepare(Blips *blips, const Schedule *schedule, double failure_rate, 
                      .retries_wait = p * (next.retries_wait + next_gap * next.retries)};
         next_gap = gap;
     }
-    return true;
+    return blips;
 }

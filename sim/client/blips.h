@@ -1,4 +1,4 @@
-/* What failures at random add, once the service is back. */
+/* What blips add once the service is back. A blip is an attempt that fails while it is up. */
 #ifndef SIM_CLIENT_BLIPS_H
 #define SIM_CLIENT_BLIPS_H
 
@@ -19,8 +19,8 @@ typedef struct {
     Onward *table; /* for the retries in the schedule's; NULL at a rate of 0 */
 } Blips;
 
-/* Fails only for want of memory. Free `table` afterwards. */
-bool blips_prepare(Blips *blips, const Schedule *schedule, double failure_rate, Error *error);
+/* Free `table` afterwards. */
+Blips blips_prepare(const Schedule *schedule, double failure_rate);
 
 Onward blips_onward(const Blips *blips, double retry);
 

@@ -1,17 +1,14 @@
 #include "sim/client/evaluate.h"
 
-#include "common/array.h"
 #include "common/sort.h"
 #include "sim/client/exact.h"
+#include "sim/client/trials.h"
 #include "sim/model/walk.h"
 
-#include "sim/client/trials.h"
-
 #include <math.h>
-#include <stdlib.h>
 
 static const double MOST_TRIALS = 5e5;
-static const double STEP_BUDGET = 1e8;
+static const double STEP_BUDGET = 1e8; /* delays that may be drawn: about a tenth of a second */
 
 /* This part's share of the trials; 0 if even one batch would take too long. */
 static uint64_t trials_for(const Evaluator *evaluator, const fibretry_policy *policy,
@@ -25,15 +22,14 @@ static uint64_t trials_for(const Evaluator *evaluator, const fibretry_policy *po
     return trials * steps > 5 * STEP_BUDGET ? 0 : (uint64_t)trials;
 }
 
-static bool evaluate_part(const Evaluator *evaluator, const Part *part, size_t index,
-                          const fibretry_policy *policy, Means *means, Error *error)
+static Means evaluate_part(const Evaluator *evaluator, const Part *part, size_t index,
+                           const fibretry_policy *policy)
 {
-    if (!exact_means(policy, &part->recovery, &evaluator->calls, means, error))
-        return false;
+    Means means = exact_means(policy, &part->recovery, &evaluator->calls);
     const uint64_t trials =
-        isnan(means->gave_up) && evaluator->sampling ? trials_for(evaluator, policy, part) : 0;
+        isnan(means.gave_up) && evaluator->sampling ? trials_for(evaluator, policy, part) : 0;
     if (trials == 0)
-        return true;
+        return means;
     /* Each part has its own seed, or their errors would add up. */
     const Execution quiet = {.seed = evaluator->sampling->seed + index,
                              .threads = evaluator->sampling->threads};
@@ -44,20 +40,18 @@ static bool evaluate_part(const Evaluator *evaluator, const Part *part, size_t i
                                    .calls = evaluator->calls,
                                    .needs_no_intervals = true};
     Sampled sampled;
-    if (!monte_carlo_run(&experiment, &quiet, &sampled, error))
-        return false;
-    means->gave_up = sampled.gave_up;
+    monte_carlo_run(&experiment, &quiet, &sampled);
+    means.gave_up = sampled.gave_up;
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        means->mean[metric] = sampled.metrics[metric].mean;
-    means->retries_made =
-        sampled.gave_up < 1 ? (1 - sampled.gave_up) * means->mean[METRIC_RETRIES] : 0;
-    if (sampled.gave_up > 0) /* with jitter and a deadline, this is good to about one retry */
-        means->retries_made +=
-            sampled.gave_up *
-            (policy->deadline_ns == FIBRETRY_NEVER
-                 ? (double)policy->retries
-                 : walk_retries_within(policy, evaluator->calls.attempt_time, HUGE_VAL));
-    return true;
+        means.mean[metric] = sampled.metrics[metric].mean;
+    means.retries_made = means.gave_up < 1 ? (1 - means.gave_up) * means.mean[METRIC_RETRIES] : 0;
+    if (means.gave_up > 0) /* with jitter and a time limit, this is good to about one retry */
+        means.retries_made +=
+            means.gave_up *
+            (policy_has_time_limit(policy)
+                 ? walk_retries_within(policy, evaluator->calls.attempt_time, HUGE_VAL)
+                 : (double)policy->retries);
+    return means;
 }
 
 bool evaluate(const Evaluator *evaluator, const fibretry_policy *policy, Means *means, Error *error)
@@ -68,12 +62,11 @@ bool evaluate(const Evaluator *evaluator, const fibretry_policy *policy, Means *
     }
     *means = (Means){{0}, 0, 0};
     Mixture met = {0};
-    bool ok =
+    const bool ok =
         mixture_add_as_met(&met, evaluator->parts, evaluator->part_count, &evaluator->calls, error);
     double success = 0;
     for (size_t i = 0; ok && i < met.count && !isnan(means->gave_up); i++) {
-        Means own;
-        ok = evaluate_part(evaluator, &met.parts[i], i, policy, &own, error);
+        const Means own = evaluate_part(evaluator, &met.parts[i], i, policy);
         means->gave_up += met.parts[i].weight * own.gave_up;
         means->retries_made += met.parts[i].weight * own.retries_made;
         if (isnan(own.mean[METRIC_LAG]))
@@ -89,83 +82,70 @@ bool evaluate(const Evaluator *evaluator, const fibretry_policy *policy, Means *
     return ok;
 }
 
-/* The times at which calls got through, each with the share of calls that it stands for. */
+/* When a sampled call got through, and the share of all calls that it stands for. */
 typedef struct {
-    struct Arrival {
-        double time, weight;
-    } * items;
-    size_t count, capacity;
-    double weight;
-} Arrivals;
+    double time, weight;
+} Arrival;
 
-static bool add_arrivals(Arrivals *arrivals, const TrialRunner *runner, const Part *part,
-                         uint64_t trials, Random *random, Error *error)
+/* False if sampling would take too long. */
+static bool add_arrivals(GArray *arrivals, const Evaluator *evaluator,
+                         const fibretry_policy *policy, const Part *part, Random *random)
 {
-    struct Arrival *items = array_reserve(arrivals->items, &arrivals->capacity,
-                                          arrivals->count + trials, sizeof *items);
-    if (!items)
-        return fail_memory(error);
-    arrivals->items = items;
-    const double weight = part->weight / (double)trials;
+    const uint64_t trials = trials_for(evaluator, policy, part);
+    TrialRunner runner = trials_prepare(policy, &part->recovery, &evaluator->calls);
     for (uint64_t done = 0; done < trials; done += BATCH) {
-        Draws draws = {.count = trials - done < BATCH ? trials - done : BATCH};
+        Draws draws = {.count = MIN(trials - done, BATCH)};
         TrialResults results;
-        trials_draw(&draws, &part->recovery, &runner->calls, random);
-        trials_run(runner, &draws, random_bits(random), &results);
+        trials_draw(&draws, &part->recovery, &evaluator->calls, random);
+        trials_run(&runner, &draws, random_bits(random), &results);
         for (size_t i = 0; i < draws.count; i++) {
-            if (results.retries[i] > 0) {
-                items[arrivals->count++] = (struct Arrival){
-                    round(draws.times_ns[i] + results.lag_ns[i]) / NS_PER_SECOND, weight};
-                arrivals->weight += weight;
-            }
+            const Arrival arrival = {round(draws.times_ns[i] + results.lag_ns[i]) / NS_PER_SECOND,
+                                     part->weight / (double)trials};
+            if (results.retries[i] > 0)
+                g_array_append_val(arrivals, arrival);
         }
     }
-    return true;
+    trials_free(&runner);
+    return trials > 0;
 }
 
 bool evaluate_elapsed(const Evaluator *evaluator, const fibretry_policy *policy, Elapsed *elapsed,
                       Error *error)
 {
     Mixture met = {0};
-    Arrivals arrivals = {0};
+    g_autoptr(GArray) sample = g_array_new(false, false, sizeof(Arrival));
     Random random = random_stream(evaluator->sampling->seed, STREAM_RECOVERY, 0);
-    bool ok =
+    const bool ok =
         mixture_add_as_met(&met, evaluator->parts, evaluator->part_count, &evaluator->calls, error);
-    uint64_t trials = 1;
-    for (const Part *part = met.parts; ok && trials > 0 && part < met.parts + met.count; part++) {
-        TrialRunner runner;
-        trials = trials_for(evaluator, policy, part);
-        ok = trials_prepare(&runner, policy, &part->recovery, &evaluator->calls, kernels_best(),
-                            error) &&
-             add_arrivals(&arrivals, &runner, part, trials, &random, error);
-        trials_free(&runner);
-    }
-    sort_by_first(arrivals.items, arrivals.count, sizeof *arrivals.items);
+    bool is_known = ok;
+    for (size_t i = 0; is_known && i < met.count; i++)
+        is_known = add_arrivals(sample, evaluator, policy, &met.parts[i], &random);
+    mixture_free(&met);
+
+    Arrival *arrivals = (void *)sample->data;
+    double total = 0;
+    for (size_t i = 0; i < sample->len; i++)
+        total += arrivals[i].weight;
+    sort_by_first(arrivals, sample->len, sizeof *arrivals);
     double below = 0;
     for (size_t step = 0, i = 0; step <= ELAPSED_STEPS; step++) {
-        while (i + 1 < arrivals.count &&
-               (below + arrivals.items[i].weight) * ELAPSED_STEPS < (double)step * arrivals.weight)
-            below += arrivals.items[i++].weight;
-        elapsed->quantiles[step] =
-            arrivals.count > 0 && trials > 0 ? arrivals.items[i].time : (double)NAN;
+        while (i + 1 < sample->len &&
+               (below + arrivals[i].weight) * ELAPSED_STEPS < (double)step * total)
+            below += arrivals[i++].weight;
+        elapsed->quantiles[step] = is_known && sample->len > 0 ? arrivals[i].time : (double)NAN;
     }
-    free(arrivals.items);
-    mixture_free(&met);
     return ok;
 }
 
-bool evaluate_in_full(const Experiment *experiment, const Execution *execution,
-                      Evaluation *evaluations, Error *error)
+void evaluate_in_full(const Experiment *experiment, const Execution *execution,
+                      Evaluation *evaluations)
 {
-    Sampled *sampled = calloc(experiment->policy_count, sizeof *sampled);
-    bool ok = sampled ? monte_carlo_run(experiment, execution, sampled, error) : fail_memory(error);
-    for (size_t p = 0; ok && p < experiment->policy_count; p++) {
-        evaluations[p].sampled = sampled[p];
-        ok = exact_means(&experiment->policies[p], experiment->recovery, &experiment->calls,
-                         &evaluations[p].exact, error);
-    }
-    free(sampled);
-    return ok;
+    g_autofree Sampled *sampled = g_new(Sampled, experiment->policy_count);
+    monte_carlo_run(experiment, execution, sampled);
+    for (size_t p = 0; p < experiment->policy_count; p++)
+        evaluations[p] =
+            (Evaluation){sampled[p], exact_means(&experiment->policies[p], experiment->recovery,
+                                                 &experiment->calls)};
 }
 
 double evaluation_mean(const Evaluation *evaluation, Metric metric)

@@ -12,15 +12,15 @@ typedef struct {
     Calls calls;
     double effort; /* scales the trials; 0 is taken as 1 */
 
-    /* Or, in place of all that, a quick estimate along so many paths of jitter. */
+    /* If `table` is set, it replaces all the above: see paths_means(). */
     const Survival *table;
     uint32_t paths;
 } Evaluator;
 
 /*
  * Exact where it can be. Sampling takes a fraction of a second, and leaves the means unknown if
- * that is not enough. Fails for want of memory, or if calls with an availability meet a tail
- * without a mean; never on a table.
+ * that is not enough. Fails only if calls with an availability meet a tail without a mean, and
+ * never on a table.
  */
 bool evaluate(const Evaluator *evaluator, const fibretry_policy *policy, Means *means,
               Error *error);
@@ -28,8 +28,7 @@ bool evaluate(const Evaluator *evaluator, const fibretry_policy *policy, Means *
 /* When calls get through, in seconds from the first failure to the start of the retry that does. */
 enum { ELAPSED_STEPS = 1000 };
 typedef struct {
-    double
-        quantiles[ELAPSED_STEPS + 1]; /* of the calls that do; NaN if none, or too slow to sample */
+    double quantiles[ELAPSED_STEPS + 1]; /* NaN if no call does, or sampling is too slow */
 } Elapsed;
 
 static inline double elapsed_percentile(const Elapsed *elapsed, size_t percent)
@@ -48,8 +47,8 @@ typedef struct {
 } Evaluation;
 
 /* Fills one evaluation for each of the experiment's policies. */
-bool evaluate_in_full(const Experiment *experiment, const Execution *execution,
-                      Evaluation *evaluations, Error *error);
+void evaluate_in_full(const Experiment *experiment, const Execution *execution,
+                      Evaluation *evaluations);
 
 /* The exact value if there is one, else the sampled one. */
 double evaluation_mean(const Evaluation *evaluation, Metric metric);

@@ -12,12 +12,10 @@
 #include "sim/client/exact.h"
 
 #include "sim/client/blips.h"
-
 #include "sim/model/walk.h"
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* A distribution with mass left after this many equal intervals hardly bends within one. */
 enum { INTERVALS_UNTIL_SMOOTH = 2000, INTERVALS_OVER_STEPS = 20000 };
@@ -49,8 +47,7 @@ static double time_of(const Schedule *schedule, double retry)
     return schedule_retry(schedule, retry).at_ns / NS_PER_SECOND;
 }
 
-/* Adds outages that are over by this retry and no earlier one: their probability, and E[lag] to it.
- */
+/* Adds the outages that end just before this retry. `lag` is their mean lag × `probability`. */
 static void add_retry(const Integral *integral, double retry, double probability, double lag)
 {
     const Onward onward = blips_onward(integral->blips, retry);
@@ -113,8 +110,7 @@ static void add_smooth_stretch(const Integral *integral, double first, double la
 
     const double retries = first * probability + (waited + lag) / delay;
     const double retries_lag = first * lag + (waited_lag + lag_squared) / delay;
-    const double extra =
-        integral->blips->rate / (1 - integral->blips->rate); /* retries, on average */
+    const double extra = integral->blips->rate / (1 - integral->blips->rate); /* mean blips */
     Sums *sums = integral->sums;
     sums->success += integral->weight * probability;
     sums->retries += integral->weight * (retries + extra * probability);
@@ -199,33 +195,29 @@ static Sums sum_up(const Blips *blips, const Recovery *recovery, const Calls *ca
     return sums;
 }
 
-bool exact_means(const fibretry_policy *policy, const Recovery *recovery, const Calls *calls,
-                 Means *means, Error *error)
+Means exact_means(const fibretry_policy *policy, const Recovery *recovery, const Calls *calls)
 {
-    *means = UNKNOWN_MEANS;
+    Means means = UNKNOWN_MEANS;
     if (policy_is_random(policy))
-        return true;
-    Schedule schedule;
-    Blips blips = {0};
-    const bool ok =
-        schedule_build(&schedule, policy, calls, recovery_reach(recovery) * NS_PER_SECOND, error) &&
-        blips_prepare(&blips, &schedule, calls->failure_rate, error);
-    if (ok && schedule.is_complete) {
+        return means;
+    Schedule schedule = schedule_build(policy, calls, recovery_reach(recovery) * NS_PER_SECOND);
+    if (schedule.is_complete) {
+        const Blips blips = blips_prepare(&schedule, calls->failure_rate);
         const Sums sums = sum_up(&blips, recovery, calls);
-        means->gave_up = sums.success > 0 ? sums.gave_up : 1;
-        means->retries_made =
-            sums.retries + (isinf(schedule.limit) ? 0 : means->gave_up * schedule.limit);
+        g_free(blips.table);
+        means.gave_up = sums.success > 0 ? sums.gave_up : 1;
+        means.retries_made =
+            sums.retries + (isinf(schedule.limit) ? 0 : means.gave_up * schedule.limit);
         const double success = sums.success > 0 ? sums.success : (double)NAN;
-        means->mean[METRIC_COST] = sums.cost / success;
-        means->mean[METRIC_COST_AT_RECOVERY] = (sums.cost - sums.cost_lag) / success;
-        means->mean[METRIC_COST_LAG] = sums.cost_lag / success;
-        means->mean[METRIC_RETRIES] = sums.retries / success;
-        means->mean[METRIC_LAG] = sums.lag / success;
+        means.mean[METRIC_COST] = sums.cost / success;
+        means.mean[METRIC_COST_AT_RECOVERY] = (sums.cost - sums.cost_lag) / success;
+        means.mean[METRIC_COST_LAG] = sums.cost_lag / success;
+        means.mean[METRIC_RETRIES] = sums.retries / success;
+        means.mean[METRIC_LAG] = sums.lag / success;
     }
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         if (metric_tail(metric, policy, recovery) == TAIL_INFINITE_MEAN && calls->availability < 1)
-            means->mean[metric] = INFINITY;
-    free(blips.table);
+            means.mean[metric] = INFINITY;
     schedule_free(&schedule);
-    return ok;
+    return means;
 }

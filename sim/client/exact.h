@@ -7,10 +7,8 @@
 
 /*
  * Everything is NaN where there is no exact value: with jitter, and where delays still change after
- * LONGEST_SCHEDULE_TABLE retries. `recovery` is as the calls meet it: see remainder.h. Fails only
- * for want of memory.
+ * LONGEST_SCHEDULE_TABLE retries. `recovery` is as the calls meet it: see remainder.h.
  */
-bool exact_means(const fibretry_policy *policy, const Recovery *recovery, const Calls *calls,
-                 Means *means, Error *error);
+Means exact_means(const fibretry_policy *policy, const Recovery *recovery, const Calls *calls);
 
 #endif

@@ -42,7 +42,7 @@ static inline bool histogram_spans(const Moments *range)
     return range->min >= 0x1p-48 && range->max < 0x1p208 && !isnan(range->mean);
 }
 
-/* histogram_bucket() for such a value. */
+/* A quicker histogram_bucket(), for values in such a range. */
 static inline int64_t histogram_spanned_bucket(double value)
 {
     return (int64_t)((DoubleBits){.value = value}.bits >> BUCKET_SHIFT) - FIRST_BUCKET_BITS;

@@ -3,9 +3,17 @@
 
 #include <math.h>
 
-#define KERNEL static inline __attribute__((always_inline))
+/* Clones need glibc's indirect functions, which are resolved before ThreadSanitizer is ready. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__) && !defined(PORTABLE)
+#define KERNEL static __attribute__((target_clones("default", "avx2", "avx512f")))
+#else
+#define KERNEL static
+#endif
 
-KERNEL size_t whole_groups(size_t count)
+/* Part of a kernel, and so compiled for its instruction set. */
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE size_t whole_groups(size_t count)
 {
     return (count + LANES - 1) / LANES * LANES;
 }
@@ -20,8 +28,8 @@ KERNEL void seed(ActiveTrials *active, uint64_t first_seed, size_t count)
     }
 }
 
-/* For `?:`, which the compiler would turn into a masked store: slow on AMD's processors. */
-KERNEL double either(bool condition, double if_so, double if_not)
+/* In place of `?:`, which the compiler would turn into a masked store: slow on AMD's processors. */
+INLINE double either(bool condition, double if_so, double if_not)
 {
     const uint64_t mask = condition ? UINT64_MAX : 0;
     return (DoubleBits){.bits = ((DoubleBits){.value = if_so}.bits & mask) |
@@ -29,7 +37,7 @@ KERNEL double either(bool condition, double if_so, double if_not)
         .value;
 }
 
-KERNEL size_t step(ActiveTrials *active, size_t count, DelayRule rule, bool grows)
+INLINE size_t step_lanes(ActiveTrials *active, size_t count, DelayRule rule, bool grows)
 {
     const size_t end = whole_groups(count);
     size_t waiting = 0;
@@ -48,6 +56,12 @@ KERNEL size_t step(ActiveTrials *active, size_t count, DelayRule rule, bool grow
         waiting += left > 0 ? 1 : 0;
     }
     return waiting;
+}
+
+KERNEL size_t step(ActiveTrials *active, size_t count, DelayRule rule)
+{
+    return rule.growth > 0 ? step_lanes(active, count, rule, true)
+                           : step_lanes(active, count, rule, false);
 }
 
 KERNEL void coast(TrialResults *results, double delay_ns, size_t count)
@@ -81,7 +95,7 @@ KERNEL void measure(const TrialResults *results, MetricValues *values, size_t co
     }
 }
 
-KERNEL double value_at(const double *values, const double *others, size_t i)
+INLINE double value_at(const double *values, const double *others, size_t i)
 {
     return others ? values[i] - others[i] : values[i];
 }
@@ -95,7 +109,7 @@ static Moments with_rest(Moments moments, const double *values, const double *ot
 }
 
 /* Each lane has its own sums, so that the order of additions is the same at any vector width. */
-KERNEL Moments summarise(const double *values, const double *others, size_t count)
+INLINE Moments summarise_lanes(const double *values, const double *others, size_t count)
 {
     if (count < LANES)
         return with_rest((Moments){0}, values, others, 0, count);
@@ -138,56 +152,10 @@ KERNEL Moments summarise(const double *values, const double *others, size_t coun
     return done < count ? with_rest(moments, values, others, done, count) : moments;
 }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): TARGET is an attribute */
-#define DEFINE_VERSION(NAME, TARGET, IS_SUPPORTED)                                                 \
-    static bool NAME##_is_supported(void)                                                          \
-    {                                                                                              \
-        return IS_SUPPORTED;                                                                       \
-    }                                                                                              \
-    TARGET static void NAME##_seed(ActiveTrials *active, uint64_t first_seed, size_t count)        \
-    {                                                                                              \
-        seed(active, first_seed, count);                                                           \
-    }                                                                                              \
-    TARGET static size_t NAME##_step(ActiveTrials *active, size_t count, DelayRule rule)           \
-    {                                                                                              \
-        return rule.growth > 0 ? step(active, count, rule, true)                                   \
-                               : step(active, count, rule, false);                                 \
-    }                                                                                              \
-    TARGET static void NAME##_coast(TrialResults *results, double delay_ns, size_t count)          \
-    {                                                                                              \
-        coast(results, delay_ns, count);                                                           \
-    }                                                                                              \
-    TARGET static void NAME##_measure(const TrialResults *results, MetricValues *values,           \
-                                      size_t count)                                                \
-    {                                                                                              \
-        measure(results, values, count);                                                           \
-    }                                                                                              \
-    TARGET static Moments NAME##_summarise(const double *values, const double *others,             \
-                                           size_t count)                                           \
-    {                                                                                              \
-        /* Two copies, so that neither tests `others` in its loop. */                              \
-        return others ? summarise(values, others, count) : summarise(values, NULL, count);         \
-    }                                                                                              \
-    static const Kernels NAME = {#NAME,        NAME##_is_supported, NAME##_seed,     NAME##_step,  \
-                                 NAME##_coast, NAME##_measure,      NAME##_summarise}
-/* NOLINTEND(bugprone-macro-parentheses) */
-
-DEFINE_VERSION(portable, , true);
-
-#ifdef __x86_64__
-DEFINE_VERSION(avx2, __attribute__((target("avx2"))), __builtin_cpu_supports("avx2"));
-DEFINE_VERSION(avx512, __attribute__((target("avx512f,avx512dq,avx512vl"))),
-               __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"));
-const Kernels *const KERNEL_VERSIONS[] = {&portable, &avx2, &avx512, NULL};
-#else
-const Kernels *const KERNEL_VERSIONS[] = {&portable, NULL};
-#endif
-
-const Kernels *kernels_best(void)
+/* Two copies, so that neither tests `others` in its loop. */
+KERNEL Moments summarise(const double *values, const double *others, size_t count)
 {
-    const Kernels *best = &portable;
-    for (const Kernels *const *version = KERNEL_VERSIONS; *version; version++)
-        if ((*version)->is_supported())
-            best = *version;
-    return best;
+    return others ? summarise_lanes(values, others, count) : summarise_lanes(values, NULL, count);
 }
+
+const Kernels KERNELS = {seed, step, coast, measure, summarise};

@@ -1,6 +1,6 @@
 /*
- * The simulator's inner loops, each over a batch of trials. One source is compiled for each
- * instruction set, and every version gives the same bits.
+ * The simulator's inner loops, each over a batch of trials. Each is compiled for several
+ * instruction sets, of which the loader picks the widest. Every version gives the same bits.
  */
 #ifndef SIM_CLIENT_KERNELS_H
 #define SIM_CLIENT_KERNELS_H
@@ -10,7 +10,7 @@
 
 #include <stdalign.h>
 
-/* Kernels work on whole groups of LANES, so what follows a count up to that must be harmless. */
+/* Kernels round a count up to a multiple of LANES, so the entries up to there must be set. */
 enum { BATCH = 256, LANES = 8 };
 
 /* How each trial ended. */
@@ -39,9 +39,6 @@ typedef struct {
 } MetricValues;
 
 typedef struct {
-    const char *name;
-    bool (*is_supported)(void);
-
     /* Trial i gets the generator of a backoff seeded with `first_seed + i`. */
     void (*seed)(ActiveTrials *active, uint64_t first_seed, size_t count);
 
@@ -57,10 +54,7 @@ typedef struct {
     Moments (*summarise)(const double *values, const double *others, size_t count);
 } Kernels;
 
-/* From the portable version to the widest, then NULL. */
-extern const Kernels *const KERNEL_VERSIONS[];
-
-/* The widest version that this processor runs. */
-const Kernels *kernels_best(void);
+/* A table, because Clang 14 cannot call a function with target_clones from another file. */
+extern const Kernels KERNELS;
 
 #endif

@@ -1,7 +1,7 @@
 /*
  * Jittered trials advance in lockstep: one vector step takes the next retry for the whole batch.
- * A trial that is over keeps its lane and is stepped to no effect. Moving the others together costs
- * about as much as eight steps, so it waits until that many have been wasted.
+ * A trial that is over keeps its lane and is stepped to no effect. Closing up the unfinished ones
+ * costs about as much as eight steps, so it waits until that many have been wasted.
  */
 #include "sim/client/lockstep.h"
 
@@ -19,12 +19,13 @@ typedef struct {
 } Batch;
 
 /* The kernel's delay is the whole gap between two starts, so it includes the attempt before it. */
-static DelayRule rule_at(const Stepping *stepping, uint64_t retry)
+static DelayRule rule_at(const Walk *walk, uint64_t retry)
 {
-    const fibretry_policy *policy = stepping->policy;
-    const double each_ns = round(stepping->attempt_time * NS_PER_SECOND);
+    const fibretry_policy *policy = walk->policy;
+    const double each_ns = (double)walk->attempt_ns;
     const double attempt_ns = retry > 1 ? each_ns : 0;
     if (policy->jitter == FIBRETRY_JITTER_DECORRELATED) {
+        /* It draws up to 3 × the previous delay, which is the previous gap less its attempt. */
         const double base = (double)policy->base_ns;
         return (DelayRule){base + attempt_ns, 1 - base - (retry > 2 ? 3 * each_ns : 0), 3,
                            (double)policy->cap_ns + attempt_ns};
@@ -74,8 +75,6 @@ static void drop_finished(Batch *batch)
 
 static void start(Batch *batch, const fibretry_policy *policy)
 {
-    batch->deadline_ns =
-        policy->deadline_ns == FIBRETRY_NEVER ? HUGE_VAL : (double)policy->deadline_ns;
 #pragma omp simd
     for (size_t i = 0; i < batch->count; i++) {
         /* An outage that outlasts the deadline is lost whatever the jitter. */
@@ -88,28 +87,30 @@ static void start(Batch *batch, const fibretry_policy *policy)
     pad(batch);
 }
 
-void lockstep_run(const Stepping *stepping, const double *times_ns, size_t count,
-                  uint64_t first_seed, TrialResults *results)
+void lockstep_run(const TrialRunner *runner, const Draws *draws, uint64_t first_seed,
+                  TrialResults *results)
 {
     enum { STEPS_WORTH_COMPACTING = 8 };
-    const fibretry_policy *policy = stepping->policy;
-    const Kernels *kernels = stepping->kernels;
+    const fibretry_policy *policy = runner->policy;
+    const Walk walk = walk_start(policy, DELAYS_NOMINAL, runner->calls.attempt_time);
+    const size_t count = draws->count;
     Batch batch;
     batch.count = count;
-    batch.times_ns = times_ns;
+    batch.times_ns = draws->times_ns;
+    batch.deadline_ns = walk_deadline_ns(&walk);
     batch.results = results;
     start(&batch, policy);
-    kernels->seed(&batch.active, first_seed, count);
+    KERNELS.seed(&batch.active, first_seed, count);
 
-    const bool stalls = stepping->attempt_time == 0 && policy_stalls(policy);
+    const bool stalls = walk.attempt_ns == 0 && policy_stalls(policy);
     DelayRule rule = {0};
     size_t idle = 0; /* steps spent on finished trials since they were last dropped */
     for (uint64_t taken = 0; taken < policy->retries; taken++) {
-        if (taken < stepping->steady_retry || taken < 3) /* attempts enter the rule by then */
-            rule = rule_at(stepping, taken + 1);
+        if (taken < runner->steady_retry || taken < 3) /* see rule_at() for the 3 */
+            rule = rule_at(&walk, taken + 1);
         else if (stalls)
             break;
-        const size_t waiting = kernels->step(&batch.active, batch.count, rule);
+        const size_t waiting = KERNELS.step(&batch.active, batch.count, rule);
         if (waiting == 0)
             break;
         idle += batch.count - waiting;

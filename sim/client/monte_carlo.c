@@ -8,8 +8,8 @@
 #include "sim/client/coverage.h"
 #include "sim/model/walk.h"
 
+#include <assert.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { BLOCK_TRIALS = 16 * BATCH, ROUND_BLOCKS = 1024, TRIALS_WORTH_THREADS = 32768 };
@@ -22,7 +22,6 @@ typedef struct {
 typedef struct {
     const Experiment *experiment;
     const Execution *execution;
-    const Kernels *kernels;
     TrialRunner *runners;
     size_t workers;
     Histogram *histograms; /* by worker, policy and metric */
@@ -50,7 +49,9 @@ static size_t keep_successes(MetricValues *to, const MetricValues *values,
     return kept;
 }
 
-/* Whether N fixes the cost, and N's histogram is an exact tally. fill_from_tally() then does both.
+/*
+ * Without jitter or blips, the number of retries N fixes the cost. If each N also has a bucket of
+ * its own, the trials skip both metrics' moments, and fill_from_tally() finds them from N's counts.
  */
 static bool is_tallied(const TrialRunner *runner)
 {
@@ -63,14 +64,14 @@ static bool follows_from_retries(Metric metric)
     return metric == METRIC_RETRIES || metric == METRIC_COST;
 }
 
-static void add_values(const Run *run, Moments *moments, const MetricValues *values,
-                       const MetricValues *others, size_t count, bool tallied)
+static void add_values(Moments *moments, const MetricValues *values, const MetricValues *others,
+                       size_t count, bool tallied)
 {
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         if (tallied && follows_from_retries(metric))
             continue;
         const Moments more =
-            run->kernels->summarise(values->of[metric], others ? others->of[metric] : NULL, count);
+            KERNELS.summarise(values->of[metric], others ? others->of[metric] : NULL, count);
         moments_merge(&moments[metric], &more);
     }
 }
@@ -87,7 +88,7 @@ static inline void count_with(int64_t (*bucket)(double), const MetricValues *val
     }
 }
 
-/* `ranges` cover the values, except those of the metrics that the tally gives. */
+/* `ranges` are the moments so far, which tell whether any value lies outside the buckets. */
 static void count_values(const MetricValues *values, size_t count, bool tallied,
                          const Moments *ranges, Histogram *histograms)
 {
@@ -115,19 +116,19 @@ static void run_batch(const Run *run, const Draws *draws, uint64_t first_seed, S
         MetricValues *values = policy == 0 ? &first : &later;
         TrialResults results;
         trials_run(&run->runners[policy], draws, first_seed, &results);
-        run->kernels->measure(&results, values, count);
+        KERNELS.measure(&results, values, count);
         if (policy > 0 && (can_give_up || policy_can_give_up(&policies[0]))) {
             const size_t pairs = keep_successes(&kept[0], values, &first, count);
             keep_successes(&kept[1], &first, values, count);
-            add_values(run, summary->differences, &kept[0], &kept[1], pairs, false);
+            add_values(summary->differences, &kept[0], &kept[1], pairs, false);
         } else if (policy > 0) {
-            add_values(run, summary->differences, values, &first, count, false);
+            add_values(summary->differences, values, &first, count, false);
         }
 
         const size_t successes = can_give_up ? keep_successes(kept, values, values, count) : count;
         values = can_give_up ? kept : values;
         const bool tallied = is_tallied(&run->runners[policy]);
-        add_values(run, summary->metrics, values, NULL, successes, tallied);
+        add_values(summary->metrics, values, NULL, successes, tallied);
         count_values(values, successes, tallied, summary->metrics,
                      histograms_of(run, worker, policy));
     }
@@ -146,9 +147,8 @@ static bool run_block(void *context, size_t job, size_t worker, Error *error)
     Random random = random_stream(run->execution->seed, STREAM_RECOVERY, block);
     uint64_t trial = block * BLOCK_TRIALS;
     for (; trial < (block + 1) * BLOCK_TRIALS && trial < experiment->trials; trial += BATCH) {
-        const uint64_t left = experiment->trials - trial;
         Draws draws;
-        draws.count = left < BATCH ? (size_t)left : BATCH;
+        draws.count = MIN(experiment->trials - trial, BATCH);
         trials_draw(&draws, experiment->recovery, &experiment->calls, &random);
         run_batch(run, &draws, jitter_key + trial, summaries, worker);
     }
@@ -189,8 +189,8 @@ static void fill_from_tally(const Run *run, size_t policy)
     }
 }
 
-static Estimate honest_estimate(const Moments *moments, bool is_supported, Tail tail,
-                                double infinite_mean)
+static Estimate supported_estimate(const Moments *moments, bool is_supported, Tail tail,
+                                   double infinite_mean)
 {
     Estimate estimate = moments_estimate(moments);
     if (!is_supported || tail != TAIL_LIGHT)
@@ -200,7 +200,7 @@ static Estimate honest_estimate(const Moments *moments, bool is_supported, Tail 
     return estimate;
 }
 
-static void conclude(const Run *run, const Census *census, size_t policy, Sampled *result)
+static void conclude(const Run *run, const Quadrature *quadrature, size_t policy, Sampled *result)
 {
     const Experiment *experiment = run->experiment;
     const Summary *total = &run->totals[policy];
@@ -211,9 +211,9 @@ static void conclude(const Run *run, const Census *census, size_t policy, Sample
         shares[i] = i / 100.0;
     bool has_interval[METRIC_COUNT];
     bool has_difference[METRIC_COUNT] = {false};
-    coverage_judge(census, &run->runners[policy], NULL, total->metrics, has_interval);
+    coverage_judge(quadrature, &run->runners[policy], NULL, total->metrics, has_interval);
     if (policy > 0)
-        coverage_judge(census, &run->runners[policy], &run->runners[0], total->differences,
+        coverage_judge(quadrature, &run->runners[policy], &run->runners[0], total->differences,
                        has_difference);
 
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
@@ -226,9 +226,8 @@ static void conclude(const Run *run, const Census *census, size_t policy, Sample
 
         const Tail tail = metric_tail(metric, &experiment->policies[policy], experiment->recovery);
         const Tail first = metric_tail(metric, &experiment->policies[0], experiment->recovery);
-        result->metrics[metric] = honest_estimate(moments, has_interval[metric], tail, INFINITY);
-        /* After a blip, the last failure follows the recovery, and the histogram has no negative
-         * side. */
+        result->metrics[metric] = supported_estimate(moments, has_interval[metric], tail, INFINITY);
+        /* After a blip this metric is negative, and the histogram cannot hold that. */
         const bool can_be_negative =
             metric == METRIC_COST_AT_RECOVERY && experiment->calls.failure_rate > 0;
         for (int i = 0; can_be_negative && i < PERCENTILES; i++)
@@ -236,7 +235,7 @@ static void conclude(const Run *run, const Census *census, size_t policy, Sample
         const double least = metric == METRIC_RETRIES ? 1 : 0;
         if (result->metrics[metric].low < least && !can_be_negative)
             result->metrics[metric].low = least;
-        result->differences[metric] = honest_estimate(
+        result->differences[metric] = supported_estimate(
             &total->differences[metric], has_difference[metric], tail > first ? tail : first, NAN);
     }
     const double trials = (double)experiment->trials;
@@ -257,53 +256,36 @@ static bool is_short(const Run *run)
     return work < TRIALS_WORTH_THREADS;
 }
 
-static bool prepare(Run *run, uint64_t blocks, Error *error)
+void monte_carlo_run(const Experiment *experiment, const Execution *execution, Sampled *results)
 {
-    const Experiment *experiment = run->experiment;
     const size_t count = experiment->policy_count;
-    const size_t threads = run->execution->threads;
-    if (count == 0 || blocks == 0 || threads == 0)
-        return fail_input(error, "an experiment needs a policy, a trial and a thread");
-    run->runners = calloc(count, sizeof *run->runners);
-    if (!run->runners)
-        return fail_memory(error);
-    for (size_t i = 0; i < count; i++)
-        if (!trials_prepare(&run->runners[i], &experiment->policies[i], experiment->recovery,
-                            &experiment->calls, run->kernels, error))
-            return false;
-    const size_t round = blocks < ROUND_BLOCKS ? (size_t)blocks : ROUND_BLOCKS;
-    const size_t useful = is_short(run) ? 1 : round;
-    run->workers = threads < useful ? threads : useful;
-    run->histograms = calloc(run->workers * count * METRIC_COUNT, sizeof *run->histograms);
-    run->summaries = calloc(round * count, sizeof *run->summaries);
-    run->totals = calloc(count, sizeof *run->totals);
-    return (run->histograms && run->summaries && run->totals) || fail_memory(error);
-}
-
-bool monte_carlo_run(const Experiment *experiment, const Execution *execution, Sampled *results,
-                     Error *error)
-{
+    assert(count > 0 && experiment->trials > 0 && execution->threads > 0);
+    const uint64_t blocks = (experiment->trials + BLOCK_TRIALS - 1) / BLOCK_TRIALS;
+    const size_t round = MIN(blocks, ROUND_BLOCKS);
     Run run = {.experiment = experiment,
                .execution = execution,
-               .kernels = experiment->kernels ? experiment->kernels : kernels_best()};
-    const uint64_t blocks = (experiment->trials + BLOCK_TRIALS - 1) / BLOCK_TRIALS;
-    const bool ok = prepare(&run, blocks, error);
-    for (; ok && run.first_block < blocks; run.first_block += ROUND_BLOCKS) {
-        const uint64_t left = blocks - run.first_block;
-        run_round(&run, left < ROUND_BLOCKS ? (size_t)left : ROUND_BLOCKS);
-    }
-    Census census;
-    census.count = 0;
-    if (!experiment->needs_no_intervals)
-        census_take(&census, experiment->recovery, &experiment->calls, (double)experiment->trials);
-    for (size_t i = 0; ok && i < experiment->policy_count; i++)
-        conclude(&run, &census, i, &results[i]);
+               .runners = g_new(TrialRunner, count),
+               .summaries = g_new(Summary, round * count),
+               .totals = g_new0(Summary, count)};
+    for (size_t i = 0; i < count; i++)
+        run.runners[i] =
+            trials_prepare(&experiment->policies[i], experiment->recovery, &experiment->calls);
+    run.workers = is_short(&run) ? 1 : MIN(execution->threads, round);
+    run.histograms = g_new0(Histogram, run.workers * count * METRIC_COUNT);
+    for (; run.first_block < blocks; run.first_block += ROUND_BLOCKS)
+        run_round(&run, MIN(blocks - run.first_block, ROUND_BLOCKS));
 
-    for (size_t i = 0; run.runners && i < experiment->policy_count; i++)
+    Quadrature quadrature;
+    quadrature.count = 0;
+    if (!experiment->needs_no_intervals)
+        quadrature_build(&quadrature, experiment->recovery, &experiment->calls,
+                         (double)experiment->trials);
+    for (size_t i = 0; i < count; i++)
+        conclude(&run, &quadrature, i, &results[i]);
+    for (size_t i = 0; i < count; i++)
         trials_free(&run.runners[i]);
-    free(run.runners);
-    free(run.histograms);
-    free(run.summaries);
-    free(run.totals);
-    return ok;
+    g_free(run.runners);
+    g_free(run.histograms);
+    g_free(run.summaries);
+    g_free(run.totals);
 }

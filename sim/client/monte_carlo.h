@@ -27,13 +27,11 @@ typedef struct {
     size_t policy_count;
     const Recovery *recovery;
     uint64_t trials;
-    const Kernels *kernels; /* NULL for the best */
-    Calls calls;            /* the recovery is as they meet it: see remainder.h */
+    Calls calls; /* the recovery is as they meet it: see remainder.h */
     bool needs_no_intervals;
 } Experiment;
 
-/* Fills one result for each policy. Fails if there is nothing to run, or no memory. */
-bool monte_carlo_run(const Experiment *experiment, const Execution *execution, Sampled *results,
-                     Error *error);
+/* Fills one result for each policy. There must be a policy, a trial and a thread. */
+void monte_carlo_run(const Experiment *experiment, const Execution *execution, Sampled *results);
 
 #endif

@@ -16,7 +16,7 @@
 
 #include <math.h>
 
-/* Retries are taken one by one at first, and then in leaps of a share of their number. */
+/* The first retries are taken one by one. Then a leap from retry k takes k / LEAP_SHARE at once. */
 enum { ONE_BY_ONE = 160, LEAP_SHARE = 16, JITTERED_ONE_BY_ONE = 48, JITTERED_LEAP_SHARE = 6 };
 
 static const double FOLLOWED_DOWN_TO = 1e-9; /* as a share of the calls */
@@ -30,6 +30,7 @@ typedef struct {
     double lag, retries_made, gave_up, retries_lost;
 } Path;
 
+/* Each retry has its own step through the lattice, so that one path's delays are unrelated. */
 static double draw_delay_ns(const Path *path, uint64_t retry)
 {
     if (path->paths == 0)
@@ -45,13 +46,12 @@ static double draw_delay_ns(const Path *path, uint64_t retry)
 /* How many of `count` retries with this delay the limits allow. */
 static uint64_t allowed(const Walk *walk, uint64_t count, double delay_ns)
 {
-    const fibretry_policy *policy = walk->policy;
-    count = count < policy->retries - walk->retry ? count : policy->retries - walk->retry;
-    if (policy->deadline_ns == FIBRETRY_NEVER)
+    count = MIN(count, walk->policy->retries - walk->retry);
+    if (walk->deadline_ns == FIBRETRY_NEVER)
         return count;
     const double attempt_ns = (double)walk->attempt_ns;
     const double room_ns =
-        (double)policy->deadline_ns - walk->at_ns - delay_ns - (walk->retry > 0 ? attempt_ns : 0);
+        (double)walk->deadline_ns - walk->at_ns - delay_ns - (walk->retry > 0 ? attempt_ns : 0);
     return room_ns < 0 ? 0 : (uint64_t)fmin((double)count, 1 + room_ns / (delay_ns + attempt_ns));
 }
 

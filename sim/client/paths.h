@@ -10,7 +10,8 @@ enum { SEARCH_PATHS = 61, REPORT_PATHS = 4093 };
 
 /*
  * Retries, lag and giving up; the costs are NaN. `paths` is one of the above, or 0 to put every
- * delay in the middle of its window. Time must advance, and stay within a table that was cut short.
+ * delay in the middle of its window. The delays must not all be zero, and a table that was cut
+ * short must reach the policy's last retry.
  */
 Means paths_means(const Survival *survival, const fibretry_policy *policy, uint32_t paths);
 

@@ -1,10 +1,9 @@
 #include "sim/client/schedule.h"
 
-#include "common/array.h"
 #include "sim/model/walk.h"
 
+#include <assert.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* Sets what follows the table, which ends where the walk stands. */
 static void finish(Schedule *schedule, const Walk *walk)
@@ -13,43 +12,36 @@ static void finish(Schedule *schedule, const Walk *walk)
     schedule->stands_still = gap_ns == 0;
     schedule->steady_ns = gap_ns > 0 ? gap_ns : 1;
     schedule->limit = (double)schedule->count + walk_retries_left(walk);
-    /* After zero delays, no later retry outlasts more than the last one did. */
+    /* Retries without a delay all come at once, so they outlast no further outage. */
     schedule->last_retry = gap_ns > 0 ? schedule->limit : (double)schedule->count;
     schedule->last_ns = schedule_retry(schedule, schedule->last_retry).at_ns;
 }
 
-bool schedule_build(Schedule *schedule, const fibretry_policy *policy, const Calls *calls,
-                    double reach_ns, Error *error)
+Schedule schedule_build(const fibretry_policy *policy, const Calls *calls, double reach_ns)
 {
-    *schedule = (Schedule){0};
-    /* The first retry follows no attempt and may meet a blip, so with real calls it is in the
-     * table. */
-    const uint64_t changing = fibretry_steady_retry(policy);
-    const uint64_t steady = changing > 1 || calls_are_ideal(calls) ? changing : 2;
-    double spare = calls_most_blips(calls);
-    size_t capacity = 0;
+    assert(!policy_is_random(policy));
     Walk walk = walk_start(policy, DELAYS_SHORTEST, calls->attempt_time);
+    /* With real calls the first retry is special, as no attempt's time comes before it. */
+    const bool is_ideal = calls_are_ideal(calls) && walk.attempt_ns == 0;
+    const uint64_t steady = MAX(fibretry_steady_retry(policy), is_ideal ? 1U : 2U);
+    double spare = calls_most_blips(calls); /* retries that are tabulated past the reach */
+    GArray *table = g_array_new(false, false, sizeof(ScheduledRetry));
+    Schedule schedule = {0};
     do {
-        ScheduledRetry *table =
-            array_reserve(schedule->table, &capacity, walk.retry + 1, sizeof *table);
-        if (!table) {
-            schedule_free(schedule);
-            return fail_memory(error);
-        }
-        schedule->table = table;
-        schedule->count = walk.retry;
-        table[walk.retry] = (ScheduledRetry){walk.at_ns, walk.gap_ns};
-        schedule->is_complete = walk.retry + 1 >= steady ||
-                                (walk.at_ns > reach_ns && spare-- <= 0) ||
-                                walk_next(&walk) != FIBRETRY_RETRY;
-    } while (!schedule->is_complete && schedule->count < LONGEST_SCHEDULE_TABLE);
-    finish(schedule, &walk);
-    return true;
+        g_array_append_vals(table, &(ScheduledRetry){walk.at_ns, walk.gap_ns}, 1);
+        schedule.count = walk.retry;
+        schedule.is_complete = walk.retry + 1 >= steady ||
+                               (walk.at_ns > reach_ns && spare-- <= 0) ||
+                               walk_next(&walk) != FIBRETRY_RETRY;
+    } while (!schedule.is_complete && schedule.count < LONGEST_SCHEDULE_TABLE);
+    schedule.table = (void *)g_array_free(table, false);
+    finish(&schedule, &walk);
+    return schedule;
 }
 
 void schedule_free(Schedule *schedule)
 {
-    free(schedule->table);
+    g_free(schedule->table);
     *schedule = (Schedule){0};
 }
 

@@ -5,7 +5,6 @@
 #ifndef SIM_CLIENT_SCHEDULE_H
 #define SIM_CLIENT_SCHEDULE_H
 
-#include "common/error.h"
 #include "fib/retry/fibretry.h"
 #include "sim/model/calls.h"
 
@@ -20,16 +19,15 @@ typedef struct {
     ScheduledRetry *table; /* [0] is the first failure, and [k] is retry k */
     size_t count;          /* of retries in the table */
     double steady_ns;      /* every later delay; above zero */
-    bool stands_still;     /* those are really zero */
+    bool stands_still;     /* the later delays are zero, and `steady_ns` is 1 in their place */
     double limit;          /* the retries that a call makes before it gives up */
-    double last_retry;     /* infinite if it never gives up */
+    double last_retry;     /* the last that can outlast an outage; infinite without a limit */
     double last_ns;        /* the time of that retry */
     bool is_complete;      /* false if the table was too short to hold the changing delays */
 } Schedule;
 
 /* The schedule is right up to `reach_ns`, and for any blips after that, if it is complete. */
-bool schedule_build(Schedule *schedule, const fibretry_policy *policy, const Calls *calls,
-                    double reach_ns, Error *error);
+Schedule schedule_build(const fibretry_policy *policy, const Calls *calls, double reach_ns);
 void schedule_free(Schedule *schedule);
 
 /* Retry numbers are doubles here, because a tiny delay and a long outage can pass 2^64. */

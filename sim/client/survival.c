@@ -1,10 +1,9 @@
 #include "sim/client/survival.h"
 
-#include "common/array.h"
 #include "common/sort.h"
 
+#include <assert.h>
 #include <math.h>
-#include <stdlib.h>
 
 static const double NEXT_TO_NOTHING = 1e-12; /* as a share of the outages */
 
@@ -16,10 +15,9 @@ static const double ALLOWED_BEND = 5e-6;
 static const double NARROWEST_PIECE = 1e-10;
 
 typedef struct {
-    Survival *survival;
     const Mixture *mixture;
     const Survival *whole; /* if set, the table is of what is left of these outages */
-    bool failed;
+    GArray *points;
 } Builder;
 
 static SurvivalPoint point_at(const Builder *builder, double time)
@@ -31,16 +29,9 @@ static SurvivalPoint point_at(const Builder *builder, double time)
     return (SurvivalPoint){time, share, 0};
 }
 
-static void append(Builder *builder, SurvivalPoint point)
+static SurvivalPoint last_point(const Builder *builder)
 {
-    Survival *survival = builder->survival;
-    SurvivalPoint *points =
-        array_reserve(survival->points, &survival->capacity, survival->count + 1, sizeof *points);
-    builder->failed |= !points;
-    if (points) {
-        survival->points = points;
-        points[survival->count++] = point;
-    }
+    return g_array_index(builder->points, SurvivalPoint, builder->points->len - 1);
 }
 
 static bool is_straight(SurvivalPoint from, SurvivalPoint middle, SurvivalPoint to)
@@ -53,15 +44,15 @@ static bool is_straight(SurvivalPoint from, SurvivalPoint middle, SurvivalPoint 
 }
 
 /* Extends the table to `time`, halving each piece until it is straight. */
-static void extend(Builder *builder, double time)
+static void extend(const Builder *builder, double time)
 {
     SurvivalPoint pending[64] = {point_at(builder, time)};
-    for (size_t depth = 1; depth > 0 && !builder->failed;) {
-        const SurvivalPoint from = builder->survival->points[builder->survival->count - 1];
+    for (size_t depth = 1; depth > 0;) {
+        const SurvivalPoint from = last_point(builder);
         const SurvivalPoint to = pending[depth - 1];
         const SurvivalPoint middle = point_at(builder, (from.time + to.time) / 2);
         if (depth == COUNT_OF(pending) || is_straight(from, middle, to))
-            append(builder, pending[--depth]);
+            g_array_append_vals(builder->points, &pending[--depth], 1);
         else
             pending[depth++] = middle;
     }
@@ -77,21 +68,23 @@ static void find_corners(Survival *survival, const Mixture *mixture)
     sort_doubles(survival->corners, survival->corner_count);
 }
 
-static void tabulate(Builder *builder, double until)
+static void tabulate(Survival *survival, const Mixture *mixture, const Survival *whole,
+                     double until)
 {
-    Survival *survival = builder->survival;
-    find_corners(survival, builder->mixture);
-    append(builder, (SurvivalPoint){0, 1, 0});
-    for (size_t corner = 0; !builder->failed;) {
-        const SurvivalPoint last = survival->points[survival->count - 1];
-        if (last.share <= NEXT_TO_NOTHING || last.time >= until)
-            break;
+    const Builder builder = {mixture, whole, g_array_new(false, false, sizeof(SurvivalPoint))};
+    find_corners(survival, mixture);
+    SurvivalPoint last = {0, 1, 0};
+    g_array_append_val(builder.points, last);
+    for (size_t corner = 0; last.share > NEXT_TO_NOTHING && last.time < until;
+         last = last_point(&builder)) {
         while (corner < survival->corner_count && survival->corners[corner] <= last.time)
             corner++;
         const double next = fmin(fmax(2 * last.time, 1e-9), until);
-        extend(builder,
+        extend(&builder,
                corner < survival->corner_count ? fmin(next, survival->corners[corner]) : next);
     }
+    survival->count = builder.points->len;
+    survival->points = (void *)g_array_free(builder.points, false);
 }
 
 /* Scales the shares by `weight`, and integrates them back from what lies beyond the table. */
@@ -108,35 +101,25 @@ static void integrate(Survival *survival, double weight, double beyond)
     }
 }
 
-bool survival_build(Survival *survival, const Mixture *mixture, const Calls *calls, double until,
-                    Error *error)
+void survival_build(Survival *survival, const Mixture *mixture, const Calls *calls, double until)
 {
-    *survival = (Survival){.calls = *calls};
-    Survival whole = {0};
     const bool is_met_midway = calls->availability > 0;
-    Builder builder = {.survival = is_met_midway ? &whole : survival, .mixture = mixture};
-    tabulate(&builder, until);
-    if (!builder.failed) {
-        const double end = builder.survival->points[builder.survival->count - 1].time;
-        integrate(builder.survival, 1,
-                  is_met_midway || isinf(until) ? mixture_excess(mixture, end) : 0);
-        if (is_met_midway) { /* see remainder.c */
-            builder = (Builder){survival, mixture, &whole, false};
-            tabulate(&builder, end);
-        }
+    Survival whole = {.calls = *calls};
+    tabulate(&whole, mixture, NULL, until);
+    const SurvivalPoint *end = &whole.points[whole.count - 1];
+    integrate(&whole, 1, is_met_midway || isinf(until) ? mixture_excess(mixture, end->time) : 0);
+    if (!is_met_midway) {
+        *survival = whole;
+        return;
     }
-    if (!builder.failed && is_met_midway) {
-        /* What lies beyond is about as long as the outages there, or longer under a power law. */
-        const SurvivalPoint last = survival->points[survival->count - 1];
-        const SurvivalPoint whole_last = whole.points[whole.count - 1];
-        const double length = fmax(whole_last.share > 0 ? whole_last.excess / whole_last.share : 0,
-                                   last.time / (mixture_tail_index(mixture) - 2));
-        integrate(survival, calls_outage_share(calls), isinf(until) ? last.share * length : 0);
-    }
+    *survival = (Survival){.calls = *calls};
+    tabulate(survival, mixture, &whole, end->time); /* see remainder.c */
+    /* What lies beyond is about as long as the outages there, or longer under a power law. */
+    const SurvivalPoint last = survival->points[survival->count - 1];
+    const double length = fmax(end->share > 0 ? end->excess / end->share : 0,
+                               last.time / (mixture_tail_index(mixture) - 2));
+    integrate(survival, calls_outage_share(calls), isinf(until) ? last.share * length : 0);
     survival_free(&whole);
-    if (builder.failed)
-        survival_free(survival);
-    return !builder.failed || fail_memory(error);
 }
 
 void survival_rescale(Survival *survival, double scale)
@@ -151,7 +134,7 @@ void survival_rescale(Survival *survival, double scale)
 
 void survival_free(Survival *survival)
 {
-    free(survival->points);
+    g_free(survival->points);
     *survival = (Survival){0};
 }
 
@@ -161,6 +144,7 @@ SurvivalPoint survival_at(const Survival *survival, double time, size_t *piece)
     const size_t last = survival->count - 1;
     if (time >= points[last].time)
         return (SurvivalPoint){time, points[last].share, points[last].excess};
+    assert(*piece < last);
     size_t leap = 1;
     for (; *piece + leap < last && points[*piece + leap].time <= time; leap *= 2)
         *piece += leap;

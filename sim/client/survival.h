@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     SurvivalPoint *points; /* from time 0, where the share is below 1 if there are blips */
-    size_t count, capacity;
+    size_t count;
     double corners[MOST_CORNERS]; /* where a range or a constant ends: good times for a retry */
     size_t corner_count;
     Calls calls;
@@ -26,10 +26,9 @@ typedef struct {
 
 /*
  * Of the outages as these calls meet them, up to `until` seconds or to where next to nothing is
- * left. The mixture has no history, and unless `until` is finite what the calls meet has a mean.
+ * left. No part may be a history. If `until` is infinite, those outages must have a mean.
  */
-bool survival_build(Survival *survival, const Mixture *mixture, const Calls *calls, double until,
-                    Error *error);
+void survival_build(Survival *survival, const Mixture *mixture, const Calls *calls, double until);
 
 /* Makes every outage `scale` times as long. */
 void survival_rescale(Survival *survival, double scale);

@@ -3,8 +3,8 @@
 #include "sim/client/lockstep.h"
 #include "sim/model/walk.h"
 
+#include <assert.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* The guide has a cell for each 1/64 of an octave, from 1 ns to past the longest table. */
 enum { GUIDE_SHIFT = 52 - 6, GUIDE_ORIGIN = 1023 << 6, GUIDE_CELLS = 88 << 6 };
@@ -17,44 +17,40 @@ static size_t guide_cell(double time_ns)
     return time_ns < 1 ? 0 : GUIDE_CELLS - 1;
 }
 
-static bool build_guide(TrialRunner *runner, Error *error)
+static uint32_t *build_guide(const Schedule *schedule)
 {
-    const Schedule *schedule = &runner->schedule;
-    runner->guide = malloc((GUIDE_CELLS + 1) * sizeof *runner->guide);
-    if (!runner->guide)
-        return fail_memory(error);
+    uint32_t *guide = g_new(uint32_t, GUIDE_CELLS + 1);
     uint32_t retry = 0;
     for (size_t cell = 0; cell <= GUIDE_CELLS; cell++) {
         while (retry < schedule->count && guide_cell(schedule->table[retry].at_ns) < cell)
             retry++;
-        runner->guide[cell] = retry;
+        guide[cell] = retry;
     }
-    return true;
+    return guide;
 }
 
-bool trials_prepare(TrialRunner *runner, const fibretry_policy *policy, const Recovery *recovery,
-                    const Calls *calls, const Kernels *kernels, Error *error)
+TrialRunner trials_prepare(const fibretry_policy *policy, const Recovery *recovery,
+                           const Calls *calls)
 {
     const double reach_ns = recovery_reach(recovery) * NS_PER_SECOND;
-    *runner = (TrialRunner){.policy = policy,
-                            .calls = *calls,
-                            .kernels = kernels,
-                            .steady_retry = fibretry_steady_retry(policy),
-                            .is_stepped = true,
-                            .has_far_times = reach_ns > EXACT_NS};
+    TrialRunner runner = {.policy = policy,
+                          .calls = *calls,
+                          .steady_retry = fibretry_steady_retry(policy),
+                          .is_stepped = true,
+                          .has_far_times = reach_ns > EXACT_NS};
     if (policy_is_random(policy))
-        return true;
-    if (!schedule_build(&runner->schedule, policy, calls, reach_ns, error))
-        return false;
-    runner->is_stepped = !runner->schedule.is_complete;
-    runner->outruns_table = runner->schedule.table[runner->schedule.count].at_ns <= reach_ns;
-    return runner->is_stepped || build_guide(runner, error);
+        return runner;
+    runner.schedule = schedule_build(policy, calls, reach_ns);
+    runner.is_stepped = !runner.schedule.is_complete;
+    runner.outruns_table = runner.schedule.table[runner.schedule.count].at_ns <= reach_ns;
+    runner.guide = build_guide(&runner.schedule);
+    return runner;
 }
 
 void trials_free(TrialRunner *runner)
 {
     schedule_free(&runner->schedule);
-    free(runner->guide);
+    g_free(runner->guide);
     *runner = (TrialRunner){0};
 }
 
@@ -73,8 +69,7 @@ static void search_table(const TrialRunner *runner, const double *times_ns, size
         }
         return;
     }
-    /* A time past the table needs no search, unless it must get past retries that tie at the end.
-     */
+    /* A time past the table needs no search, unless the last retries tie: it wants the last. */
     const ScheduledRetry *last = &table[schedule->count];
     const double end_ns = last[-1].at_ns == last->at_ns ? HUGE_VAL : last->at_ns;
     for (size_t i = 0; i < count; i++) {
@@ -96,7 +91,7 @@ static void look_up(const TrialRunner *runner, const double *times_ns, size_t co
     const Schedule *schedule = &runner->schedule;
     search_table(runner, times_ns, count, results);
     if (runner->outruns_table)
-        runner->kernels->coast(results, schedule->steady_ns, count);
+        KERNELS.coast(results, schedule->steady_ns, count);
     for (size_t i = 0; runner->has_far_times && i < count; i++)
         if (times_ns[i] > EXACT_NS)
             results->lag_ns[i] = schedule_lag_ns(schedule, times_ns[i]);
@@ -151,13 +146,12 @@ static void walk_after_blips(const TrialRunner *runner, double time_ns, double b
 void trials_run(const TrialRunner *runner, const Draws *draws, uint64_t first_seed,
                 TrialResults *results)
 {
+    assert(draws->count <= BATCH);
     const double *times_ns = draws->times_ns;
     for (size_t i = draws->count; i % LANES != 0; i++)
         results->retries[i] = results->delay_ns[i] = results->lag_ns[i] = 0;
     if (runner->is_stepped)
-        lockstep_run(&(Stepping){runner->policy, runner->steady_retry, runner->calls.attempt_time,
-                                 runner->kernels},
-                     times_ns, draws->count, first_seed, results);
+        lockstep_run(runner, draws, first_seed, results);
     else
         look_up(runner, times_ns, draws->count, results);
 
@@ -182,7 +176,7 @@ double trials_steps(const fibretry_policy *policy, const Recovery *recovery, con
     if (!policy_is_random(policy) && fits_table)
         return 0;
 
-    /* Slices of the tail, each half the last, out to where one run in ten has a trial. */
+    /* The mean over slices of the tail, each half the last, until a run would seldom reach one. */
     double steps = 0;
     for (int halvings = 1; halvings <= log2(10 * trials); halvings++) {
         const double share = ldexp(1, -halvings);
@@ -197,8 +191,7 @@ double trials_steps(const fibretry_policy *policy, const Recovery *recovery, con
 double trials_work(const fibretry_policy *policy, const Recovery *recovery, const Calls *calls,
                    double trials)
 {
-    /* Seconds for a trial, for a step in one lane, and for a step of a batch that has one trial
-     * left. */
+    /* Seconds for a trial, for a step in one lane, and for a step of a batch's last trial. */
     static const double TRIAL = 15e-9;
     static const double STEP = 1.2e-9;
     static const double LONE_STEP = 40e-9;

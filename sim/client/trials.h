@@ -8,22 +8,20 @@
 typedef struct {
     const fibretry_policy *policy;
     Calls calls;
-    const Kernels *kernels;
     uint64_t steady_retry;
 
-    /* Without jitter a trial is looked up. The guide narrows the search by a time's top bits. */
-    bool is_stepped;
+    bool is_stepped; /* its delays are drawn one by one; otherwise a trial is looked up in these: */
     Schedule schedule;
-    uint32_t *guide;
-    bool outruns_table;
-    bool has_far_times; /* where sums of doubles no longer keep the nanosecond */
+    uint32_t *guide;    /* by the top bits of a time, the first retry that may come after it */
+    bool outruns_table; /* an outage may last past the schedule's table */
+    bool has_far_times; /* or past EXACT_NS */
 } TrialRunner;
 
-bool trials_prepare(TrialRunner *runner, const fibretry_policy *policy, const Recovery *recovery,
-                    const Calls *calls, const Kernels *kernels, Error *error);
+TrialRunner trials_prepare(const fibretry_policy *policy, const Recovery *recovery,
+                           const Calls *calls);
 void trials_free(TrialRunner *runner);
 
-/* What chance has in store for a batch. Every policy meets the same. */
+/* A batch's random outages and blips. Every policy meets the same. */
 typedef struct {
     size_t count;
     double times_ns[BATCH]; /* of recovery; 0 if the first failure was a blip */
@@ -33,8 +31,7 @@ typedef struct {
 /* Fills `draws->count` trials. `recovery` is as the calls meet it. */
 void trials_draw(Draws *draws, const Recovery *recovery, const Calls *calls, Random *random);
 
-/* Trial i's jitter is that of a backoff seeded with `first_seed + i`. Threads may share a runner.
- */
+/* Trial i has the jitter of a backoff seeded with `first_seed + i`. Threads may share a runner. */
 void trials_run(const TrialRunner *runner, const Draws *draws, uint64_t first_seed,
                 TrialResults *results);
 

@@ -4,7 +4,6 @@
 #include "sim/model/walk.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const double MOST_WORK = 3600; /* seconds of one core */
 
@@ -42,18 +41,15 @@ bool comparison_check(Comparison *comparison, bool force, Error *error)
     return true;
 }
 
-bool comparison_run(Comparison *comparison, const Execution *execution, Error *error)
+void comparison_run(Comparison *comparison, const Execution *execution)
 {
     const size_t scenarios = comparison->scenario_count;
     const size_t policies = comparison->policy_count;
-    if (scenarios == 0 || policies == 0)
-        return fail_input(error, "there is nothing to compare");
     fibretry_policy rules[MOST_POLICIES];
     for (size_t p = 0; p < policies; p++)
         rules[p] = comparison->policies[p].rule;
-    comparison->scores = calloc(scenarios * policies, sizeof *comparison->scores);
-    bool ok = comparison->scores || fail_memory(error);
-    for (size_t s = 0; ok && s < scenarios; s++) {
+    comparison->scores = g_new(Evaluation, scenarios * policies);
+    for (size_t s = 0; s < scenarios; s++) {
         const Scenario *scenario = &comparison->scenarios[s];
         const Execution part = execution_part(execution, scenario->name, s, scenarios);
         const Experiment experiment = {.policies = rules,
@@ -61,17 +57,15 @@ bool comparison_run(Comparison *comparison, const Execution *execution, Error *e
                                        .recovery = comparison_recovery(comparison, s),
                                        .calls = comparison->calls,
                                        .trials = comparison->trials};
-        ok = evaluate_in_full(&experiment, &part, &comparison->scores[s * policies], error);
+        evaluate_in_full(&experiment, &part, &comparison->scores[s * policies]);
     }
-    return ok;
 }
 
 void comparison_free(Comparison *comparison)
 {
     for (size_t s = 0; s < comparison->scenario_count; s++)
         remainder_free(&comparison->remainders[s]);
-    free(comparison->scores);
-    comparison->scores = NULL;
+    g_clear_pointer(&comparison->scores, g_free);
 }
 
 const Evaluation *comparison_score(const Comparison *comparison, size_t scenario, size_t policy)

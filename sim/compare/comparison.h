@@ -23,7 +23,7 @@ typedef struct {
 /* Refuses a policy that stalls and, unless forced, more than about an hour of work. */
 bool comparison_check(Comparison *comparison, bool force, Error *error);
 
-bool comparison_run(Comparison *comparison, const Execution *execution, Error *error);
+void comparison_run(Comparison *comparison, const Execution *execution);
 void comparison_free(Comparison *comparison);
 
 /* The scenario's outages, as the calls meet them. */

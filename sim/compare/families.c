@@ -8,7 +8,7 @@
 
 static bool hold_contest(Contest *contest, Part outages, const Question *question, Error *error)
 {
-    const Mixture mixture = {&outages, 1, 1};
+    const Mixture mixture = {&outages, 1};
     Problem problem;
     Survival survival = {0};
     Choices choices = {0};

@@ -25,13 +25,13 @@ typedef struct {
 } Sweep;
 
 typedef struct {
-    Sweep by_base[SWEPT_FAMILIES]; /* with default keys; x runs from well below T to about T */
+    Sweep by_base[SWEPT_FAMILIES]; /* with default keys; x runs up to the median outage */
     Sweep by_factor;               /* exponential backoff from 1 s; x runs from 1.05 to 4 */
     Means fibonacci;               /* from 1 s, to set beside that */
 } ScenarioCurves;
 
 typedef struct {
-    /* The cost alone, when T is x for certain. It ends early where jitter takes too many steps. */
+    /* If the service recovers at exactly x. It ends early where the retries are too many. */
     Sweep by_recovery_time;
 
     /* One client's retries up to the horizon, in seconds. Those past the list are only counted. */
@@ -44,11 +44,11 @@ typedef struct {
     ScenarioCurves scenarios[MOST_SWEPT_SCENARIOS];
     size_t scenario_count;
     PolicyCurves policies[MOST_POLICIES];
-    double shortest, longest; /* recovery time that is swept */
+    double shortest, longest; /* the range of by_recovery_time */
     double horizon; /* a round time by which most outages of the middle scenario are over */
 } Curves;
 
-/* The caller frees the result. NULL for want of memory. */
-Curves *curves_trace(const Comparison *comparison, const Execution *execution, Error *error);
+/* The caller frees the result. */
+Curves *curves_trace(const Comparison *comparison, const Execution *execution);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "common/parallel.h"
 #include "sim/fleet/contention.h"
-#include "sim/model/census.h"
+#include "sim/model/skewness.h"
 #include "sim/model/walk.h"
 
 #include <math.h>
@@ -125,7 +125,7 @@ const char *fleet_why_no_interval(const FleetStudy *study, const FleetCase *flee
     if (moments->min == moments->max)
         return "every run gave the same value";
     if (fleet_case->scenario &&
-        !census_covers_recovery(&fleet_case->scenario->recovery, moments->count))
+        !skewness_allows_interval(&fleet_case->scenario->recovery, moments->count))
         return "the outages are too skewed for so few runs";
     return NULL;
 }

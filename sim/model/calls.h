@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 typedef struct {
-    double attempt_time; /* seconds that a failed attempt takes; the delay starts when it ends */
+    double attempt_time; /* seconds that a failed attempt takes: see policy_attempt_time() */
     double failure_rate; /* the chance that an attempt fails while the service is up; below 1 */
 
     /*
@@ -33,7 +33,7 @@ static inline double calls_outage_share(const Calls *calls)
     return calls->availability > 0 ? (1 - calls->availability) / calls_failing_share(calls) : 1;
 }
 
-/* So many attempts in a row never fail, to within rounding, while the service is up. */
+/* The longest run of blips that is followed: a longer one has a chance below 2^-60. */
 static inline double calls_most_blips(const Calls *calls)
 {
     return calls->failure_rate > 0 ? ceil(log(0x1p-60) / log(calls->failure_rate)) : 0;

@@ -28,8 +28,7 @@ struct Distribution {
     double (*partial_mean)(const Recovery *recovery, double from, double to);
     void (*sample_ns)(const Recovery *recovery, Random *random, double *times_ns, size_t count);
 
-    /* For a call that meets an outage at a random moment: E[T²; T > time], and a draw in seconds
-     * in which each length counts in proportion to itself. NULL if next_part is not. */
+    /* For remainder.c, unless it has next_part: E[T²; T > time], and a length-biased draw, in s. */
     double (*tail_square)(const Recovery *recovery, double time);
     double (*sample_by_length)(const Recovery *recovery, Random *random);
 

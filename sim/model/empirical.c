@@ -28,7 +28,7 @@ static double history_partial_mean(const Recovery *history, double from, double 
     return sum / (double)history->duration_count;
 }
 
-/* Narrower where it would reach below zero, which keeps the mean. */
+/* The spread stays symmetric, to keep the mean, so it narrows where it would reach below zero. */
 static double half_spread(const Recovery *history, double duration)
 {
     return history->resolution / 2 < duration ? history->resolution / 2 : duration;

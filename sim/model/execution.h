@@ -1,4 +1,4 @@
-/* How an execution may spend its time, and how it reports on that. */
+/* The seed, the threads and the progress bar that a study runs with. */
 #ifndef SIM_MODEL_EXECUTION_H
 #define SIM_MODEL_EXECUTION_H
 

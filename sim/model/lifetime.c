@@ -9,7 +9,7 @@
 
 enum { MEAN = 0, MEDIAN = 0, SIGMA = 1, SHAPE = 0, SCALE = 1 };
 
-/* Each of these three subtracts within the nearer tail, where the digits are. */
+/* The three *_between functions subtract probabilities of the nearer tail, to keep the digits. */
 
 static double exponential_between(double from, double to)
 {

@@ -13,7 +13,7 @@ const char *metric_name(Metric metric)
     return names[metric];
 }
 
-/* An uncapped delay grows as this power of the time, until it saturates after centuries. */
+/* The power of the elapsed time that a delay grows as: 0 with a cap, 1/2 if linear, or else 1. */
 static double delay_growth(const fibretry_policy *policy)
 {
     if (policy->cap_ns != FIBRETRY_NEVER ||

@@ -1,21 +1,13 @@
 #include "sim/model/mixture.h"
 
-#include "common/array.h"
-
 #include <math.h>
-#include <stdlib.h>
 
-bool mixture_add(Mixture *mixture, double weight, const Recovery *recovery, Error *error)
+void mixture_add(Mixture *mixture, double weight, const Recovery *recovery)
 {
     if (weight <= 0)
-        return true;
-    Part *parts =
-        array_reserve(mixture->parts, &mixture->capacity, mixture->count + 1, sizeof *parts);
-    if (!parts)
-        return fail_memory(error);
-    mixture->parts = parts;
-    parts[mixture->count++] = (Part){weight, *recovery};
-    return true;
+        return;
+    mixture->parts = g_renew(Part, mixture->parts, mixture->count + 1);
+    mixture->parts[mixture->count++] = (Part){weight, *recovery};
 }
 
 bool mixture_add_as_met(Mixture *met, const Part *parts, size_t count, const Calls *calls,
@@ -23,11 +15,10 @@ bool mixture_add_as_met(Mixture *met, const Part *parts, size_t count, const Cal
 {
     double total = 0;
     for (const Part *part = parts; part < parts + count; part++) {
-        if (!mixture_add(met, part->weight, &part->recovery, error))
-            return false;
-        Part *added = &met->parts[met->count - 1];
+        mixture_add(met, part->weight, &part->recovery);
         if (calls->availability == 0 || part->weight == 0)
             continue;
+        Part *added = &met->parts[met->count - 1];
         if (!remainder_for(&added->recovery, &part->recovery, calls, error))
             return false;
         added->weight *= recovery_partial_mean(&part->recovery, 0, INFINITY);
@@ -50,7 +41,7 @@ void mixture_free(Mixture *mixture)
 {
     for (size_t i = 0; i < mixture->count; i++)
         remainder_free(&mixture->parts[i].recovery);
-    free(mixture->parts);
+    g_free(mixture->parts);
     *mixture = (Mixture){0};
 }
 

@@ -6,11 +6,13 @@
 
 typedef struct {
     Part *parts;
-    size_t count, capacity;
+    size_t count;
 } Mixture;
 
-bool mixture_add(Mixture *mixture, double weight, const Recovery *recovery, Error *error);
-/* Adds the parts as these calls meet them: with an availability, each counts by its mean too. */
+/* A weight of 0 adds nothing. */
+void mixture_add(Mixture *mixture, double weight, const Recovery *recovery);
+
+/* Adds the parts as remainder_for() gives them. Random moments fall more often in long ones. */
 bool mixture_add_as_met(Mixture *met, const Part *parts, size_t count, const Calls *calls,
                         Error *error);
 

@@ -3,12 +3,10 @@
 #define SIM_MODEL_RECOVERY_H
 
 #include "common/error.h"
-#include "common/macros.h"
-
 #include "common/units.h"
 #include "sim/model/random.h"
+
 #include <glib.h>
-#include <stdbool.h>
 
 /* About 146 years. Two times up to this can be added in an int64_t. */
 #define LONGEST_NS 0x1p62
@@ -25,6 +23,7 @@ typedef struct Remainder Remainder;
 typedef struct {
     const Distribution *kind;
     double parameters[2]; /* in the order of the kind's keys */
+    const char *source;   /* of a built-in fit, such as "GitHub's incidents"; otherwise NULL */
 
     /* A history: durations in ascending order, which the caller keeps, and their resolution. */
     const double *durations;
@@ -40,7 +39,7 @@ typedef struct {
     Recovery recovery;
 } Part;
 
-/* Where the outages lie, for one who integrates over them. */
+/* What numerical integration needs to know about a density. */
 typedef struct {
     double start, end; /* equal for a constant */
     double scale;      /* over which the density can change much; infinite within a range */
@@ -79,7 +78,7 @@ double recovery_reach(const Recovery *recovery);
  */
 bool recovery_next_part(const Recovery *recovery, size_t *cursor, Part *part);
 
-/* Of such a part. */
+/* Of a part that recovery_next_part() gave. */
 Extent recovery_extent(const Recovery *part);
 
 /* The time at which it ends abruptly, as a range or a constant does; NaN if it tails off. */

@@ -14,9 +14,10 @@ const Distribution *const DISTRIBUTIONS[] = {
 
 /* Maximum-likelihood lognormal fits, in seconds; docs/model.md gives their sources. */
 static const struct {
-    const char *name;
+    const char *name, *source;
     double mu, sigma;
-} FITS[] = {{"github-incidents", 8.3996, 1.1259}, {"heroku-incidents", 8.0338, 1.3997}};
+} FITS[] = {{"github-incidents", "GitHub's incidents", 8.3996, 1.1259},
+            {"heroku-incidents", "Heroku's incidents", 8.0338, 1.3997}};
 
 enum { KIND_COUNT = sizeof DISTRIBUTIONS / sizeof(const Distribution *) - 1 };
 
@@ -86,8 +87,9 @@ bool recovery_parse(Recovery *recovery, const char *spec, Error *error)
 
     if (index >= KIND_COUNT) {
         index -= KIND_COUNT;
-        *recovery =
-            (Recovery){.kind = &LOGNORMAL, .parameters = {exp(FITS[index].mu), FITS[index].sigma}};
+        *recovery = (Recovery){.kind = &LOGNORMAL,
+                               .parameters = {exp(FITS[index].mu), FITS[index].sigma},
+                               .source = FITS[index].source};
         return !*keys || fail_input(error, "recovery '%.80s' takes no keys; write %s alone", spec,
                                     FITS[index].name);
     }

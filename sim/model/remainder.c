@@ -17,7 +17,6 @@
 #include <float.h>
 #include <gsl/gsl_integration.h>
 #include <math.h>
-#include <stdlib.h>
 
 typedef struct {
     double first;  /* E[max(T - t, 0)], the integral of S from t on */
@@ -149,7 +148,7 @@ static double remainder_tail_index(const Recovery *met)
     return recovery_tail_index(&met->remainder->whole) - 1;
 }
 
-/* The whole outages' reach leaves out a negligible share of their mean, so of these calls. */
+/* Calls meet outages in proportion to their length, so the reach of the whole ones will do. */
 static double remainder_reach(const Recovery *met)
 {
     const bool is_heavy = isfinite(remainder_tail_index(met));
@@ -175,7 +174,10 @@ static const Distribution REMAINDER = {
     .extent = remainder_extent,
 };
 
-/* Each part is a uniform or a constant. Its knots first hold the changes that they make to S. */
+/*
+ * A history's parts are uniforms and constants. A first pass notes, at each of their ends, how S
+ * and its slope change there. A second pass sums those changes from the longest outage back.
+ */
 static void tabulate(Remainder *remainder)
 {
     Knot *knots = remainder->knots;
@@ -219,9 +221,7 @@ bool remainder_for(Recovery *met, const Recovery *whole, const Calls *calls, Err
     for (size_t cursor = 0;
          whole->kind->next_part && recovery_next_part(whole, &cursor, &(Part){0});)
         parts++;
-    Remainder *remainder = calloc(1, sizeof *remainder + (2 * parts + 1) * sizeof(Knot));
-    if (!remainder)
-        return fail_memory(error);
+    Remainder *remainder = g_malloc0(sizeof *remainder + (2 * parts + 1) * sizeof(Knot));
     remainder->whole = *whole;
     if (parts > 0) {
         tabulate(remainder);
@@ -237,6 +237,5 @@ bool remainder_for(Recovery *met, const Recovery *whole, const Calls *calls, Err
 
 void remainder_free(Recovery *met)
 {
-    free(met->remainder);
-    met->remainder = NULL;
+    g_clear_pointer(&met->remainder, g_free);
 }

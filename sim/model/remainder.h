@@ -6,9 +6,8 @@
 #include "sim/model/recovery.h"
 
 /*
- * The outages as these calls meet them: `whole` itself, unless they have an availability. Blips are
- * not part of it. Refuses a tail without a mean. Free `met` with remainder_free, whatever the
- * result.
+ * The outages as these calls meet them, blips aside: `whole` itself, unless the calls have an
+ * availability. Refuses a tail without a mean. Free `met` with remainder_free, whatever the result.
  */
 bool remainder_for(Recovery *met, const Recovery *whole, const Calls *calls, Error *error);
 void remainder_free(Recovery *met);

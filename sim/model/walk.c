@@ -4,9 +4,14 @@
 
 #include <math.h>
 
+bool policy_has_time_limit(const fibretry_policy *policy)
+{
+    return policy->deadline_ns != FIBRETRY_NEVER || policy->max_time_ns != FIBRETRY_NEVER;
+}
+
 bool policy_can_give_up(const fibretry_policy *policy)
 {
-    return policy->retries != FIBRETRY_UNLIMITED || policy->deadline_ns != FIBRETRY_NEVER;
+    return policy->retries != FIBRETRY_UNLIMITED || policy_has_time_limit(policy);
 }
 
 bool policy_is_random(const fibretry_policy *policy)
@@ -23,9 +28,17 @@ bool policy_stalls(const fibretry_policy *policy)
     return fibretry_delay_window(policy, UINT64_MAX).high_ns == 0;
 }
 
+double policy_attempt_time(const fibretry_policy *policy, double attempt_time)
+{
+    if (policy->timeout_ns == FIBRETRY_NEVER || signbit(attempt_time))
+        return attempt_time;
+    const double timeout = (double)policy->timeout_ns / NS_PER_SECOND;
+    return attempt_time > 0 ? fmin(attempt_time, timeout) : timeout;
+}
+
 bool walk_check(const Policy *policy, double attempt_time, Error *error)
 {
-    return attempt_time > 0 || !policy_stalls(&policy->rule) ||
+    return policy_attempt_time(&policy->rule, attempt_time) > 0 || !policy_stalls(&policy->rule) ||
            policy->rule.retries != FIBRETRY_UNLIMITED ||
            fail_input(error,
                       "policy '%.80s' repeats a zero delay, so time never advances; give it a "
@@ -45,8 +58,19 @@ static int64_t whole_delay_ns(const Walk *walk, uint64_t retry)
 
 Walk walk_start(const fibretry_policy *policy, Delays delays, double attempt_time)
 {
-    const double attempt_ns = fmin(attempt_time * NS_PER_SECOND, LONGEST_NS);
-    return (Walk){.policy = policy, .delays = delays, .attempt_ns = llround(attempt_ns)};
+    const int64_t attempt_ns =
+        llround(fmin(policy_attempt_time(policy, attempt_time) * NS_PER_SECOND, LONGEST_NS));
+    int64_t deadline_ns = policy->deadline_ns;
+    /* max-time began one attempt before time 0, and a retry must start before it ends. */
+    if (policy->max_time_ns != FIBRETRY_NEVER)
+        deadline_ns = MIN(deadline_ns, policy->max_time_ns - attempt_ns - 1);
+    return (Walk){
+        .policy = policy, .delays = delays, .attempt_ns = attempt_ns, .deadline_ns = deadline_ns};
+}
+
+double walk_deadline_ns(const Walk *walk)
+{
+    return walk->deadline_ns == FIBRETRY_NEVER ? HUGE_VAL : (double)walk->deadline_ns;
 }
 
 static int64_t add_saturating(int64_t a_ns, int64_t b_ns)
@@ -79,6 +103,8 @@ fibretry_decision walk_next(Walk *walk)
     if (decision != FIBRETRY_RETRY)
         return decision;
     const int64_t elapsed_ns = add_saturating(failed_ns, delay_ns);
+    if (elapsed_ns > walk->deadline_ns) /* the library was not told of the first attempt's length */
+        return FIBRETRY_PAST_MAX_TIME;
     walk_advance(walk, 1, (double)delay_ns);
     walk->elapsed_ns = elapsed_ns;
     walk->at_ns = elapsed_ns < INT64_MAX ? (double)elapsed_ns : walk->at_ns;
@@ -96,28 +122,24 @@ double walk_retries_left(const Walk *walk)
     const int64_t delay_ns = whole_delay_ns(walk, walk->retry + 1);
     const double left =
         policy->retries == FIBRETRY_UNLIMITED ? HUGE_VAL : (double)(policy->retries - walk->retry);
-    if (policy->deadline_ns == FIBRETRY_NEVER)
+    if (walk->deadline_ns == FIBRETRY_NEVER)
         return left;
     const int64_t next_ns = add_saturating(failed_at_ns(walk), delay_ns);
     const int64_t gap_ns = add_saturating(delay_ns, walk->attempt_ns);
-    if (next_ns > policy->deadline_ns)
+    if (next_ns > walk->deadline_ns)
         return 0;
-    const int64_t after_next = gap_ns > 0 ? (policy->deadline_ns - next_ns) / gap_ns : 0;
+    const int64_t after_next = gap_ns > 0 ? (walk->deadline_ns - next_ns) / gap_ns : 0;
     return gap_ns > 0 ? fmin(left, (double)after_next + 1) : left;
-}
-
-static double deadline_ns(const fibretry_policy *policy)
-{
-    return policy->deadline_ns == FIBRETRY_NEVER ? HUGE_VAL : (double)policy->deadline_ns;
 }
 
 double walk_retries_within(const fibretry_policy *policy, double attempt_time, double seconds)
 {
     enum { LEAP_SHARE = 50 }; /* growing delays are taken 2% at a time, and a list's one by one */
-    const double until_ns = fmin(seconds * NS_PER_SECOND, deadline_ns(policy));
+    Walk walk = walk_start(policy, DELAYS_MEAN, attempt_time);
+    const double until_ns = fmin(seconds * NS_PER_SECOND, fmax(walk_deadline_ns(&walk), 0));
     const uint64_t steady = fibretry_steady_retry(policy);
     double retries = 0;
-    for (Walk walk = walk_start(policy, DELAYS_MEAN, attempt_time); walk.retry < policy->retries;) {
+    while (walk.retry < policy->retries) {
         const double left_ns = until_ns - walk.at_ns;
         const bool is_steady = walk.retry + 1 >= steady || walk.retry > INT64_MAX;
         if (!is_steady)
@@ -153,17 +175,16 @@ double walk_latest_retry(const fibretry_policy *policy, double attempt_time)
     const double gap_ns = walk_delay_ns(&walk, walk.retry + 1) + (double)walk.attempt_ns;
     const double left = gap_ns > 0 ? walk_retries_left(&walk) : 0;
     double latest_ns = walk.at_ns + left * gap_ns;
-    /* Where the deadline stops it, shorter delays may fit one more retry in, right on the deadline.
-     */
+    /* If a time limit stops it, shorter delays may fit in one more retry, right at the limit. */
     if (policy_is_random(policy) && gap_ns > 0 && left < (double)(policy->retries - walk.retry) &&
         walk_most_retries(policy, attempt_time) > (double)walk.retry + left)
-        latest_ns = deadline_ns(policy);
+        latest_ns = walk_deadline_ns(&walk);
     return latest_ns / NS_PER_SECOND;
 }
 
 static double count_retries(const fibretry_policy *policy, Delays delays, double attempt_time)
 {
-    if (policy->deadline_ns == FIBRETRY_NEVER)
+    if (!policy_has_time_limit(policy))
         return policy->retries == FIBRETRY_UNLIMITED ? HUGE_VAL : (double)policy->retries;
     const Walk walk = walk_until_steady(policy, delays, attempt_time);
     return (double)walk.retry + walk_retries_left(&walk);

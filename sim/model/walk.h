@@ -7,7 +7,8 @@
  * run of them at once.
  *
  * A failed attempt may take time, and the next delay starts when it ends. With 2 s attempts, the
- * same retries start at 1, 4, 8 and 13 s.
+ * same retries start at 1, 4, 8 and 13 s. With `max-time=15s` too, the last is not made: the call
+ * began 2 s before time 0, so that wait would reach the limit.
  */
 #ifndef SIM_MODEL_WALK_H
 #define SIM_MODEL_WALK_H
@@ -21,6 +22,7 @@ typedef struct {
     const fibretry_policy *policy;
     Delays delays;
     int64_t attempt_ns;
+    int64_t deadline_ns;       /* the latest start that the time limits allow; may be negative */
     fibretry_backoff *backoff; /* if set, walk_next() draws its delays from this instead */
 
     uint64_t retry;     /* the latest one; 0 at the start */
@@ -30,8 +32,22 @@ typedef struct {
     int64_t elapsed_ns; /* the same as the library keeps it: exact, until it saturates */
 } Walk;
 
-/* `attempt_time` is in seconds, here and below. */
+/*
+ * An `attempt_time` of 0 means that none was given, so a policy's timeout applies. This one means
+ * that attempts fail at once, whatever the timeout. It differs from 0 only in its sign.
+ */
+#define FAILS_AT_ONCE (-0.0)
+
+/*
+ * The seconds that a failed attempt takes: the policy's timeout, unless `attempt_time` is given and
+ * shorter. Every function here that takes an `attempt_time` applies this rule to it.
+ */
+double policy_attempt_time(const fibretry_policy *policy, double attempt_time);
+
 Walk walk_start(const fibretry_policy *policy, Delays delays, double attempt_time);
+
+/* Its `deadline_ns`, or infinity if it has none. */
+double walk_deadline_ns(const Walk *walk);
 
 /* Goes on to the next retry, unless the policy's limits refuse it. */
 fibretry_decision walk_next(Walk *walk);
@@ -47,14 +63,13 @@ static inline void walk_advance(Walk *walk, uint64_t count, double delay_ns)
     walk->elapsed_ns = walk->at_ns < (double)INT64_MAX ? (int64_t)walk->at_ns : INT64_MAX;
 }
 
-/* The same, as if each had the middle one's delay. */
+/* The same, with the delay of the middle one of those retries. */
 void walk_leap(Walk *walk, uint64_t count);
 
-/* The delay before any retry. */
+/* The delay before the retry with this number. */
 double walk_delay_ns(const Walk *walk, uint64_t retry);
 
-/* How many more retries the limits allow, if the next delay repeats. Infinite if no limit stops it.
- */
+/* How many more retries the limits allow if the next delay repeats; infinite if none stops it. */
 double walk_retries_left(const Walk *walk);
 
 /* Roughly how many retries it makes in this many seconds, or before it gives up. */
@@ -77,6 +92,9 @@ double walk_fewest_retries(const fibretry_policy *policy, double attempt_time);
 
 /* Refuses a policy that would retry without end while time stands still. */
 bool walk_check(const Policy *policy, double attempt_time, Error *error);
+
+/* Whether it has a `deadline` or a `max-time`. */
+bool policy_has_time_limit(const fibretry_policy *policy);
 
 bool policy_can_give_up(const fibretry_policy *policy);
 

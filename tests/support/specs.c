@@ -100,7 +100,6 @@ Survival table_of(const char *recovery_spec)
 {
     Part part = {1, recovery_of(recovery_spec)};
     Survival survival;
-    cr_assert(
-        survival_build(&survival, &(Mixture){&part, 1, 1}, &(Calls){0}, INFINITY, &(Error){0}));
+    survival_build(&survival, &(Mixture){&part, 1}, &(Calls){0}, INFINITY);
     return survival;
 }

@@ -8,8 +8,8 @@ static const char *const DEFAULT_RECOVERIES[] = {"uniform:max=30s", "github-inci
 static bool find(void *subject, const Execution *execution, Findings *findings, Error *error)
 {
     Comparison *comparison = subject;
-    if (!comparison_run(comparison, execution, error))
-        return false;
+    (void)error;
+    comparison_run(comparison, execution);
     libraries_findings(comparison, findings);
     return true;
 }

@@ -18,8 +18,8 @@ static const char *const DEFAULT_RECOVERIES[] = {"uniform:max=1m",
 static bool find(void *subject, const Execution *execution, Findings *findings, Error *error)
 {
     Run *run = subject;
-    if (!comparison_run(&run->comparison, execution, error) ||
-        (run->families && !families_compare(run->families, execution, error)))
+    comparison_run(&run->comparison, execution);
+    if (run->families && !families_compare(run->families, execution, error))
         return false;
     findings->title = run->has_own_policies ? "How do these retry policies compare?"
                                             : "Are Fibonacci numbers the best retry intervals?";
@@ -33,8 +33,9 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
 static bool trace(void *subject, const Execution *execution, Error *error)
 {
     Run *run = subject;
-    run->curves = curves_trace(&run->comparison, execution, error);
-    return run->curves != NULL;
+    (void)error;
+    run->curves = curves_trace(&run->comparison, execution);
+    return true;
 }
 
 static void illustrate(const void *run, const Findings *findings, Report *report)

@@ -11,7 +11,7 @@ static double exact_objective(const fibretry_policy *policy, const char *spec, d
 {
     const Recovery recovery = recovery_of(spec);
     Means means;
-    cr_assert(exact_means(policy, &recovery, &(Calls){0}, &means, &(Error){0}));
+    means = exact_means(policy, &recovery, &(Calls){0});
     return means.mean[METRIC_LAG] + price * means.mean[METRIC_RETRIES];
 }
 

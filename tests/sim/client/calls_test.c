@@ -1,6 +1,7 @@
 /* Attempt time, failure rate and availability, by all three methods. */
 #include "sim/client/evaluate.h"
 #include "sim/model/distribution.h"
+#include "sim/model/walk.h"
 #include "tests/support/specs.h"
 
 #include <criterion/criterion.h>
@@ -83,8 +84,7 @@ static void assert_methods_agree(const char *spec, const Recovery *whole, const 
                                    .recovery = &met,
                                    .trials = 100000,
                                    .calls = *calls};
-    cr_assert(
-        evaluate_in_full(&experiment, &(Execution){.seed = 3, .threads = 1}, &both, &(Error){0}));
+    evaluate_in_full(&experiment, &(Execution){.seed = 3, .threads = 1}, &both);
     remainder_free(&met);
     const double gave_up = evaluation_gave_up(&both);
     cr_assert(fabs(both.sampled.gave_up - gave_up) < 0.007, "%s on %s", spec, whole->kind->name);
@@ -98,8 +98,7 @@ static void assert_methods_agree(const char *spec, const Recovery *whole, const 
     if (whole->durations)
         return;
     Survival table;
-    cr_assert(
-        survival_build(&table, &(Mixture){&(Part){1, *whole}, 1, 1}, calls, INFINITY, &(Error){0}));
+    survival_build(&table, &(Mixture){&(Part){1, *whole}, 1}, calls, INFINITY);
     const Means quick = paths_means(&table, &policy, REPORT_PATHS);
     const double tolerance = isnan(both.exact.gave_up) ? 0.03 : 1e-3;
     assert_near(quick.mean[METRIC_LAG], evaluation_mean(&both, METRIC_LAG), tolerance, spec);
@@ -111,9 +110,13 @@ static void assert_methods_agree(const char *spec, const Recovery *whole, const 
 
 Test(calls, sampling_sums_and_the_table_agree_for_every_distribution)
 {
-    static const char *const specs[] = {
-        "fibonacci:cap=1m", "fixed:base=7s,retries=20", "exponential:deadline=5m",
-        "exponential:jitter=full,retries=9", "fixed:jitter=decorrelated,cap=1m,deadline=4m"};
+    static const char *const specs[] = {"fibonacci:cap=1m",
+                                        "fixed:base=7s,retries=20",
+                                        "exponential:deadline=5m",
+                                        "fibonacci:timeout=3s,max-time=4m",
+                                        "fixed:base=9s,jitter=equal,timeout=1s,max-time=3m",
+                                        "exponential:jitter=full,retries=9",
+                                        "fixed:jitter=decorrelated,cap=1m,deadline=4m"};
     static const Calls calls[] = {{2, 0, 0}, {0, 0, 0.99}, {0.5, 0.3, 0.7}};
     static const double durations[] = {20, 60, 60, 120, 900};
     const Recovery history = recovery_of_history(durations, COUNT_OF(durations), 60);
@@ -126,4 +129,29 @@ Test(calls, sampling_sums_and_the_table_agree_for_every_distribution)
                                  &calls[i % COUNT_OF(calls)]);
         }
     }
+}
+
+/* T is uniform on 0 to 40 s. With 4 s attempts, retries start at 6, 16, 26 and 36 s. */
+Test(calls, a_timeout_is_the_attempt_time_and_max_time_counts_the_first_attempt)
+{
+    static const struct {
+        const char *policy;
+        double attempt_time, gave_up, retries;
+    } cases[] = {
+        {"fixed:base=6s,timeout=4s", 0, 0, (6 + 2 * 10 + 3 * 10 + 4 * 10 + 5 * 4) / 40.0},
+        {"fixed:base=6s,timeout=4s,max-time=31s", 0, 14 / 40.0, (6 + 2 * 10 + 3 * 10) / 26.0},
+        {"fixed:base=6s,timeout=4s,max-time=30s", 0, 24 / 40.0, (6 + 2 * 10) / 16.0},
+        {"fixed:base=6s,timeout=4s,max-time=30s", 9, 24 / 40.0, (6 + 2 * 10) / 16.0},
+        {"fixed:base=6s,timeout=9s,max-time=30s", 4, 24 / 40.0, (6 + 2 * 10) / 16.0},
+        {"fixed:base=6s,timeout=9s,max-time=30s", FAILS_AT_ONCE, 16 / 40.0, 2.5},
+        {"fixed:base=6s,max-time=30s", 0, 16 / 40.0, 2.5},
+    };
+    const Recovery recovery = recovery_of("uniform:max=40s");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const Means means =
+            exact_on(cases[i].policy, recovery, (Calls){.attempt_time = cases[i].attempt_time});
+        assert_near(means.gave_up, cases[i].gave_up, 1e-12, cases[i].policy);
+        assert_near(means.mean[METRIC_RETRIES], cases[i].retries, 1e-12, cases[i].policy);
+    }
+    cr_assert_eq(exact_on("fixed:timeout=5s,max-time=2s", recovery, (Calls){0}).gave_up, 1);
 }

@@ -8,9 +8,7 @@
 static Means exact_on(const char *policy_spec, Recovery recovery)
 {
     const fibretry_policy policy = policy_of(policy_spec);
-    Means means;
-    cr_assert(exact_means(&policy, &recovery, &(Calls){0}, &means, &(Error){0}));
-    return means;
+    return exact_means(&policy, &recovery, &(Calls){0});
 }
 
 static Means exact(const char *policy, const char *recovery)

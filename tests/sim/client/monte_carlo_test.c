@@ -8,19 +8,16 @@
 
 static void run(Experiment experiment, uint64_t seed, size_t threads, Sampled *results)
 {
-    cr_assert(monte_carlo_run(&experiment, &(Execution){.seed = seed, .threads = threads}, results,
-                              &(Error){0}));
+    monte_carlo_run(&experiment, &(Execution){.seed = seed, .threads = threads}, results);
 }
 
 static Sampled sample(const char *policy_spec, Recovery recovery, uint64_t trials, uint64_t seed)
 {
     const fibretry_policy policy = policy_of(policy_spec);
     Sampled result;
-    run((Experiment){.policies = &policy,
-                     .policy_count = 1,
-                     .recovery = &recovery,
-                     .trials = trials,
-                     .kernels = NULL},
+    run(
+        (Experiment){
+            .policies = &policy, .policy_count = 1, .recovery = &recovery, .trials = trials},
         seed, 1, &result);
     return result;
 }
@@ -32,8 +29,7 @@ static void assert_agrees_with_exact(Recovery recovery)
     for (size_t i = 0; i < COUNT_OF(specs); i++) {
         const fibretry_policy policy = policy_of(specs[i]);
         const Sampled sampled = sample(specs[i], recovery, 200000, 1);
-        Means exact;
-        cr_assert(exact_means(&policy, &recovery, &(Calls){0}, &exact, &(Error){0}));
+        const Means exact = exact_means(&policy, &recovery, &(Calls){0});
         cr_assert_float_eq(sampled.gave_up, exact.gave_up, 0.005);
         for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
             const Estimate *estimate = &sampled.metrics[metric];
@@ -76,11 +72,9 @@ Test(monte_carlo, intervals_cover_95_percent_of_the_time)
     int difference_covered = 0;
     for (uint64_t seed = 0; seed < RUNS; seed++) {
         Sampled results[2];
-        run((Experiment){.policies = policies,
-                         .policy_count = 2,
-                         .recovery = &recovery,
-                         .trials = 1000,
-                         .kernels = NULL},
+        run(
+            (Experiment){
+                .policies = policies, .policy_count = 2, .recovery = &recovery, .trials = 1000},
             seed << 32, 1, results);
         const Estimate *cost = &results[0].metrics[METRIC_COST];
         const Estimate *difference = &results[1].differences[METRIC_COST];
@@ -96,11 +90,9 @@ Test(monte_carlo, shared_recovery_times_make_differences_tight)
     const fibretry_policy policies[] = {policy_of("fixed:base=10"), policy_of("fixed:base=11")};
     const Recovery recovery = recovery_of("exponential:mean=1h");
     Sampled results[2];
-    run((Experiment){.policies = policies,
-                     .policy_count = 2,
-                     .recovery = &recovery,
-                     .trials = 10000,
-                     .kernels = NULL},
+    run(
+        (Experiment){
+            .policies = policies, .policy_count = 2, .recovery = &recovery, .trials = 10000},
         1, 1, results);
     const Estimate *alone = &results[1].metrics[METRIC_COST];
     const Estimate *paired = &results[1].differences[METRIC_COST];
@@ -145,7 +137,7 @@ Test(monte_carlo, the_tally_gives_what_counting_each_trial_gives)
     }
 }
 
-Test(monte_carlo, threads_and_instruction_sets_change_no_bit)
+Test(monte_carlo, threads_change_no_bit)
 {
     static const uint64_t trials[] = {2, 255, 257, 4095, 4097, 10922, 10923, 70001};
     const fibretry_policy policies[] = {policy_of("fibonacci:cap=1m"),
@@ -157,18 +149,16 @@ Test(monte_carlo, threads_and_instruction_sets_change_no_bit)
         run((Experiment){.policies = policies,
                          .policy_count = 3,
                          .recovery = &recovery,
-                         .trials = trials[i],
-                         .kernels = KERNEL_VERSIONS[0]},
+                         .trials = trials[i]},
             9, 1, plain);
-        for (size_t v = 0; KERNEL_VERSIONS[v] && KERNEL_VERSIONS[v]->is_supported(); v++) {
+        for (size_t v = 0; v < 3; v++) {
             Sampled fast[3];
             run((Experiment){.policies = policies,
                              .policy_count = 3,
                              .recovery = &recovery,
-                             .trials = trials[i],
-                             .kernels = KERNEL_VERSIONS[v]},
+                             .trials = trials[i]},
                 9, 2 + v, fast);
-            cr_assert_arr_eq(fast, plain, sizeof plain, "%s", KERNEL_VERSIONS[v]->name);
+            cr_assert_arr_eq(fast, plain, sizeof plain);
         }
     }
 }

@@ -3,7 +3,6 @@
 
 #include <criterion/criterion.h>
 #include <math.h>
-#include <stdlib.h>
 
 Test(sweeps, follow_the_closed_forms)
 {
@@ -11,8 +10,7 @@ Test(sweeps, follow_the_closed_forms)
     const Scenario scenario = {.name = "", .recovery = recovery_of("exponential:mean=300")};
     const Comparison comparison = {
         .policies = &policy, .policy_count = 1, .scenarios = &scenario, .scenario_count = 1};
-    Curves *curves = curves_trace(&comparison, &(Execution){.threads = 1}, &(Error){0});
-    cr_assert(curves);
+    Curves *curves = curves_trace(&comparison, &(Execution){.threads = 1});
 
     const Sweep *sweep = &curves->scenarios[0].by_base[1];
     cr_assert(SWEPT_FAMILY[1] == FIBRETRY_FIXED && sweep->count > 100);
@@ -34,5 +32,5 @@ Test(sweeps, follow_the_closed_forms)
     assert_near(curves->horizon, 600, 0, "horizon");
     assert_near(curves->policies[0].retries, 60, 0, "retries");
     assert_near(curves->policies[0].times[59], 600, 0, "last retry");
-    free(curves);
+    g_free(curves);
 }

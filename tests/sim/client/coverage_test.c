@@ -30,16 +30,15 @@ static int assert_coverage(const Case *c)
     const Recovery recovery = recovery_of(c->recovery);
     Means exact[2];
     for (size_t p = 0; p < 2; p++)
-        cr_assert(exact_means(&policies[p], &recovery, &(Calls){0}, &exact[p], &(Error){0}));
+        exact[p] = exact_means(&policies[p], &recovery, &(Calls){0});
     Score scores[METRIC_COUNT][3] = {0};
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         Sampled results[2];
-        cr_assert(monte_carlo_run(&(Experiment){.policies = policies,
-                                                .policy_count = 2,
-                                                .recovery = &recovery,
-                                                .trials = c->trials},
-                                  &(Execution){.seed = seed << 32, .threads = 1}, results,
-                                  &(Error){0}));
+        monte_carlo_run(&(Experiment){.policies = policies,
+                                      .policy_count = 2,
+                                      .recovery = &recovery,
+                                      .trials = c->trials},
+                        &(Execution){.seed = seed << 32, .threads = 1}, results);
         for (Metric m = 0; m < METRIC_COUNT; m++) {
             for (size_t p = 0; p < 2; p++) {
                 cr_assert_not(results[p].metrics[m].low < 0);
@@ -63,7 +62,7 @@ static int assert_coverage(const Case *c)
     return printed;
 }
 
-Test(census, a_printed_interval_covers_the_exact_mean)
+Test(coverage, a_printed_interval_covers_the_exact_mean)
 {
     static const Case cases[] = {
         {{"fixed:base=10s", "fibonacci"}, "lognormal:median=1m,sigma=5", 3000},
@@ -81,7 +80,7 @@ Test(census, a_printed_interval_covers_the_exact_mean)
         cr_expect_gt(assert_coverage(&cases[i]), 0, "%s", cases[i].recovery);
 }
 
-Test(census, few_trials_have_no_interval_and_enough_have_all)
+Test(coverage, few_trials_have_no_interval_and_enough_have_all)
 {
     Case c = {{"fibonacci", "exponential"}, "uniform:max=10m", 5};
     cr_assert_eq(assert_coverage(&c), 0);
@@ -94,21 +93,21 @@ static Sampled sample(const char *policy_spec, const char *recovery_spec)
     const fibretry_policy policy = policy_of(policy_spec);
     const Recovery recovery = recovery_of(recovery_spec);
     Sampled result;
-    cr_assert(monte_carlo_run(
+    monte_carlo_run(
         &(Experiment){
             .policies = &policy, .policy_count = 1, .recovery = &recovery, .trials = 2000},
-        &(Execution){.seed = 1, .threads = 1}, &result, &(Error){0}));
+        &(Execution){.seed = 1, .threads = 1}, &result);
     return result;
 }
 
-Test(census, only_a_constant_has_an_interval_of_no_width)
+Test(coverage, only_a_constant_has_an_interval_of_no_width)
 {
     cr_assert_eq(sample("fibonacci", "constant:time=10s").metrics[METRIC_RETRIES].low, 5);
     cr_assert(isnan(sample("fixed:base=1m", "exponential:mean=4s").metrics[METRIC_RETRIES].low));
     cr_assert(isnan(sample("fixed:jitter=full", "constant:time=1us").metrics[METRIC_RETRIES].low));
 }
 
-Test(census, jitter_is_judged_too)
+Test(coverage, jitter_is_judged_too)
 {
     const Sampled heavy = sample("fixed:base=1h,jitter=full", "lognormal:median=1m,sigma=3");
     cr_assert(isnan(heavy.metrics[METRIC_COST].low) && heavy.metrics[METRIC_LAG].low > 0);
