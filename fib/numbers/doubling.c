@@ -8,7 +8,6 @@
 #include "doubling.h"
 
 #include "algorithm.h"
-#include "threads.h"
 
 /* In one word a product costs the same as a square, so the sign term is not worth having. */
 static uint64_t word(uint32_t n)
@@ -28,26 +27,20 @@ typedef struct {
     mpz_t current, previous; /* F(k) and F(k - 1) */
     mpz_t squares[2];
     bool k_is_odd;
-    bool two_threads;
+    FibTeam *team;
 } Pair;
 
-typedef struct {
-    mpz_ptr result;
-    mpz_srcptr operand;
-} Squaring;
-
-static void *square(void *argument)
+static void square(void *context, size_t first, size_t end)
 {
-    const Squaring *squaring = argument;
-    mpz_mul(squaring->result, squaring->operand, squaring->operand);
-    return NULL;
+    Pair *pair = context;
+    const mpz_srcptr operands[] = {pair->current, pair->previous};
+    for (size_t i = first; i < end; i++)
+        mpz_mul(pair->squares[i], operands[i], operands[i]);
 }
 
 static void square_both(Pair *pair)
 {
-    Squaring first = {pair->squares[0], pair->current};
-    Squaring second = {pair->squares[1], pair->previous};
-    fib_run_both(square, &first, &second, pair->two_threads, mpz_size(pair->current));
+    fib_team_run(fib_team_for(pair->team, mpz_size(pair->current)), square, pair, 2);
 }
 
 static void add_sign_term(mpz_ptr value, bool k_is_odd)
@@ -126,10 +119,11 @@ static uint32_t start_in_one_word(Pair *pair, uint32_t n)
     return bit;
 }
 
-void fib_doubling(mpz_ptr result, uint32_t n, bool two_threads)
+void fib_doubling(mpz_ptr result, uint32_t n, FibTeam *team)
 {
+    const bool two_threads = team != NULL;
     const mp_bitcnt_t room = 8 * fib_bytes(n / 2 + 2);
-    Pair pair = {.two_threads = two_threads};
+    Pair pair = {.team = team};
     mpz_init2(pair.current, room);
     mpz_init2(pair.previous, room);
     mpz_init2(pair.squares[0], two_threads ? 2 * room : room);
@@ -151,7 +145,7 @@ uint64_t fib_doubling_bytes(uint32_t n, bool two_threads)
 
 static bool big(mpz_ptr result, uint32_t n)
 {
-    fib_doubling(result, n, false);
+    fib_doubling(result, n, NULL);
     return true;
 }
 

@@ -44,7 +44,7 @@ static uint64_t other_room(uint32_t n, const FibBase *base)
 
 /* From a = F(k) and b = F(k - 1). The comments of doubling.c give the identities. */
 static void run_steps(FibMultiplier *multiplier, FibNumber *a, FibNumber *b, uint32_t n,
-                      const FibBase *base)
+                      const FibBase *base, FibTeam *team)
 {
     uint32_t bit = 1;
     while (n / 2 / bit > LAST_IN_ONE_PLACE)
@@ -56,25 +56,26 @@ static void run_steps(FibMultiplier *multiplier, FibNumber *a, FibNumber *b, uin
         const FibSum terms[] = {{1, 1, 0}, {3, -2, sign_term}, {4, -1, sign_term}};
         const size_t plus_one = (n & bit) != 0;
         fib_square_both(multiplier, a, b);
-        fib_places_mix(a, b, terms[plus_one + 1], terms[plus_one], base);
+        fib_places_mix(a, b, terms[plus_one + 1], terms[plus_one], base, team);
         sign_term = plus_one ? -2 : 2;
     }
     if (n & 1)
-        fib_places_mix(a, b, (FibSum){2, 1, 0}, (FibSum){2, -1, 0}, base);
+        fib_places_mix(a, b, (FibSum){2, 1, 0}, (FibSum){2, -1, 0}, base, team);
     else
-        fib_places_mix(a, b, (FibSum){1, 0, 0}, (FibSum){1, 2, 0}, base);
+        fib_places_mix(a, b, (FibSum){1, 0, 0}, (FibSum){1, 2, 0}, base, team);
     fib_multiply(multiplier, a, b);
-    fib_places_carry(a, n & 1 ? sign_term : 0, base);
+    fib_places_carry(a, n & 1 ? sign_term : 0, base, team);
 }
 
-bool fib_doubling_places(FibNumber *result, uint32_t n, const FibBase *base, bool two_threads)
+bool fib_doubling_places(FibNumber *result, uint32_t n, const FibBase *base, FibTeam *team)
 {
     FibNumber a = {malloc(result_room(n, base) * sizeof *a.places), 1};
     FibNumber b = {malloc(other_room(n, base) * sizeof *b.places), 1};
-    FibMultiplier *multiplier = fib_multiplier_new(base, factor_places(n, base), two_threads);
+    FibMultiplier *multiplier =
+        fib_multiplier_new(base, factor_places(n, base), fib_product_lanes(), team);
     const bool allocated = a.places != NULL && b.places != NULL && multiplier != NULL;
     if (allocated) {
-        run_steps(multiplier, &a, &b, n, base);
+        run_steps(multiplier, &a, &b, n, base, team);
         *result = a;
     } else {
         free(a.places);
@@ -85,10 +86,10 @@ bool fib_doubling_places(FibNumber *result, uint32_t n, const FibBase *base, boo
 }
 
 /* Text or limbs made from the result take less than the multiplier, which is gone by then. */
-uint64_t fib_doubling_places_bytes(uint32_t n, const FibBase *base, bool two_threads)
+uint64_t fib_doubling_places_bytes(uint32_t n, const FibBase *base)
 {
     return (result_room(n, base) + other_room(n, base)) * sizeof(int64_t) +
-           fib_multiplier_bytes(factor_places(n, base), two_threads);
+           fib_multiplier_bytes(factor_places(n, base));
 }
 
 #endif

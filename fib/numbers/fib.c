@@ -1,6 +1,7 @@
 /* The public functions: the table of algorithms, and the checks that all of them share. */
 #include "algorithm.h"
 
+#include "digits.h"
 #include "doubling.h"
 #include "plan.h"
 #include "product.h"
@@ -46,23 +47,32 @@ static fib_status admit(FibPlan *plan, fib_algorithm algorithm, int64_t n, int b
     return fib_plan_fit(plan) ? FIB_OK : FIB_NO_MEMORY;
 }
 
-/* Into `integer` in radix 2, or `text` in radix 10. False if there is no memory. */
+/* Into `text`, or into `integer` if that is NULL. False if there is no memory. */
 static bool compute_in_places(mpz_ptr integer, char **text, const FibPlan *plan, bool negative)
 {
 #if FIB_HAS_TRANSFORM
     const FibBase base = fib_doubling_base(plan->n, plan->radix);
-    FibNumber term;
-    if (!fib_doubling_places(&term, plan->n, &base, plan->two_threads))
-        return false;
-    if (text != NULL)
-        *text = fib_places_text(&term, negative, &base);
-    else
-        fib_places_to_mpz(integer, &term, &base);
+    FibTeam *team = fib_team_start(plan->threads);
+    FibNumber term = {0};
+    const bool computed = fib_doubling_places(&term, plan->n, &base, team);
+    if (computed && text != NULL)
+        *text = fib_places_text(&term, negative, plan->base, &base, team);
+    else if (computed)
+        fib_places_to_mpz(integer, &term, &base, team);
+    fib_team_stop(team);
     free(term.places);
+    return computed;
 #else
     (void)integer, (void)text, (void)plan, (void)negative;
+    return false;
 #endif
-    return FIB_HAS_TRANSFORM;
+}
+
+static void compute_on_two_threads(mpz_ptr result, uint32_t n)
+{
+    FibTeam *team = fib_team_start(2);
+    fib_doubling(result, n, team);
+    fib_team_stop(team);
 }
 
 static fib_status compute(mpz_ptr result, const FibPlan *plan, bool negative)
@@ -76,8 +86,8 @@ static fib_status compute(mpz_ptr result, const FibPlan *plan, bool negative)
         fib_word_to_mpz(result, plan->method->word(plan->n));
     else if (plan->radix == 2)
         computed = compute_in_places(result, NULL, plan, false);
-    else if (plan->two_threads)
-        fib_doubling(result, plan->n, true);
+    else if (plan->threads > 1)
+        compute_on_two_threads(result, plan->n);
     else
         computed = plan->method->big(result, plan->n);
     if (!computed)
@@ -91,7 +101,7 @@ static fib_status compute(mpz_ptr result, const FibPlan *plan, bool negative)
 static char *compute_text(const FibPlan *plan, bool negative)
 {
     char *digits = NULL;
-    if (plan->radix == 10)
+    if (fib_plan_writes_text(plan))
         return compute_in_places(NULL, &digits, plan, negative) ? digits : NULL;
     mpz_t value;
     mpz_init(value);

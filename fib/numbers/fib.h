@@ -56,8 +56,8 @@ FIB_API fib_status fib_i64(int64_t *result, fib_algorithm algorithm, int64_t n);
 
 /*
  * F(n) in GMP integers, into an initialised `result`. `threads` is the most threads that the call
- * may use, the caller's included; it never changes the answer. FIB_AUTO and FIB_DOUBLING use two
- * for a large n, unless the second cannot start or does not fit in memory. Functions given to
+ * may use, the caller's included; it never changes the answer. FIB_AUTO and FIB_DOUBLING use
+ * several for a large n, but none that cannot start or does not fit in memory. Functions given to
  * mp_set_memory_functions() must be thread-safe, unless `threads` is 1.
  *
  * GMP aborts when an allocation fails, so the memory needed is checked before any work starts.
@@ -83,7 +83,7 @@ FIB_API int64_t fib_max_index(fib_algorithm algorithm);
 /*
  * An upper bound, in bytes, on the memory that fib_text() takes with these arguments, or that
  * fib_mpz() takes if `base` is 0. UINT64_MAX if the call would refuse them whatever the memory.
- * It counts the address space of a second thread; a call is refused only if one thread won't fit.
+ * It counts the address space of its threads; a call is refused only if one thread won't fit.
  */
 FIB_API uint64_t fib_memory_needed(fib_algorithm algorithm, int64_t n, int base, unsigned threads);
 

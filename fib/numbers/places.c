@@ -1,6 +1,5 @@
 #include "places.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #if FIB_HAS_TRANSFORM
@@ -11,9 +10,9 @@ typedef struct {
     int64_t carry;
 } Carrier;
 
-static Carrier carrier_of(const FibBase *base, int constant)
+static Carrier carrier_of(const FibBase *base, int64_t carry)
 {
-    return (Carrier){base->value, 1 / (double)base->value, constant};
+    return (Carrier){base->value, 1 / (double)base->value, carry};
 }
 
 /*
@@ -38,86 +37,79 @@ static void trim(FibNumber *number, size_t count)
     number->count = count;
 }
 
-void fib_places_mix(FibNumber *a, FibNumber *b, FibSum to_a, FibSum to_b, const FibBase *base)
+/* Threads carry a chunk each, as if nothing came into it. What does come in soon dies out. */
+enum { MOST_CHUNKS = 256 };
+
+typedef struct {
+    int64_t *x, *y; /* `y` is NULL if x is only to be carried */
+    FibSum sums[2];
+    const FibBase *base;
+    size_t count, chunks;
+    int64_t carries[2][MOST_CHUNKS]; /* out of each chunk */
+} Sums;
+
+static size_t chunk_start(const Sums *sums, size_t chunk)
+{
+    return chunk * sums->count / sums->chunks;
+}
+
+static void carry_chunks(void *context, size_t first_chunk, size_t end_chunk)
+{
+    Sums *sums = context;
+    int64_t *x = sums->x;
+    int64_t *y = sums->y;
+    const FibSum to_x = sums->sums[0];
+    const FibSum to_y = sums->sums[1];
+    for (size_t chunk = first_chunk; chunk < end_chunk; chunk++) {
+        Carrier first = carrier_of(sums->base, 0);
+        Carrier second = first;
+        const size_t end = chunk_start(sums, chunk + 1);
+        for (size_t i = chunk_start(sums, chunk); i < end && y == NULL; i++)
+            x[i] = next_place(&first, x[i]);
+        for (size_t i = chunk_start(sums, chunk); i < end && y != NULL; i++) {
+            const int64_t sum = to_y.x * x[i] + to_y.y * y[i];
+            x[i] = next_place(&first, to_x.x * x[i] + to_x.y * y[i]);
+            y[i] = next_place(&second, sum);
+        }
+        sums->carries[0][chunk] = first.carry;
+        sums->carries[1][chunk] = second.carry;
+    }
+}
+
+static void join_chunks(FibNumber *number, const Sums *sums, size_t which)
+{
+    for (size_t chunk = 0; chunk < sums->chunks; chunk++) {
+        Carrier carrier = carrier_of(sums->base, chunk == 0 ? sums->sums[which].constant
+                                                            : sums->carries[which][chunk - 1]);
+        for (size_t i = chunk_start(sums, chunk); carrier.carry != 0 && i < sums->count; i++)
+            number->places[i] = next_place(&carrier, number->places[i]);
+    }
+    trim(number, sums->count);
+}
+
+static void carry(FibNumber *a, FibNumber *b, Sums *sums, FibTeam *team)
+{
+    team = fib_team_for(team, sums->count / 2);
+    sums->chunks = fib_team_slices(team) < MOST_CHUNKS ? fib_team_slices(team) : MOST_CHUNKS;
+    fib_team_run(team, carry_chunks, sums, sums->chunks);
+    join_chunks(a, sums, 0);
+    if (b != NULL)
+        join_chunks(b, sums, 1);
+}
+
+void fib_places_mix(FibNumber *a, FibNumber *b, FibSum to_a, FibSum to_b, const FibBase *base,
+                    FibTeam *team)
 {
     const size_t count = (a->count > b->count ? a->count : b->count) + 1;
-    int64_t *x = a->places;
-    int64_t *y = b->places;
-    memset(x + a->count, 0, (count - a->count) * sizeof *x);
-    memset(y + b->count, 0, (count - b->count) * sizeof *y);
-    Carrier first = carrier_of(base, to_a.constant);
-    Carrier second = carrier_of(base, to_b.constant);
-    for (size_t i = 0; i < count; i++) {
-        const int64_t sum = to_b.x * x[i] + to_b.y * y[i];
-        x[i] = next_place(&first, to_a.x * x[i] + to_a.y * y[i]);
-        y[i] = next_place(&second, sum);
-    }
-    trim(a, count);
-    trim(b, count);
+    memset(a->places + a->count, 0, (count - a->count) * sizeof *a->places);
+    memset(b->places + b->count, 0, (count - b->count) * sizeof *b->places);
+    carry(a, b, &(Sums){a->places, b->places, {to_a, to_b}, base, .count = count}, team);
 }
 
-void fib_places_carry(FibNumber *number, int constant, const FibBase *base)
+void fib_places_carry(FibNumber *number, int constant, const FibBase *base, FibTeam *team)
 {
-    const size_t count = number->count;
-    Carrier carrier = carrier_of(base, constant);
-    for (size_t i = 0; i < count; i++)
-        number->places[i] = next_place(&carrier, number->places[i]);
-    trim(number, count);
-}
-
-/* Writes `width` digits, with leading zeros, two at a time. */
-static void write_place(char *digits, uint64_t place, unsigned width)
-{
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    for (; width >= 2; width -= 2, place /= 100)
-        memcpy(digits + width - 2, pairs + 2 * (place % 100), 2);
-    if (width == 1)
-        digits[0] = (char)('0' + place);
-}
-
-char *fib_places_text(const FibNumber *number, bool negative, const FibBase *base)
-{
-    char *text = malloc(number->count * base->width + sizeof "-");
-    if (text == NULL)
-        return NULL;
-    unsigned width = 1;
-    for (int64_t rest = number->places[number->count - 1]; rest >= 10; rest /= 10)
-        width++;
-    char *end = text;
-    if (negative)
-        *end++ = '-';
-    for (size_t i = number->count; i-- > 0;) {
-        write_place(end, (uint64_t)number->places[i], width);
-        end += width;
-        width = base->width;
-    }
-    *end = '\0';
-    return text;
-}
-
-/* mpz_import() can do this, but goes a byte at a time. */
-void fib_places_to_mpz(mpz_ptr result, const FibNumber *number, const FibBase *base)
-{
-    const unsigned width = base->width;
-    const mp_size_t size = (mp_size_t)(number->count * width / GMP_NUMB_BITS + 1);
-    mp_limb_t *limbs = mpz_limbs_write(result, size);
-    mp_limb_t limb = 0;
-    unsigned filled = 0;
-    for (size_t i = 0; i < number->count; i++) {
-        const mp_limb_t place = (mp_limb_t)number->places[i];
-        limb |= place << filled;
-        filled += width;
-        if (filled >= GMP_NUMB_BITS) {
-            *limbs++ = limb;
-            filled -= GMP_NUMB_BITS;
-            limb = place >> (width - filled);
-        }
-    }
-    *limbs = limb;
-    mpz_limbs_finish(result, size);
+    carry(number, NULL,
+          &(Sums){number->places, NULL, {{1, 0, constant}}, base, .count = number->count}, team);
 }
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef FIB_NUMBERS_PLACES_H
 #define FIB_NUMBERS_PLACES_H
 
+#include "team.h"
+
 #include <gmp.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -38,15 +40,10 @@ typedef struct {
 } FibSum;
 
 /* Replaces a and b by two carried sums. Each needs room for a place more than the longer has. */
-void fib_places_mix(FibNumber *a, FibNumber *b, FibSum to_a, FibSum to_b, const FibBase *base);
+void fib_places_mix(FibNumber *a, FibNumber *b, FibSum to_a, FibSum to_b, const FibBase *base,
+                    FibTeam *team);
 
 /* Adds a small constant and carries. The result must fit in the places that the number has. */
-void fib_places_carry(FibNumber *number, int constant, const FibBase *base);
-
-/* Of a carried number above 0, in radix 10. Release it with free(). NULL if malloc() fails. */
-char *fib_places_text(const FibNumber *number, bool negative, const FibBase *base);
-
-/* Of a carried number, in radix 2. */
-void fib_places_to_mpz(mpz_ptr result, const FibNumber *number, const FibBase *base);
+void fib_places_carry(FibNumber *number, int constant, const FibBase *base, FibTeam *team);
 
 #endif

@@ -3,24 +3,43 @@
 #include "available.h"
 #include "doubling.h"
 #include "product.h"
-#include "threads.h"
 
 /* GMP's peak while it converts a number to text, the number included, in units of its size. */
 enum { CONVERSION_COPIES = 10 };
 
+static unsigned useful_threads(const FibPlan *plan)
+{
+    if (plan->radix != 0)
+        return plan->n / FIB_INDEX_A_THREAD;
+    return plan->n >= FIB_GMP_THREADS_FROM ? 2 : 1;
+}
+
 FibPlan fib_plan(const FibAlgorithm *method, uint32_t n, int base, unsigned threads)
 {
-    FibPlan plan = {.method = method, .n = n, .base = base};
+    FibPlan plan = {.method = method, .n = n, .base = base, .threads = 1};
     if (method != &fib_auto_algorithm && method != &fib_doubling_algorithm)
         return plan;
     /* In binary, FIB_DOUBLING keeps to the multiplication that the other algorithms use. */
-    if (base == 10 && n >= FIB_DECIMAL_FROM && fib_product_supported())
+    if (base == 10 && n >= FIB_DECIMAL_FROM && fib_product_lanes() > 0)
         plan.radix = 10;
-    else if (method == &fib_auto_algorithm && n >= FIB_BINARY_FROM && fib_product_supported())
+    else if (method == &fib_auto_algorithm && n >= FIB_BINARY_FROM && fib_product_lanes() > 0)
         plan.radix = 2;
-    plan.two_threads = n >= (plan.radix == 0 ? FIB_GMP_THREADS_FROM : FIB_TRANSFORM_THREADS_FROM) &&
-                       fib_allows_two_threads(threads);
+    const unsigned useful = useful_threads(&plan);
+    if (useful > 1 && threads == FIB_ALL_THREADS)
+        threads = fib_processors();
+    if (useful > 1)
+        plan.threads = threads < useful ? threads : useful;
     return plan;
+}
+
+static bool is_power_of_two(int base)
+{
+    return base > 0 && (base & (base - 1)) == 0;
+}
+
+bool fib_plan_writes_text(const FibPlan *plan)
+{
+    return plan->radix == 10 || (plan->radix == 2 && is_power_of_two(plan->base));
 }
 
 static uint64_t conversion_bytes(uint32_t n, int base)
@@ -28,8 +47,8 @@ static uint64_t conversion_bytes(uint32_t n, int base)
     if (base == FIB_NO_TEXT)
         return 0;
     const unsigned bits_per_digit = (unsigned)__builtin_ctz(fib_top_bit((uint32_t)base));
-    const bool power_of_two = (base & (base - 1)) == 0;
-    return fib_bits(n) / bits_per_digit + (power_of_two ? 2 : CONVERSION_COPIES) * fib_bytes(n);
+    return fib_bits(n) / bits_per_digit +
+           (is_power_of_two(base) ? 2 : CONVERSION_COPIES) * fib_bytes(n);
 }
 
 static uint64_t computing_bytes(const FibPlan *plan)
@@ -37,10 +56,10 @@ static uint64_t computing_bytes(const FibPlan *plan)
 #if FIB_HAS_TRANSFORM
     if (plan->radix != 0) {
         const FibBase base = fib_doubling_base(plan->n, plan->radix);
-        return fib_doubling_places_bytes(plan->n, &base, plan->two_threads);
+        return fib_doubling_places_bytes(plan->n, &base);
     }
 #endif
-    return plan->two_threads ? fib_doubling_bytes(plan->n, true)
+    return plan->threads > 1 ? fib_doubling_bytes(plan->n, true)
                              : plan->method->peak_bytes(plan->n);
 }
 
@@ -54,14 +73,15 @@ static uint64_t allocated_bytes(const FibPlan *plan)
 
 uint64_t fib_plan_bytes(const FibPlan *plan)
 {
-    return allocated_bytes(plan) + (plan->two_threads ? FIB_THREAD_BYTES : 0);
+    const uint64_t a_thread = FIB_THREAD_BYTES + (plan->radix == 0 ? FIB_ARENA_BYTES : 0);
+    return allocated_bytes(plan) + (plan->threads - 1) * a_thread;
 }
 
 bool fib_plan_fit(FibPlan *plan)
 {
-    if (plan->two_threads && fib_memory_fits(fib_plan_bytes(plan)))
-        return true;
-    plan->two_threads = false;
+    for (; plan->threads > 1; plan->threads /= 2)
+        if (fib_memory_fits(fib_plan_bytes(plan)))
+            return true;
     if (plan->radix != 0 && fib_memory_fits(fib_plan_bytes(plan)))
         return true;
     plan->radix = 0;

@@ -10,7 +10,7 @@ enum {
     FIB_DECIMAL_FROM = 20000,
     FIB_BINARY_FROM = 200000,
     FIB_GMP_THREADS_FROM = 1500000,
-    FIB_TRANSFORM_THREADS_FROM = 5000000,
+    FIB_INDEX_A_THREAD = 1000000, /* the transform takes a thread for each such part of n */
 };
 
 typedef struct {
@@ -18,16 +18,19 @@ typedef struct {
     uint32_t n;
     int base;
     unsigned radix;   /* in which fib_doubling_places() works; 0 for GMP's multiplication */
-    bool two_threads; /* set only for doubling */
+    unsigned threads; /* above 1 only for doubling */
 } FibPlan;
 
 /* The quickest plan, whatever its memory. The arguments are in range. */
 FibPlan fib_plan(const FibAlgorithm *method, uint32_t n, int base, unsigned threads);
 
+/* Whether the places give the text directly, with no GMP integer between. */
+bool fib_plan_writes_text(const FibPlan *plan);
+
 /* An upper bound on the bytes that the plan takes. */
 uint64_t fib_plan_bytes(const FibPlan *plan);
 
-/* Whether the plan fits in memory. To fit, it gives up its second thread, and then its radix. */
+/* Whether the plan fits in memory. To fit, it gives up threads, and then its radix. */
 bool fib_plan_fit(FibPlan *plan);
 
 #endif

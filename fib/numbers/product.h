@@ -4,8 +4,8 @@
 
 #include "places.h"
 
-/* Whether this processor, in its present rounding mode, can run the functions below. */
-bool fib_product_supported(void);
+/* The lanes of the widest vectors that can run the functions below: 8, 4, or 0 if none can. */
+unsigned fib_product_lanes(void);
 
 /* The most places that the shorter factor of a product may have. */
 uint64_t fib_product_most_places(const FibBase *base);
@@ -19,15 +19,16 @@ static inline uint64_t fib_product_places(uint64_t places)
 /* The tables and the space for products whose factors have up to `places` each. */
 typedef struct FibMultiplier FibMultiplier;
 
-uint64_t fib_multiplier_bytes(uint64_t places, bool two_threads);
+uint64_t fib_multiplier_bytes(uint64_t places);
 
-/* Release it with free(). NULL if there is no memory. */
-FibMultiplier *fib_multiplier_new(const FibBase *base, size_t places, bool two_threads);
+/* `lanes` is 4 or fib_product_lanes(). Release it with free(). NULL if there is no memory. */
+FibMultiplier *fib_multiplier_new(const FibBase *base, size_t places, unsigned lanes,
+                                  FibTeam *team);
 
-/* a = a b, not yet carried. The factors are carried and above 0. It is quicker if `b` is `a`. */
-void fib_multiply(FibMultiplier *multiplier, FibNumber *a, const FibNumber *b);
+/* a = a b, not yet carried. The factors are carried and above 0. */
+void fib_multiply(FibMultiplier *multiplier, FibNumber *a, FibNumber *b);
 
-/* Likewise a = a a and b = b b, which on two threads is quicker than one after the other. */
+/* Likewise a = a a and b = b b, where b is no longer than a, and has the same room. */
 void fib_square_both(FibMultiplier *multiplier, FibNumber *a, FibNumber *b);
 
 #endif

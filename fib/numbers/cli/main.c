@@ -88,7 +88,7 @@ static int base_of(const Request *request)
 
 static bool refuse_for_memory(const Request *request, Error *error)
 {
-    const unsigned threads = 1; /* libfib gives up its second thread before it refuses */
+    const unsigned threads = 1; /* libfib gives up its other threads before it refuses */
     const uint64_t needed =
         fib_memory_needed(request->algorithm, request->n, base_of(request), threads);
     const uint64_t available = fib_memory_available();

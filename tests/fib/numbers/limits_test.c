@@ -1,6 +1,6 @@
 /* What libfib refuses, and the memory and stack that it takes for the rest. */
 #include "fib/numbers/fib.h"
-#include "fib/numbers/threads.h"
+#include "fib/numbers/team.h"
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>
@@ -123,7 +123,8 @@ Test(fib_limits, the_memory_estimate_bounds_what_two_threads_allocate)
     cr_assert_eq(fib_text(&text, FIB_DOUBLING, 3000001, 16, 2), FIB_OK);
     free(text);
     cr_assert_eq(held, 0);
-    cr_assert_leq(peak + FIB_THREAD_BYTES, fib_memory_needed(FIB_DOUBLING, 3000001, 16, 2));
+    cr_assert_leq(peak + FIB_THREAD_BYTES + FIB_ARENA_BYTES,
+                  fib_memory_needed(FIB_DOUBLING, 3000001, 16, 2));
     cr_assert_lt(fib_memory_needed(FIB_AUTO, 1000000000, 10, 64), 2000000000);
 }
 

@@ -3,7 +3,7 @@
 #include "fib/numbers/doubling.h"
 #include "fib/numbers/plan.h"
 #include "fib/numbers/product.h"
-#include "fib/numbers/threads.h"
+#include "fib/numbers/team.h"
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>
@@ -58,7 +58,7 @@ Test(fib_plan, integers_match_gmp_where_threads_start)
     expect_around(FIB_GMP_THREADS_FROM + 2, FIB_NO_TEXT);
     expect_around(FIB_GMP_THREADS_FROM, 16);
     /* Here the squares of F(n / 8) come to be worth a thread. */
-    const int64_t n = (int64_t)(8 * (FIB_THREAD_FROM_LIMBS - 1) * GMP_NUMB_BITS / 0.6942419);
+    const int64_t n = (int64_t)(8 * (FIB_TEAM_FROM_WORDS - 1) * GMP_NUMB_BITS / 0.6942419);
     expect_around(n, FIB_NO_TEXT);
     expect_around(n + 1000, FIB_NO_TEXT);
 }
@@ -70,7 +70,7 @@ Test(fib_plan, terms_match_gmp_where_the_transform_starts)
         expect_around(FIB_BINARY_FROM + past, FIB_NO_TEXT);
     }
     expect_around(FIB_BINARY_FROM, 7);
-    expect_around(FIB_TRANSFORM_THREADS_FROM, FIB_NO_TEXT);
+    expect_around(2 * FIB_INDEX_A_THREAD, FIB_NO_TEXT);
 }
 
 /* The last product's factors are F(n / 2) and F(n / 2 + 2). Its length changes within this sweep.
@@ -90,7 +90,7 @@ Test(fib_plan, another_rounding_mode_leaves_the_work_to_gmp)
     static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
         cr_assert_eq(fesetround(modes[i]), 0);
-        cr_assert_not(fib_product_supported());
+        cr_assert_eq(fib_product_lanes(), 0);
         expect_around(FIB_BINARY_FROM, 10);
     }
 }
@@ -121,8 +121,8 @@ Test(fib_plan, only_large_work_starts_a_thread_and_only_if_allowed)
     for (size_t i = 0; i < COUNT_OF(algorithms); i++) {
         for (int base = 10; base <= 16; base += 6) {
             const bool on_gmp =
-                !fib_product_supported() || (algorithms[i] == FIB_DOUBLING && base != 10);
-            const int64_t n = on_gmp ? FIB_GMP_THREADS_FROM : FIB_TRANSFORM_THREADS_FROM;
+                fib_product_lanes() == 0 || (algorithms[i] == FIB_DOUBLING && base != 10);
+            const int64_t n = on_gmp ? FIB_GMP_THREADS_FROM : 2 * FIB_INDEX_A_THREAD;
             cr_assert_not(starts_a_thread(algorithms[i], n - 1, base, 64));
             cr_assert_not(starts_a_thread(algorithms[i], n, base, 1));
             cr_assert(starts_a_thread(algorithms[i], n, base, base == 10 ? 2 : 64));
@@ -130,10 +130,47 @@ Test(fib_plan, only_large_work_starts_a_thread_and_only_if_allowed)
     }
 }
 
-static void *note_thread(void *thread)
+Test(fib_plan, any_number_of_threads_gives_the_same_digits)
 {
-    *(pthread_t *)thread = pthread_self();
-    return NULL;
+    enum { N = 17 * FIB_INDEX_A_THREAD + 1 };
+    mpz_t expected;
+    mpz_init(expected);
+    mpz_fib_ui(expected, N);
+    for (int base = 10; base <= 16; base += 6) {
+        g_autofree char *digits = mpz_get_str(NULL, base, expected);
+        for (unsigned threads = 3; threads <= 17; threads += 7) {
+            g_autofree char *text = NULL;
+            cr_assert_eq(fib_text(&text, FIB_AUTO, N, base, threads), FIB_OK);
+            cr_assert_eq(strcmp(text, digits), 0, "base %d, %u threads", base, threads);
+        }
+    }
+    mpz_clear(expected);
+}
+
+static void wait_for_all(void *barrier, size_t first, size_t end)
+{
+    for (; first < end; first++)
+        pthread_barrier_wait(barrier);
+}
+
+/* No item can end until all five have begun. */
+Test(fib_plan, every_thread_of_a_team_takes_work, .timeout = 60)
+{
+    pthread_barrier_t barrier;
+    cr_assert_eq(pthread_barrier_init(&barrier, NULL, 5), 0);
+    FibTeam *team = fib_team_start(5);
+    for (int loop = 0; loop < 3; loop++) {
+        fib_team_run(team, wait_for_all, &barrier, 5);
+        g_usleep(20000); /* so that the threads have to be woken */
+    }
+    fib_team_stop(team);
+    cr_assert_eq(pthread_barrier_destroy(&barrier), 0);
+}
+
+static void note_thread(void *threads, size_t first, size_t end)
+{
+    for (; first < end; first++)
+        ((pthread_t *)threads)[first] = pthread_self();
 }
 
 Test(fib_plan, the_caller_does_the_job_of_a_thread_that_cannot_start,
@@ -143,7 +180,9 @@ Test(fib_plan, the_caller_does_the_job_of_a_thread_that_cannot_start,
     struct rlimit before;
     cr_assert_eq(getrlimit(RLIMIT_AS, &before), 0);
     cr_assert_eq(setrlimit(RLIMIT_AS, &(struct rlimit){1 << 20, before.rlim_max}), 0);
-    fib_run_both(note_thread, &ran_on[0], &ran_on[1], true, FIB_THREAD_FROM_LIMBS);
+    FibTeam *team = fib_team_start(2);
+    fib_team_run(team, note_thread, ran_on, 2);
+    fib_team_stop(team);
     cr_assert_eq(setrlimit(RLIMIT_AS, &before), 0);
     cr_assert(pthread_equal(ran_on[0], pthread_self()) && pthread_equal(ran_on[1], pthread_self()));
 }

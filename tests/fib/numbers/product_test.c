@@ -1,4 +1,5 @@
 /* The transform's products and the sums of places, against GMP's. */
+#include "fib/numbers/digits.h"
 #include "fib/numbers/doubling.h"
 #include "fib/numbers/fib.h"
 #include "fib/numbers/product.h"
@@ -18,18 +19,23 @@ static const FibBase bases[] = {
 #define EACH_BASE(base) for (const FibBase *(base) = bases; (base) < bases + 4; (base)++)
 
 static gmp_randstate_t random_state;
+static FibTeam *team;
+
+#define EACH_WIDTH(lanes) for (unsigned(lanes) = 4; (lanes) <= fib_product_lanes(); (lanes) *= 2)
 
 static void start(void)
 {
-    if (!fib_product_supported())
+    if (fib_product_lanes() == 0)
         cr_skip_test("this processor has no fused multiply-add");
+    team = fib_team_start(3);
     gmp_randinit_mt(random_state);
     gmp_randseed_ui(random_state, 1882);
 }
 
 static void finish(void)
 {
-    if (fib_product_supported())
+    fib_team_stop(team);
+    if (fib_product_lanes() > 0)
         gmp_randclear(random_state);
 }
 
@@ -75,40 +81,53 @@ static void expect_value(const FibNumber *number, mpz_srcptr expected, const Fib
     if (base->radix == 2) {
         mpz_t actual;
         mpz_init(actual);
-        fib_places_to_mpz(actual, number, base);
+        fib_places_to_mpz(actual, number, base, team);
         cr_assert_eq(mpz_cmp(actual, expected), 0, "%zu places", number->count);
         mpz_clear(actual);
-    } else {
-        char *actual = fib_places_text(number, false, base);
-        char *digits = mpz_get_str(NULL, 10, expected);
-        cr_assert_eq(strcmp(actual, digits), 0, "%zu places", number->count);
-        free(digits);
-        free(actual);
     }
+    const int text_base = base->radix == 2 ? 2 << number->count % 5 : 10;
+    char *actual = fib_places_text(number, false, text_base, base, number->count % 2 ? team : NULL);
+    char *digits = mpz_get_str(NULL, text_base, expected);
+    cr_assert_eq(strcmp(actual, digits), 0, "%zu places", number->count);
+    free(digits);
+    free(actual);
 }
 
-/* A second factor of no places stands for a square. */
-static void expect_product(size_t a_count, size_t b_count, Pattern pattern, const FibBase *base)
+/* A second factor of no places stands for two squares, of which the second is shorter. */
+static void expect_product_on(unsigned lanes, size_t a_count, size_t b_count, Pattern pattern,
+                              const FibBase *base)
 {
     const size_t longest = a_count > b_count ? a_count : b_count;
+    const bool are_squares = b_count == 0;
     FibNumber a = draw(a_count, longest, pattern, base);
-    const FibNumber b = draw(b_count > 0 ? b_count : 1, longest, pattern, base);
-    const FibNumber *other = b_count > 0 ? &b : &a;
-    mpz_t expected;
-    mpz_t factor;
-    mpz_inits(expected, factor, NULL);
-    evaluate(expected, a.places, a.count, base);
-    evaluate(factor, other->places, other->count, base);
-    mpz_mul(expected, expected, factor);
+    FibNumber b = draw(are_squares ? a_count - a_count / 3 : b_count, longest, pattern, base);
+    mpz_t x;
+    mpz_t y;
+    mpz_inits(x, y, NULL);
+    evaluate(x, a.places, a.count, base);
+    evaluate(y, b.places, b.count, base);
+    mpz_mul(x, x, are_squares ? x : y);
 
-    FibMultiplier *multiplier = fib_multiplier_new(base, longest, pattern == RANDOM);
-    fib_multiply(multiplier, &a, other);
-    fib_places_carry(&a, 0, base);
-    expect_value(&a, expected, base);
+    FibTeam *helpers = pattern == LARGEST ? NULL : team;
+    FibMultiplier *multiplier = fib_multiplier_new(base, longest, lanes, helpers);
+    (are_squares ? fib_square_both : fib_multiply)(multiplier, &a, &b);
+    fib_places_carry(&a, 0, base, helpers);
+    expect_value(&a, x, base);
+    if (are_squares) {
+        mpz_mul(y, y, y);
+        fib_places_carry(&b, 0, base, helpers);
+        expect_value(&b, y, base);
+    }
     free(multiplier);
     free(a.places);
     free(b.places);
-    mpz_clears(expected, factor, NULL);
+    mpz_clears(x, y, NULL);
+}
+
+static void expect_product(size_t a_count, size_t b_count, Pattern pattern, const FibBase *base)
+{
+    EACH_WIDTH(lanes)
+    expect_product_on(lanes, a_count, b_count, pattern, base);
 }
 
 Test(fib_product, short_products_of_every_shape_match_gmp)
@@ -136,12 +155,12 @@ Test(fib_product, products_match_gmp_on_both_sides_of_each_length)
 }
 
 /* (B^L - 1)^2 is a one, L - 1 zeros, B - 2, and L - 1 of the largest place. */
-static bool largest_places_square_exactly(size_t count, const FibBase *base)
+static bool largest_places_square_exactly(unsigned lanes, size_t count, const FibBase *base)
 {
     FibNumber a = draw(count, count, LARGEST, base);
-    FibMultiplier *multiplier = fib_multiplier_new(base, count, true);
+    FibMultiplier *multiplier = fib_multiplier_new(base, count, lanes, team);
     fib_multiply(multiplier, &a, &a);
-    fib_places_carry(&a, 0, base);
+    fib_places_carry(&a, 0, base, team);
     bool exact = a.count == 2 * count && a.places[0] == 1 && a.places[count] == base->value - 2;
     for (size_t i = 1; i < count; i++)
         exact = exact && a.places[i] == 0 && a.places[count + i] == base->value - 1;
@@ -154,8 +173,11 @@ static bool largest_places_square_exactly(size_t count, const FibBase *base)
 Test(fib_product, the_largest_places_are_exact_at_the_bound_and_wrong_well_past_it)
 {
     const size_t most = fib_product_most_places(&bases[0]);
-    cr_assert(largest_places_square_exactly(most, &bases[0]));
-    cr_assert_not(largest_places_square_exactly(most / 5 * 8, &bases[0]));
+    EACH_WIDTH(lanes)
+    {
+        cr_assert(largest_places_square_exactly(lanes, most, &bases[0]));
+        cr_assert_not(largest_places_square_exactly(lanes, most / 5 * 8, &bases[0]));
+    }
 }
 
 /* 2^195 = 5.02168138... 10^58 */
@@ -190,12 +212,13 @@ Test(fib_product, sums_match_gmp)
     mpz_inits(x, y, NULL);
     for (size_t trial = 0; trial < 2000; trial++) {
         const FibBase *base = &bases[trial % 4];
-        const size_t shorter = 1 + gmp_urandomm_ui(random_state, 20);
-        FibNumber a = draw(shorter + 1 + trial / 4 % 3, 30, trial / 12 % PATTERNS, base);
-        FibNumber b = draw(shorter, 30, trial / 36 % PATTERNS, base);
+        const size_t long_enough_to_share = trial % 101 == 0 ? 6000 : 0;
+        const size_t shorter = 1 + long_enough_to_share + gmp_urandomm_ui(random_state, 20);
+        FibNumber a = draw(shorter + 1 + trial / 4 % 3, shorter + 3, trial / 12 % PATTERNS, base);
+        FibNumber b = draw(shorter, shorter + 3, trial / 36 % PATTERNS, base);
         evaluate(x, a.places, a.count, base);
         evaluate(y, b.places, b.count, base);
-        fib_places_mix(&a, &b, (FibSum){4, -1, -2}, (FibSum){4, 1, 2}, base);
+        fib_places_mix(&a, &b, (FibSum){4, -1, -2}, (FibSum){4, 1, 2}, base, team);
         mpz_mul_ui(x, x, 4);
         mpz_add_ui(y, y, 2);
         mpz_sub(x, x, y);
@@ -218,7 +241,7 @@ Test(fib_product, doubling_matches_gmp_in_every_base)
         EACH_BASE(base)
         {
             FibNumber term;
-            cr_assert(fib_doubling_places(&term, n, base, n % 2 == 0));
+            cr_assert(fib_doubling_places(&term, n, base, n % 2 == 0 ? team : NULL));
             expect_value(&term, expected, base);
             free(term.places);
         }
