@@ -5,15 +5,14 @@
 
 bool term_residue_matches(mpz_srcptr value, int64_t n)
 {
-    const uint64_t prime = 4294967291; /* the largest below 2^32 */
     uint64_t current = 0;
     uint64_t next = 1;
     for (int64_t k = 0; k < n; k++) {
         const uint64_t sum = current + next;
         current = next;
-        next = sum < prime ? sum : sum - prime;
+        next = sum < TERM_PRIME ? sum : sum - TERM_PRIME;
     }
-    return mpz_fdiv_ui(value, prime) == current;
+    return mpz_fdiv_ui(value, TERM_PRIME) == current;
 }
 
 fib_algorithm term_algorithm(const Contender *contender)

@@ -10,6 +10,8 @@ enum { VARIANT_GMP = -1 };
 
 enum { ARTICLE_N = 48 }; /* the term that the article timed */
 enum { LAST_BIG_N = 10000000 };
+#define TERM_PRIME UINT64_C(4294967291) /* the largest below 2^32; remainders by it check answers  \
+                                         */
 
 /* The suites list their contenders in this order, so that each keeps its colour. */
 enum { RECURSIVE, ITERATIVE, MEMOIZED, MATRIX, DOUBLING, GMP, AUTO };
@@ -32,7 +34,7 @@ void term_release(void *context);
 bool term_compute_big(mpz_ptr value, int variant, int64_t n, unsigned threads);
 bool term_run_big(void *context, uint64_t calls);
 
-/* Whether `value` has the remainder of F(n) modulo a large prime, found without GMP or libfib. */
+/* Whether `value` has the remainder of F(n) modulo TERM_PRIME, found without GMP or libfib. */
 bool term_residue_matches(mpz_srcptr value, int64_t n);
 
 #endif

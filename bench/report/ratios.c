@@ -88,8 +88,9 @@ static void present(const SuiteResult *result, const char *size_name, const char
 void speed_present(const SuiteResult *result, Output *output)
 {
     present(result, "n =",
-            "The baseline is GMP's mpz_fib_ui, followed by mpz_get_str for decimal. A question "
-            "mark is a two-thread figure taken when the second core was not free.",
+            "One thread is set against GMP's mpz_fib_ui, followed by mpz_get_str for decimal, and "
+            "two threads against one. A question mark is a figure taken when the second core was "
+            "not free.",
             output);
 }
 

@@ -6,31 +6,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SMALL = 100000, MEDIUM = 1000000, LARGE = 10000000, LARGEST = 100000000 };
+enum { SMALL = 100000, MEDIUM = 1000000, LARGE = 10000000, LARGER = 100000000 };
+enum { LARGEST = 1000000000 };
 enum { GMP_BINARY, GMP_TWICE, GMP_DECIMAL, DECIMAL_1, DECIMAL_2, BINARY_1, BINARY_2, BY_MATRIX };
 
-#define CONTENDER(index, label, thread_count, from, quick)                                         \
+#define CONTENDER(index, label, thread_count, from, to)                                            \
     [index] = {.name = (label),                                                                    \
                .variant = (index),                                                                 \
                .threads = (thread_count),                                                          \
                .smallest_n = (from),                                                               \
-               .largest_n = LARGEST,                                                               \
-               .largest_quick_n = (quick)}
+               .largest_n = (to),                                                                  \
+               .largest_quick_n = MEDIUM}
 
 static const Contender contenders[] = {
-    CONTENDER(GMP_BINARY, "gmp", 1, SMALL, MEDIUM),
-    CONTENDER(GMP_TWICE, "gmp-twice", 2, LARGE, 0),
-    CONTENDER(GMP_DECIMAL, "gmp-decimal", 1, LARGE, 0),
-    CONTENDER(DECIMAL_1, "decimal", 1, LARGE, 0),
-    CONTENDER(DECIMAL_2, "decimal", 2, LARGE, 0),
-    CONTENDER(BINARY_1, "binary", 1, SMALL, MEDIUM),
-    CONTENDER(BINARY_2, "binary", 2, LARGE, 0),
-    CONTENDER(BY_MATRIX, "matrix", 1, SMALL, MEDIUM),
+    CONTENDER(GMP_BINARY, "gmp", 1, SMALL, LARGEST),
+    CONTENDER(GMP_TWICE, "gmp-twice", 2, LARGE, LARGEST),
+    CONTENDER(GMP_DECIMAL, "gmp-decimal", 1, LARGE, LARGER),
+    CONTENDER(DECIMAL_1, "decimal", 1, LARGE, LARGEST),
+    CONTENDER(DECIMAL_2, "decimal", 2, LARGE, LARGEST),
+    CONTENDER(BINARY_1, "binary", 1, SMALL, LARGEST),
+    CONTENDER(BINARY_2, "binary", 2, LARGE, LARGEST),
+    CONTENDER(BY_MATRIX, "matrix", 1, SMALL, LARGER),
 };
 
 static const Ratio ratios[] = {
-    {"F(n) in decimal", DECIMAL_1, GMP_DECIMAL},     {"F(n) in decimal", DECIMAL_2, GMP_DECIMAL},
-    {"F(n) in binary", BINARY_1, GMP_BINARY},        {"F(n) in binary", BINARY_2, GMP_BINARY},
+    {"F(n) in decimal", DECIMAL_1, GMP_DECIMAL},     {"F(n) in decimal", DECIMAL_2, DECIMAL_1},
+    {"F(n) in binary", BINARY_1, GMP_BINARY},        {"F(n) in binary", BINARY_2, BINARY_1},
     {"the matrix algorithm", BY_MATRIX, GMP_BINARY},
 };
 
@@ -43,6 +44,19 @@ typedef struct {
 static bool is_decimal(int variant)
 {
     return variant == GMP_DECIMAL || variant == DECIMAL_1 || variant == DECIMAL_2;
+}
+
+/* GMP would take a minute to write F(10^9), so the digits are ours, checked by their remainder. */
+static bool prepare_digits(Work *work, Error *error)
+{
+    const Term *term = work->term;
+    if (fib_text(&work->digits, FIB_AUTO, term->n, 10, FIB_ALL_THREADS) != FIB_OK)
+        return fail_memory(error);
+    uint64_t remainder = 0;
+    for (const char *digit = work->digits; *digit != '\0'; digit++)
+        remainder = (10 * remainder + (uint64_t)(*digit - '0')) % TERM_PRIME;
+    return remainder == mpz_fdiv_ui(term->expected, TERM_PRIME) ||
+           fail_system(error, "libfib wrote wrong digits; check this build with 'make test'");
 }
 
 static void release(void *context)
@@ -58,18 +72,16 @@ static void *prepare(const Contender *contender, int64_t n, Error *error)
 {
     Work *work = g_new0(Work, 1);
     /* GMP aborts without memory, and takes less than this. */
-    if (fib_memory_needed(FIB_MATRIX, 4 * n, 10, 1) > fib_memory_available())
+    if (4 * fib_memory_needed(FIB_MATRIX, n, 10, 1) > fib_memory_available())
         (void)fail_memory(error);
     else
         work->term = term_prepare(&(Contender){.variant = VARIANT_GMP, .threads = 1}, n, error);
-    if (!work->term) {
+    if (!work->term || (is_decimal(contender->variant) && !prepare_digits(work, error))) {
         release(work);
         return NULL;
     }
     work->term->variant = contender->variant;
     work->term->threads = contender->threads;
-    if (is_decimal(contender->variant))
-        work->digits = mpz_get_str(NULL, 10, work->term->expected);
     return work;
 }
 
@@ -125,10 +137,10 @@ static bool run(void *context, uint64_t calls)
     }
 
 static const int64_t sizes[] = {SMALL, MEDIUM, LARGE};
-static const int64_t huge_sizes[] = {LARGEST};
+static const int64_t huge_sizes[] = {LARGER, LARGEST};
 
 const Suite speed_suite = SPEED_SUITE(.name = "speed", .title = "Against GMP", .by_default = true,
                                       .sizes = sizes, .size_count = COUNT_OF(sizes), .job_s = 1.5);
 const Suite huge_suite =
-    SPEED_SUITE(.name = "huge", .title = "Against GMP at n = 100,000,000", .sizes = huge_sizes,
-                .size_count = COUNT_OF(huge_sizes), .job_s = 5);
+    SPEED_SUITE(.name = "huge", .title = "Against GMP, up to n = 1,000,000,000",
+                .sizes = huge_sizes, .size_count = COUNT_OF(huge_sizes), .job_s = 5);

@@ -9,8 +9,7 @@
 
 enum { FIB_PRIME_COUNT = 4, FIB_ROOTS_BYTES = 20 << 10, FIB_WIDEST_VECTOR = 64 };
 
-/* The four largest primes below 2^49 that are 1 modulo 3 2^26. Their product M is over 0.9999
- * 2^196. */
+/* The four largest primes below 2^49 that are 1 modulo 3 2^26. Their product M > 0.9999 2^196. */
 #define FIB_PRIMES 562948409917441, 562948007264257, 562945993998337, 562945591345153
 
 struct FibMultiplier {

@@ -9,8 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The transform needs 64-bit limbs, a fused multiply-add, and a compiler that keeps each rounding.
- */
+/* The transform needs 64-bit limbs, a fused multiply-add, and each rounding kept as written. */
 #if GMP_NUMB_BITS == 64 && (defined(__x86_64__) || defined(__aarch64__)) &&                        \
     !defined(__FAST_MATH__) && !defined(__ASSOCIATIVE_MATH__)
 #define FIB_HAS_TRANSFORM 1

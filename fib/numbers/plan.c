@@ -19,10 +19,12 @@ FibPlan fib_plan(const FibAlgorithm *method, uint32_t n, int base, unsigned thre
     FibPlan plan = {.method = method, .n = n, .base = base, .threads = 1};
     if (method != &fib_auto_algorithm && method != &fib_doubling_algorithm)
         return plan;
+    const unsigned lanes = fib_product_lanes();
+    const uint32_t binary_from = lanes == 8 ? FIB_BINARY_FROM_ON_8_LANES : FIB_BINARY_FROM;
     /* In binary, FIB_DOUBLING keeps to the multiplication that the other algorithms use. */
-    if (base == 10 && n >= FIB_DECIMAL_FROM && fib_product_lanes() > 0)
+    if (base == 10 && n >= FIB_DECIMAL_FROM && lanes > 0)
         plan.radix = 10;
-    else if (method == &fib_auto_algorithm && n >= FIB_BINARY_FROM && fib_product_lanes() > 0)
+    else if (method == &fib_auto_algorithm && n >= binary_from && lanes > 0)
         plan.radix = 2;
     const unsigned useful = useful_threads(&plan);
     if (useful > 1 && threads == FIB_ALL_THREADS)

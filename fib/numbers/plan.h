@@ -9,6 +9,7 @@ enum {
     /* The least n at which each form of doubling is the quicker one. */
     FIB_DECIMAL_FROM = 20000,
     FIB_BINARY_FROM = 200000,
+    FIB_BINARY_FROM_ON_8_LANES = 85000,
     FIB_GMP_THREADS_FROM = 1500000,
     FIB_INDEX_A_THREAD = 1000000, /* the transform takes a thread for each such part of n */
 };

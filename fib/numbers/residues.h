@@ -29,17 +29,13 @@
 #endif
 #define FIB_INLINE FIB_VECTOR __attribute__((always_inline)) static inline
 
+/* clang-format off */
 #if FIB_LANES == 8
-#define FOR_EACH_HALF(...)                                                                         \
-    {                                                                                              \
-        __VA_ARGS__, __VA_ARGS__                                                                   \
-    }
+#define FOR_EACH_HALF(...) {__VA_ARGS__, __VA_ARGS__}
 #else
-#define FOR_EACH_HALF(...)                                                                         \
-    {                                                                                              \
-        __VA_ARGS__                                                                                \
-    }
+#define FOR_EACH_HALF(...) {__VA_ARGS__}
 #endif
+/* clang-format on */
 
 enum { HALF_ARRAYS = 2 * FIB_PRIME_COUNT / FIB_LANES };
 typedef double Lanes __attribute__((vector_size(FIB_LANES * sizeof(double))));

@@ -306,8 +306,8 @@ static void multiply_level(FibTeam *team, Level level)
 }
 
 /*
- * `count` cyclic products in a row, each of 2 `length` coefficients, where `length` is 2^k or 3
- * 2^k, up to 2^25. The first half of a factor is its remainder by x^length - 1, and the second by
+ * `count` cyclic products in a row, each of 2 `length` coefficients, where `length` is 2^k or
+ * 3 2^k, up to 2^25. The first half of a factor is its remainder by x^length - 1, and the second by
  * x^length + 1, at sizes up to 1.1. `b` may be `a`, which is quicker; otherwise it is spoilt.
  *
  * The halves leave u and v in `a`, at sizes up to 2.2. The sequence of u + v and then u - v is

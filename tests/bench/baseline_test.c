@@ -137,7 +137,7 @@ Test(bench_baseline, steady_means_tight_intervals_and_an_unmoved_control)
 {
     Timing old[] = {exactly(100, 1), exactly(100, 2)};
     Timing now[] = {exactly(103, 1), exactly(180, 2)};
-    const Timings baseline = {old, 2, 2};
+    const Timings baseline = {old, 2};
     const Curve suite = {now, 2};
     const Curve control = {now, 1};
     cr_assert(baseline_is_steady(&baseline, suite, control));

@@ -68,13 +68,13 @@ Test(fib_plan, terms_match_gmp_where_the_transform_starts)
     for (int64_t past = 0; past <= 2; past += 2) {
         expect_around(FIB_DECIMAL_FROM + past, 10);
         expect_around(FIB_BINARY_FROM + past, FIB_NO_TEXT);
+        expect_around(FIB_BINARY_FROM_ON_8_LANES + past, FIB_NO_TEXT);
     }
     expect_around(FIB_BINARY_FROM, 7);
     expect_around(2 * FIB_INDEX_A_THREAD, FIB_NO_TEXT);
 }
 
-/* The last product's factors are F(n / 2) and F(n / 2 + 2). Its length changes within this sweep.
- */
+/* The last product's factors are F(n / 2) and F(n / 2 + 2). Its length changes in this sweep. */
 Test(fib_plan, terms_match_gmp_where_the_last_product_lengthens)
 {
     for (int64_t places = 2048; places <= 3072; places += 1024) {
