@@ -1,6 +1,6 @@
 # `make help` lists the targets. Every path is relative, so the checkout may have spaces in its name.
 
-VERSION := 1.1.0
+VERSION := 2.0.0
 BUILD   ?= build
 CFLAGS  ?= -O2 -g
 

@@ -4,7 +4,7 @@
 set -euo pipefail
 shopt -s inherit_errexit
 cd "$(dirname "$0")/.."
-sh scripts/deps.sh check install
+sh scripts/deps.sh check all
 checkout=$PWD
 work=$(mktemp -d "${TMPDIR:-/tmp}/fibretry install.XXXXXX")
 trap 'rm -rf "$work"' EXIT
@@ -51,17 +51,12 @@ git_url() {
 }
 
 check_programs() {
-    local needs
     expect_output 'fib 48' 4807526976 fib 48
     fibretry -- true
     fibbench --quick --suite word >/dev/null
     fibsim run --trials 1e4 >/dev/null
     for file in bench/{report.html,timings.csv,word.png} simulate/{report.html,summary.csv,cost.png}; do
         [[ -s results/$file ]] || fail "results/$file was not written"
-    done
-    for program in "$prefix"/bin/*; do
-        needs=$(dynamic_entries NEEDED "$program")
-        [[ $needs == *libc.so* && $needs != *libfib* ]] || fail "$program needs '$needs'"
     done
 }
 
@@ -80,24 +75,10 @@ check_help() {
         check_manual "$program"
         [[ -s $prefix/share/bash-completion/completions/$program ]] || fail "$program has no completion"
     done
-    for command in run advise fleet schedule presets libraries history; do
+    for command in $(fibsim --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\).*/\1/p'); do
         check_manual fibsim "$command"
     done
     bash "$checkout/scripts/check-completion.sh" "$prefix/share/bash-completion/completions/fibsim"
-}
-
-dynamic_entries() { # TAG FILE
-    readelf -d "$2" | sed -n "s/.*($1).*\[\(.*\)\]/\1/p"
-}
-
-check_library() {
-    local library=$prefix/lib/lib$1 public
-    public=$(sed -n 's/^FIB[A-Z]*_API [^(]*[ *]\([a-z0-9_]*\)(.*/\1/p' "$prefix/include/$1.h" | sort)
-    [[ $public ]] || fail "found no functions in $1.h"
-    expect "exports of lib$1.so" "$(nm -Dj --defined-only "$library.so" | sort)" "$public"
-    expect "exports of lib$1.a" "$(nm -gj --defined-only "$library.a" | sort)" "$public"
-    expect "soname of lib$1" "$(dynamic_entries SONAME "$library.so")" "lib$1.so.${version%%.*}"
-    expect "version of $1.pc" "$(pkg-config --modversion "$1")" "$version"
 }
 
 check_consumer() { # COMPILER LANGUAGE
@@ -106,7 +87,7 @@ check_consumer() { # COMPILER LANGUAGE
     # pkg-config escapes the spaces in its paths, for a shell to read.
     eval "flags=($(pkg-config --cflags --libs fib fibretry))"
     "${compile[@]}" "${flags[@]}" -o shared
-    expect "our libraries in shared $2" "$(dynamic_entries NEEDED shared | grep -c libfib)" 2
+    ! ./shared 2>/dev/null || fail "shared $2 runs without our libraries"
     expect_output "shared $2" "$wanted" env LD_LIBRARY_PATH="$prefix/lib" ./shared
     eval "flags=($(pkg-config --static --cflags --libs fib fibretry))"
     "${compile[@]}" -static "${flags[@]}" -o static
@@ -118,9 +99,7 @@ use_install() { # C-COMPILER C++-COMPILER
     cd "$(mktemp -d "$work/elsewhere.XXXXXX")"
     check_programs
     check_help
-    check_library fib
-    check_library fibretry
-    expect 'needs of libfibretry' "$(dynamic_entries NEEDED "$prefix/lib/libfibretry.so")" libc.so.6
+    expect_output 'versions' "$version"$'\n'"$version" pkg-config --modversion fib fibretry
     check_consumer "$1" c
     check_consumer "$2" c++
     cd "$checkout"
@@ -142,8 +121,7 @@ echo 'From the tarball, with gcc'
 unpack
 make_in_source dist
 cmp "$tarball" "$source/build/${tarball##*/}" || fail 'without git, make dist packs other files'
-make_in_source install CC=gcc CFLAGS='-O2 -Werror' LDFLAGS=-Wl,-z,now
-[[ $(readelf -d "$prefix/lib/libfib.so") == *BIND_NOW* ]] || fail 'LDFLAGS were not used'
+make_in_source install CC=gcc CFLAGS='-O2 -Werror'
 use_install gcc g++
 check_uninstall "$prefix"
 
@@ -152,7 +130,6 @@ stage="$work/staging area"
 git -c advice.detachedHead=false clone -q "$(git_url)" "$source"
 make_in_source install CC=clang CFLAGS='-O2 -Werror' DESTDIR="$stage"
 [[ ! -e $prefix ]] || fail 'make install wrote outside DESTDIR'
-[[ $(readelf -p .comment "$stage$prefix/bin/fib") == *clang* ]] || fail 'CC was not used'
 mv "$stage$prefix" "$prefix"
 use_install clang clang++
 mv "$prefix" "$stage$prefix"

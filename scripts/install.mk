@@ -7,8 +7,9 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR    ?= $(PREFIX)/share
 OBJCOPY    ?= objcopy
 
-# The soname's number: only a new major version may break the binary interface.
-MAJOR := $(firstword $(subst ., ,$(VERSION)))
+# A soname's number rises only when the library's binary interface breaks.
+SONAME_fib      := libfib.so.1
+SONAME_fibretry := libfibretry.so.2
 
 ARCHIVES := $(BUILD)/lib/libfib.a $(BUILD)/lib/libfibretry.a
 SHARED   := $(ARCHIVES:.a=.so.$(VERSION))
@@ -19,7 +20,7 @@ OBJECTS_fibretry := $(call objects_of,$(RETRY))
 LIBS_fib         := -lgmp
 
 # The folders reach the script in its environment, where spaces and quotes need no care.
-export DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR
+export DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR SONAME_fib SONAME_fibretry
 
 .PHONY: install uninstall dist
 
@@ -46,7 +47,7 @@ $(ARCHIVES): $(BUILD)/lib/lib%.a: $$(OBJECTS_$$*)
 
 $(SHARED): $(BUILD)/lib/lib%.so.$(VERSION): $$(OBJECTS_$$*)
 	mkdir -p $(@D)
-	$(LINK) -shared -Wl,-soname,lib$*.so.$(MAJOR) $^ -Wl,--as-needed $(LIBS_$*) -o $@
+	$(LINK) -shared -Wl,-soname,$(SONAME_$*) $^ -Wl,--as-needed $(LIBS_$*) -o $@
 
 $(MANUALS): $(BUILD)/man/%.1: $(BUILD)/bin/% scripts/man.sh scripts/man.awk
 	mkdir -p $(@D)

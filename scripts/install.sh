@@ -1,6 +1,6 @@
 #!/bin/sh
 # install.sh install|uninstall BUILD VERSION PROGRAM...
-# Make runs it, with DESTDIR, PREFIX, BINDIR, LIBDIR, INCLUDEDIR and DATADIR in the environment.
+# Make runs it, with the folders and sonames of install.mk in the environment.
 set -eu
 umask 022
 
@@ -62,13 +62,12 @@ Libs.private: $4
 EOF
 }
 
-put_library() { # NAME HEADER
-    soname=lib$1.so.${version%%.*}
+put_library() { # NAME HEADER SONAME
     put_file 644 "$2" "$INCLUDEDIR/$1.h"
     put_file 644 "$build/lib/lib$1.a" "$LIBDIR/lib$1.a"
     put_file 755 "$build/lib/lib$1.so.$version" "$LIBDIR/lib$1.so.$version"
-    put_link "lib$1.so.$version" "$LIBDIR/$soname"
-    put_link "$soname" "$LIBDIR/lib$1.so"
+    put_link "lib$1.so.$version" "$LIBDIR/$3"
+    put_link "$3" "$LIBDIR/lib$1.so"
 }
 
 put_program() {
@@ -89,8 +88,8 @@ put_command_pages() {
 
 for program in "$@"; do put_program "$program"; done
 put_command_pages
-put_library fib fib/numbers/fib.h
-put_library fibretry fib/retry/fibretry.h
+put_library fib fib/numbers/fib.h "${SONAME_fib:?}"
+put_library fibretry fib/retry/fibretry.h "${SONAME_fibretry:?}"
 put_pc fib 'Fibonacci numbers, in 64 bits and in GMP integers' '-lfib -lgmp' -pthread
 put_pc fibretry 'Retry policies, and a timer that says when to retry' -lfibretry ''
 [ "$action" = uninstall ] || echo "Installed in $DESTDIR$PREFIX"
