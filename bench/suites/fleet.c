@@ -2,8 +2,6 @@
 #include "bench/suite.h"
 #include "sim/fleet/outage.h"
 
-#include <stdlib.h>
-
 enum { USUAL_CLIENTS = 10000, LARGEST = 1000000, OUTAGE_S = 60, HORIZON_S = 120 };
 
 static const char *const specs[] = {"fixed:base=5s,jitter=full", "fibonacci:cap=1m",
@@ -29,11 +27,7 @@ typedef struct {
 
 static void *prepare(const Contender *contender, int64_t n, Error *error)
 {
-    Trial *trial = calloc(1, sizeof *trial);
-    if (!trial) {
-        (void)fail_memory(error);
-        return NULL;
-    }
+    Trial *trial = g_new0(Trial, 1);
     const uint64_t scale = (uint64_t)n / USUAL_CLIENTS;
     fibretry_policy_parse(&trial->policy, specs[contender->variant], NULL, 0, NULL);
     trial->service = USUAL_SERVICE;
@@ -45,7 +39,7 @@ static void *prepare(const Contender *contender, int64_t n, Error *error)
                              .service = &trial->service,
                              .recovery_ns = OUTAGE_S * FIBRETRY_SECOND};
     if (!outage_run(&trial->outage, &trial->expected, error)) {
-        free(trial);
+        g_free(trial);
         return NULL;
     }
     return trial;
@@ -82,6 +76,6 @@ const Suite fleet_suite = {
     .size_count = COUNT_OF(sizes),
     .prepare = prepare,
     .run = run,
-    .release = free,
+    .release = g_free,
     .count_events = count_events,
 };

@@ -1,22 +1,18 @@
 /*
- * The discrete-event core: clients in the order in which they are due. It is a radix heap, so an
- * operation costs the same however many clients there are, and time must never go back.
+ * Events in the order in which they are due. It is a radix heap, so an operation costs the same
+ * however many events there are, and time must never go back.
  */
 #ifndef SIM_EVENTS_AGENDA_H
 #define SIM_EVENTS_AGENDA_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* A client's whole state travels with its event, which saves a cache miss in a large fleet. */
+/* A simulator lays its own fields over this in a union, so that they need no second cache line. */
 typedef struct {
     uint64_t due_ns;
-    int64_t failed_ns;   /* when its first call did */
-    int64_t previous_ns; /* its last delay */
-    uint32_t retry;      /* 0 until it has failed */
-    uint32_t note;       /* the model's own */
-} Client;
+    uint64_t payload[3];
+} Event;
 
 enum { AGENDA_LEVELS = 11, AGENDA_DIGITS = 64 };
 
@@ -30,14 +26,13 @@ typedef struct {
     uint64_t levels_in_use;
     uint64_t now_ns;
     Chunk *spare;
-    bool failed; /* memory ran out, and a client was lost */
 } Agenda;
 
-/* The client is due no earlier than the last one taken. */
-void agenda_add(Agenda *agenda, const Client *client);
+/* The event is due no earlier than the last one taken. */
+void agenda_add(Agenda *agenda, const Event *event);
 
 /* Takes the earliest. There must be one. */
-Client agenda_take(Agenda *agenda);
+Event agenda_take(Agenda *agenda);
 
 void agenda_free(Agenda *agenda);
 

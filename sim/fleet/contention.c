@@ -6,8 +6,8 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
-/* A client's note is READING, or else one more than the version that its write expects. */
-enum { READING = 0, EVENTS_BETWEEN_REPORTS = 1 << 16 };
+/* The row's versions count from 1, which leaves 0 for a client whose read is on its way. */
+enum { READING = 0, FIRST_VERSION = 1, EVENTS_BETWEEN_REPORTS = 1 << 16 };
 
 static const double NETWORK_MEAN_NS = 10e6;
 static const double NETWORK_DEVIATION_NS = 2e6;
@@ -40,11 +40,11 @@ static void shift(Client *client, uint64_t by_ns)
 static void restart_clock(World *world, Client *current)
 {
     const uint64_t now_ns = current->due_ns;
-    Agenda restarted = {.failed = world->agenda.failed};
+    Agenda restarted = {0};
     while (agenda_next_ns(&world->agenda) != UINT64_MAX) {
-        Client client = agenda_take(&world->agenda);
+        Client client = {.event = agenda_take(&world->agenda)};
         shift(&client, now_ns);
-        agenda_add(&restarted, &client);
+        agenda_add(&restarted, &client.event);
     }
     agenda_free(&world->agenda);
     world->agenda = restarted;
@@ -54,51 +54,58 @@ static void restart_clock(World *world, Client *current)
 
 static void on_read(World *world, Client *client)
 {
-    client->note = world->version + 1;
+    client->version_read = world->version;
     client->due_ns += message_ns(world);
     client->due_ns += message_ns(world);
-    agenda_add(&world->agenda, client);
+    agenda_add(&world->agenda, &client->event);
 }
 
 static void on_write(World *world, Client *client)
 {
     const uint64_t told_ns = client->due_ns + message_ns(world);
+    const double spent_ns = world->origin_ns + (double)told_ns; /* every client began at 0 */
+    const double first_failure_ns =
+        client->retry > 0 ? world->origin_ns + (double)client->failed_ns : spent_ns;
+    const bool is_written = client->version_read == world->version;
     world->calls++;
-    if (client->note == world->version + 1) {
-        world->version++;
-        world->completion_ns = fmax(world->completion_ns, world->origin_ns + (double)told_ns);
-    } else if (retrier_back_off(&world->retrier, client, told_ns)) {
-        client->note = READING;
+    world->version += is_written;
+    if (!fibretry_may_wait(world->retrier.policy, (int64_t)fmin(spent_ns, LONGEST_NS), 0)) {
+        world->gave_up++; /* max-time came before the reply */
+    } else if (is_written) {
+        world->completion_ns = fmax(world->completion_ns, spent_ns);
+    } else if (retrier_back_off(&world->retrier, client, told_ns,
+                                (uint64_t)CLAMP(first_failure_ns, 0, LONGEST_NS))) {
+        client->version_read = READING;
         client->due_ns += message_ns(world);
-        agenda_add(&world->agenda, client);
+        agenda_add(&world->agenda, &client->event);
     } else {
         world->gave_up++;
     }
 }
 
-bool contention_run(const FleetRun *run, const Execution *execution, FleetOutcome *outcome,
-                    Error *error)
+FleetOutcome contention_run(const FleetRun *run, const Execution *execution)
 {
     Random random = random_stream(run->seed, STREAM_SERVICE, run->number);
     World world = {.retrier = retrier_of(run->policy, run->seed, run->number),
-                   .network = random_for_gsl(&random)};
-    for (uint64_t i = 0; i < run->clients && !world.agenda.failed; i++)
-        agenda_add(&world.agenda, &(Client){.due_ns = message_ns(&world), .note = READING});
+                   .network = random_for_gsl(&random),
+                   .version = FIRST_VERSION};
+    for (uint64_t i = 0; i < run->clients; i++)
+        agenda_add(&world.agenda,
+                   &(Client){.due_ns = message_ns(&world), .version_read = READING}.event);
 
-    *outcome = (FleetOutcome){0};
+    FleetOutcome outcome = {0};
     const double clients = (double)run->clients;
-    while (agenda_next_ns(&world.agenda) != UINT64_MAX && !world.agenda.failed) {
-        Client client = agenda_take(&world.agenda);
+    while (agenda_next_ns(&world.agenda) != UINT64_MAX) {
+        Client client = {.event = agenda_take(&world.agenda)};
         if (client.due_ns >= LATE_NS)
             restart_clock(&world, &client);
-        (client.note == READING ? on_read : on_write)(&world, &client);
-        if (outcome->events++ % EVENTS_BETWEEN_REPORTS == 0 && execution)
-            execution_progress(execution, world.version / clients);
+        (client.version_read == READING ? on_read : on_write)(&world, &client);
+        if (outcome.events++ % EVENTS_BETWEEN_REPORTS == 0 && execution)
+            execution_progress(execution, (world.version - FIRST_VERSION) / clients);
     }
-    outcome->metrics[FLEET_CALLS] = (double)world.calls;
-    outcome->metrics[FLEET_COMPLETION] = world.completion_ns / NS_PER_SECOND;
-    outcome->metrics[FLEET_GAVE_UP] = (double)world.gave_up / clients;
-    const bool ok = !world.agenda.failed || fail_memory(error);
+    outcome.metrics[FLEET_CALLS] = (double)world.calls;
+    outcome.metrics[FLEET_COMPLETION] = world.completion_ns / NS_PER_SECOND;
+    outcome.metrics[FLEET_GAVE_UP] = (double)world.gave_up / clients;
     agenda_free(&world.agenda);
-    return ok;
+    return outcome;
 }

@@ -8,7 +8,7 @@
 /* About an hour, at 14 million events a second. */
 static const double MOST_EVENTS = 5e10;
 
-/* A client's counter holds 2^31. */
+/* A client's counter holds 2^30. */
 static const double MOST_RETRIES_A_CLIENT = 1e9;
 
 enum { RUNS_SAMPLED = 1000, EVENTS_TO_SET_UP = 100 };
@@ -16,21 +16,24 @@ enum { RUNS_SAMPLED = 1000, EVENTS_TO_SET_UP = 100 };
 /* A search for a cap costs about as much as this many studies at the lowest cap that it tries. */
 enum { STUDIES_A_SEARCH = 8 };
 
-static bool can_collapse(const Service *service, double backlog)
+/* That takes a queue, and a backlog, that each outlast the clients' patience. */
+static bool can_collapse(const Service *service, const fibretry_policy *policy, double backlog)
 {
-    return service_can_waste_work(service) && service_queue_outlasts_timeout(service) &&
-           backlog > service_capacity(service) * service->timeout;
+    const double calls = fmin((double)service->queue + (double)service->workers, backlog);
+    return service_can_waste_work(service, policy) &&
+           calls > service_capacity(service) * service_patience(service, policy);
 }
 
 /* How long the backlog may last after the recovery: to the end, if it can feed itself. */
-static double busy_time(const Service *service, double backlog)
+static double busy_time(const Service *service, const fibretry_policy *policy, double backlog)
 {
     double rate = service_capacity(service);
     if (!isnan(service->budget)) /* an empty bucket gains 10 tokens a second, and lends them out */
         rate = fmin(rate, 10 / service->service_time);
     const double spare = rate - service->arrival_rate;
-    return spare <= 0 || can_collapse(service, backlog) ? service->horizon
-                                                        : fmin(backlog / spare, service->horizon);
+    return spare <= 0 || can_collapse(service, policy, backlog)
+               ? service->horizon
+               : fmin(backlog / spare, service->horizon);
 }
 
 /* Those of a client that is among the last to get through. */
@@ -40,20 +43,21 @@ static double retries_made(const Service *service, const FleetCase *fleet_case, 
     const fibretry_policy *policy = &fleet_case->policy->rule;
     if (policy_stalls(policy)) /* its retries take no time, so it may make them all */
         return (double)policy->retries;
-    const double retries = walk_retries_within(policy, 0, outage + busy);
+    const double retries = walk_retries_within(policy, FAILS_AT_ONCE, outage + busy);
     if (policy_is_random(policy))
         return retries;
     /* A herd comes all at once, and each time only a queueful gets in. */
     const double waves =
         (double)fleet_case->clients / ((double)service->workers + (double)service->queue);
-    return fmin(retries + waves, walk_retries_within(policy, 0, outage + service->horizon));
+    return fmin(retries + waves,
+                walk_retries_within(policy, FAILS_AT_ONCE, outage + service->horizon));
 }
 
 /* Arrivals that cannot be served by the end, and do not give up, pile up. */
 static double least_peak_arrivals(const Service *service, const FleetCase *fleet_case,
                                   double outage)
 {
-    const double patience = walk_latest_retry(&fleet_case->policy->rule, 0);
+    const double patience = walk_latest_retry(&fleet_case->policy->rule, FAILS_AT_ONCE);
     const double excess = fmax(service->arrival_rate - service_capacity(service), 0);
     if (isinf(patience))
         return service->arrival_rate * outage + excess * service->horizon;
@@ -70,7 +74,7 @@ static bool add_outage_events(const FleetStudy *study, const FleetCase *fleet_ca
     for (uint64_t run = 0; run < sampled; run++) {
         const double outage = fleet_recovery_time(fleet_case, seed, run);
         const double backlog = (double)fleet_case->clients + service->arrival_rate * outage;
-        const double busy = busy_time(service, backlog);
+        const double busy = busy_time(service, &fleet_case->policy->rule, backlog);
         const double retries = retries_made(service, fleet_case, outage, busy);
         const double arrivals = service->arrival_rate * (outage + service->horizon);
         const double waiting =
@@ -100,9 +104,10 @@ static bool add_search_events(const FleetStudy *study, const FleetCase *fleet_ca
     const Service *service = &study->service;
     const double backlog = (double)fleet_case->clients +
                            service->arrival_rate * fleet_recovery_time(fleet_case, seed, 0);
-    const double overload_ns = can_collapse(service, backlog) && isnan(service->budget)
-                                   ? backlog / service_capacity(service) / 3 * NS_PER_SECOND
-                                   : 1;
+    const double overload_ns =
+        can_collapse(service, &fleet_case->policy->rule, backlog) && isnan(service->budget)
+            ? backlog / service_capacity(service) / 3 * NS_PER_SECOND
+            : 1;
     Policy lowest = *fleet_case->policy;
     lowest.rule.cap_ns = llround(fmin(fmax(overload_ns, (double)lowest.rule.base_ns), LONGEST_NS));
     FleetCase trial = *fleet_case;
@@ -128,7 +133,7 @@ bool fleet_check(const FleetStudy *study, bool find_cap, uint64_t seed, bool for
         const FleetCase *fleet_case = &study->cases[c];
         if (study->model == MODEL_CONTENTION)
             events += (double)study->runs * contention_events(fleet_case);
-        else if (!walk_check(fleet_case->policy, 0, error) ||
+        else if (!walk_check(fleet_case->policy, FAILS_AT_ONCE, error) ||
                  !(find_cap ? add_search_events : add_outage_events)(study, fleet_case, seed,
                                                                      &events, error))
             return false;

@@ -1,5 +1,7 @@
 #include "sim/fleet/model.h"
 
+#include "common/units.h"
+
 const Service USUAL_SERVICE = {.workers = 50,
                                .queue = 10000,
                                .service_time = 0.05,
@@ -13,6 +15,13 @@ void service_set_capacity(Service *service, double capacity)
     const double workers = fmin(fmax(round(capacity * service->service_time), 1), MOST_WORKERS);
     service->workers = (uint64_t)workers;
     service->service_time = workers / capacity;
+}
+
+double service_patience(const Service *service, const fibretry_policy *policy)
+{
+    const int64_t own_ns = fibretry_attempt_limit(policy, 0);
+    const double own = own_ns == FIBRETRY_NEVER ? HUGE_VAL : (double)own_ns / NS_PER_SECOND;
+    return policy->timeout_ns == FIBRETRY_NEVER ? fmin(own, service->timeout) : own;
 }
 
 const FleetMetricInfo FLEET_METRICS[FLEET_METRIC_COUNT] = {

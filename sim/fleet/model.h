@@ -17,7 +17,7 @@ typedef enum { MODEL_OUTAGE, MODEL_CONTENTION } FleetModel;
 typedef struct {
     uint64_t workers, queue;
     double service_time;
-    double timeout;      /* infinite for none */
+    double timeout;      /* for a policy that has none of its own; infinite for none */
     double arrival_rate; /* new clients a second */
     double budget;       /* tokens for each client; NaN for no budget */
     double horizon;
@@ -38,17 +38,13 @@ static inline double service_capacity(const Service *service)
  */
 void service_set_capacity(Service *service, double capacity);
 
-/* Whether the server ever works on a call that nobody waits for. */
-static inline bool service_can_waste_work(const Service *service)
-{
-    return isfinite(service->timeout) && !service->cancel_on_timeout;
-}
+/* How long a client with this policy waits for its first call, by its timeout and max-time. */
+double service_patience(const Service *service, const fibretry_policy *policy);
 
-/* Only then can it fill its time with such calls. */
-static inline bool service_queue_outlasts_timeout(const Service *service)
+/* Whether the server ever works on a call that nobody waits for. */
+static inline bool service_can_waste_work(const Service *service, const fibretry_policy *policy)
 {
-    return (double)service->queue / service_capacity(service) + service->service_time >
-           service->timeout;
+    return isfinite(service_patience(service, policy)) && !service->cancel_on_timeout;
 }
 
 typedef enum {

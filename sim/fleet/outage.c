@@ -1,14 +1,10 @@
 #include "sim/fleet/outage.h"
 
-#include "sim/fleet/retrier.h"
 #include "sim/fleet/server.h"
-#include "sim/model/recovery.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include <assert.h>
 
-/* A client's note is whether it is one of the first, and above that the retries it has made. */
-enum { IS_FIRST = 1, ONE_RETRY = 2, EVENTS_BETWEEN_CHECKS = 1 << 16 };
+enum { EVENTS_BETWEEN_CHECKS = 1 << 16, MOST_RETRIES_COUNTED = (1 << 30) - 1 };
 enum { BUDGET_FLOOR = 10, BUDGET_PER_SECOND = 10 };
 
 static const uint64_t SECOND_NS = FIBRETRY_SECOND;
@@ -20,7 +16,8 @@ typedef struct {
     const Outage *outage;
     FleetOutcome *outcome;
     uint64_t end_ns, last_tenth_ns;
-    Agenda agenda;
+    Agenda agenda;   /* of clients that wait to retry */
+    Agenda cut_offs; /* of calls that max-time ends before their timeout; the payload is the call */
     Server server;
     Retrier retrier;
     fibretry_budget budget;
@@ -42,32 +39,45 @@ static void give_up(World *world, const Client *client)
 {
     world->outcome->gave_up++;
     world->outcome->still_trying--;
-    world->first_gave_up += client->note & IS_FIRST;
+    world->first_gave_up += client->is_first;
+}
+
+static uint64_t first_call_ns(const World *world, const Client *client)
+{
+    return client->first_timed_out ? world->server.timeout_ns : 0;
 }
 
 static void fail(World *world, Client *client, uint64_t now_ns)
 {
-    if (retrier_back_off(&world->retrier, client, now_ns))
-        agenda_add(&world->agenda, client);
+    if (retrier_back_off(&world->retrier, client, now_ns, first_call_ns(world, client)))
+        agenda_add(&world->agenda, &client->event);
     else
         give_up(world, client);
 }
 
 static void note_retry(Client *client)
 {
-    client->note += client->note < UINT32_MAX - ONE_RETRY ? ONE_RETRY : 0;
+    if (client->retries_made < MOST_RETRIES_COUNTED)
+        client->retries_made++;
 }
 
 static void call(World *world, Client *client, uint64_t now_ns)
 {
+    const int64_t max_time_ns = world->retrier.policy->max_time_ns;
     world->this_second.calls++;
-    if (now_ns < world->outage->recovery_ns || !server_accept(&world->server, client, now_ns))
+    if (now_ns < world->outage->recovery_ns || !server_accept(&world->server, client, now_ns)) {
         fail(world, client, now_ns);
+    } else if (max_time_ns != FIBRETRY_NEVER && client->retry > 0) {
+        const uint64_t end_ns =
+            (uint64_t)client->failed_ns - first_call_ns(world, client) + (uint64_t)max_time_ns;
+        if (end_ns < now_ns + world->server.timeout_ns)
+            agenda_add(&world->cut_offs, &(Event){end_ns, {world->server.accepted - 1}});
+    }
 }
 
 static void on_retry(World *world, uint64_t now_ns)
 {
-    Client client = agenda_take(&world->agenda);
+    Client client = {.event = agenda_take(&world->agenda)};
     if (world->has_budget && !fibretry_budget_take(&world->budget, (int64_t)now_ns)) {
         fail(world, &client, now_ns);
         return;
@@ -98,7 +108,7 @@ static void first_succeeds(World *world, const Client *client, uint64_t now_ns)
 {
     static const uint64_t percents[] = {50, 99, 100};
     const double lag = (double)(now_ns - world->outage->recovery_ns) / NS_PER_SECOND;
-    const uint32_t retries = client->note / ONE_RETRY;
+    const uint32_t retries = client->retries_made;
     world->first_succeeded++;
     world->retries += retries;
     world->lag += lag;
@@ -121,13 +131,16 @@ static void on_completion(World *world, uint64_t now_ns)
     world->this_second.useful++;
     if (world->has_budget && client.retry > 0)
         fibretry_budget_refund(&world->budget);
-    if (client.note & IS_FIRST)
+    if (client.is_first)
         first_succeeds(world, &client, now_ns);
 }
 
-static void on_timeout(World *world, uint64_t now_ns)
+static void on_timeout(World *world, uint64_t call_number, uint64_t now_ns)
 {
-    Client client = server_expire(&world->server);
+    Client client;
+    if (!server_abandon(&world->server, call_number, now_ns, &client))
+        return;
+    client.first_timed_out |= client.retry == 0;
     fail(world, &client, now_ns);
 }
 
@@ -158,20 +171,16 @@ static void close_second(World *world)
         timeline_record(world->outage->timeline, (double)world->second, &world->this_second);
 }
 
-static uint64_t earlier(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Plays some events, and returns whether there are more. */
 static bool play(World *world)
 {
     FleetOutcome *outcome = world->outcome;
     for (int i = 0; i < EVENTS_BETWEEN_CHECKS; i++) {
         const uint64_t retry_ns = agenda_next_ns(&world->agenda);
-        const uint64_t now_ns =
-            earlier(earlier(world->server.completion_ns, world->server.expiry_ns),
-                    earlier(retry_ns, world->arrival_ns));
+        const uint64_t cut_off_ns = agenda_next_ns(&world->cut_offs);
+        const uint64_t server_ns = MIN(world->server.completion_ns, world->server.expiry_ns);
+        const uint64_t client_ns = MIN(retry_ns, cut_off_ns);
+        const uint64_t now_ns = MIN(MIN(server_ns, client_ns), world->arrival_ns);
         if (now_ns > world->end_ns ||
             (outcome->still_trying == 0 && world->arrival_ns == UINT64_MAX))
             return false;
@@ -183,7 +192,9 @@ static bool play(World *world)
         if (now_ns == world->server.completion_ns)
             on_completion(world, now_ns);
         else if (now_ns == world->server.expiry_ns)
-            on_timeout(world, now_ns);
+            on_timeout(world, world->server.expired, now_ns);
+        else if (now_ns == cut_off_ns)
+            on_timeout(world, agenda_take(&world->cut_offs).payload[0], now_ns);
         else if (now_ns == retry_ns)
             on_retry(world, now_ns);
         else
@@ -216,16 +227,16 @@ static void skip_client(World *world, Client client, Slot *seconds)
         Slot *second = seconds ? &seconds[second_of(world, client.due_ns)] : NULL;
         if (second)
             second->calls++;
-        if (!retrier_back_off(&world->retrier, &client, client.due_ns)) {
+        if (!retrier_back_off(&world->retrier, &client, client.due_ns, 0)) {
             give_up(world, &client);
             if (second) {
                 second->all_waiting--;
-                second->first_waiting -= client.note & IS_FIRST;
+                second->first_waiting -= client.is_first;
             }
             return;
         }
         if (client.due_ns >= recovery_ns) {
-            agenda_add(&world->agenda, &client);
+            agenda_add(&world->agenda, &client.event);
             return;
         }
     }
@@ -233,24 +244,22 @@ static void skip_client(World *world, Client client, Slot *seconds)
 
 /*
  * While the service is down, only a budget lets one client affect another. Without one, each runs
- * to the recovery on its own, and joins the agenda only there. False if memory runs out.
+ * to the recovery on its own, and joins the agenda only there.
  */
-static bool skip_outage(World *world)
+static void skip_outage(World *world)
 {
     const Outage *outage = world->outage;
     FleetOutcome *outcome = world->outcome;
     const uint64_t clients = outage->run.clients;
     enter_second(world, outage->recovery_ns);
-    Slot *seconds = outage->timeline ? calloc(world->second, sizeof *seconds) : NULL;
-    if (outage->timeline && !seconds)
-        return false;
+    g_autofree Slot *seconds = outage->timeline ? g_new0(Slot, world->second) : NULL;
 
     const double expected = (double)clients + outage->service->arrival_rate *
                                                   (double)outage->recovery_ns / NS_PER_SECOND;
     uint64_t next_check = 0;
     for (uint64_t i = 0; i < clients || world->arrival_ns < outage->recovery_ns; i++) {
         if (i < clients) {
-            skip_client(world, (Client){.note = IS_FIRST}, seconds);
+            skip_client(world, (Client){.is_first = true}, seconds);
         } else {
             outcome->events++;
             outcome->arrivals++;
@@ -259,7 +268,7 @@ static bool skip_outage(World *world)
             draw_arrival(world);
         }
         if (outcome->events >= next_check) {
-            if (world->agenda.failed || is_overcrowded(world))
+            if (is_overcrowded(world))
                 break; /* the caller finds the same */
             show_progress(world, fmin((double)i / expected, 1) * (double)outage->recovery_ns);
             next_check = outcome->events + EVENTS_BETWEEN_CHECKS;
@@ -273,8 +282,6 @@ static bool skip_outage(World *world)
         now.all_waiting += seconds[i].all_waiting;
         timeline_record(outage->timeline, (double)i, &now);
     }
-    free(seconds);
-    return true;
 }
 
 static uint64_t whole_ns(double seconds)
@@ -282,8 +289,7 @@ static uint64_t whole_ns(double seconds)
     return (uint64_t)fmin(recovery_whole_ns(fmin(seconds, LONGEST_FLEET_TIME)), LONGEST_NS);
 }
 
-/* False if memory runs out. */
-static bool begin(World *world)
+static void begin(World *world)
 {
     const Outage *outage = world->outage;
     const Service *service = outage->service;
@@ -294,10 +300,11 @@ static bool begin(World *world)
     world->server = (Server){.workers = service->workers,
                              .queue = service->queue,
                              .service_ns = service->service_time * NS_PER_SECOND,
-                             .timeout_ns = whole_ns(service->timeout),
+                             .timeout_ns = whole_ns(service_patience(service, run->policy)),
                              .cancels = service->cancel_on_timeout,
-                             .random = random_stream(run->seed, STREAM_SERVICE, run->number)};
-    server_open(&world->server);
+                             .random = random_stream(run->seed, STREAM_SERVICE, run->number),
+                             .completion_ns = UINT64_MAX,
+                             .expiry_ns = UINT64_MAX};
     world->retrier = retrier_of(run->policy, run->seed, run->number);
     world->has_budget = !isnan(service->budget);
     if (world->has_budget)
@@ -312,13 +319,14 @@ static bool begin(World *world)
     if (outage->timeline)
         timeline_begin(outage->timeline, (double)outage->recovery_ns / NS_PER_SECOND,
                        service->horizon);
-    if (!world->has_budget && outage->recovery_ns > 0 && outage->recovery_ns <= LONGEST_SKIP_NS)
-        return skip_outage(world);
+    if (!world->has_budget && outage->recovery_ns > 0 && outage->recovery_ns <= LONGEST_SKIP_NS) {
+        skip_outage(world);
+        return;
+    }
     enter_second(world, 0);
     world->this_second.calls = (double)run->clients;
-    for (uint64_t i = 0; i < run->clients && !world->agenda.failed; i++)
-        fail(world, &(Client){.note = IS_FIRST}, 0);
-    return true;
+    for (uint64_t i = 0; i < run->clients; i++)
+        fail(world, &(Client){.is_first = true}, 0);
 }
 
 static void conclude(World *world)
@@ -328,6 +336,9 @@ static void conclude(World *world)
     const double clients = (double)world->outage->run.clients;
     const double finished = (double)(world->outcome->succeeded + world->wasted);
     double *metrics = world->outcome->metrics;
+    const FleetOutcome *outcome = world->outcome;
+    assert(outcome->succeeded + outcome->gave_up + outcome->still_trying ==
+           world->outage->run.clients + outcome->arrivals);
     close_second(world);
     if (world->outage->timeline)
         timeline_finish(world->outage->timeline);
@@ -345,19 +356,14 @@ static void conclude(World *world)
 bool outage_run(const Outage *outage, FleetOutcome *outcome, Error *error)
 {
     World world = {.outage = outage, .outcome = outcome};
-    bool ok = begin(&world) || fail_memory(error);
-    for (bool more = true; ok && more;) {
-        more = play(&world);
-        if (world.agenda.failed || world.server.failed)
-            ok = fail_memory(error);
-        else if (is_overcrowded(&world))
-            ok =
-                fail_input(error, "the arrivals still trying passed the limit of 10,000,000; lower "
-                                  "--arrival-rate or --horizon");
+    begin(&world);
+    while (!is_overcrowded(&world) && play(&world))
         show_progress(&world, (double)world.second_end_ns);
-    }
     conclude(&world);
     agenda_free(&world.agenda);
+    agenda_free(&world.cut_offs);
     server_free(&world.server);
-    return ok;
+    return !is_overcrowded(&world) ||
+           fail_input(error, "the arrivals still trying passed the limit of 10,000,000; lower "
+                             "--arrival-rate or --horizon");
 }

@@ -18,7 +18,7 @@ typedef struct {
     const Execution *execution; /* for progress; NULL for none */
 } Outage;
 
-/* Fails when memory runs out, or when more than MOST_LIVE_CLIENTS are trying at once. */
+/* Fails when more than MOST_LIVE_CLIENTS are trying at once. */
 bool outage_run(const Outage *outage, FleetOutcome *outcome, Error *error);
 
 #endif

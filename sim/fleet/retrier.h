@@ -6,6 +6,27 @@
 #include "sim/model/random.h"
 #include "sim/model/walk.h"
 
+/* A client's whole state travels with its event. */
+typedef union {
+    Event event;
+    struct {
+        uint64_t due_ns;
+        int64_t failed_ns;   /* when its first call did */
+        int64_t previous_ns; /* its last delay */
+        uint32_t retry;      /* 0 until it has failed; those that a budget skipped count */
+        union {
+            uint32_t version_read; /* in the contention model */
+            struct {
+                uint32_t retries_made : 30;
+                uint32_t is_first : 1;        /* it failed at time 0, and is no later arrival */
+                uint32_t first_timed_out : 1; /* so its first call began a timeout before failing */
+            };
+        };
+    };
+} Client;
+
+_Static_assert(sizeof(Client) == sizeof(Event), "a client must fit in an event");
+
 enum { KNOWN_WINDOWS = 64 };
 
 typedef struct {
@@ -41,8 +62,12 @@ static inline int64_t retrier_delay(const Retrier *retrier, uint64_t retry, int6
     return offset < width ? window.low_ns + (int64_t)offset : window.high_ns;
 }
 
-/* Sets when a client that fails now is next due. False if it gives up. `now_ns` is below 2^63. */
-static inline bool retrier_back_off(Retrier *retrier, Client *client, uint64_t now_ns)
+/*
+ * Sets when a client that fails now is next due. False if it gives up. `now_ns` is below 2^63, and
+ * `first_call_ns` is how long its first call took to fail, which counts towards max-time.
+ */
+static inline bool retrier_back_off(Retrier *retrier, Client *client, uint64_t now_ns,
+                                    uint64_t first_call_ns)
 {
     if (client->retry == 0)
         client->failed_ns = (int64_t)now_ns;
@@ -54,10 +79,12 @@ static inline bool retrier_back_off(Retrier *retrier, Client *client, uint64_t n
     client->previous_ns = delay_ns;
     client->due_ns = now_ns + (uint64_t)delay_ns;
     const uint64_t elapsed_ns = now_ns - (uint64_t)client->failed_ns;
-    return !retrier->can_give_up ||
-           fibretry_decide(retrier->policy, client->retry,
-                           elapsed_ns < INT64_MAX ? (int64_t)elapsed_ns : INT64_MAX,
-                           delay_ns) == FIBRETRY_RETRY;
+    if (!retrier->can_give_up)
+        return true;
+    const int64_t spent_ns = (int64_t)MIN(elapsed_ns + first_call_ns, INT64_MAX);
+    return fibretry_decide(retrier->policy, client->retry, (int64_t)MIN(elapsed_ns, INT64_MAX),
+                           delay_ns) == FIBRETRY_RETRY &&
+           fibretry_may_wait(retrier->policy, spent_ns, delay_ns);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* Every policy on every fleet, with a search for caps if asked, and how they rank. */
+/* Every policy on every fleet, with a search for caps if asked. */
 #ifndef SIM_FLEET_STUDY_H
 #define SIM_FLEET_STUDY_H
 
@@ -33,18 +33,10 @@ typedef struct {
     CapSearch *searches; /* NULL unless caps are to be found */
 } Fleet;
 
-/* Lays out the cases. Free the fleet whatever the result. */
+/* Lays out the cases, unless the model cannot run one of the policies. Free the fleet whatever the
+ * result. */
 bool fleet_prepare(Fleet *fleet, const FleetOptions *options, Error *error);
 bool fleet_simulate(Fleet *fleet, const Execution *execution, Error *error);
 void fleet_free(Fleet *fleet);
-
-/* Fills `order` with a group's cases, the best first. */
-void fleet_rank(const Fleet *fleet, size_t group, const FleetCase **order);
-
-/* The policy of this group that ranks first of those that work; NULL if none does. */
-const FleetCase *fleet_winner(const Fleet *fleet, size_t group);
-
-/* The group in which the fewest policies work; of several such, the first with most clients. */
-size_t fleet_hardest_group(const Fleet *fleet);
 
 #endif

@@ -33,9 +33,7 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
                           : "What happens when clients compete for one row?";
     findings->main = fleet_table(fleet);
     findings->overview = fleet_overview(fleet);
-    fleet_verdict(fleet, findings->verdict);
-    fleet_details(fleet, findings->details);
-    fleet_warnings(fleet, findings->warnings);
+    fleet_words(fleet, findings);
     return true;
 }
 

@@ -1,9 +1,5 @@
 #include "sim/commands/fleet/options.h"
 
-#include "sim/fleet/cap_search.h"
-
-#include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 static bool option_model(const Option *option, const char *value, Error *error)
@@ -74,7 +70,8 @@ void fleet_options_add(CommandLine *line, FleetOptions *options)
         {"service-time", "D", "of one call, on average (50ms)", option_duration,
          &service->service_time, 1e-9, 0},
         {"queue", "N", "places to wait for a worker (10000)", option_count, &service->queue, 0, 0},
-        {"timeout", "D", "of a call, or none (1s)", option_timeout, &service->timeout, 1e-9, 0},
+        {"timeout", "D", "for a policy without timeout=, or none (1s)", option_timeout,
+         &service->timeout, 1e-9, 0},
         {"cancel-on-timeout", NULL, "the server drops a call that times out", option_flag,
          &service->cancel_on_timeout, 0, 0},
         {"arrival-rate", "R", "new clients a second (10)", option_real, &service->arrival_rate, 0,

@@ -1,17 +1,18 @@
 #include "sim/commands/fleet/report.h"
 
 #include "common/report/chart.h"
-#include "sim/commands/labels.h"
 
 #include <math.h>
-#include <stdio.h>
 
 enum { CALLS, CAPACITY, USEFUL, WASTED, FIRST_WAITING, ALL_WAITING };
 
 static const char TIMELINE_CAPTION[] =
     "The first run. The service comes back at the dashed vertical line. Spikes of calls are a "
-    "herd; wasted work that fills the capacity and never ends is a collapse. The axis of calls "
-    "fits those made after the recovery, and cuts off higher ones before it.";
+    "herd; wasted work that fills the capacity and never ends is a collapse. Calls are on a "
+    "logarithmic axis, whose floor stands for that many or fewer.";
+
+/* Of capacity. Calls during the outage can be a thousand times those that meet the service. */
+static const double FEWEST_CALLS_SHOWN = 0.01;
 
 static void begin_timelines(Chart *chart, Report *report, const char *name, const char *title)
 {
@@ -36,11 +37,11 @@ static double slot_value(const Slot *slot, size_t series)
 }
 
 /* Areas are steps, so that a spike of one second keeps its height and its width. */
-static void add_slots(Chart *chart, const Timeline *timeline, size_t series)
+static void add_slots(Chart *chart, const Timeline *timeline, size_t series, double least)
 {
     for (size_t i = 0; i < timeline->count; i++) {
         const double from = timeline->start + (double)i * timeline->width;
-        const double value = slot_value(&timeline->slots[i], series);
+        const double value = fmax(slot_value(&timeline->slots[i], series), least);
         if (series < FIRST_WAITING || i == 0)
             chart_point(chart, series, fmax(from, 0), value);
         chart_point(chart, series, from + timeline->width, value);
@@ -55,22 +56,16 @@ static void add_timeline_row(Chart *chart, const Service *service, const FleetCa
     const Timeline *timeline = fleet_case->timeline;
     const double capacity = service_capacity(service);
     const double end = timeline->start + (double)timeline->count * timeline->width;
-
-    /* The first seconds' calls would dwarf those that meet the service. */
-    double peak = capacity;
-    for (size_t i = (size_t)((timeline->recovery - timeline->start) / timeline->width);
-         i < timeline->count; i++)
-        peak = fmax(peak, timeline->slots[i].calls);
-    const double tops[] = {1.25 * peak, 0, 0};
     for (size_t column = 0; column < COUNT_OF(labels); column++) {
-        Panel *panel = chart_panel(chart, is_titled && column == 1 ? fleet_case->policy->label : "",
-                                   (ChartAxis){"Time", SCALE_CLOCK, 0, end},
-                                   (ChartAxis){labels[column], SCALE_LINEAR, 0, tops[column]});
+        Panel *panel = chart_panel(
+            chart, is_titled && column == 1 ? fleet_case->policy->label : "",
+            (ChartAxis){"Time", SCALE_CLOCK, 0, end},
+            (ChartAxis){.label = labels[column], .scale = column == 0 ? SCALE_LOG : SCALE_LINEAR});
         panel->mark = " ";
         panel->mark_x = timeline->recovery;
-        add_slots(chart, timeline, 2 * column);
+        add_slots(chart, timeline, 2 * column, column == 0 ? FEWEST_CALLS_SHOWN * capacity : 0);
         if (column > 0)
-            add_slots(chart, timeline, 2 * column + 1);
+            add_slots(chart, timeline, 2 * column + 1, 0);
         if (column < 2) {
             chart_point(chart, CAPACITY, 0, capacity);
             chart_point(chart, CAPACITY, end, capacity);
@@ -78,24 +73,21 @@ static void add_timeline_row(Chart *chart, const Service *service, const FleetCa
     }
 }
 
-/* The policy ranked last, the one that lasts with the highest peak, and the one ranked first. */
+/* The policy ranked last, the worst herd of those between, and the one ranked first. */
 static void draw_contrast(const Fleet *fleet, size_t group, Report *report)
 {
-    const FleetCase *order[MOST_POLICIES];
-    fleet_rank(fleet, group, order);
+    const Ranking ranking = fleet_rank(fleet, group);
     const size_t last = fleet->policy_count - 1;
-    enum { ROWS = 3 };
-    const FleetCase *rows[ROWS] = {order[last], NULL, order[0]};
+    const FleetCase *rows[] = {ranking.order[last], NULL, ranking.order[0]};
     for (size_t p = 1; p < last; p++)
-        if (order[p]->metrics[FLEET_COLLAPSED].mean == 0 &&
-            (!rows[1] || order[p]->metrics[FLEET_PEAK_LOAD].mean >
-                             1.01 * rows[1]->metrics[FLEET_PEAK_LOAD].mean))
-            rows[1] = order[p];
+        if (fleet_harm(ranking.order[p], HARM_HERD) >
+            (rows[1] ? fleet_harm(rows[1], HARM_HERD) : 0))
+            rows[1] = ranking.order[p];
 
     Chart chart;
     begin_timelines(&chart, report, "timelines",
                     "One outage, from the policy ranked last to the one ranked first");
-    for (size_t r = 0; r < ROWS; r++)
+    for (size_t r = 0; r < COUNT_OF(rows); r++)
         if (rows[r])
             add_timeline_row(&chart, &fleet->study.service, rows[r], true);
     chart_finish(&chart, TIMELINE_CAPTION);
@@ -106,11 +98,9 @@ static void draw_timeline(const Fleet *fleet, size_t index, Report *report)
     const FleetStudy *study = &fleet->study;
     const FleetCase *fleet_case = &study->cases[index];
     const bool has_groups = study->case_count > fleet->policy_count;
-    char name[32];
-    char title[2 * sizeof(Caption) + 2];
-    snprintf(name, sizeof name, "timeline-%zu", index + 1);
-    snprintf(title, sizeof title, "%s%s%s", label_fit(fleet_case->policy->label, 80).text,
-             has_groups ? "; " : "", has_groups ? fleet_group_name(fleet_case).text : "");
+    g_autofree char *name = g_strdup_printf("timeline-%zu", index + 1);
+    g_autofree char *title = g_strjoin("; ", label_fit(fleet_case->policy->label, 80).text,
+                                       has_groups ? fleet_group_name(fleet_case).text : NULL, NULL);
     Chart chart;
     begin_timelines(&chart, report, name, title);
     add_timeline_row(&chart, &study->service, fleet_case, false);

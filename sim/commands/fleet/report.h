@@ -4,21 +4,19 @@
 
 #include "sim/commands/findings.h"
 #include "sim/commands/labels.h"
-#include "sim/fleet/study.h"
+#include "sim/fleet/judgement.h"
 
-/* fleet_tables.c */
+/* tables.c */
 Table fleet_table(const Fleet *fleet);
 Table fleet_overview(const Fleet *fleet);
 
 /* "10,000 clients and outages up to 1 min" */
 Caption fleet_group_name(const FleetCase *fleet_case);
 
-/* fleet_verdict.c: paragraphs. */
-void fleet_verdict(const Fleet *fleet, GString *out);
-void fleet_details(const Fleet *fleet, GString *out);
-void fleet_warnings(const Fleet *fleet, GString *out);
+/* verdict.c: fills in the verdict, details, method and warnings. */
+void fleet_words(const Fleet *fleet, Findings *findings);
 
-/* fleet_plots.c */
+/* plots.c */
 void fleet_lead_plot(const Fleet *fleet, Report *report);
 void fleet_other_plots(const Fleet *fleet, Report *report);
 

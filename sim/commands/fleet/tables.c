@@ -43,12 +43,10 @@ Table fleet_table(const Fleet *fleet)
                 continue;
             const uint64_t undefined = study->runs - (uint64_t)fleet_case->metrics[metric].count;
             const char *why = fleet_why_no_interval(study, fleet_case, metric);
-            char note[128] = "";
-            if (undefined > 0)
-                snprintf(note, sizeof note, "%s in %" PRIu64 " of %" PRIu64 " runs",
-                         info->undefined_when, undefined, study->runs);
-            else if (why)
-                snprintf(note, sizeof note, "no interval: %s", why);
+            g_autofree char *note =
+                undefined > 0 ? g_strdup_printf("%s in %" PRIu64 " of %" PRIu64 " runs",
+                                                info->undefined_when, undefined, study->runs)
+                              : g_strconcat(why ? "no interval: " : "", why, NULL);
             add_row(&table, study, fleet_case, info->name,
                     fleet_estimate(study, fleet_case, metric), note);
         }
@@ -97,12 +95,12 @@ Table fleet_overview(const Fleet *fleet)
     const bool is_outage = study->model == MODEL_OUTAGE;
     char header[128];
     snprintf(header, sizeof header, "%sPolicy,%s", groups > 1 ? "Fleet," : "",
-             is_outage ? ">Not back,>Lag,>99% back,>Retries,>Peak load,>Worst,>Wasted,>Collapsed"
+             is_outage ? ">Not back,>Lag,>99% back,>Retries,>Peak after,>Worst,>Wasted,>Collapsed"
                        : ">Calls,>± 95%,>Completion,>± 95%,>Gave up");
     Table table = table_make(header);
     for (size_t group = 0; group < groups; group++) {
-        const FleetCase *order[MOST_POLICIES];
-        fleet_rank(fleet, group, order);
+        const Ranking ranking = fleet_rank(fleet, group);
+        const FleetCase *const *order = ranking.order;
         for (size_t rank = 0; rank < fleet->policy_count; rank++) {
             if (groups > 1)
                 table_text(&table, rank == 0 ? fleet_group_name(order[0]).text : "");

@@ -12,9 +12,8 @@ Test(fleet, shows_a_herd_a_collapse_and_a_recovery)
 {
     const char *said = shell_ok(SMALL "--runs 3 | tr '\\n' ' '");
     assert_contains(said, "gets clients back soonest: 99% are back");
-    assert_contains(said, "come back as a herd");
-    assert_contains(said, "collapse the service, in 100% of runs");
-    assert_contains(said, "--cancel-on-timeout");
+    assert_contains(said, "2 collapse the service and 2 overload the service with a herd");
+    assert_contains(said, "try --cancel-on-timeout or --queue 80 or --budget 0.1.");
     const char *csv =
         shell_ok("cd results/fleet && test -s timelines.png -a -s timeline-6.svg && cat fleet.csv");
     assert_contains(csv, "policy,clients,metric,mean,ci_low,ci_high,runs");
@@ -92,16 +91,36 @@ Test(fleet, refuses_what_could_never_end)
     assert_refused("fibsim fleet --capacity 100 --workers 50", 2, "not both");
     assert_refused("fibsim fleet --max-load 0.8", 2, "add --find-cap");
     assert_refused("fibsim fleet --model contention --cancel-on-timeout", 2, "no server");
+    assert_refused("fibsim fleet --model contention --policy fixed:timeout=40ms", 2, "time out");
+    assert_refused("fibsim fleet --policy fixed:budget=10%", 2, "fibsim traffic");
+    assert_refused("fibsim fleet --policy fixed:breaker=50%", 2, "fibsim traffic");
+}
+
+Test(fleet, a_policys_own_timeout_replaces_the_option)
+{
+    const char *command =
+        SMALL "--csv --runs 2 --policy fixed:base=5s,jitter=full%s | cut -d'\"' -f3";
+    const char *own = shell_ok(command, ",timeout=3s");
+    cr_assert_str_eq(own, shell_ok(command, " --timeout 3s"));
+    cr_assert_str_neq(own, shell_ok(command, ""));
+}
+
+/* The sleepers lose every client, and so more than the collapse does. */
+Test(fleet, a_policy_that_collapses_the_service_ranks_last)
+{
+    assert_contains(shell_ok(SMALL "--runs 2 --policy fixed:base=5s,jitter=full --name storm "
+                                   "--policy fixed:base=1h --name sleepers | tr '\\n' ' '"),
+                    "Even with “sleepers”");
 }
 
 Test(fleet, the_verdict_names_the_real_cause)
 {
     static const char *const cases[][2] = {
-        {"--policy polly --policy envoy", "No client is back"},
-        {"--policy polly --policy grpc", "” gives up on 100%"},
+        {"--policy polly --policy envoy", "100% of them are not back"},
+        {"--policy polly --policy grpc", "1 gives up on clients"},
         {"--policy grpc --service-time 2s --arrival-rate 1", "time out even without a queue"},
         {"--policy polly --arrival-rate 2000 --horizon 1s", "Arrivals alone are 200% of capacity"},
-        {"--model contention --policy fixed:retries=0 --policy fixed", "” gives up on"},
+        {"--model contention --policy fixed:retries=0 --policy fixed", "1 gives up on clients"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(

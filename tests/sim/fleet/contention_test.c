@@ -31,10 +31,7 @@ static const struct {
 static FleetOutcome contend(const char *spec, uint64_t clients, uint64_t number)
 {
     const fibretry_policy policy = policy_of(spec);
-    FleetOutcome outcome;
-    cr_assert(
-        contention_run(&(FleetRun){&policy, clients, 1, number}, NULL, &outcome, &(Error){0}));
-    return outcome;
+    return contention_run(&(FleetRun){&policy, clients, 1, number}, NULL);
 }
 
 static double errors_apart(const Moments *ours, double mean, double error)
