@@ -3,12 +3,10 @@
 #include "common/parallel.h"
 #include "common/version.h"
 
-#include <fcntl.h>
 #include <gmp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
-#include <time.h>
 
 #ifdef __clang__
 #define COMPILER __VERSION__
@@ -34,16 +32,6 @@ static void add_from_file(Table *table, const char *property, const char *path, 
     table_format(table, "%.*s", (int)strcspn(value, "\n"), value);
 }
 
-static void add_date(Table *table)
-{
-    const time_t now = time(NULL);
-    struct tm utc;
-    char date[32] = "unknown";
-    if (gmtime_r(&now, &utc))
-        strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", &utc);
-    add(table, "date", date);
-}
-
 Table machine_record(void)
 {
     Table table = table_make("property,value");
@@ -65,6 +53,8 @@ Table machine_record(void)
     add(&table, "flags", BUILD_FLAGS);
     add(&table, "gmp", gmp_version);
     add(&table, "fibbench", PROJECT_VERSION);
-    add_date(&table);
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *date = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
+    add(&table, "date", date);
     return table;
 }

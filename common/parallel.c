@@ -1,3 +1,4 @@
+/* Not OpenMP, whose threads would take our signals, and which exits if one cannot start. */
 #include "common/parallel.h"
 
 #include <pthread.h>

@@ -9,14 +9,14 @@
 /* A suite without a row here still has its timings in the CSV. */
 typedef struct {
     const Suite *suite;
-    void (*conclude)(const SuiteResult *result, GString *verdict);
+    void (*conclude)(const SuiteResult *result, GString *verdict); /* may be NULL */
     void (*present)(const SuiteResult *result, Output *output);
 } View;
 
 enum { ALGORITHM_VIEWS = 2 }; /* these lead the page, and the rest close it */
 
 static const View views[] = {
-    {&big_suite, big_conclude, big_present}, /* first, because its plot shows the finding best */
+    {&big_suite, NULL, big_present}, /* first, because its plot shows the finding best */
     {&word_suite, word_conclude, word_present},
     {&speed_suite, ratios_conclude, speed_present},
     {&huge_suite, ratios_conclude, speed_present},
@@ -96,7 +96,8 @@ static void present_views(const Results *results, size_t first, size_t end, Outp
             continue;
         view->present(result, output);
         g_autoptr(GString) conclusion = g_string_new("");
-        view->conclude(result, conclusion);
+        if (view->conclude)
+            view->conclude(result, conclusion);
         if (strcmp(conclusion->str, output->verdict->str) != 0)
             report_paragraphs(&output->report, conclusion->str);
     }

@@ -14,7 +14,6 @@ void finding_conclude(const SuiteResult *word, const SuiteResult *big, GString *
 /* terms.c: Fibonacci numbers. */
 void word_conclude(const SuiteResult *result, GString *verdict);
 void word_present(const SuiteResult *result, Output *output);
-void big_conclude(const SuiteResult *result, GString *verdict);
 void big_present(const SuiteResult *result, Output *output);
 void reach_conclude(const SuiteResult *result, GString *verdict);
 void reach_present(const SuiteResult *result, Output *output);

@@ -3,55 +3,12 @@
 #include "bench/report/sections.h"
 #include "bench/term.h"
 
-#include <math.h>
-
-static const Timing *find_fastest(const SuiteResult *result, int64_t n)
-{
-    const Timing *fastest = NULL;
-    for (size_t i = 0; i < GMP; i++) {
-        const Timing *row = curve_find(result->curves[i], n);
-        if (row && (!fastest || row->ns.median < fastest->ns.median))
-            fastest = row;
-    }
-    return fastest;
-}
-
-/* Appends libfib's fastest algorithm at n, its time and any that are as fast; returns its row. */
-static const Timing *describe_fastest(const SuiteResult *result, int64_t n, GString *verdict)
-{
-    const Timing *fastest = find_fastest(result, n);
-    g_string_append_printf(verdict, "the fastest of the five algorithms at F(%s) is %s, in %s",
-                           show_number((double)n).text, fastest->algorithm,
-                           show_ns(fastest->ns.median).text);
-    for (size_t i = 0; i < GMP; i++) {
-        const Timing *row = curve_find(result->curves[i], n);
-        if (row && row != fastest && row->ns.low <= fastest->ns.high)
-            g_string_append_printf(verdict, " (%s is within noise of it)", row->algorithm);
-    }
-    return fastest;
-}
-
-static void describe_crossover(const SuiteResult *result, GString *verdict)
-{
-    if (result->overtakes[DOUBLING][ITERATIVE])
-        g_string_append_printf(verdict, " Fast doubling overtakes the loop near n = %s.",
-                               show_number(round(result->crossovers[DOUBLING][ITERATIVE].n)).text);
-}
-
 void word_conclude(const SuiteResult *result, GString *verdict)
 {
-    g_string_append(verdict, "In 64 bits, ");
-    const Timing *fastest = describe_fastest(result, FIB_MAX_INDEX_U64, verdict);
-    const Timing *loop = curve_find(result->curves[ITERATIVE], FIB_MAX_INDEX_U64);
-    if (fastest != loop)
-        g_string_append_printf(verdict, "; the loop takes %s", show_ns(loop->ns.median).text);
-    g_string_append(verdict, ".");
-    describe_crossover(result, verdict);
     if (result->has_growth[RECURSIVE])
-        g_string_append_printf(verdict, " The recursion's time grows as %s; theory says %s.",
+        g_string_append_printf(verdict, "The recursion's time grows as %s; theory says %s.\n",
                                show_growth(&result->growths[RECURSIVE]).text,
                                result->suite->contenders[RECURSIVE].theory);
-    g_string_append(verdict, "\n");
 }
 
 void word_present(const SuiteResult *result, Output *output)
@@ -67,20 +24,6 @@ void word_present(const SuiteResult *result, Output *output)
                    "the cost of a call and its check.",
     };
     curves_present(result, &view, output);
-}
-
-void big_conclude(const SuiteResult *result, GString *verdict)
-{
-    g_string_append(verdict, "In big integers, ");
-    const Timing *fastest = describe_fastest(result, LAST_BIG_N, verdict);
-    const Timing *gmp = curve_find(result->curves[GMP], LAST_BIG_N);
-    g_string_append_printf(
-        verdict,
-        ": %.2f times as long as GMP's own mpz_fib_ui. libfib's default, auto, takes %.2f.",
-        fastest->ns.median / gmp->ns.median,
-        curve_find(result->curves[AUTO], LAST_BIG_N)->ns.median / gmp->ns.median);
-    describe_crossover(result, verdict);
-    g_string_append(verdict, "\n");
 }
 
 void big_present(const SuiteResult *result, Output *output)

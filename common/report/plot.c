@@ -119,24 +119,15 @@ static void write_script(Plot *plot, const char *template_text)
     report_file(plot->report, file_name(plot, "gp").text, script);
 }
 
-static bool ends_with(const GString *text, const char *ending, size_t slack)
-{
-    const size_t length = strlen(ending);
-    for (size_t back = length; back <= length + slack && back <= text->len; back++)
-        if (memcmp(text->str + text->len - back, ending, length) == 0)
-            return true;
-    return false;
-}
-
 /* gnuplot exits 0 when the disk fills, so look for each image's last bytes. */
 static bool read_whole_images(const Plot *plot, GString *svg)
 {
     const Folder *folder = plot->report->folder;
     g_autoptr(GString) png = g_string_new("");
-    const bool whole = folder_read(folder, file_name(plot, "svg").text, svg) &&
-                       folder_read(folder, file_name(plot, "png").text, png) &&
-                       ends_with(svg, "</svg>", 4) && ends_with(png, "IEND", 4);
-    return whole;
+    static const char PNG_END[] = "IEND\xAE\x42\x60\x82";
+    return folder_read(folder, file_name(plot, "svg").text, svg) &&
+           folder_read(folder, file_name(plot, "png").text, png) && strstr(svg->str, "</svg>") &&
+           memmem(png->str, png->len, PNG_END, strlen(PNG_END));
 }
 
 /* If gnuplot stopped for want of room, so does this, and then the last report is kept whole. */
