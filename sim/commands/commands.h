@@ -11,6 +11,7 @@ Command command_schedule;
 Command command_presets;
 Command command_libraries;
 Command command_advise;
+Command command_check;
 Command command_explain;
 Command command_export;
 Command command_fleet;

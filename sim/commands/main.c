@@ -11,6 +11,7 @@ static const struct {
 } COMMANDS[] = {
     {"run", command_run, "compare policies for one client, sampled and exact"},
     {"advise", command_advise, "recommend a policy for your outages"},
+    {"check", command_check, "review the retry settings in your files"},
     {"explain", command_explain, "say what a policy, or layers of them, can do"},
     {"export", command_export, "print a policy as a real client's settings"},
     {"fleet", command_fleet, "test policies on many clients at once"},

@@ -5,6 +5,7 @@
 #include "common/report/progress.h"
 #include "common/report/quote.h"
 #include "sim/commands/history/options.h"
+#include "sim/targets/reading/files.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -13,7 +14,7 @@ bool request_add_policy(Request *request, const char *spec, Error *error)
 {
     if (request->policy_count == MOST_POLICIES)
         return fail_input(error, "too many policies; the limit is %d in one run", MOST_POLICIES);
-    if (!policy_parse(&request->policies[request->policy_count], spec, error))
+    if (!policy_read(&request->policies[request->policy_count], spec, error))
         return false;
     request->next_name = &request->policy_names[request->policy_count++];
     request_label(request);

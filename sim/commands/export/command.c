@@ -6,6 +6,7 @@
 
 #include "sim/commands/call_words.h"
 #include "sim/commands/findings.h"
+#include "sim/targets/reading/files.h"
 
 static void add_behaviour(GString *out, const char *subject, const Export *export)
 {
@@ -70,7 +71,7 @@ bool command_export(int argc, char **argv, Error *error)
                           name ? "policy" : "target");
     const Target *target = NULL;
     Policy policy;
-    if (!target_choose(&target, name, error) || !policy_parse(&policy, line.operands[0], error))
+    if (!target_choose(&target, name, error) || !policy_read(&policy, line.operands[0], error))
         return false;
     export.policy = policy.rule;
     g_autoptr(GString) settings = g_string_new("");

@@ -5,6 +5,7 @@
 
 #include "sim/commands/request.h"
 #include "sim/model/walk.h"
+#include "sim/targets/reading/files.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
@@ -149,7 +150,7 @@ bool command_schedule(int argc, char **argv, Error *error)
     if (line.operand_count == 0)
         return fail_input(error, "no policy given; try 'fibsim schedule fibonacci:cap=1m'");
     Policy policy;
-    if (!policy_parse(&policy, line.operands[0], error))
+    if (!policy_read(&policy, line.operands[0], error))
         return false;
     print_schedule(&policy, count, csv);
     policy_free(&policy);

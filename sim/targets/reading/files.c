@@ -1,0 +1,187 @@
+#include "sim/targets/reading/files.h"
+
+#include "sim/targets/reading/syntax.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+extern const Format GATEWAY_FORMAT;
+
+static const Format *const FORMATS[] = {&GATEWAY_FORMAT};
+
+static void offer(Reading *reading, const Node *node)
+{
+    for (size_t i = 0; node->kind == NODE_MAP && i < COUNT_OF(FORMATS); i++) {
+        reading->format = FORMATS[i];
+        FORMATS[i]->read(reading, node);
+    }
+    NODE_EACH (child, node)
+        offer(reading, child);
+}
+
+/* The second "api" in a file becomes "api~2", so that FILE#NAME can reach it. */
+static void number_equal_names(GPtrArray *entries, guint first)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (guint i = first; i < entries->len; i++) {
+        Entry *entry = entries->pdata[i];
+        unsigned *count = g_hash_table_lookup(counts, entry->name);
+        if (count) {
+            g_autofree char *name = entry->name;
+            entry->name = g_strdup_printf("%s~%u", name, ++*count + 1);
+        } else if (*entry->name) {
+            g_hash_table_insert(counts, g_strdup(entry->name), g_new0(unsigned, 1));
+        }
+    }
+}
+
+static void note_on_file(GPtrArray *entries, const char *path, int line, const char *text)
+{
+    Reading reading = {.path = path, .entries = entries};
+    entry_remark(entry_begin(&reading, &(Node){.line = line}, "%s", ""), RULE_UNREAD, NULL, "%s",
+                 text);
+}
+
+static bool has_marker(const char *text)
+{
+    static GRegex *markers[COUNT_OF(FORMATS)];
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
+        if (!markers[i])
+            markers[i] = g_regex_new(FORMATS[i]->marker, G_REGEX_RAW, 0, NULL);
+        if (g_regex_match(markers[i], text, 0, NULL))
+            return true;
+    }
+    return false;
+}
+
+bool settings_parse(GPtrArray *entries, const char *path, const char *text, Error *error)
+{
+    g_autoptr(GPtrArray) tree = g_ptr_array_new_with_free_func(g_free);
+    Error problem = {0};
+    Reading reading = {path, tree, syntax_parse(tree, path, text, &problem), NULL, entries};
+    const guint first = entries->len;
+    if (reading.documents)
+        offer(&reading, reading.documents);
+    else if (!g_regex_match_simple("^[ \\t]*(\\{\\{|\\{%|<%|%\\{)", text,
+                                   G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+        return fail_input(error, "%s:%s; mend the file", path, problem.message);
+    else if (has_marker(text))
+        note_on_file(entries, path, 1, "this template could not be read; check the rendered file");
+    number_equal_names(entries, first);
+    return true;
+}
+
+/* The file as UTF-8, or NULL. */
+static char *read_text(const char *path, Error *error)
+{
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    g_autoptr(GString) bytes = g_string_new("");
+    char block[BUFSIZ];
+    while (file && !feof(file) && !ferror(file) && bytes->len <= MOST_BYTES)
+        g_string_append_len(bytes, block, (gssize)fread(block, 1, sizeof block, file));
+    const int cause = !file || ferror(file) ? errno : 0;
+    if (file && file != stdin)
+        fclose(file);
+    if (cause)
+        error_set(error, ERROR_INPUT, "cannot read '%s': %s; check the path", path,
+                  strerror(cause));
+    else if (bytes->len > MOST_BYTES)
+        error_set(error, ERROR_INPUT, "'%s' is over the limit of 16 MiB; split it", path);
+    if (cause || bytes->len > MOST_BYTES)
+        return NULL;
+    char *wide =
+        g_str_has_prefix(bytes->str, "\xFF\xFE") || g_str_has_prefix(bytes->str, "\xFE\xFF")
+            ? g_convert(bytes->str, (gssize)bytes->len, "UTF-8", "UTF-16", NULL, NULL, NULL)
+            : NULL;
+    return wide ? wide
+                : g_utf8_make_valid(bytes->str + (g_str_has_prefix(bytes->str, "\uFEFF") ? 3 : 0),
+                                    -1);
+}
+
+static int by_name(const FTSENT **one, const FTSENT **other)
+{
+    return strcmp((*one)->fts_name, (*other)->fts_name);
+}
+
+/* As with `grep -r`, a link to a folder is not followed, so there are no circles. */
+static void read_folder(GPtrArray *entries, const char *path)
+{
+    g_autofree char *root = g_strdup(path);
+    FTS *walk =
+        fts_open((char *[]){root, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
+    for (FTSENT *found = NULL; walk && (found = fts_read(walk));) {
+        const char *name = found->fts_name;
+        const char *file = found->fts_path + (g_str_has_prefix(found->fts_path, "./") ? 2 : 0);
+        if (found->fts_level > 0 &&
+            (strcmp(name, ".git") == 0 || strcmp(name, "node_modules") == 0))
+            fts_set(walk, found, FTS_SKIP);
+        if (found->fts_info == FTS_DNR)
+            note_on_file(entries, file, 1, "this folder could not be read; check its permissions");
+        if (!g_file_test(found->fts_path, G_FILE_TEST_IS_REGULAR))
+            continue;
+        Error error = {0};
+        g_autofree char *text = read_text(found->fts_path, &error);
+        const bool ok = text && (!has_marker(text) || settings_parse(entries, file, text, &error));
+        /* Prose and source code mention these formats too, and are not broken settings. */
+        if (!ok && g_regex_match_simple("\\.(ya?ml|json)$", name, G_REGEX_RAW, 0))
+            note_on_file(entries, file, 1, error.message);
+    }
+    if (walk)
+        fts_close(walk);
+}
+
+bool settings_read(GPtrArray *entries, const char *path, Error *error)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        read_folder(entries, path);
+        return true;
+    }
+    g_autofree char *text = read_text(path, error);
+    return text && settings_parse(entries, path, text, error);
+}
+
+/* The entry of this name or, failing that, the only one that has it between slashes. */
+static const Entry *choose_entry(const GPtrArray *entries, const char *name, GString *names)
+{
+    const Entry *partial = NULL;
+    size_t partial_count = 0;
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = entries->pdata[i];
+        g_auto(GStrv) parts = g_strsplit(entry->name, "/", 0);
+        if (*name && strcmp(entry->name, name) == 0)
+            return entry;
+        if (!*name || !*parts || g_strv_contains((const char *const *)parts, name)) {
+            partial = entry;
+            partial_count++;
+        }
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", entry->name);
+    }
+    return partial_count == 1 ? partial : NULL;
+}
+
+bool policy_read(Policy *policy, const char *text, Error *error)
+{
+    const char *mark = strchrnul(text, '#');
+    g_autofree char *path = g_strndup(text, (size_t)(mark - text));
+    if (!*mark && !(strpbrk(text, "./") && g_file_test(text, G_FILE_TEST_IS_REGULAR)))
+        return policy_parse(policy, text, error);
+    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
+    if (!settings_read(entries, path, error))
+        return false;
+    if (entries->len == 0)
+        return fail_input(error, "'%s' has no retry settings; see 'fibsim check --help'", path);
+    g_autoptr(GString) names = g_string_new("");
+    const Entry *entry = choose_entry(entries, *mark ? mark + 1 : "", names);
+    if (!entry)
+        return fail_input(error, "'%.200s' names no single policy; after '#', give one of: %.600s",
+                          text, names->str);
+    for (guint i = 0; !entry->policy.spec; i++) {
+        const Remark *remark = &g_array_index(entry->remarks, Remark, i);
+        if (remark->rule == RULE_INVALID || remark->rule == RULE_UNREAD)
+            return fail_input(error, "%s:%d: %s", entry->path, remark->line, remark->text);
+    }
+    return policy_parse(policy, entry->policy.spec, error);
+}

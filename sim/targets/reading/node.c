@@ -1,0 +1,122 @@
+#include "sim/targets/reading/node.h"
+
+#include <string.h>
+
+const Node *node_first(const Node *node)
+{
+    return node ? node->first : NULL;
+}
+
+const char *node_text(const Node *node)
+{
+    return node ? node->text : "";
+}
+
+const Node *node_get(const Node *map, const char *path)
+{
+    const size_t length = strcspn(path, "/");
+    NODE_EACH (child, map)
+        if (strncmp(child->key, path, length) == 0 && child->key[length] == '\0')
+            return path[length] ? node_get(child, path + length + 1) : child;
+    return NULL;
+}
+
+bool keys_are_alike(const char *one, const char *other)
+{
+    for (;; one++, other++) {
+        one += strspn(one, "-_");
+        other += strspn(other, "-_");
+        if (!*one || g_ascii_tolower(*one) != g_ascii_tolower(*other))
+            return *one == *other;
+    }
+}
+
+const Node *node_like(const Node *map, const char *key)
+{
+    const Node *found = NULL;
+    NODE_EACH (child, map)
+        if (keys_are_alike(child->key, key))
+            found = child;
+    return found;
+}
+
+bool node_is_template(const Node *node)
+{
+    /* {{ a }}, {% a %}, <%= a %>, ${a}, $(a), $A, #{a}, @a@, <a>, __a__ and CloudFormation's. */
+    static const char marks[] = "\\{[{%]|<%|[$#%]\\{|\\$[(A-Za-z]|^(@.+@|<.+>|__.+__)$|^!";
+    if (node && node->kind == NODE_MAP && node->first)
+        return strcmp(node->first->key, "Ref") == 0 || g_str_has_prefix(node->first->key, "Fn::");
+    return strpbrk(node_text(node), "{<$@_!") && g_regex_match_simple(marks, node->text, 0, 0);
+}
+
+char *tree_keep(Tree *tree, char *string)
+{
+    g_ptr_array_add(tree, string);
+    return string;
+}
+
+Node *node_new(Tree *tree, NodeKind kind, int line)
+{
+    Node *node = g_new(Node, 1);
+    *node = (Node){.kind = kind, .line = line, .key = "", .text = "", .size = 1, .height = 1};
+    g_ptr_array_add(tree, node);
+    return node;
+}
+
+Node *node_add(Tree *tree, Node *parent, const char *key, const Node *child)
+{
+    Node *copy = node_new(tree, child->kind, child->line);
+    *copy = *child;
+    copy->key = key;
+    copy->next = NULL;
+    *(parent->last ? &parent->last->next : &parent->first) = copy;
+    parent->size += child->size;
+    parent->height = MAX(parent->height, child->height + 1);
+    return parent->last = copy;
+}
+
+void node_drop_replaced(Node *map)
+{
+    g_autoptr(GHashTable) latest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (Node *child = map->first; child; child = child->next) {
+        const Node *earlier = g_hash_table_lookup(latest, child->key);
+        if (earlier && strcmp(earlier->text, child->text) != 0)
+            child->replaced_line = earlier->line;
+        g_hash_table_insert(latest, g_strdup(child->key), child);
+    }
+    for (Node **link = &map->first; *link;)
+        if (g_hash_table_lookup(latest, (*link)->key) == *link)
+            link = &(*link)->next;
+        else
+            *link = (*link)->next;
+}
+
+const Node *node_nested(Tree *tree, const Node *map, int levels)
+{
+    if (!map || map->kind != NODE_MAP || levels == 0)
+        return map;
+    Node *groups = node_new(tree, NODE_MAP, map->line);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    NODE_EACH (child, map) {
+        const char *dot = strchrnul(child->key, '.');
+        if (!*dot && child->kind != NODE_MAP) {
+            node_add(tree, groups, child->key, child);
+            continue;
+        }
+        char *name = tree_keep(tree, g_strndup(child->key, (size_t)(dot - child->key)));
+        Node *group = g_hash_table_lookup(by_name, name);
+        if (!group) {
+            group = node_add(tree, groups, name, node_new(tree, NODE_MAP, child->line));
+            g_hash_table_insert(by_name, name, group);
+        }
+        if (*dot)
+            node_add(tree, group, dot + 1, child);
+        NODE_EACH (inner, *dot ? NULL : child)
+            node_add(tree, group, inner->key, inner);
+    }
+    Node *nested = node_new(tree, NODE_MAP, map->line);
+    NODE_EACH (group, groups)
+        node_add(tree, nested, group->key, node_nested(tree, group, levels - 1));
+    node_drop_replaced(nested);
+    return nested;
+}
