@@ -26,7 +26,7 @@ bool fibretry_notifier_wait(fibretry_notifier *notifier, fibretry_event *event)
 {
     fibretry_event own;
     event = event ? event : &own;
-    if (notifier->state == FIBRETRY_RUNNING)
+    if (notifier->state != FIBRETRY_PAUSED)
         fibretry_notifier_fail(notifier, fibretry_now());
     while (notifier->state == FIBRETRY_RUNNING)
         if (fibretry_notifier_tick(notifier, sleep_until(fibretry_notifier_due(notifier)), event))
@@ -36,8 +36,8 @@ bool fibretry_notifier_wait(fibretry_notifier *notifier, fibretry_event *event)
 
 void fibretry_notifier_run(fibretry_notifier *notifier)
 {
-    while (fibretry_notifier_state(notifier) == FIBRETRY_RUNNING)
-        fibretry_notifier_wait(notifier, NULL);
+    while (fibretry_notifier_wait(notifier, NULL) || notifier->state == FIBRETRY_RUNNING)
+        continue; /* an action may start over when it hears of giving up */
 }
 
 fibretry_outcome fibretry_call_why(const fibretry_policy *policy, fibretry_operation *operation,
@@ -48,7 +48,7 @@ fibretry_outcome fibretry_call_why(const fibretry_policy *policy, fibretry_opera
         own = *policy;
     else
         fibretry_policy_parse(&own, FIBRETRY_DEFAULT_SPEC, NULL, 0, NULL);
-    *why = FIBRETRY_RETRY;
+    *why = FIBRETRY_CANNOT_RUN;
     if (!fibretry_can_run(&own))
         return FIBRETRY_FAILED;
 

@@ -6,7 +6,8 @@
 
 static inline int64_t fibretry_add(int64_t a, int64_t not_negative)
 {
-    return a > INT64_MAX - not_negative ? INT64_MAX : a + not_negative;
+    int64_t sum = 0;
+    return __builtin_add_overflow(a, not_negative, &sum) ? INT64_MAX : sum;
 }
 
 static inline int64_t fibretry_min(int64_t a, int64_t b)

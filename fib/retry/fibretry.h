@@ -184,7 +184,8 @@ typedef enum fibretry_decision {
     FIBRETRY_PAST_DEADLINE,
     FIBRETRY_PAST_MAX_TIME,
     FIBRETRY_OUT_OF_BUDGET,
-    FIBRETRY_BREAKER_OPEN
+    FIBRETRY_BREAKER_OPEN,
+    FIBRETRY_CANNOT_RUN /* from fibretry_call_why(): the policy is invalid, or not shared */
 } fibretry_decision;
 
 /* Static words for a log, such as "the retry budget is spent". NULL past the last decision. */
@@ -240,7 +241,8 @@ FIBRETRY_API fibretry_status fibretry_backoff_init(fibretry_backoff *backoff,
 
 /*
  * Call it after each failure, with the time since the first. On FIBRETRY_RETRY, wait `*delay_ns`
- * and try again. Otherwise give up; `*delay_ns` is then the delay that the limits refused.
+ * and try again. Otherwise give up; `*delay_ns` is then the delay that the limits refused. It sees
+ * no attempts: for timeouts, budgets, breakers and max-time from the call's start, use a request.
  */
 FIBRETRY_API fibretry_decision fibretry_backoff_next(fibretry_backoff *backoff, int64_t elapsed_ns,
                                                      int64_t *delay_ns);
@@ -345,7 +347,7 @@ FIBRETRY_API fibretry_decision fibretry_request_retry(fibretry_request *request,
  * A notifier owns no thread and no system timer. The caller passes the time, from any clock that
  * does not jump, asks when the next notification is due, and calls tick then. At most one is ever
  * pending. The action runs only inside tick, wait and run. It may call any function on its
- * notifier and, under tick alone, free it.
+ * notifier and, under tick alone, free it. Stop it first, as a breaker may await its trial.
  */
 typedef struct fibretry_notifier fibretry_notifier;
 
@@ -463,8 +465,8 @@ FIBRETRY_API int64_t fibretry_now(void);
 
 /*
  * Sleeps, through signals, until the next notification and delivers it as tick does. True if that
- * is a retry. False if it gives up, or at once, leaving `event` alone, if it is not running.
- * To wait again is to report that the last retry has failed, so each delay runs from then.
+ * is a retry. False if it gives up, or at once, leaving `event` alone, if nothing is pending.
+ * To wait is to report that the attempt under way has failed, so each delay runs from then.
  */
 FIBRETRY_API bool fibretry_notifier_wait(fibretry_notifier *notifier, fibretry_event *event);
 

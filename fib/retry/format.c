@@ -9,7 +9,6 @@
 typedef struct {
     char *buffer;
     size_t size, length;
-    bool has_keys;
 } Writer;
 
 /* printf's digits, with a point in place of whatever mark the locale has. */
@@ -46,93 +45,61 @@ static void put(Writer *out, const char *text)
             out->buffer[out->length] = *text;
 }
 
-static void put_key(Writer *out, const char *key, const char *value)
-{
-    put(out, out->has_keys ? "," : ":");
-    put(out, key);
-    put(out, "=");
-    put(out, value);
-    out->has_keys = true;
-}
-
-/* These three leave out a value that is the default. */
-static void put_duration(Writer *out, const char *key, int64_t ns, int64_t usual_ns)
-{
-    if (ns != usual_ns)
-        put_key(out, key, fibretry_spell_duration(ns).text);
-}
-
-static void put_real(Writer *out, const char *key, double value, double usual)
-{
-    if (value != usual)
-        put_key(out, key, spell_real(value).text);
-}
-
-static void put_count(Writer *out, const char *key, uint64_t count, uint64_t usual)
+/* A kind that is named "%" is written as its share. */
+static fibretry_word spell_choice(const char *name, double percent)
 {
     fibretry_word word;
-    snprintf(word.text, sizeof word.text, "%" PRIu64, count);
-    if (count != usual)
-        put_key(out, key, word.text);
+    snprintf(word.text, sizeof word.text, "%.24s%s", *name == '%' ? spell_real(percent).text : "",
+             name);
+    return word;
 }
 
-static void put_choice(Writer *out, const char *key, const char *name, double percent)
+/* Empty for a list's delays, which fit no word. */
+static fibretry_word spell_value(const fibretry_key *key, const fibretry_policy *policy)
 {
-    put_key(out, key, strcmp(name, "%") == 0 ? spell_real(percent).text : "");
-    put(out, name);
-}
-
-static void put_delays(Writer *out, const fibretry_policy *policy, const fibretry_policy *usual)
-{
-    if (policy->family == FIBRETRY_LIST) {
-        put_key(out, "delays", "");
-        for (size_t i = 0; i < policy->delay_count; i++) {
-            put(out, i > 0 ? "/" : "");
-            put(out, fibretry_spell_duration(policy->delays_ns[i]).text);
-        }
-    } else {
-        put_duration(out, "base", policy->base_ns, usual->base_ns);
-    }
-    if (policy->family == FIBRETRY_EXPONENTIAL)
-        put_real(out, "factor", policy->factor, usual->factor);
-    if (policy->family == FIBRETRY_FIBONACCI)
-        put_count(out, "start", policy->start, usual->start);
-    if (policy->cap_ns != fibretry_default_cap(policy))
-        put_key(out, "cap",
-                policy->cap_ns == FIBRETRY_NEVER ? "none"
-                                                 : fibretry_spell_duration(policy->cap_ns).text);
-    if (policy->jitter != FIBRETRY_JITTER_NONE)
-        put_choice(out, "jitter", fibretry_jitter_name(policy->jitter), policy->jitter_percent);
-    if (policy->overshoot)
-        put_key(out, "overshoot", "yes");
-}
-
-static void put_limits(Writer *out, const fibretry_policy *policy, const fibretry_policy *usual)
-{
-    put_count(out, "retries", policy->retries, usual->retries);
-    put_duration(out, "deadline", policy->deadline_ns, usual->deadline_ns);
-    put_duration(out, "timeout", policy->timeout_ns, usual->timeout_ns);
-    put_duration(out, "max-time", policy->max_time_ns, usual->max_time_ns);
-    if (policy->budget != FIBRETRY_BUDGET_NONE) {
-        put_choice(out, "budget", fibretry_budget_name(policy->budget), policy->budget_percent);
-        put_real(out, "burst", policy->burst, fibretry_default_burst(policy->budget));
-    }
-    if (policy->budget == FIBRETRY_BUDGET_GRPC)
-        put_real(out, "token-ratio", policy->token_ratio, usual->token_ratio);
-    if (policy->breaker_percent > 0) {
-        put_choice(out, "breaker", "%", policy->breaker_percent);
-        put_count(out, "breaker-window", policy->breaker_window, usual->breaker_window);
-        put_duration(out, "breaker-open", policy->breaker_open_ns, usual->breaker_open_ns);
-    }
+    const void *field = (const char *)policy + key->offset;
+    fibretry_word word = {""};
+    if (key->kind == TIME_LIMIT && *(const int64_t *)field == FIBRETRY_NEVER)
+        return (fibretry_word){"none"};
+    if (key->kind == DURATION || key->kind == TIME_LIMIT)
+        return fibretry_spell_duration(*(const int64_t *)field);
+    if (key->kind == REAL)
+        return spell_real(*(const double *)field);
+    if (key->kind == YES_OR_NO)
+        return spell_choice(*(const bool *)field ? "yes" : "no", 0);
+    if (key->kind == JITTER)
+        return spell_choice(fibretry_jitter_name(policy->jitter), policy->jitter_percent);
+    if (key->kind == BUDGET)
+        return spell_choice(fibretry_budget_name(policy->budget), policy->budget_percent);
+    if (key->kind == BREAKER)
+        return spell_choice("%", policy->breaker_percent);
+    if (key->kind != DELAYS)
+        snprintf(word.text, sizeof word.text, "%" PRIu64, *(const uint64_t *)field);
+    return word;
 }
 
 size_t fibretry_policy_format(const fibretry_policy *policy, char *buffer, size_t size)
 {
-    const fibretry_policy usual = fibretry_policy_of(policy->family);
+    fibretry_policy usual = fibretry_policy_of(policy->family);
+    usual.cap_ns = fibretry_default_cap(policy);
+    usual.burst = fibretry_default_burst(policy->budget);
     Writer out = {.buffer = buffer, .size = size};
     put(&out, fibretry_family_name(policy->family));
-    put_delays(&out, policy, &usual);
-    put_limits(&out, policy, &usual);
+    const size_t name_length = out.length;
+    for (const fibretry_key *key = fibretry_keys; key < fibretry_keys + FIBRETRY_KEY_COUNT; key++) {
+        const fibretry_word value = spell_value(key, policy);
+        if (!fibretry_key_applies(key, policy) ||
+            (key->kind != DELAYS && strcmp(value.text, spell_value(key, &usual).text) == 0))
+            continue;
+        put(&out, out.length > name_length ? "," : ":");
+        put(&out, key->name);
+        put(&out, "=");
+        put(&out, value.text);
+        for (size_t i = 0; key->kind == DELAYS && i < policy->delay_count; i++) {
+            put(&out, i > 0 ? "/" : "");
+            put(&out, fibretry_spell_duration(policy->delays_ns[i]).text);
+        }
+    }
     if (size > 0)
         buffer[out.length < size ? out.length : size - 1] = '\0';
     return out.length;

@@ -26,14 +26,10 @@ fibretry_status fibretry_notifier_init(fibretry_notifier *notifier, const fibret
 {
     if (policy && !fibretry_can_run(policy))
         return FIBRETRY_INVALID;
-    const uint64_t seed = fibretry_random_seed();
-    *notifier =
-        (fibretry_notifier){.policy = policy ? *policy : fibretry_policy_of(FIBRETRY_FIBONACCI),
-                            .action = action,
-                            .context = context,
-                            .state = FIBRETRY_STOPPED,
-                            .random = {fibretry_mix(seed, 0), fibretry_mix(seed, 1)},
-                            .asked_ns = NOT_ASKED};
+    *notifier = (fibretry_notifier){.action = action, .context = context, .asked_ns = NOT_ASKED};
+    notifier->policy = policy ? *policy : fibretry_policy_of(FIBRETRY_FIBONACCI);
+    fibretry_notifier_set_seed(notifier, fibretry_random_seed());
+    notifier->is_seeded = false;
     return FIBRETRY_OK;
 }
 

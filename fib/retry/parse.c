@@ -8,30 +8,8 @@ typedef struct {
     size_t list_length;
 } Draft;
 
-/*
- * Reads into the part of the draft that its key names. Returns NULL, or what is wrong with
- * `*value`, which it may narrow to the wrong part.
- */
-typedef const char *KeyReader(void *field, fibretry_span *value);
-
-static const char *read_duration(void *ns, fibretry_span *value)
+static const char *read_delays(Draft *draft, fibretry_span *value)
 {
-    return fibretry_read_duration(value->start, value->length, ns);
-}
-
-static const char *read_real(void *real, fibretry_span *value)
-{
-    return fibretry_read_real(value->start, value->length, real);
-}
-
-static const char *read_count(void *count, fibretry_span *value)
-{
-    return fibretry_read_count(value->start, value->length, count);
-}
-
-static const char *read_delays(void *field, fibretry_span *value)
-{
-    Draft *draft = field;
     draft->list = *value;
     draft->list_length = 0;
     for (fibretry_span rest = *value; rest.start; draft->list_length++) {
@@ -46,122 +24,92 @@ static const char *read_delays(void *field, fibretry_span *value)
     return NULL;
 }
 
-static const char *read_time_limit(void *ns, fibretry_span *value)
+static const char *read_jitter(fibretry_policy *policy, fibretry_span value)
 {
-    *(int64_t *)ns = FIBRETRY_NEVER;
-    return fibretry_span_is(*value, "none") ? NULL : read_duration(ns, value);
-}
-
-static const char *read_retries(void *count, fibretry_span *value)
-{
-    *(uint64_t *)count = FIBRETRY_UNLIMITED;
-    return fibretry_span_is(*value, "none") ? NULL : read_count(count, value);
-}
-
-static bool is_percent(const fibretry_span *value)
-{
-    return value->length > 0 && value->start[value->length - 1] == '%';
-}
-
-static const char *read_jitter(void *field, fibretry_span *value)
-{
-    fibretry_policy *policy = field;
-    policy->jitter_percent = 0;
-    policy->jitter = FIBRETRY_JITTER_PERCENT;
-    if (is_percent(value))
-        return fibretry_read_real(value->start, value->length - 1, &policy->jitter_percent);
     for (policy->jitter = 0; fibretry_jitter_name(policy->jitter); policy->jitter++)
-        if (fibretry_span_is(*value, fibretry_jitter_name(policy->jitter)))
+        if (fibretry_span_is(value, fibretry_jitter_name(policy->jitter)))
             return NULL;
     return "is unknown; choose none, full, equal, once, decorrelated, or a share such as 20%";
 }
 
-static const char *read_budget(void *field, fibretry_span *value)
+static const char *read_budget(fibretry_policy *policy, fibretry_span value)
 {
-    fibretry_policy *policy = field;
-    policy->budget = FIBRETRY_BUDGET_PERCENT;
-    if (is_percent(value))
-        return fibretry_read_real(value->start, value->length - 1, &policy->budget_percent);
     for (policy->budget = 0; fibretry_budget_name(policy->budget); policy->budget++)
-        if (fibretry_span_is(*value, fibretry_budget_name(policy->budget)))
+        if (fibretry_span_is(value, fibretry_budget_name(policy->budget)))
             return NULL;
     return "is unknown; choose none, grpc, aws, aws-2026, or a share such as 10%";
 }
 
-static const char *read_breaker(void *field, fibretry_span *value)
+/* Returns NULL, or what is wrong with `*value`, which it may narrow to the wrong part. */
+static const char *read_value(Draft *draft, const fibretry_key *key, fibretry_span *value)
 {
-    double *percent = field;
-    if (fibretry_span_is(*value, "none"))
-        return NULL;
-    if (is_percent(value) && !fibretry_read_real(value->start, value->length - 1, percent) &&
-        *percent > 0)
-        return NULL;
-    return "is not a share above 0%; write it like 50%, or none";
+    fibretry_policy *policy = &draft->policy;
+    void *field = (char *)policy + key->offset;
+    const bool is_none = fibretry_span_is(*value, "none");
+    const bool is_share = value->length > 0 && value->start[value->length - 1] == '%';
+    switch (key->kind) {
+    case DURATION:
+        return fibretry_read_duration(value->start, value->length, field);
+    case TIME_LIMIT:
+        *(int64_t *)field = FIBRETRY_NEVER;
+        return is_none ? NULL : fibretry_read_duration(value->start, value->length, field);
+    case REAL:
+        return fibretry_read_real(value->start, value->length, field);
+    case COUNT:
+        return fibretry_read_count(value->start, value->length, field);
+    case RETRIES:
+        policy->retries = FIBRETRY_UNLIMITED;
+        return is_none ? NULL : fibretry_read_count(value->start, value->length, field);
+    case YES_OR_NO:
+        *(bool *)field = fibretry_span_is(*value, "yes");
+        return *(bool *)field || fibretry_span_is(*value, "no") ? NULL
+                                                                : "is unknown; write yes or no";
+    case DELAYS:
+        return read_delays(draft, value);
+    case JITTER:
+        policy->jitter = FIBRETRY_JITTER_PERCENT;
+        policy->jitter_percent = 0;
+        return is_share ? fibretry_read_real(value->start, value->length - 1, field)
+                        : read_jitter(policy, *value);
+    case BUDGET:
+        policy->budget = FIBRETRY_BUDGET_PERCENT;
+        return is_share ? fibretry_read_real(value->start, value->length - 1, field)
+                        : read_budget(policy, *value);
+    default:
+        if (is_share)
+            fibretry_read_real(value->start, value->length - 1, field);
+        return is_none || policy->breaker_percent > 0
+                   ? NULL
+                   : "is not a share above 0%; write it like 50%, or none";
+    }
 }
 
-static const char *read_yes_or_no(void *field, fibretry_span *value)
-{
-    bool *is_yes = field;
-    *is_yes = fibretry_span_is(*value, "yes");
-    return *is_yes || fibretry_span_is(*value, "no") ? NULL : "is unknown; write yes or no";
-}
-
-#define ONLY(family) (1U << (family))
-#define EVERY_FAMILY (~0U)
-#define FIELD(name) offsetof(Draft, policy.name)
-
-static const struct {
-    const char *name;
-    KeyReader *read;
-    size_t offset;
-    unsigned families;
-} KEYS[] = {
-    {"base", read_duration, FIELD(base_ns), ~ONLY(FIBRETRY_LIST)},
-    {"factor", read_real, FIELD(factor), ONLY(FIBRETRY_EXPONENTIAL)},
-    {"start", read_count, FIELD(start), ONLY(FIBRETRY_FIBONACCI)},
-    {"delays", read_delays, 0, ONLY(FIBRETRY_LIST)},
-    {"cap", read_time_limit, FIELD(cap_ns), EVERY_FAMILY},
-    {"jitter", read_jitter, offsetof(Draft, policy), EVERY_FAMILY},
-    {"overshoot", read_yes_or_no, FIELD(overshoot), EVERY_FAMILY},
-    {"retries", read_retries, FIELD(retries), EVERY_FAMILY},
-    {"deadline", read_time_limit, FIELD(deadline_ns), EVERY_FAMILY},
-    {"timeout", read_time_limit, FIELD(timeout_ns), EVERY_FAMILY},
-    {"max-time", read_time_limit, FIELD(max_time_ns), EVERY_FAMILY},
-    {"budget", read_budget, offsetof(Draft, policy), EVERY_FAMILY},
-    {"burst", read_real, FIELD(burst), EVERY_FAMILY},
-    {"token-ratio", read_real, FIELD(token_ratio), EVERY_FAMILY},
-    {"breaker", read_breaker, FIELD(breaker_percent), EVERY_FAMILY},
-    {"breaker-window", read_count, FIELD(breaker_window), EVERY_FAMILY},
-    {"breaker-open", read_duration, FIELD(breaker_open_ns), EVERY_FAMILY},
-};
-
-enum { KEY_COUNT = sizeof KEYS / sizeof *KEYS };
-
-static bool find_key(fibretry_family family, fibretry_span name, size_t *key, fibretry_error *error)
+static bool find_key(const fibretry_policy *policy, fibretry_span name, size_t *index,
+                     fibretry_error *error)
 {
     static const char *const own_keys[] = {"base", "base", "base, factor", "base, start", "delays"};
     const char *hint = NULL;
-    for (*key = 0; *key < KEY_COUNT; ++*key) {
-        if (!(KEYS[*key].families & ONLY(family)))
+    for (*index = 0; *index < FIBRETRY_KEY_COUNT; ++*index) {
+        const fibretry_key *key = &fibretry_keys[*index];
+        if (!key->companion && !fibretry_key_applies(key, policy))
             continue;
-        if (fibretry_span_is(name, KEYS[*key].name))
+        if (fibretry_span_is(name, key->name))
             return true;
-        hint = fibretry_suggest(name.start, name.length, KEYS[*key].name, hint);
+        hint = fibretry_suggest(name.start, name.length, key->name, hint);
     }
     if (hint)
-        fibretry_fail(error, "unknown key '%.*s'; did you mean %s?", FIBRETRY_SPAN_ARGS(name),
-                      hint);
-    else
-        fibretry_fail(error,
-                      "%s has no key '%.*s'; it takes %s, cap, jitter, overshoot, retries, "
-                      "deadline, timeout, max-time, budget and breaker",
-                      fibretry_family_name(family), FIBRETRY_SPAN_ARGS(name), own_keys[family]);
-    return false;
+        return fibretry_fail(error, "unknown key '%.*s'; did you mean %s?",
+                             FIBRETRY_SPAN_ARGS(name), hint);
+    return fibretry_fail(error,
+                         "%s has no key '%.*s'; it takes %s, cap, jitter, overshoot, retries, "
+                         "deadline, timeout, max-time, budget and breaker",
+                         fibretry_family_name(policy->family), FIBRETRY_SPAN_ARGS(name),
+                         own_keys[policy->family]);
 }
 
 static bool read_keys(Draft *draft, fibretry_span keys, fibretry_error *error)
 {
-    bool seen[KEY_COUNT] = {false};
+    bool seen[FIBRETRY_KEY_COUNT] = {false};
     if (fibretry_span_trim(keys).length == 0)
         return true;
     while (keys.start) {
@@ -170,18 +118,23 @@ static bool read_keys(Draft *draft, fibretry_span keys, fibretry_error *error)
         if (!value.start)
             return fibretry_fail(error, "'%.*s' is not key=value; write it like cap=1.5m",
                                  FIBRETRY_SPAN_ARGS(name));
-        size_t key = 0;
-        if (!find_key(draft->policy.family, name, &key, error))
+        size_t index = 0;
+        if (!find_key(&draft->policy, name, &index, error))
             return false;
-        if (seen[key])
-            return fibretry_fail(error, "%s is given twice; keep one", KEYS[key].name);
-        seen[key] = true;
+        const fibretry_key *key = &fibretry_keys[index];
+        if (seen[index])
+            return fibretry_fail(error, "%s is given twice; keep one", key->name);
+        seen[index] = true;
         value = fibretry_span_trim(value);
-        const char *problem = KEYS[key].read((char *)draft + KEYS[key].offset, &value);
+        const char *problem = read_value(draft, key, &value);
         if (problem)
-            return fibretry_fail(error, "%s '%.*s' %s", KEYS[key].name, FIBRETRY_SPAN_ARGS(value),
+            return fibretry_fail(error, "%s '%.*s' %s", key->name, FIBRETRY_SPAN_ARGS(value),
                                  problem);
     }
+    for (size_t i = 0; i < FIBRETRY_KEY_COUNT; i++)
+        if (seen[i] && !fibretry_key_applies(&fibretry_keys[i], &draft->policy))
+            return fibretry_fail(error, "%s needs %s; give that, or drop it", fibretry_keys[i].name,
+                                 fibretry_keys[i].companion);
     return true;
 }
 
@@ -223,20 +176,6 @@ static bool read_name(Draft *draft, fibretry_span name, fibretry_error *error)
                          FIBRETRY_SPAN_ARGS(name));
 }
 
-/* A key that would have no effect is a mistake. */
-static bool check_companions(const fibretry_policy *policy, fibretry_error *error)
-{
-    const fibretry_policy usual = fibretry_policy_of(policy->family);
-    if (policy->burst >= 0 && policy->budget == FIBRETRY_BUDGET_NONE)
-        return fibretry_fail(error, "burst needs a budget; add one, such as budget=10%%");
-    if (policy->token_ratio != usual.token_ratio && policy->budget != FIBRETRY_BUDGET_GRPC)
-        return fibretry_fail(error, "token-ratio is gRPC's; give budget=grpc, or drop it");
-    if (policy->breaker_percent == 0 && (policy->breaker_window != usual.breaker_window ||
-                                         policy->breaker_open_ns != usual.breaker_open_ns))
-        return fibretry_fail(error, "there is no breaker to tune; add one, such as breaker=50%%");
-    return true;
-}
-
 static bool read_spec(Draft *draft, const char *spec, fibretry_error *error)
 {
     *draft = (Draft){.list_length = 0};
@@ -245,7 +184,7 @@ static bool read_spec(Draft *draft, const char *spec, fibretry_error *error)
     if (!read_name(draft, name, error))
         return false;
     draft->list_length = 0; /* only sidekiq has a list so far, and its formula replaces that */
-    if (!read_keys(draft, keys, error) || !check_companions(&draft->policy, error))
+    if (!read_keys(draft, keys, error))
         return false;
     if (draft->policy.cap_ns < 0)
         draft->policy.cap_ns = fibretry_default_cap(&draft->policy);

@@ -1,4 +1,4 @@
-/* A policy's defaults and valid ranges. */
+/* A policy's keys, defaults and valid ranges. */
 #include "policy.h"
 #include "scan.h"
 
@@ -7,6 +7,39 @@
 #include <stdio.h>
 
 static const int64_t HOUR_NS = 3600 * FIBRETRY_SECOND;
+
+enum { ANY = 0xFF, HAS_BUDGET = 0x100, HAS_GRPC = 0x200, HAS_BREAKER = 0x400 };
+#define ONLY(family) (1U << (family))
+#define FIELD(name) offsetof(fibretry_policy, name)
+
+const fibretry_key fibretry_keys[] = {
+    {"base", DURATION, FIELD(base_ns), ANY - ONLY(FIBRETRY_LIST), NULL},
+    {"factor", REAL, FIELD(factor), ONLY(FIBRETRY_EXPONENTIAL), NULL},
+    {"start", COUNT, FIELD(start), ONLY(FIBRETRY_FIBONACCI), NULL},
+    {"delays", DELAYS, FIELD(delays_ns), ONLY(FIBRETRY_LIST), NULL},
+    {"cap", TIME_LIMIT, FIELD(cap_ns), ANY, NULL},
+    {"jitter", JITTER, FIELD(jitter_percent), ANY, NULL},
+    {"overshoot", YES_OR_NO, FIELD(overshoot), ANY, NULL},
+    {"retries", RETRIES, FIELD(retries), ANY, NULL},
+    {"deadline", TIME_LIMIT, FIELD(deadline_ns), ANY, NULL},
+    {"timeout", TIME_LIMIT, FIELD(timeout_ns), ANY, NULL},
+    {"max-time", TIME_LIMIT, FIELD(max_time_ns), ANY, NULL},
+    {"budget", BUDGET, FIELD(budget_percent), ANY, NULL},
+    {"burst", REAL, FIELD(burst), HAS_BUDGET, "a budget such as budget=10%"},
+    {"token-ratio", REAL, FIELD(token_ratio), HAS_GRPC, "budget=grpc"},
+    {"breaker", BREAKER, FIELD(breaker_percent), ANY, NULL},
+    {"breaker-window", COUNT, FIELD(breaker_window), HAS_BREAKER, "a breaker such as breaker=50%"},
+    {"breaker-open", DURATION, FIELD(breaker_open_ns), HAS_BREAKER,
+     "a breaker such as breaker=50%"},
+};
+
+bool fibretry_key_applies(const fibretry_key *key, const fibretry_policy *policy)
+{
+    return key->uses &
+           (ONLY(policy->family) | (policy->budget != FIBRETRY_BUDGET_NONE ? HAS_BUDGET : 0) |
+            (policy->budget == FIBRETRY_BUDGET_GRPC ? HAS_GRPC : 0) |
+            (policy->breaker_percent > 0 ? HAS_BREAKER : 0));
+}
 
 const char *fibretry_family_name(fibretry_family family)
 {

@@ -1,8 +1,6 @@
 /* One call with its retries. fibretry_call() and the simulator of steady traffic both run this. */
 #include "shared.h"
 
-#include "jitter.h"
-
 /* A timer is always a little late, and that must not cost a retry that was due by the deadline. */
 static const int64_t USUAL_LATENESS_NS = 100 * FIBRETRY_MILLISECOND;
 
@@ -22,42 +20,6 @@ bool fibretry_can_run(const fibretry_policy *policy)
     return fibretry_policy_check(policy, NULL) == FIBRETRY_OK &&
            (policy->shared_budget || policy->budget == FIBRETRY_BUDGET_NONE) &&
            (policy->shared_breaker || policy->breaker_percent == 0);
-}
-
-/*
- * A server names one moment to all its clients. Jittered ones spread after it as widely as their
- * jitter would have, and over a tenth of the wait at least, but not so far as to pass a limit.
- */
-static int64_t spread_after(const fibretry_request *request, int64_t asked_ns, int64_t longest_ns,
-                            uint64_t random_bits)
-{
-    const fibretry_policy *policy = request->policy;
-    if (policy->jitter == FIBRETRY_JITTER_NONE ||
-        (policy->jitter == FIBRETRY_JITTER_PERCENT && policy->jitter_percent == 0))
-        return asked_ns;
-    const fibretry_window window = fibretry_delay_window(policy, request->retry);
-    const bool is_once = policy->jitter == FIBRETRY_JITTER_ONCE; /* those must be spread anew */
-    const int64_t own = is_once ? window.high_ns : window.high_ns - window.low_ns;
-    const int64_t width =
-        fibretry_min(fibretry_max(own, asked_ns / 10), fibretry_between(asked_ns, longest_ns));
-    return fibretry_min(asked_ns + width, fibretry_spread(asked_ns, (double)width, random_bits));
-}
-
-fibretry_decision fibretry_plan(const fibretry_request *request, int64_t from_ns,
-                                int64_t retry_after_ns, uint64_t random_bits, int64_t *delay_ns)
-{
-    const fibretry_policy *policy = request->policy;
-    const int64_t spent_ns = fibretry_between(request->begun_ns, from_ns);
-    const int64_t elapsed_ns = fibretry_between(request->first_failure_ns, from_ns);
-    *delay_ns = fibretry_actual_delay(policy, request->retry, request->delay_ns, random_bits);
-    if (retry_after_ns > *delay_ns) {
-        const int64_t longest_ns =
-            fibretry_min(policy->deadline_ns - elapsed_ns, policy->max_time_ns - 1 - spent_ns);
-        *delay_ns = spread_after(request, retry_after_ns, longest_ns, fibretry_mix(random_bits, 0));
-    }
-    const fibretry_decision limit = fibretry_decide(policy, request->retry, elapsed_ns, *delay_ns);
-    const bool has_time = fibretry_may_wait(policy, spent_ns, *delay_ns);
-    return limit == FIBRETRY_RETRY && !has_time ? FIBRETRY_PAST_MAX_TIME : limit;
 }
 
 void fibretry_request_begin(fibretry_request *request, const fibretry_policy *policy,
@@ -104,4 +66,17 @@ fibretry_decision fibretry_request_retry(fibretry_request *request, int64_t now_
     if (decision != FIBRETRY_RETRY)
         return decision;
     return fibretry_budget_pay(request, now_ns) ? FIBRETRY_RETRY : FIBRETRY_OUT_OF_BUDGET;
+}
+
+const char *fibretry_decision_text(fibretry_decision decision)
+{
+    static const char *const texts[] = {
+        "a retry is allowed",
+        "no retries are left",
+        "the next retry would pass the deadline",
+        "the next retry would pass max-time",
+        "the retry budget is spent",
+        "the circuit breaker is open",
+        "the policy is invalid, or its budget or breaker is not shared"};
+    return (size_t)decision < sizeof texts / sizeof *texts ? texts[decision] : NULL;
 }

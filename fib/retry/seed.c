@@ -1,6 +1,5 @@
-#include "posix.h"
+#include "shared.h"
 
-#include "fibretry.h"
 #include "random.h"
 
 #include <time.h>

@@ -1,9 +1,11 @@
-/* What budgets, breakers, requests and notifiers share. Private to the library; include it first.
- */
+/* What the library's running parts share. Private to the library; include it first. */
 #ifndef FIBRETRY_SHARED_H
 #define FIBRETRY_SHARED_H
 
-#include "posix.h"
+/* This lets a copy of the library build with a bare `cc -std=c11`. */
+#ifndef _POSIX_C_SOURCE
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): POSIX asks for it */
+#endif
 
 #include "clock.h"
 #include "fibretry.h"

@@ -38,6 +38,9 @@ int main(int argc, char **argv)
     }
     int tosses_left = TOSSES;
     fibretry_notifier notifier;
+    fibretry_budget budget;
+    fibretry_breaker breaker;
+    fibretry_policy_share(&policy, &budget, &breaker); /* in case the spec has them */
     fibretry_notifier_init(&notifier, &policy, toss, &tosses_left);
     fibretry_notifier_start(&notifier, fibretry_now());
     fibretry_notifier_run(&notifier);

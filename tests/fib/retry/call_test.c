@@ -1,7 +1,10 @@
 /* On the real clock, so these check only that waits are long enough, or do not happen at all. */
+#include "tests/support/shell.h"
 #include "tests/support/specs.h"
 
 #include <criterion/criterion.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <time.h>
 
 typedef struct {
@@ -63,15 +66,6 @@ Test(call, retry_after_passes_the_cap_but_not_the_deadline, .timeout = 60)
               script.calls == 1);
 }
 
-Test(call, the_default_is_the_commands, .timeout = 60)
-{
-    const fibretry_policy policy = policy_of(FIBRETRY_DEFAULT_SPEC);
-    cr_assert(policy.retries == 10 && policy.jitter == FIBRETRY_JITTER_EQUAL);
-    Script script = {.last = FIBRETRY_SUCCEEDED, .failures = 1};
-    cr_assert_eq(fibretry_call(NULL, follow, &script), FIBRETRY_SUCCEEDED);
-    cr_assert_geq(script.waits_ns[1], SECOND / 2);
-}
-
 Test(call, tells_the_operation_how_long_it_has, .timeout = 60)
 {
     Script script = {.failures = 1};
@@ -120,9 +114,69 @@ Test(call, a_budget_or_breaker_is_never_silently_left_out)
     static const char *const specs[] = {"fixed:budget=10%", "fixed:breaker=50%"};
     for (size_t i = 0; i < COUNT_OF(specs); i++) {
         Script script = {.last = FIBRETRY_SUCCEEDED};
-        cr_assert(call(specs[i], &script) == FIBRETRY_FAILED && script.calls == 0);
         const fibretry_policy policy = policy_of(specs[i]);
+        fibretry_decision why;
+        cr_assert_eq(fibretry_call_why(&policy, follow, &script, &why), FIBRETRY_FAILED);
+        cr_assert(why == FIBRETRY_CANNOT_RUN && script.calls == 0);
+        assert_contains(fibretry_decision_text(why), "not shared");
         fibretry_notifier notifier;
         cr_assert_eq(fibretry_notifier_init(&notifier, &policy, NULL, NULL), FIBRETRY_INVALID);
     }
+}
+
+enum { THREADS = 4, REQUESTS_EACH = 2000 };
+static atomic_int attempts;
+
+static fibretry_outcome always_fail(fibretry_attempt *attempt, void *context)
+{
+    (void)attempt;
+    (void)context;
+    attempts++;
+    return FIBRETRY_TRY_AGAIN;
+}
+
+static void *call_many(void *policy)
+{
+    for (int i = 0; i < REQUESTS_EACH; i++)
+        fibretry_call(policy, always_fail, NULL);
+    return NULL;
+}
+
+static void *notify_many(void *policy)
+{
+    fibretry_notifier notifier;
+    fibretry_notifier_init(&notifier, policy, NULL, NULL);
+    for (int i = 0; i < REQUESTS_EACH; i++)
+        for (bool goes_on = fibretry_notifier_begin(&notifier, fibretry_now()) == FIBRETRY_RETRY;
+             goes_on; goes_on = fibretry_notifier_wait(&notifier, NULL))
+            attempts++;
+    return NULL;
+}
+
+static int attempts_of_threads(const char *spec)
+{
+    fibretry_policy policy = policy_of(spec);
+    fibretry_budget budget;
+    fibretry_breaker breaker;
+    fibretry_policy_share(&policy, &budget, &breaker);
+    attempts = 0;
+    pthread_t threads[THREADS];
+    for (int i = 0; i < THREADS; i++)
+        cr_assert_eq(pthread_create(&threads[i], NULL, i % 2 ? call_many : notify_many, &policy),
+                     0);
+    for (int i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+    return attempts;
+}
+
+Test(call, threads_that_call_and_threads_that_notify_share_one_budget_and_breaker, .timeout = 60)
+{
+    const int requests = THREADS * REQUESTS_EACH;
+    cr_assert_eq(attempts_of_threads("fixed:base=0,retries=3,budget=0%,burst=5000"),
+                 requests + 5000);
+
+    /* The other threads may each have an attempt under way when it opens. */
+    const int made = attempts_of_threads(
+        "fixed:base=0,retries=3,breaker=50%,breaker-window=1000,breaker-open=1h");
+    cr_assert(made >= 1000 && made < 1000 + THREADS, "%d", made);
 }

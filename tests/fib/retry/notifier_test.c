@@ -286,6 +286,25 @@ Test(notifier, a_slow_attempt_does_not_erase_the_delay_of_wait_or_run, .timeout 
     fibretry_notifier_run(&notifier);
 }
 
+static void start_over_once(fibretry_notifier *notifier, const fibretry_event *event, void *events)
+{
+    if (++*(int *)events == 3)
+        fibretry_notifier_reset(notifier, event->now_ns);
+}
+
+Test(notifier, run_follows_a_first_attempt_and_a_fresh_start_after_giving_up, .timeout = 60)
+{
+    int events = 0;
+    const fibretry_policy policy = policy_of("fixed:base=1ms,retries=2");
+    fibretry_notifier notifier;
+    fibretry_notifier_init(&notifier, &policy, start_over_once, &events);
+    fibretry_notifier_run(&notifier);
+    cr_assert_eq(events, 0);
+    fibretry_notifier_begin(&notifier, fibretry_now());
+    fibretry_notifier_run(&notifier);
+    cr_assert_eq(events, 6); /* twice two retries, and giving up */
+}
+
 static fibretry_notifier sharing(const char *spec, fibretry_budget *budget,
                                  fibretry_breaker *breaker)
 {

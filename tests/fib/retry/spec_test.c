@@ -91,6 +91,7 @@ Test(spec, errors_name_the_value_and_the_remedy)
         {"fixed:breaker=0.5", "like 50%"},
         {"fixed:breaker=101%", "up to 100%"},
         {"fixed:breaker-open=1s", "breaker=50%"},
+        {"fixed:breaker-window=100", "needs a breaker"},
         {"fixed:breaker=50%,breaker-window=0", "1 to 1024"},
         {"fixed:breaker=50%,breaker-window=1025", "1 to 1024"},
     };
