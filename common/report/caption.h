@@ -15,8 +15,8 @@ size_t display_width(const char *bytes, size_t length);
 Caption label_fit(const char *text, size_t width);
 
 /*
- * Rewrites those of the labels that label_fit would make the same at `width` or more, so that they
- * show where they differ; equal ones are numbered, unless empty. Each has the room of a Caption.
+ * Numbers each label that, cut to `width`, would look like an earlier one: "db.csv (2)". Empty ones
+ * stay empty. Each has the room of a Caption.
  */
 void labels_tell_apart(char *const *labels, size_t count, size_t width);
 

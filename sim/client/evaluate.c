@@ -82,6 +82,22 @@ bool evaluate(const Evaluator *evaluator, const fibretry_policy *policy, Means *
     return ok;
 }
 
+double evaluate_retries_in_vain(const fibretry_policy *policy)
+{
+    enum { MOST_CALLS = 10000, MOST_STEPS = 10000000 };
+    uint64_t calls = 0;
+    uint64_t retries = 0;
+    for (; calls < MOST_CALLS && retries < MOST_STEPS; calls++) {
+        fibretry_backoff backoff;
+        Walk walk = walk_start_drawing(policy, &backoff, calls, 0);
+        while (walk_next(&walk) == FIBRETRY_RETRY)
+            if (walk.retry == MOST_STEPS) /* so many delays average out */
+                return walk_retries_within(policy, 0, HUGE_VAL);
+        retries += walk.retry;
+    }
+    return (double)retries / (double)calls;
+}
+
 /* When a sampled call got through, and the share of all calls that it stands for. */
 typedef struct {
     double time, weight;

@@ -25,6 +25,9 @@ typedef struct {
 bool evaluate(const Evaluator *evaluator, const fibretry_policy *policy, Means *means,
               Error *error);
 
+/* The mean retries of a call that never gets through. The policy must give up in the end. */
+double evaluate_retries_in_vain(const fibretry_policy *policy);
+
 /* When calls get through, in seconds from the first failure to the start of the retry that does. */
 enum { ELAPSED_STEPS = 1000 };
 typedef struct {

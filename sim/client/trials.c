@@ -133,9 +133,7 @@ static void walk_after_blips(const TrialRunner *runner, double time_ns, double b
                              TrialResults *results, size_t i)
 {
     fibretry_backoff backoff;
-    fibretry_backoff_init(&backoff, runner->policy, seed);
-    Walk walk = walk_start(runner->policy, DELAYS_NOMINAL, runner->calls.attempt_time);
-    walk.backoff = &backoff;
+    Walk walk = walk_start_drawing(runner->policy, &backoff, seed, runner->calls.attempt_time);
     while (blips >= 0 && walk_next(&walk) == FIBRETRY_RETRY)
         blips -= walk.at_ns >= time_ns;
     results->retries[i] = blips < 0 ? (double)walk.retry : 0;

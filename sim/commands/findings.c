@@ -40,6 +40,16 @@ bool findings_publish(const Findings *findings, Report *report, const char *comm
     return published;
 }
 
+void findings_warn_of_traffic(GString *out, const Policy *policies, size_t count)
+{
+    bool needs_traffic = false;
+    for (size_t p = 0; p < count; p++)
+        needs_traffic |= policy_needs_traffic(&policies[p].rule);
+    if (needs_traffic)
+        g_string_append(out, "These figures leave out budgets and breakers, which need traffic: "
+                             "see 'fibsim traffic'.\n");
+}
+
 void findings_note_lines(const GString *lines)
 {
     for (const char *line = lines->str; *line; line += strspn(line, "\n")) {

@@ -3,6 +3,7 @@
 #define SIM_COMMANDS_FINDINGS_H
 
 #include "common/report/report.h"
+#include "sim/model/policy.h"
 
 typedef struct {
     const char *title;
@@ -26,6 +27,10 @@ bool findings_publish(const Findings *findings, Report *report, const char *comm
 
 void findings_print(const Findings *findings);
 void findings_print_csv(const Findings *findings);
+
+/* If any of the policies has a budget or a breaker, appends a line that the figures leave it out.
+ */
+void findings_warn_of_traffic(GString *out, const Policy *policies, size_t count);
 
 /* Each line as a note on stderr. */
 void findings_note_lines(const GString *lines);

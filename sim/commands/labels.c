@@ -5,7 +5,6 @@
 #include "sim/history/reader.h"
 #include "sim/model/distribution.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,36 +15,25 @@ void label_add(GString *out, const char *name)
     quote_plain(out, label_fit(name, WIDEST_NAME).text);
 }
 
-static void start_sentence(GString *out, const char *label, bool is_verbatim)
-{
-    Caption words = label_fit(label, WIDEST_NAME);
-    if (!is_verbatim)
-        words.text[0] = (char)toupper((unsigned char)words.text[0]);
-    label_add(out, words.text);
-}
-
 void label_start_policy(GString *out, const Policy *policy)
 {
-    start_sentence(out, policy->label, policy->is_verbatim);
+    const size_t start = out->len;
+    label_add(out, policy->label);
+    if (!policy->is_verbatim)
+        out->str[start] = g_ascii_toupper(out->str[start]);
 }
 
-void label_start_scenario(GString *out, const Scenario *scenario)
+Caption label_of_recovery(const Recovery *recovery)
 {
-    start_sentence(out, scenario->label, scenario->is_verbatim);
-}
-
-void label_recovery(Scenario *scenario, int digits)
-{
-    const Distribution *kind = scenario->recovery.kind;
-    const double *values = scenario->recovery.parameters;
-    const Label first = show_setting(values[0], digits);
-    const Label second = show_setting(values[1], digits);
-    char *label = scenario->label;
-    const size_t size = sizeof scenario->label;
-    const bool is_fit = kind == &LOGNORMAL && !strchr(scenario->name, '=');
-    if (is_fit)
-        snprintf(label, size, "%s's incidents",
-                 strpbrk(scenario->name, "gG") ? "GitHub" : "Heroku");
+    const Distribution *kind = recovery->kind;
+    const double *values = recovery->parameters;
+    const Label first = show_setting(values[0], FEW_DIGITS);
+    const Label second = show_setting(values[1], FEW_DIGITS);
+    Caption caption;
+    char *label = caption.text;
+    const size_t size = sizeof caption.text;
+    if (recovery->source)
+        snprintf(label, size, "%s", recovery->source);
     else if (kind == &UNIFORM && values[0] == 0)
         snprintf(label, size, "outages up to %s", second.text);
     else if (kind == &UNIFORM || kind == &LOGUNIFORM)
@@ -54,14 +42,15 @@ void label_recovery(Scenario *scenario, int digits)
     else if (kind == &EXPONENTIAL)
         snprintf(label, size, "outages averaging %s", first.text);
     else if (kind == &LOGNORMAL)
-        snprintf(label, size, "outages around %s (sigma %.*g)", first.text, digits, values[1]);
+        snprintf(label, size, "outages around %s (sigma %.3g)", first.text, values[1]);
     else if (kind == &PARETO)
-        snprintf(label, size, "outages from %s (Pareto %.*g)", second.text, digits, values[0]);
+        snprintf(label, size, "outages from %s (Pareto %.3g)", second.text, values[0]);
     else if (kind == &CONSTANT)
         snprintf(label, size, "outages of %s", first.text);
     else
-        snprintf(label, size, "%s outages (shape %.*g, scale %s)",
-                 kind == &WEIBULL ? "Weibull" : kind->name, digits, values[0], second.text);
+        snprintf(label, size, "%s outages (shape %.3g, scale %s)",
+                 kind == &WEIBULL ? "Weibull" : kind->name, values[0], second.text);
+    return caption;
 }
 
 Caption label_of_file(const char *path, size_t folders)

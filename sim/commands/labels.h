@@ -14,10 +14,9 @@ void label_add(GString *out, const char *name);
 
 /* Likewise at a sentence's start, where our own words take a capital and a name does not. */
 void label_start_policy(GString *out, const Policy *policy);
-void label_start_scenario(GString *out, const Scenario *scenario);
 
-/* Labels it from its recovery, with FEW_DIGITS or ALL_DIGITS. Not for a history. */
-void label_recovery(Scenario *scenario, int digits);
+/* "outages up to 10 min". Not for a history. */
+Caption label_of_recovery(const Recovery *recovery);
 
 /* A file's name, with the last `folders` of its folders; "-" is standard input. */
 Caption label_of_file(const char *path, size_t folders);

@@ -5,10 +5,23 @@
 #include "common/report/progress.h"
 #include "common/report/quote.h"
 #include "sim/commands/history/options.h"
+#include "sim/commands/labels.h"
+#include "sim/model/walk.h"
 #include "sim/targets/reading/files.h"
 
 #include <string.h>
 #include <sys/stat.h>
+
+static void number_alike_labels(Request *request)
+{
+    char *labels[MOST_POLICIES + MOST_SCENARIOS] = {0};
+    for (size_t p = 0; p < request->policy_count; p++)
+        labels[p] = request->policies[p].label;
+    labels_tell_apart(labels, request->policy_count, NARROWEST_LABEL);
+    for (size_t s = 0; s < request->scenario_count; s++)
+        labels[s] = request->scenarios[s].label;
+    labels_tell_apart(labels, request->scenario_count, NARROWEST_LABEL);
+}
 
 bool request_add_policy(Request *request, const char *spec, Error *error)
 {
@@ -16,8 +29,8 @@ bool request_add_policy(Request *request, const char *spec, Error *error)
         return fail_input(error, "too many policies; the limit is %d in one run", MOST_POLICIES);
     if (!policy_read(&request->policies[request->policy_count], spec, error))
         return false;
-    request->next_name = &request->policy_names[request->policy_count++];
-    request_label(request);
+    request->unnamed = request->policies[request->policy_count++].label;
+    number_alike_labels(request);
     return true;
 }
 
@@ -26,12 +39,15 @@ static bool add_scenario(Request *request, const char *name, bool is_history, Er
     if (request->scenario_count == MOST_SCENARIOS)
         return fail_input(error, "too many recoveries; the limit is %d in one run", MOST_SCENARIOS);
     request->is_history[request->scenario_count] = is_history;
-    request->next_name = &request->scenario_names[request->scenario_count];
     Scenario *scenario = &request->scenarios[request->scenario_count++];
     *scenario = (Scenario){.name = name, .weight = 1};
     if (!is_history && !recovery_parse(&scenario->recovery, name, error))
         return false;
-    request_label(request);
+    const Caption label =
+        is_history ? label_of_file(name, 0) : label_of_recovery(&scenario->recovery);
+    g_strlcpy(scenario->label, label.text, sizeof scenario->label);
+    request->unnamed = scenario->label;
+    number_alike_labels(request);
     return true;
 }
 
@@ -52,25 +68,32 @@ static bool option_history(const Option *option, const char *value, Error *error
 
 static bool option_attempt_time(const Option *option, const char *value, Error *error)
 {
-    const double *attempt_time = option->target;
-    if (*attempt_time > 0)
+    double *attempt_time = option->target;
+    if (*attempt_time > 0 || signbit(*attempt_time))
         return fail_input(error, "--attempt-time is given twice; for a timeout of its own, add "
                                  "timeout= to each spec");
-    return option_duration(option, value, error);
+    if (!option_duration(option, value, error))
+        return false;
+    if (*attempt_time == 0)
+        *attempt_time = FAILS_AT_ONCE;
+    return true;
 }
 
 static bool option_name(const Option *option, const char *value, Error *error)
 {
     Request *request = option->target;
-    if (!request->next_name || *request->next_name)
+    if (!request->unnamed)
         return fail_input(error,
                           "--name '%.80s' has nothing to name; put one after each --policy, "
                           "--recovery or --history",
                           value);
     if (value[strspn(value, " \t\r\n")] == '\0')
         return fail_input(error, "--name is empty; give some text, or leave it out");
-    *request->next_name = value;
-    request_label(request);
+    g_strlcpy(request->unnamed, label_fit(value, sizeof(Caption)).text, sizeof(Caption));
+    for (size_t p = 0; p < request->policy_count; p++)
+        request->policies[p].is_verbatim |= request->policies[p].label == request->unnamed;
+    request->unnamed = NULL;
+    number_alike_labels(request);
     return true;
 }
 
@@ -98,21 +121,13 @@ static bool is_named(const char *word, const char *name)
 static void note_inputs(Request *request, const Option *history_options, size_t count, int argc,
                         char *const *argv)
 {
-    bool follows_policy = false;
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
         const char *word = argv[i];
         const char *equals = strchr(word, '=');
-        const char *option = NULL;
-        if (is_named(word, "history") || is_named(word, "recovery"))
-            option = is_named(word, "history") ? "history" : "recovery";
-        follows_policy = !option && (follows_policy || is_named(word, "policy"));
-        if (is_named(word, "name") && !follows_policy)
-            option = "name";
         for (size_t k = 0; k < count; k++)
-            if (is_named(word, history_options[k].name))
-                option = history_options[k].name;
-        if (option && (equals || i + 1 < argc))
-            request_note_input(request, option, equals ? equals + 1 : argv[++i]);
+            if (is_named(word, history_options[k].name) && (equals || i + 1 < argc))
+                request_note_input(request, history_options[k].name,
+                                   equals ? equals + 1 : argv[++i]);
     }
 }
 
@@ -171,7 +186,7 @@ bool request_parse(Request *request, CommandLine *line, unsigned groups, int arg
          {"name", "TEXT", "names the policy, recovery or history before it", option_name, request,
           0, 0}},
         {WITH_CALLS,
-         {"attempt-time", "D", "that a failed attempt takes, such as its timeout (0)",
+         {"attempt-time", "D", "that a failed attempt takes (its timeout=, or 0)",
           option_attempt_time, &request->calls.attempt_time, 0, 1e9}},
         {WITH_CALLS,
          {"failure-rate", "P", "of attempts while the service is up, such as 2% (0)", option_share,

@@ -8,10 +8,7 @@
 
 typedef struct {
     GString *command; /* as it was typed, to reproduce a report */
-    /*
-     * The user's recoveries, histories, their names and the history options, for a suggested next
-     * command: " --history 'my outages.csv' --unit m". A pipe cannot be read twice, and is FILE.
-     */
+    /* The history options, for a suggested next command: " --unit m". */
     GString *inputs;
     const char *out;
     bool csv, force;
@@ -26,8 +23,7 @@ typedef struct {
     HistoryOptions history_options;
     size_t scenario_count;
 
-    const char *policy_names[MOST_POLICIES], *scenario_names[MOST_SCENARIOS]; /* from --name */
-    const char **next_name; /* where a --name would go */
+    char *unnamed; /* the label that a --name would replace; NULL if there is none */
 } Request;
 
 /* Groups of options. A command takes those that mean something to it. */
@@ -46,7 +42,7 @@ enum {
 bool request_parse(Request *request, CommandLine *line, unsigned groups, int argc, char **argv,
                    Error *error);
 
-/* Adds an option, named without its dashes, to `inputs`. */
+/* Adds an option, named without its dashes, to `inputs`. A history that was a pipe is FILE. */
 void request_note_input(Request *request, const char *option, const char *value);
 
 bool request_add_policy(Request *request, const char *spec, Error *error);
@@ -60,8 +56,5 @@ bool request_comparison(const Request *request, Comparison *comparison, Error *e
 
 Execution request_execution(const Request *request);
 void request_free(Request *request);
-
-/* Labels its policies and scenarios so that no two look alike. Adding one does this. */
-void request_label(Request *request);
 
 #endif

@@ -11,8 +11,7 @@ typedef struct {
     /* Does the work, and fills in what it found. */
     bool (*find)(void *subject, const Execution *execution, Findings *findings, Error *error);
 
-    /* The rest are not called under --csv. This one computes what only plots need; it may be NULL.
-     */
+    /* The rest are not called under --csv. This computes what only plots need; it may be NULL. */
     bool (*trace)(void *subject, const Execution *execution, Error *error);
 
     /* Draws the page from below the verdict: its best plot, findings_add_results(), the others. */

@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-static const double MOST_WORK = 3600; /* seconds of one core */
+static const double MOST_WORK = 3600;       /* seconds of one core */
+static const double EXACT_TOLERANCE = 1e-9; /* exact means closer than this share are a tie */
 
 const Recovery *comparison_recovery(const Comparison *comparison, size_t scenario)
 {
@@ -73,25 +74,33 @@ const Evaluation *comparison_score(const Comparison *comparison, size_t scenario
     return &comparison->scores[scenario * comparison->policy_count + policy];
 }
 
-bool comparison_has_giving_up(const Comparison *comparison)
+double comparison_most_giving_up(const Comparison *comparison, size_t policy)
 {
-    for (size_t i = 0; i < comparison->scenario_count * comparison->policy_count; i++)
-        if (evaluation_gave_up(&comparison->scores[i]) >= GIVING_UP_THAT_MATTERS)
-            return true;
-    return false;
+    double most = 0;
+    for (size_t s = 0; s < comparison->scenario_count; s++)
+        most = fmax(most, evaluation_gave_up(comparison_score(comparison, s, policy)));
+    return most;
 }
 
-static double margin(const Estimate *estimate)
+size_t comparison_hardest(const Comparison *comparison)
 {
-    return estimate->high - estimate->mean;
+    double sums[MOST_SCENARIOS] = {0};
+    size_t hardest = 0;
+    for (size_t s = 0; s < comparison->scenario_count; s++) {
+        for (size_t p = 0; p < comparison->policy_count; p++)
+            sums[s] += evaluation_gave_up(comparison_score(comparison, s, p));
+        hardest = sums[s] > sums[hardest] ? s : hardest;
+    }
+    return hardest;
 }
 
+/* Half the width of a sampled mean's interval, or the rounding of an exact one. */
 static double noise(const Evaluation *score, Metric metric)
 {
     const double exact = score->exact.mean[metric];
     if (isnan(exact))
-        return margin(&score->sampled.metrics[metric]);
-    return isinf(exact) ? 0 : 1e-9 * exact;
+        return score->sampled.metrics[metric].high - score->sampled.metrics[metric].mean;
+    return isinf(exact) ? 0 : EXACT_TOLERANCE * exact;
 }
 
 /* Twice the standard error of a sampled share, and 0 for an exact one. */
@@ -102,7 +111,8 @@ static double share_noise(const Comparison *comparison, const Evaluation *score)
                                        : 0;
 }
 
-bool comparison_gives_up_less(const Comparison *comparison, size_t scenario, size_t a, size_t b)
+/* By enough to matter, and beyond noise. */
+static bool gives_up_less(const Comparison *comparison, size_t scenario, size_t a, size_t b)
 {
     const Evaluation *ours = comparison_score(comparison, scenario, a);
     const Evaluation *theirs = comparison_score(comparison, scenario, b);
@@ -110,15 +120,12 @@ bool comparison_gives_up_less(const Comparison *comparison, size_t scenario, siz
            GIVING_UP_THAT_MATTERS + share_noise(comparison, ours) + share_noise(comparison, theirs);
 }
 
-bool comparison_beats(const Comparison *comparison, size_t scenario, Metric metric, size_t a,
-                      size_t b)
+/* Whether the mean of `a` is lower than that of `b`, beyond noise. */
+static bool is_lower(const Comparison *comparison, size_t scenario, Metric metric, size_t a,
+                     size_t b)
 {
     const Evaluation *ours = comparison_score(comparison, scenario, a);
     const Evaluation *theirs = comparison_score(comparison, scenario, b);
-    if (comparison_gives_up_less(comparison, scenario, a, b) ||
-        comparison_gives_up_less(comparison, scenario, b, a))
-        return evaluation_gave_up(ours) < evaluation_gave_up(theirs);
-
     /* An interval that is missing is NaN, which makes each of these false. */
     const double lead = evaluation_mean(theirs, metric) - evaluation_mean(ours, metric);
     if (lead > noise(ours, metric) + noise(theirs, metric))
@@ -126,6 +133,7 @@ bool comparison_beats(const Comparison *comparison, size_t scenario, Metric metr
     const bool both_exact = !isnan(ours->exact.mean[metric] + theirs->exact.mean[metric]);
     if (both_exact || !(lead > 0))
         return false;
+    /* Differences from the first policy are taken trial by trial, which leaves less noise. */
     return (a == 0 && theirs->sampled.differences[metric].low > 0) ||
            (b == 0 && ours->sampled.differences[metric].high < 0);
 }
@@ -134,27 +142,30 @@ bool comparison_is_lowest(const Comparison *comparison, size_t scenario, Metric 
                           size_t policy)
 {
     const double ours = evaluation_mean(comparison_score(comparison, scenario, policy), metric);
-    bool has_equal = false; /* one that gives up as often */
+    bool has_rival = false; /* one that gives up as seldom */
     bool is_undercut = false;
     for (size_t p = 0; p < comparison->policy_count; p++) {
-        has_equal |= p != policy && !comparison_gives_up_less(comparison, scenario, policy, p);
+        const bool is_rival = p != policy && !gives_up_less(comparison, scenario, policy, p);
+        if (is_rival && (gives_up_less(comparison, scenario, p, policy) ||
+                         !is_lower(comparison, scenario, metric, policy, p)))
+            return false;
+        has_rival |= is_rival;
         is_undercut |= evaluation_mean(comparison_score(comparison, scenario, p), metric) < ours;
     }
-    return comparison->policy_count > 1 &&
-           comparison_winner(comparison, scenario, metric) == policy && (has_equal || !is_undercut);
+    return comparison->policy_count > 1 && (has_rival || !is_undercut);
 }
 
-size_t comparison_winner(const Comparison *comparison, size_t scenario, Metric metric)
+Leader comparison_leader(const Comparison *comparison, Metric metric)
 {
-    const size_t count = comparison->policy_count;
-    for (size_t a = 0; a < count; a++) {
-        size_t b = 0;
-        while (b < count && (b == a || comparison_beats(comparison, scenario, metric, a, b)))
-            b++;
-        if (b == count)
-            return a;
+    Leader leader = {0};
+    for (size_t p = 0; p < comparison->policy_count; p++) {
+        size_t wins = 0;
+        for (size_t s = 0; s < comparison->scenario_count; s++)
+            wins += comparison_is_lowest(comparison, s, metric, p);
+        if (wins > leader.wins)
+            leader = (Leader){p, wins};
     }
-    return count;
+    return leader;
 }
 
 static bool ranks_before(const Evaluation *a, const Evaluation *b, Metric metric)

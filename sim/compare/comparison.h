@@ -6,7 +6,7 @@
 #include "sim/model/policy.h"
 #include "sim/model/scenario.h"
 
-/* A share of calls. Policies whose giving up differs by less rank as if it were the same. */
+/* A share of failed calls. Policies whose giving up differs by less rank as if it were the same. */
 #define GIVING_UP_THAT_MATTERS 1e-4
 
 typedef struct {
@@ -31,21 +31,25 @@ const Recovery *comparison_recovery(const Comparison *comparison, size_t scenari
 
 const Evaluation *comparison_score(const Comparison *comparison, size_t scenario, size_t policy);
 
-bool comparison_has_giving_up(const Comparison *comparison);
+/* The share of failed calls that the policy gives up on, in its worst scenario. */
+double comparison_most_giving_up(const Comparison *comparison, size_t policy);
 
-/* By enough to matter, and beyond noise. */
-bool comparison_gives_up_less(const Comparison *comparison, size_t scenario, size_t a, size_t b);
+/* The scenario in which the policies give up most. */
+size_t comparison_hardest(const Comparison *comparison);
 
-/* Whether policy `a` gives up less than `b` or, as often, has a mean that is lower beyond noise. */
-bool comparison_beats(const Comparison *comparison, size_t scenario, Metric metric, size_t a,
-                      size_t b);
-
-/* The policy that beats all the others, or policy_count if none does. */
-size_t comparison_winner(const Comparison *comparison, size_t scenario, Metric metric);
-
-/* Whether it is that winner by its mean, and not just because all the others give up more. */
+/*
+ * Whether its mean is lower, beyond noise, than that of every policy that gives up as seldom. It is
+ * not if another gives up less, or if it leads only because all the others give up more.
+ */
 bool comparison_is_lowest(const Comparison *comparison, size_t scenario, Metric metric,
                           size_t policy);
+
+/* The policy that is lowest in the most scenarios, and in how many; that may be none. */
+typedef struct {
+    size_t policy, wins;
+} Leader;
+
+Leader comparison_leader(const Comparison *comparison, Metric metric);
 
 /* Fills `order` with the policies, best first, with no regard for noise. */
 void comparison_rank(const Comparison *comparison, size_t scenario, Metric metric, size_t *order);

@@ -2,6 +2,7 @@
 
 #include "common/sort.h"
 #include "sim/client/exact.h"
+#include "sim/model/distribution.h"
 #include "sim/model/walk.h"
 
 #include <math.h>
@@ -44,6 +45,7 @@ static void trace_scenario(ScenarioCurves *curves, const Recovery *recovery, con
 {
     double durations[SKETCH_DURATIONS];
     const Recovery sketch = sketch_of(recovery, durations);
+    /* The median, within bounds that keep every base between 1 ns and 292 years. */
     const double typical = fmin(fmax(recovery_quantile(recovery, 0.5), 1e-5), 1e9);
     const double reach = recovery_reach(recovery);
     for (size_t f = 0; f < SWEPT_FAMILIES; f++) {
@@ -61,7 +63,7 @@ static void trace_scenario(ScenarioCurves *curves, const Recovery *recovery, con
     }
     fibretry_policy policy = fibretry_policy_of(FIBRETRY_EXPONENTIAL);
     for (Sweep *sweep = &curves->by_factor; sweep->count < FACTOR_POINTS; sweep->count++) {
-        policy.factor = (double)(42 + sweep->count) / 40;
+        policy.factor = (double)(1050 + 25 * sweep->count) / 1000;
         sweep->points[sweep->count] =
             (SweepPoint){policy.factor, exact_means(&policy, &sketch, calls)};
     }
@@ -69,21 +71,20 @@ static void trace_scenario(ScenarioCurves *curves, const Recovery *recovery, con
     curves->fibonacci = exact_means(&policy, &sketch, calls);
 }
 
-static void sweep_recovery_time(Sweep *sweep, const fibretry_policy *policy, Calls calls,
-                                const Curves *range, const Execution *execution)
+static void sweep_range(Sweep *sweep, const fibretry_policy *policy, const Calls *calls,
+                        double widest, const Execution *execution)
 {
-    static const double EFFORT = 1e-3; /* a few hundred trials a point, where there is jitter */
-    calls.availability = 0;            /* the whole of that time lies ahead */
+    static const double EFFORT = 0.01; /* a few thousand trials a point, where there is jitter */
     for (; sweep->count < SWEEP_POINTS; sweep->count++) {
         SweepPoint *point = &sweep->points[sweep->count];
-        point->x = log_spaced(range->shortest, range->longest, sweep->count, SWEEP_POINTS);
-        if (!is_quick(policy, &calls, point->x))
+        point->x = widest * (double)(sweep->count + 1) / SWEEP_POINTS;
+        if (!is_quick(policy, calls, point->x))
             break;
-        const Part outage = {1, recovery_constant(point->x)};
-        const Evaluator evaluator = {.parts = &outage,
+        const Part outages = {1, {.kind = &UNIFORM, .parameters = {0, point->x}}};
+        const Evaluator evaluator = {.parts = &outages,
                                      .part_count = 1,
                                      .sampling = execution,
-                                     .calls = calls,
+                                     .calls = *calls,
                                      .effort = EFFORT};
         evaluate(&evaluator, policy, &point->means, NULL);
     }
@@ -93,9 +94,8 @@ static void list_retries(PolicyCurves *curves, const fibretry_policy *policy, co
                          double until, uint64_t seed)
 {
     fibretry_backoff backoff;
-    fibretry_backoff_init(&backoff, policy, random_key(seed, STREAM_JITTER));
-    Walk walk = walk_start(policy, DELAYS_NOMINAL, calls->attempt_time);
-    walk.backoff = &backoff;
+    Walk walk =
+        walk_start_drawing(policy, &backoff, random_key(seed, STREAM_JITTER), calls->attempt_time);
     while (curves->listed < MOST_LISTED_RETRIES && walk_next(&walk) == FIBRETRY_RETRY &&
            walk.at_ns <= round(until * NS_PER_SECOND))
         curves->times[curves->listed++] = walk.at_ns / NS_PER_SECOND;
@@ -117,26 +117,18 @@ static double horizon_of(const Comparison *comparison)
     for (size_t i = 0; end > 0.1 && i < COUNT_OF(round_times); i++)
         if (end <= round_times[i])
             return round_times[i];
-    return fmin(end, 4e9);
+    return fmin(end, LONGEST_NS / NS_PER_SECOND);
 }
 
 Curves *curves_trace(const Comparison *comparison, const Execution *execution)
 {
     Curves *curves = g_new0(Curves, 1);
-    double from = HUGE_VAL;
-    double to = 0;
-    for (size_t s = 0; s < comparison->scenario_count; s++) {
-        from = fmin(from, recovery_quantile(comparison_recovery(comparison, s), 0.02));
-        to = fmax(to, recovery_quantile(comparison_recovery(comparison, s), 0.98));
-    }
-    curves->shortest = fmax(fmin(from, to / 100), to / 1e8); /* two to eight decades */
-    curves->longest = to;
     curves->horizon = horizon_of(comparison);
     for (size_t p = 0; p < comparison->policy_count; p++) {
         const fibretry_policy *policy = &comparison->policies[p].rule;
         PolicyCurves *own = &curves->policies[p];
         list_retries(own, policy, &comparison->calls, curves->horizon, execution->seed);
-        sweep_recovery_time(&own->by_recovery_time, policy, comparison->calls, curves, execution);
+        sweep_range(&own->by_range, policy, &comparison->calls, curves->horizon, execution);
     }
     curves->scenario_count = MIN(comparison->scenario_count, MOST_SWEPT_SCENARIOS);
     for (size_t s = 0; s < curves->scenario_count; s++) {

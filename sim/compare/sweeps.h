@@ -5,7 +5,7 @@
 #include "sim/compare/comparison.h"
 
 enum {
-    SWEEP_POINTS = 256,
+    SWEEP_POINTS = 200,
     SWEPT_FAMILIES = 4,
     MOST_SWEPT_SCENARIOS = 12,
     MOST_LISTED_RETRIES = 500
@@ -31,8 +31,8 @@ typedef struct {
 } ScenarioCurves;
 
 typedef struct {
-    /* If the service recovers at exactly x. It ends early where the retries are too many. */
-    Sweep by_recovery_time;
+    /* On outages from 0 to x, up to the horizon. It ends early where the retries are too many. */
+    Sweep by_range;
 
     /* One client's retries up to the horizon, in seconds. Those past the list are only counted. */
     double times[MOST_LISTED_RETRIES];
@@ -44,7 +44,6 @@ typedef struct {
     ScenarioCurves scenarios[MOST_SWEPT_SCENARIOS];
     size_t scenario_count;
     PolicyCurves policies[MOST_POLICIES];
-    double shortest, longest; /* the range of by_recovery_time */
     double horizon; /* a round time by which most outages of the middle scenario are over */
 } Curves;
 

@@ -1,5 +1,4 @@
-/* A policy as the programs hold it: parsed, with its list's storage and the spec as it was typed.
- */
+/* A policy as the programs hold it: parsed, with its list's storage and its spec as typed. */
 #ifndef SIM_MODEL_POLICY_H
 #define SIM_MODEL_POLICY_H
 
@@ -28,6 +27,12 @@ bool policy_from_rule(Policy *policy, const fibretry_policy *rule, Error *error)
 void policy_describe(Policy *policy, int digits);
 
 void policy_free(Policy *policy);
+
+/* Whether it has a budget or a breaker. Those act only under traffic, never on a single call. */
+static inline bool policy_needs_traffic(const fibretry_policy *rule)
+{
+    return rule->budget != FIBRETRY_BUDGET_NONE || rule->breaker_percent > 0;
+}
 
 /* Appends the spec that the library prints. */
 void policy_spell(GString *out, const fibretry_policy *rule);

@@ -1,12 +1,15 @@
 /*
  * A policy in words: how its delays grow, then each setting that is not the default, as in
- * "×2 from 1 s, up to 1 min, full jitter". A preset has its name, then what was overridden.
+ * "×2 from 1 s, up to 1 min, full jitter". The default cap is named too if a delay reaches it. A
+ * preset has its name, then what was overridden.
  */
 #include "sim/model/policy.h"
 
 #include "common/units.h"
+#include "sim/model/walk.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -144,6 +147,16 @@ static void add_growth_if_changed(GString *out, const fibretry_policy *rule,
         g_string_append_printf(out, ", %s", own->str);
 }
 
+/* Whether the cap shortens any delay that the policy can come to. */
+static bool reaches_cap(const fibretry_policy *rule)
+{
+    fibretry_policy uncapped = *rule;
+    uncapped.cap_ns = FIBRETRY_NEVER;
+    const uint64_t last = (uint64_t)fmin(walk_most_retries(rule, FAILS_AT_ONCE), 0x1p63);
+    return last > 0 && fibretry_delay_window(&uncapped, last).high_ns >
+                           fibretry_delay_window(rule, last).high_ns;
+}
+
 void policy_describe(Policy *policy, int digits)
 {
     const fibretry_policy *rule = &policy->rule;
@@ -158,8 +171,10 @@ void policy_describe(Policy *policy, int digits)
         add_growth_if_changed(words, rule, &usual, digits);
     } else {
         add_growth(words, rule, digits);
-        if (usual.cap_ns < rule->base_ns) /* the default cap is never below the base */
-            usual.cap_ns = rule->base_ns;
+        if (rule->jitter == FIBRETRY_JITTER_DECORRELATED) /* it grows in any family */
+            usual.cap_ns = fibretry_policy_of(FIBRETRY_EXPONENTIAL).cap_ns;
+        /* The default cap is never below the base. */
+        usual.cap_ns = reaches_cap(rule) ? FIBRETRY_NEVER : MAX(usual.cap_ns, rule->base_ns);
     }
     add_changes(words, rule, &usual, digits);
     snprintf(policy->label, sizeof policy->label, "%s", words->str);

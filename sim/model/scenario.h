@@ -9,9 +9,8 @@ enum { MOST_POLICIES = 64, MOST_SCENARIOS = 64 }; /* in one study */
 typedef struct {
     const char *name;
     Recovery recovery;
-    double weight;    /* where scenarios are mixed */
-    char label[256];  /* for people: "outages up to 10 min" */
-    bool is_verbatim; /* the label is a file's name or the user's: keep its case */
+    double weight;   /* where scenarios are mixed */
+    char label[256]; /* for people: "outages up to 10 min" */
 } Scenario;
 
 #endif

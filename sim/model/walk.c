@@ -68,6 +68,15 @@ Walk walk_start(const fibretry_policy *policy, Delays delays, double attempt_tim
         .policy = policy, .delays = delays, .attempt_ns = attempt_ns, .deadline_ns = deadline_ns};
 }
 
+Walk walk_start_drawing(const fibretry_policy *policy, fibretry_backoff *backoff, uint64_t seed,
+                        double attempt_time)
+{
+    fibretry_backoff_init(backoff, policy, seed);
+    Walk walk = walk_start(policy, DELAYS_NOMINAL, attempt_time);
+    walk.backoff = backoff;
+    return walk;
+}
+
 double walk_deadline_ns(const Walk *walk)
 {
     return walk->deadline_ns == FIBRETRY_NEVER ? HUGE_VAL : (double)walk->deadline_ns;

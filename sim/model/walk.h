@@ -46,6 +46,10 @@ double policy_attempt_time(const fibretry_policy *policy, double attempt_time);
 
 Walk walk_start(const fibretry_policy *policy, Delays delays, double attempt_time);
 
+/* A walk through the delays that the library draws for this seed. It keeps and uses `backoff`. */
+Walk walk_start_drawing(const fibretry_policy *policy, fibretry_backoff *backoff, uint64_t seed,
+                        double attempt_time);
+
 /* Its `deadline_ns`, or infinity if it has none. */
 double walk_deadline_ns(const Walk *walk);
 

@@ -55,7 +55,8 @@ Test(chart, says_what_it_cannot_show)
     assert_contains(caption, "above the top of the axis in &quot;cut&quot;.");
     assert_contains(caption, "are left out in &quot;zero&quot;.");
     assert_lacks(caption, "whole");
-    static const char *const drawn[] = {"infinite.", "Every client gave up.", "east", "west"};
+    static const char *const drawn[] = {"infinite.", "Every client gave up.", "at night<",
+                                        "at night (2)<"};
     for (size_t i = 0; i < COUNT_OF(drawn); i++)
         assert_contains(shell_ok("cat out/c.svg"), drawn[i]);
 }
@@ -69,7 +70,7 @@ Test(chart, dots_keep_labels_apart_and_explain_a_missing_dot)
     dots_draw(&plot, rows, COUNT_OF(rows), LOG, "");
     publish(&report);
     assert_contains(shell_ok("grep figcaption out/report.html"), "has no dot");
-    static const char *const drawn[] = {"Nothing to draw", "east", "west"};
+    static const char *const drawn[] = {"Nothing to draw", "at night<", "at night (2)<"};
     for (size_t i = 0; i < COUNT_OF(drawn); i++)
         assert_contains(shell_ok("cat out/d.svg"), drawn[i]);
 }

@@ -14,11 +14,6 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
     return true;
 }
 
-static void illustrate(const void *comparison, const Findings *findings, Report *report)
-{
-    libraries_illustrate(comparison, findings, report);
-}
-
 static bool add_presets(Request *request, Error *error)
 {
     for (size_t i = 0; fibretry_preset_at(i); i++)
@@ -44,7 +39,7 @@ bool command_libraries(int argc, char **argv, Error *error)
                     add_presets(&request, error) &&
                     request_default_recoveries(&request, DEFAULT_RECOVERIES, error) &&
                     request_comparison(&request, &comparison, error) &&
-                    study_conduct(&(Study){"libraries.csv", find, NULL, illustrate, NULL},
+                    study_conduct(&(Study){"libraries.csv", find, NULL, libraries_illustrate, NULL},
                                   &comparison, &request, error);
     comparison_free(&comparison);
     request_free(&request);

@@ -3,7 +3,20 @@
 #include "common/cli/options.h"
 #include "common/report/console.h"
 #include "fib/retry/fibretry.h"
-#include "sim/commands/libraries/report.h"
+#include "sim/commands/presets/table.h"
+
+Table presets_table(void)
+{
+    Table table = table_make("name,policy,source,note");
+    const fibretry_preset *preset = NULL;
+    for (size_t i = 0; (preset = fibretry_preset_at(i)); i++) {
+        table_text(&table, preset->name);
+        table_text(&table, preset->spec);
+        table_text(&table, preset->source);
+        table_text(&table, preset->note);
+    }
+    return table;
+}
 
 static void print_for_people(void)
 {
@@ -33,11 +46,10 @@ bool command_presets(int argc, char **argv, Error *error)
     };
     if (!options_parse(&line, argc, argv, error))
         return false;
-    Table table = presets_table();
+    g_auto(Table) table = presets_table();
     if (csv)
         console_csv(&table);
     else
         print_for_people();
-    table_free(&table);
     return true;
 }

@@ -3,8 +3,6 @@
 #include "sim/commands/run/report.h"
 #include "sim/commands/study.h"
 
-#include <stdlib.h>
-
 static const char *const DEFAULT_POLICIES[] = {"fibonacci", "fixed:base=10s",
                                                "exponential:factor=2", NULL};
 static const char *const DEFAULT_RECOVERIES[] = {"uniform:max=1m",
@@ -25,8 +23,7 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
                                             : "Are Fibonacci numbers the best retry intervals?";
     findings->main = run_summary_table(&run->comparison);
     findings->overview = run_overview_table(&run->comparison);
-    run_verdict(run, findings->verdict);
-    run_details(run, findings->details);
+    run_words(run, findings);
     return true;
 }
 
@@ -36,11 +33,6 @@ static bool trace(void *subject, const Execution *execution, Error *error)
     (void)error;
     run->curves = curves_trace(&run->comparison, execution);
     return true;
-}
-
-static void illustrate(const void *run, const Findings *findings, Report *report)
-{
-    run_illustrate(run, findings, report);
 }
 
 bool command_run(int argc, char **argv, Error *error)
@@ -63,15 +55,14 @@ bool command_run(int argc, char **argv, Error *error)
     const bool is_default =
         request.policy_count == 0 && request.scenario_count == 0 && calls_are_ideal(&request.calls);
     Run run = {.has_own_policies = request.policy_count > 0,
-               .inputs = request.inputs->str,
                .families = is_default && !request.csv ? &families : NULL};
     ok = ok && request_default_policies(&request, DEFAULT_POLICIES, error) &&
          request_default_recoveries(&request, DEFAULT_RECOVERIES, error) &&
          request_comparison(&request, &run.comparison, error) &&
-         study_conduct(&(Study){"summary.csv", find, trace, illustrate, NULL}, &run, &request,
+         study_conduct(&(Study){"summary.csv", find, trace, run_illustrate, NULL}, &run, &request,
                        error);
     comparison_free(&run.comparison);
-    free(run.curves);
+    g_free(run.curves);
     request_free(&request);
     return ok;
 }

@@ -2,8 +2,9 @@
 
 #include "common/report/dots.h"
 #include "common/units.h"
+#include "sim/commands/call_words.h"
 #include "sim/commands/labels.h"
-#include "sim/commands/run/families.h"
+#include "sim/model/distribution.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -69,26 +70,35 @@ static void draw_cost(Figures *figures)
         (ChartAxis){.label = "Attempts × time since the last retry (s)", .scale = SCALE_LOG});
 }
 
-static void draw_cost_by_recovery_time(Figures *figures)
+/* The article's own question: the service recovers at a random time within a range. */
+static void draw_cost_by_range(Figures *figures)
 {
     const Comparison *comparison = figures->comparison;
-    const double from = figures->curves->shortest;
-    const double to = figures->curves->longest;
-
+    const double widest = figures->curves->horizon;
     Chart *chart = &figures->chart;
-    begin_with_policies(figures, "cost-by-recovery", "Cost against recovery time", STYLE_LINE);
-    const size_t floor = chart_series(chart, "cost = recovery time", "#56606a", STYLE_DASHED);
-    chart_panel(chart, "", (ChartAxis){"Recovery time", SCALE_LOG_DURATION, from, to}, COST_AXIS);
+    begin_with_policies(figures, "cost-by-recovery",
+                        "Attempts × time since the last retry: lower is better", STYLE_LINE);
+    chart_panel(
+        chart, "",
+        (ChartAxis){"The service recovers at a random time within", SCALE_CLOCK, 0, widest * 1.02},
+        (ChartAxis){.label = "Mean cost (attempts × seconds)", .scale = SCALE_LINEAR});
     for (size_t p = 0; p < comparison->policy_count; p++) {
-        const Sweep *sweep = &figures->curves->policies[p].by_recovery_time;
+        const Sweep *sweep = &figures->curves->policies[p].by_range;
         for (size_t i = 0; i < sweep->count; i++)
             chart_point(chart, p, sweep->points[i].x, sweep->points[i].means.mean[METRIC_COST]);
+        const size_t dots =
+            chart_series(chart, "", colour_of_policy(comparison->policies, p), STYLE_DOT);
+        for (size_t s = 0; s < comparison->scenario_count; s++) {
+            const Recovery *outages = &comparison->scenarios[s].recovery;
+            if (outages->kind == &UNIFORM && outages->parameters[0] == 0 &&
+                outages->parameters[1] <= widest)
+                chart_point(chart, dots, outages->parameters[1],
+                            comparison_score(comparison, s, p)->sampled.metrics[METRIC_COST].mean);
+        }
     }
-    chart_point(chart, floor, from, from);
-    chart_point(chart, floor, to, to);
-    chart_finish(chart, "The cost if the service recovers at exactly that time. A schedule whose "
-                        "delays never shrink cannot go below the dashed line, and a short fixed "
-                        "interval runs along it. A line ends where its policy gives up.");
+    chart_finish(chart, "Lines are exact means, or with jitter sampled ones. Dots are Monte Carlo "
+                        "means, for the ranges in the table. Backing off adds to this cost, since "
+                        "every attempt counts for as much as the last and longest delay.");
 }
 
 static void draw_cost_distribution(Figures *figures)
@@ -126,7 +136,6 @@ static void draw_trade_off(Figures *figures)
         chart_series(chart, label, colour_of_family(SWEPT_FAMILY[f]), STYLE_LINE);
     }
     for (size_t s = 0; s < figures->curves->scenario_count; s++) {
-
         chart_panel(chart, comparison->scenarios[s].label,
                     (ChartAxis){.label = "Mean retries", .scale = SCALE_LOG},
                     (ChartAxis){.label = "Mean lag", .scale = SCALE_LOG_DURATION});
@@ -172,7 +181,6 @@ static void draw_growth_factor(Figures *figures)
         const Sweep *sweep = &curves->by_factor;
         for (size_t i = 0; i < sweep->count; i++)
             chart_point(chart, curve, sweep->points[i].x, sweep->points[i].means.mean[METRIC_COST]);
-
         chart_point(chart, dot, GOLDEN_RATIO, curves->fibonacci.mean[METRIC_COST]);
     }
     chart_finish(chart, "Exact means, with delays capped at 1 h. Fibonacci delays grow by the "
@@ -180,35 +188,56 @@ static void draw_growth_factor(Figures *figures)
                         "its lowest point at the marked line.");
 }
 
-void run_illustrate(const Run *run, const Findings *findings, Report *report)
+static void add_method(Report *report, const Comparison *comparison)
 {
+    g_autoptr(GString) out = g_string_new("");
+    words_of_caller(out, &comparison->calls);
+    g_string_append_printf(out, "\nEvery policy met the same %s random outages.",
+                           show_number((double)comparison->trials).text);
+    g_string_append(
+        out,
+        " Without jitter the means shown are exact, and summary.csv has the sampled ones beside "
+        "them. It leaves out an interval that the sample cannot support. It also has two other "
+        "readings of cost: the time up to the recovery, and the time after it.\n"
+        "Means leave out the calls that give up, so a policy is never marked lowest if another "
+        "gives up less. Nor is it marked for a lead within noise.\n"
+        "This is one client. With many, short or unjittered retries can keep a service down after "
+        "the fault is gone: 'fibsim fleet' and 'fibsim traffic' test that.");
+    report_heading(report, "Method");
+    report_paragraphs(report, out->str);
+}
+
+void run_illustrate(const void *subject, const Findings *findings, Report *report)
+{
+    const Run *run = subject;
     const Comparison *comparison = &run->comparison;
-    Table differences = run_differences_table(comparison);
-    Table sweeps = run_sweeps_table(comparison, run->curves);
+    g_auto(Table) differences = run_differences_table(comparison);
+    g_auto(Table) sweeps = run_sweeps_table(comparison, run->curves);
     report_csv(report, "differences.csv", &differences);
     report_csv(report, "sweeps.csv", &sweeps);
-    table_free(&differences);
-    table_free(&sweeps);
 
     Figures figures = {.report = report, .comparison = comparison, .curves = run->curves};
-    const bool leads_with_cost = !run->families && !run->has_own_policies;
-    if (run->families)
-        families_illustrate(run->families, report);
-    else if (leads_with_cost)
-        draw_cost(&figures);
-    else
+    if (run->families) {
+        draw_cost_by_range(&figures);
+        run_illustrate_families(run->families, report);
+    } else if (run->has_own_policies) {
         draw_means(&figures, METRIC_LAG, "How long a client stays down after the service is back",
                    (ChartAxis){.label = "Mean lag", .scale = SCALE_LOG_DURATION});
+    } else {
+        draw_cost(&figures);
+    }
     findings_add_results(findings, report);
 
     report_heading(report, "More plots");
     if (run->curves->scenario_count < comparison->scenario_count)
         report_paragraphs(report, "The plots show the first scenarios; the tables have them all.");
     run_schedule_plot(report, comparison, run->curves);
-    if (!leads_with_cost)
+    if (run->families || run->has_own_policies)
         draw_cost(&figures);
-    draw_cost_by_recovery_time(&figures);
+    if (!run->families)
+        draw_cost_by_range(&figures);
     draw_cost_distribution(&figures);
     draw_trade_off(&figures);
     draw_growth_factor(&figures);
+    add_method(report, comparison);
 }

@@ -1,24 +1,32 @@
-/* What `fibsim run` says about a comparison. */
+/* What `fibsim run` finds, and how it says so. */
 #ifndef SIM_COMMANDS_RUN_REPORT_H
 #define SIM_COMMANDS_RUN_REPORT_H
 
 #include "sim/commands/findings.h"
-#include "sim/compare/run.h"
+#include "sim/compare/families.h"
+#include "sim/compare/sweeps.h"
 
-/* run_tables.c. The first three are CSV files, and the last is for people. */
+typedef struct {
+    Comparison comparison;
+    bool has_own_policies; /* without them, the default ones test the article's conjecture */
+    Families *families;    /* NULL but in the default study */
+    Curves *curves;
+} Run;
+
+/* The first three are CSV files, and the last is for people. */
 Table run_summary_table(const Comparison *comparison);
 Table run_differences_table(const Comparison *comparison);
 Table run_sweeps_table(const Comparison *comparison, const Curves *curves);
 Table run_overview_table(const Comparison *comparison);
 
-/* run_verdict.c and run_details.c */
-void run_verdict(const Run *run, GString *out);
-void run_details(const Run *run, GString *out);
+/* Writes the verdict, the details and the warnings. */
+void run_words(const Run *run, Findings *findings);
+void run_judge_families(const Families *families, GString *out);
+Label run_show_mean(Metric metric, double mean);
 
-/* run_plots.c: the rest of the page, and the other tables. */
-void run_illustrate(const Run *run, const Findings *findings, Report *report);
-
-/* run_schedule_plot.c */
+/* The page of a Run from below the verdict, and its other tables. */
+void run_illustrate(const void *subject, const Findings *findings, Report *report);
+void run_illustrate_families(const Families *families, Report *report);
 void run_schedule_plot(Report *report, const Comparison *comparison, const Curves *curves);
 
 #endif

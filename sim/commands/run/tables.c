@@ -2,7 +2,6 @@
 
 #include "common/units.h"
 #include "sim/commands/cells.h"
-#include "sim/commands/labels.h"
 
 Table run_summary_table(const Comparison *comparison)
 {
@@ -73,46 +72,32 @@ Table run_sweeps_table(const Comparison *comparison, const Curves *curves)
     return table;
 }
 
-/* Four digits, so that rounding does not set a sampled cost apart from the exact one. */
-static void add_cost(Table *table, double cost)
+static void add_mean(Table *table, const Comparison *comparison, size_t scenario, size_t policy,
+                     Metric metric)
 {
-    if (cost > 0 && cost < 999.95)
-        table_format(table, "%#.4g", cost);
-    else
-        table_text(table, show_number(cost).text);
-}
-
-static void add_marks(Table *table, const Comparison *comparison, size_t scenario, size_t policy)
-{
-    static const Metric marked[] = {METRIC_COST, METRIC_LAG, METRIC_RETRIES};
-    g_autoptr(GString) marks = g_string_new("");
-    for (size_t i = 0; i < COUNT_OF(marked); i++)
-        if (comparison_is_lowest(comparison, scenario, marked[i], policy))
-            g_string_append_printf(marks, "%s%s", marks->len > 0 ? ", " : "",
-                                   metric_name(marked[i]));
-    table_text(table, marks->str);
+    const double mean = evaluation_mean(comparison_score(comparison, scenario, policy), metric);
+    table_format(table, "%s%s",
+                 comparison_is_lowest(comparison, scenario, metric, policy) ? "* " : "",
+                 run_show_mean(metric, mean).text);
 }
 
 Table run_overview_table(const Comparison *comparison)
 {
-    const bool with_gave_up = comparison_has_giving_up(comparison);
-    Table table = table_make(
-        with_gave_up ? "Outages,Policy,>Gave up,>Lag,>Retries,>Cost (s),>± 95%,>Exact,Lowest"
-                     : "Outages,Policy,>Lag,>Retries,>Cost (s),>± 95%,>Exact,Lowest");
+    bool with_gave_up = false;
+    for (size_t p = 0; p < comparison->policy_count; p++)
+        with_gave_up |= comparison_most_giving_up(comparison, p) >= GIVING_UP_THAT_MATTERS;
+    Table table = table_make(with_gave_up ? "Outages,Policy,>Gives up,>Cost (s),>Lag,>Retries"
+                                          : "Outages,Policy,>Cost (s),>Lag,>Retries");
     for (size_t s = 0; s < comparison->scenario_count; s++) {
         for (size_t p = 0; p < comparison->policy_count; p++) {
-            const Evaluation *score = comparison_score(comparison, s, p);
-            const Estimate *cost = &score->sampled.metrics[METRIC_COST];
             table_text(&table, p == 0 ? comparison->scenarios[s].label : "");
             table_text(&table, comparison->policies[p].label);
             if (with_gave_up)
-                table_text(&table, show_share(evaluation_gave_up(score)).text);
-            table_text(&table, show_duration(evaluation_mean(score, METRIC_LAG)).text);
-            table_text(&table, show_number(evaluation_mean(score, METRIC_RETRIES)).text);
-            add_cost(&table, cost->mean);
-            table_text(&table, show_number(cost->high - cost->mean).text);
-            add_cost(&table, score->exact.mean[METRIC_COST]);
-            add_marks(&table, comparison, s, p);
+                table_text(&table,
+                           show_share(evaluation_gave_up(comparison_score(comparison, s, p))).text);
+            add_mean(&table, comparison, s, p, METRIC_COST);
+            add_mean(&table, comparison, s, p, METRIC_LAG);
+            add_mean(&table, comparison, s, p, METRIC_RETRIES);
         }
     }
     return table;

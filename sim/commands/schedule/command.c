@@ -1,20 +1,16 @@
 #include "sim/commands/commands.h"
 
+#include "common/cli/options.h"
 #include "common/report/console.h"
 #include "common/units.h"
-
-#include "sim/commands/request.h"
+#include "sim/client/evaluate.h"
+#include "sim/commands/findings.h"
 #include "sim/model/walk.h"
 #include "sim/targets/reading/files.h"
 
-#include <gsl/gsl_sort_double.h>
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 enum { DEFAULT_COUNT = 20 };
-
-/* Clients that are followed to their deadline, and the retries that they may make together. */
-enum { MOST_CLIENTS = 10000, FEWEST_CLIENTS = 100, MOST_STEPS = 10000000 };
 
 static void add_time(Table *table, bool csv, double ns)
 {
@@ -45,49 +41,6 @@ static fibretry_decision list_retries(Table *table, const fibretry_policy *polic
     }
 }
 
-/* Fills `retries` with what each client makes, and returns how many there was time for. */
-static size_t follow_clients(const fibretry_policy *policy, double *retries)
-{
-    size_t clients = 0;
-    for (size_t steps = 0; clients < MOST_CLIENTS; clients++) {
-        fibretry_backoff backoff;
-        (void)fibretry_backoff_init(&backoff, policy, clients);
-        Walk walk = walk_start(policy, DELAYS_NOMINAL, 0);
-        walk.backoff = &backoff;
-        for (retries[clients] = 0; walk_next(&walk) == FIBRETRY_RETRY; retries[clients]++)
-            if (++steps > MOST_STEPS)
-                return clients;
-    }
-    return clients;
-}
-
-/* Jitter changes how many retries fit before a deadline, so the nominal count is not a client's. */
-static void describe_real_clients(GString *out, const fibretry_policy *policy)
-{
-    static double retries[MOST_CLIENTS];
-    const size_t clients = follow_clients(policy, retries);
-    if (clients < FEWEST_CLIENTS) {
-        const double rough =
-            walk_retries_within(policy, 0, (double)policy->deadline_ns / NS_PER_SECOND);
-        g_string_append_printf(
-            out, "With jitter, a real client makes roughly %s retries before it gives up.",
-            show_number(round(rough)).text);
-        return;
-    }
-    gsl_sort(retries, 1, clients);
-    const double mean = gsl_stats_mean(retries, 1, clients);
-    const double low = retries[clients / 20];
-    const double high = retries[clients - 1 - clients / 20];
-    const double shown = mean < 9.95 ? round(mean * 10) / 10 : round(mean);
-    g_string_append_printf(out, "With jitter, a real client makes %s%s %s before it gives up",
-                           retries[0] < retries[clients - 1] ? "about " : "",
-                           show_number(shown).text, shown == 1 ? "retry" : "retries");
-    if (low < high)
-        g_string_append_printf(out, "; nine in ten make %s to %s", show_number(low).text,
-                               show_number(high).text);
-    g_string_append(out, ".");
-}
-
 static void describe_ending(GString *out, const fibretry_policy *policy, fibretry_decision ending)
 {
     static const char *const endings[] = {
@@ -96,37 +49,41 @@ static void describe_ending(GString *out, const fibretry_policy *policy, fibretr
         [FIBRETRY_PAST_DEADLINE] = "Then it gives up, as the next retry would pass the deadline.",
         [FIBRETRY_PAST_MAX_TIME] = "Then it gives up, as the next retry would pass max-time.",
     };
-    const bool varies = policy_is_random(policy) && policy->deadline_ns != FIBRETRY_NEVER &&
-                        !(policy_stalls(policy) && policy->retries == FIBRETRY_UNLIMITED);
-    if (varies) {
-        describe_real_clients(out, policy);
-        g_string_append(out, "\n");
-    }
+    /* Jitter changes how many retries fit a time limit, so the table's count is not a client's. */
+    const bool varies =
+        policy_is_random(policy) && policy_has_time_limit(policy) && !policy_stalls(policy);
     if (!varies || ending == FIBRETRY_RETRY)
-        g_string_append(out, varies ? "The table goes on; --count shows more." : endings[ending]);
-    else if (policy->jitter == FIBRETRY_JITTER_DECORRELATED)
-        g_string_append(out, "The table lists every retry that the shortest delays would allow.");
-    else
-        g_string_append(out, "The table ends where it would give up without jitter.");
+        g_string_append_printf(out, "%s ", endings[ending]);
+    if (varies) {
+        const double mean = evaluate_retries_in_vain(policy);
+        const double unit = pow(10, floor(log10(fmax(mean, 1))) - 1); /* two digits */
+        g_string_append_printf(out, "With jitter, it gives up after about %s retries. ",
+                               show_number(round(mean / unit) * unit).text);
+    }
+    if (policy->timeout_ns != FIBRETRY_NEVER)
+        g_string_append(out, "Times are for attempts that each run to their timeout.");
+    g_string_append(out, "\n");
 }
 
 static void print_schedule(const Policy *policy, uint64_t count, bool csv)
 {
-    Table table = table_make(csv ? "retry,delay_s,min_s,max_s,at_s"
-                                 : ">Retry,>Delay,>Shortest,>Longest,>Time");
+    g_auto(Table) table = table_make(csv ? "retry,delay_s,min_s,max_s,at_s"
+                                         : ">Retry,>Delay,>Shortest,>Longest,>Time");
     const fibretry_decision ending = list_retries(&table, &policy->rule, count, csv);
-    if (csv) {
-        console_csv(&table);
-    } else {
-        g_autoptr(GString) spec = g_string_new("");
-        g_autoptr(GString) words = g_string_new("");
-        policy_spell(spec, &policy->rule);
+    g_autoptr(GString) words = g_string_new("");
+    if (!csv)
         describe_ending(words, &policy->rule, ending);
-        console_heading(spec->str);
-        console_table(&table);
-        console_paragraphs(words->str);
+    findings_warn_of_traffic(words, policy, 1);
+    if (csv) {
+        findings_note_lines(words);
+        console_csv(&table);
+        return;
     }
-    table_free(&table);
+    g_autoptr(GString) spec = g_string_new("");
+    policy_spell(spec, &policy->rule);
+    console_heading(spec->str);
+    console_table(&table);
+    console_paragraphs(words->str);
 }
 
 bool command_schedule(int argc, char **argv, Error *error)

@@ -27,7 +27,14 @@ Test(labels, policies_and_outages_are_in_words)
 {
     static char *const policies[][2] = {
         {"fixed:base=10s", "every 10 s"},
-        {"fibonacci", "Fibonacci from 1 s"},
+        {"fibonacci", "Fibonacci from 1 s, up to 1 h"},
+        {"fibonacci:retries=18", "Fibonacci from 1 s, 18 retries"}, /* F(18) = 2584, F(19) = 4181 */
+        {"fibonacci:retries=19", "Fibonacci from 1 s, up to 1 h, 19 retries"},
+        {"exponential:base=1h,retries=2", "×2 from 1 h, up to 1 h, 2 retries"},
+        {"exponential:base=2h,retries=1", "×2 from 2 h, 1 retry"},
+        {"exponential:timeout=2s,max-time=1m", "×2 from 1 s, 2 s timeout, 1 min in all"},
+        {"fixed:jitter=decorrelated", "decorrelated from 1 s, up to 1 h"},
+        {"fixed:jitter=decorrelated,retries=3", "decorrelated from 1 s, 3 retries"},
         {"exponential:cap=1m,jitter=full", "×2 from 1 s, up to 1 min, full jitter"},
         {"linear:base=90m,retries=1,deadline=3d", "linear from 1.5 h, 1 retry, for 3 days"},
         {"fibonacci:base=1118s,cap=none", "Fibonacci from 18.6 min, no cap"},
@@ -43,7 +50,7 @@ Test(labels, policies_and_outages_are_in_words)
     cr_assert_str_eq(request.scenarios[1].label, "Heroku's incidents");
 }
 
-Test(labels, those_that_would_look_alike_say_what_differs)
+Test(labels, those_that_would_look_alike_are_numbered)
 {
     PARSE("--policy",
           "exponential:base=100ms,factor=1.5,cap=30s,jitter=full,retries=100,deadline=30m",
@@ -52,17 +59,16 @@ Test(labels, those_that_would_look_alike_say_what_differs)
           "--policy", "fixed:base=1.0001", "--policy", "fixed:base=1.0002", "--policy", "envoy",
           "--policy", "envoy", "--policy", "curl", "--name", "ours", "--policy", "polly", "--name",
           "ours");
-    static const char *const words[] = {"30 s",  "1 min",     "1.0001 s", "1.0002 s",
-                                        "envoy", "envoy (2)", "ours",     "ours (2)"};
+    static const char *const words[] = {"30 min", "30 min (2)", "every 1 s", "every 1 s (2)",
+                                        "envoy",  "envoy (2)",  "ours",      "ours (2)"};
     for (size_t p = 0; p < COUNT_OF(words); p++)
-        assert_contains(label_fit(request.policies[p].label, NARROWEST_LABEL).text, words[p]);
+        cr_expect(
+            g_str_has_suffix(label_fit(request.policies[p].label, NARROWEST_LABEL).text, words[p]),
+            "%s", request.policies[p].label);
 
-    shell_ok("mkdir -p x/a x/b; printf 'seconds\\n5\\n' | tee x/a/db.csv x/b/db.csv x/web.csv");
-    PARSE("--history", "work/x/a/db.csv", "--history", "work/x/b/db.csv", "--history",
-          "work/x/web.csv");
-    cr_assert_str_eq(request.scenarios[0].label, "a/db.csv");
-    cr_assert_str_eq(request.scenarios[1].label, "b/db.csv");
-    cr_assert_str_eq(request.scenarios[2].label, "web.csv");
+    shell_ok("mkdir a b; printf 'seconds\\n5\\n' | tee a/db.csv b/db.csv");
+    assert_contains(shell_ok("fibsim run --trials 10 --history a/db.csv --history b/db.csv"),
+                    "  db.csv (2)  ");
 }
 
 Test(labels, only_our_words_gain_a_capital)
@@ -85,9 +91,6 @@ Test(labels, a_name_needs_something_to_name_and_stays_out_of_csv)
 Test(labels, a_suggested_command_keeps_the_inputs)
 {
     shell_ok("printf 'took\\n5\\n7\\n' > 'my db.csv'");
-    PARSE("--policy", "fixed", "--name", "ours", "--history=work/my db.csv", "--seed", "2",
-          "--name", "db", "--unit", "m");
-    cr_assert_str_eq(request.inputs->str, " --history 'work/my db.csv' --name db --unit m");
     assert_contains(shell_ok("fibsim history - --unit m < 'my db.csv'"),
                     "fibsim advise --unit m --history FILE");
 }

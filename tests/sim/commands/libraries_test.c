@@ -35,6 +35,19 @@ Test(libraries, the_report_ranks_giving_up_last)
     assert_contains(csv, "uniform:max=30s,polly,6,0.8,2,1\n");
 }
 
+/* After 2 s attempts and 6 s delays, retries start at 6, 14 and 22 s. The next wait would reach
+ * max-time. */
+Test(libraries, timeouts_and_max_time_count)
+{
+    static const char spec[] = "fixed:base=6s,timeout=2s,max-time=30s";
+    assert_contains(
+        shell_ok("fibsim libraries --trials 10 --recovery uniform:max=40s --csv --policy %s", spec),
+        "max-time=30s\",22,0.45,");
+    cr_assert_str_eq(shell_ok("fibsim schedule --csv %s", spec),
+                     "retry,delay_s,min_s,max_s,at_s\n1,6,6,6,6\n2,6,6,6,14\n3,6,6,6,22\n");
+    assert_contains(shell_ok("fibsim schedule %s", spec), "would pass max-time");
+}
+
 Test(libraries, every_preset_is_listed_with_a_spec_that_means_the_same)
 {
     const char *csv = shell_ok("fibsim presets --csv");
@@ -53,7 +66,10 @@ Test(libraries, a_schedule_says_how_many_retries_jitter_fits_before_a_deadline)
     assert_contains(out, "about 1.7 retries");
     assert_lacks(out, "Then it gives up");
     assert_contains(shell_ok("fibsim schedule fixed:base=2ms,jitter=full,deadline=1h"),
-                    "roughly 3,600,000 retries");
+                    "about 3,600,000 retries");
+    assert_contains(shell_ok("fibsim schedule fixed:jitter=full,max-time=1s"), "about 1.7 retries");
+    assert_contains(shell_ok("fibsim schedule fixed:base=2us,jitter=full,deadline=1h"),
+                    "about 3,600,000,000 retries");
 }
 
 Test(libraries, the_verdict_counts_by_exact_values_whatever_the_sample)

@@ -3,17 +3,23 @@
 
 #include <criterion/criterion.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 TestSuite(run, .init = scratch_enter, .fini = scratch_leave);
 
 Test(run, the_default_study_writes_a_whole_report)
 {
-    const char *said = shell_ok("fibsim run | tr '\\n' ' '");
+    cr_assert_leq(strtol(shell_ok("fibsim run | tee said | wc -l"), NULL, 10), 35);
+    const char *said = shell_ok("tr '\\n' ' ' < said");
     assert_contains(said, "Fibonacci intervals do not minimise");
-    assert_contains(said, "as much as “every 10 s” on all 6 kinds of outage");
+    assert_contains(said, "3.4 to 8 times as much as “every 10 s” on all 6 kinds of outage");
     assert_contains(said, "growing intervals win: fixed is 80% above");
-    assert_contains(said, "cover 3 days, Fibonacci is 5% above the best");
+    assert_contains(shell_ok("grep 'cover 3 days' results/simulate/report.html"), "Fibonacci 5%");
+    assert_contains(shell_ok("grep -m 1 -o '<img alt=\"[^\"]*' results/simulate/report.html"),
+                    "Attempts × time since the last retry");
+    /* The first line of that plot ends at the exact cost of Fibonacci on uniform:max=10m. */
+    assert_contains(shell_ok("grep -m 1 '^600' results/simulate/cost-by-recovery.dat"), "1767.3");
     const char *families = shell_ok("cat results/simulate/families.csv");
     static const double gaps[][4] = {{0.9, 0.9, 0.8, 0.9},
                                      {10.1, 4.9, 3.2, 4.9},
@@ -46,7 +52,8 @@ Test(run, the_verdict_follows_the_numbers)
     assert_contains(said_by("--recovery uniform:max=2s"), "Fibonacci has the least attempts");
     const char *tie = said_by("--policy fixed --policy linear:cap=1s --recovery uniform:max=10m");
     assert_lacks(tie, "soonest");
-    assert_contains(tie, "No policy clearly makes the fewest retries");
+    assert_lacks(tie, "fewest");
+    assert_contains(tie, "is back 500 ms after the service on average, with 300 retries");
 }
 
 Test(run, own_policies_are_told_by_lag_and_marked_on_each_measure)
@@ -56,8 +63,9 @@ Test(run, own_policies_are_told_by_lag_and_marked_on_each_measure)
                 "--policy fibonacci:base=1118s,cap=none,retries=11 --name B");
     assert_contains(said, "“B” is back soonest");
     assert_contains(said, "“A” makes the fewest retries");
-    assert_contains(said, " retries B ");
-    assert_contains(said, "fibsim fleet --recovery heroku-incidents --policy fibonacci");
+    assert_contains(shell_ok("fibsim run --trials 10 --recovery constant:time=5s --policy "
+                             "fixed:base=6s --policy fixed:base=1s | tr -s ' '"),
+                    "every 6 s 6 1 s * 1\n every 1 s * 5 * 0 s 5\n");
     assert_lacks(said, "best");
 }
 
@@ -65,7 +73,7 @@ Test(run, giving_up_never_wins)
 {
     const char *said = said_by("--policy fixed:retries=3 --policy exponential --name A --policy "
                                "fixed:retries=0 --name B --recovery uniform:max=10m");
-    assert_contains(said, "“B” gives up on 100% of calls, and “A” on none");
+    assert_contains(said, "“B” gives up on 100% of failed calls, and “A” on none");
     assert_lacks(said, "soonest");
 }
 
@@ -77,6 +85,40 @@ Test(run, a_chance_of_giving_up_too_small_to_matter_decides_nothing)
     for (int seed = 1; seed <= 2; seed++)
         assert_contains(shell_ok("%s --seed %d | tr '\\n' ' '", study, seed),
                         "“A” is back soonest");
+}
+
+/* Retries start at 6, 14 and 22 s with the timeout, and at 6, 12, 18 and 24 s if attempts fail at
+ * once. */
+Test(run, a_spec_brings_its_timeout_unless_the_attempt_time_is_shorter)
+{
+    static const struct {
+        const char *option;
+        double gave_up, retries;
+    } cases[] = {{"", 18 / 40.0, 46 / 22.0},
+                 {"--attempt-time 9s", 18 / 40.0, 46 / 22.0},
+                 {"--attempt-time 0", 16 / 40.0, 2.5}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *csv = shell_ok("fibsim run --csv --recovery uniform:max=40s --policy "
+                                   "fixed:base=6s,timeout=2s,max-time=30s %s",
+                                   cases[i].option);
+        assert_near(csv_number(csv, 3, "exact"), cases[i].retries, 1e-10, "exact retries");
+        assert_near(csv_number(csv, 3, "mean"), cases[i].retries, 0.003, "sampled retries");
+        assert_near(csv_number(csv, 3, "gave_up"), cases[i].gave_up, 0.005, "gave up");
+    }
+    assert_refused("fibsim run --attempt-time 0 --attempt-time 2s", 2, "timeout=");
+}
+
+Test(run, figures_for_one_call_say_that_they_leave_out_budgets_and_breakers)
+{
+    static const char *const commands[] = {
+        "run --trials 10 --recovery uniform:max=1m --policy",
+        "libraries --trials 10 --recovery uniform:max=1m --policy", "schedule"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        assert_contains(shell_ok("fibsim %s fixed:budget=10%%", commands[i]), "leave out budgets");
+        assert_contains(shell("fibsim %s fixed:breaker=50%% --csv", commands[i]).err,
+                        "leave out budgets");
+        cr_assert_str_empty(shell("fibsim %s fixed --csv", commands[i]).err);
+    }
 }
 
 Test(run, heavy_tails_are_named)

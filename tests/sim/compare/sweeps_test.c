@@ -24,10 +24,13 @@ Test(sweeps, follow_the_closed_forms)
         retries += exp((1 - ldexp(1, k)) / 300);
     assert_near(sweep->points[38].means.mean[METRIC_RETRIES], retries, 1e-9, "factor");
 
-    sweep = &curves->policies[0].by_recovery_time;
+    sweep = &curves->policies[0].by_range;
     cr_assert_eq(sweep->count, SWEEP_POINTS);
-    for (const SweepPoint *point = sweep->points; point < sweep->points + sweep->count; point++)
-        assert_near(point->means.mean[METRIC_COST], 10 * ceil(point->x / 10), 1e-12, "time");
+    for (const SweepPoint *point = sweep->points; point < sweep->points + sweep->count; point++) {
+        const double whole = floor(point->x / 10); /* intervals, of which the kth costs 10 k */
+        const double sum = 50 * whole * (whole + 1) + 10 * (whole + 1) * (point->x - 10 * whole);
+        assert_near(point->means.mean[METRIC_COST], sum / point->x, 1e-12, "range");
+    }
 
     assert_near(curves->horizon, 600, 0, "horizon");
     assert_near(curves->policies[0].retries, 60, 0, "retries");
