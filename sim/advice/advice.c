@@ -7,7 +7,7 @@
 #include "sim/model/walk.h"
 
 #include <math.h>
-#include <stdlib.h>
+
 #include <string.h>
 
 static Objective objective_of(const Advice *advice)
@@ -38,7 +38,7 @@ static bool score(const Advice *advice, const fibretry_policy *policy, const Exe
                   Means *means, Error *error)
 {
     const Objective objective = objective_of(advice);
-    Evaluator evaluator = evaluator_on(advice, &advice->belief.smoothed, execution);
+    Evaluator evaluator = evaluator_on(advice, &advice->outages.smoothed, execution);
     if (policy_is_random(policy) && !problem_is_textbook(&advice->problem) &&
         objective_permits(&objective, policy))
         evaluator = (Evaluator){.table = &advice->survival, .paths = REPORT_PATHS};
@@ -138,15 +138,15 @@ static bool fill_rows(Advice *advice, const Execution *execution, Error *error)
     for (const Policy *given = advice->given; ok && given < advice->given + advice->given_count;
          given++)
         ok = add_row(advice, KIND_GIVEN, &given->rule, given, execution, error);
-    optimum_free(&choices.optimum);
+    g_free(choices.optimum.storage);
     return ok;
 }
 
 static bool hold_out(Advice *advice, const Execution *execution, Error *error)
 {
     double objectives[ROW_GIVEN];
-    bool ok = held_out_score(&advice->belief, &advice->problem, execution, objectives, error);
-    const Evaluator recorded = evaluator_on(advice, &advice->belief.recorded, execution);
+    bool ok = held_out_score(&advice->outages, &advice->problem, execution, objectives, error);
+    const Evaluator recorded = evaluator_on(advice, &advice->outages.recorded, execution);
     for (size_t r = 0; ok && r < advice->row_count; r++) {
         AdviceRow *row = &advice->rows[r];
         /* The user's own policies learnt nothing from the histories, so all their outages are
@@ -165,8 +165,8 @@ static bool add_caution(Advice *advice, const Execution *execution, Error *error
 {
     const AdviceRow *recommended = &advice->rows[ROW_RECOMMENDED];
     Cautious cautious;
-    if (!caution_find(&cautious, &advice->question, &advice->problem, &advice->belief,
-                      &recommended->policy.rule, error))
+    if (!caution_find(&cautious, &advice->question, &advice->problem, &advice->outages,
+                      &recommended->policy.rule))
         return false;
     if (!cautious.is_called_for)
         return true;
@@ -182,11 +182,12 @@ bool advice_work_out(Advice *advice, const Execution *execution, Error *error)
     for (size_t p = 0; p < advice->given_count; p++)
         if (!walk_check(&advice->given[p], advice->question.calls.attempt_time, error))
             return false;
-    const Mixture *outages = &advice->belief.smoothed;
-    if (!belief_form(&advice->belief, execution->seed, error) ||
-        !problem_pose(&advice->problem, &advice->question, outages, error) ||
-        !problem_tabulate(&advice->problem, outages, &advice->survival, error) ||
-        !goal_find_price(&advice->problem.goal, &advice->survival, error))
+    const Mixture *outages = &advice->outages.smoothed;
+    if (!outages_mix(&advice->outages, execution->seed, error) ||
+        !problem_pose(&advice->problem, &advice->question, outages, error))
+        return false;
+    advice->survival = problem_tabulate(&advice->problem, outages);
+    if (!goal_find_price(&advice->problem.goal, &advice->survival, error))
         return false;
     const Objective objective = objective_of(advice);
     advice->unsaved = objective_unsaved(&objective);
@@ -194,23 +195,19 @@ bool advice_work_out(Advice *advice, const Execution *execution, Error *error)
            add_caution(advice, execution, error) && add_fastest(advice, execution, error);
 }
 
-static bool try_surprise(const Advice *advice, double scale, Surprise *surprise, Error *error)
+static Sensitivity try_scale(const Advice *advice, double scale)
 {
-    Survival survival;
+    Survival survival = problem_tabulate(&advice->problem, &advice->outages.smoothed);
+    survival_rescale(&survival, scale);
     const Objective objective =
         objective_priced(&(Objective){.survival = &survival, .goal = advice->problem.goal});
-    Optimum optimum = {0};
-    bool ok = problem_tabulate(&advice->problem, &advice->belief.smoothed, &survival, error);
-    survival_rescale(&survival, scale);
-    ok = ok && optimum_find(&optimum, &objective, error);
-    if (ok)
-        *surprise = (Surprise){
-            scale,
-            objective_score(&objective, &advice->rows[ROW_RECOMMENDED].policy.rule).objective,
-            objective_score(&objective, &optimum.policy).objective - optimum.shortfall};
-    optimum_free(&optimum);
+    const Optimum optimum = optimum_find(&objective);
+    const Sensitivity found = {
+        scale, objective_score(&objective, &advice->rows[ROW_RECOMMENDED].policy.rule).objective,
+        objective_score(&objective, &optimum.policy).objective - optimum.shortfall};
+    g_free(optimum.storage);
     survival_free(&survival);
-    return ok;
+    return found;
 }
 
 static bool try_without_target(Advice *advice, const Execution *execution, Error *error)
@@ -228,20 +225,19 @@ static bool confirm(Advice *advice, const Execution *execution, Error *error)
     confirmation->policies[confirmation->count++] = advice->rows[ROW_RECOMMENDED].policy;
     for (size_t p = 0; p < advice->given_count && confirmation->count < MOST_POLICIES; p++)
         confirmation->policies[confirmation->count++] = advice->given[p];
-    return confirmation_run(confirmation, &advice->question, &advice->belief.smoothed,
+    return confirmation_run(confirmation, &advice->question, &advice->outages.smoothed,
                             advice->force, execution, error);
 }
 
 bool advice_trace(Advice *advice, const Execution *execution, Error *error)
 {
-    Evaluator evaluator = evaluator_on(advice, &advice->belief.smoothed, execution);
+    Evaluator evaluator = evaluator_on(advice, &advice->outages.smoothed, execution);
     evaluator.effort = 0.3;
     for (AdviceRow *row = advice->rows; row < advice->rows + advice->row_count; row++) {
         if (row->kind == KIND_TUNED || row->kind == KIND_FASTEST)
             continue;
-        row->elapsed = malloc(sizeof *row->elapsed);
-        if (!(row->elapsed ? evaluate_elapsed(&evaluator, &row->policy.rule, row->elapsed, error)
-                           : fail_memory(error)))
+        row->elapsed = g_new(Elapsed, 1);
+        if (!evaluate_elapsed(&evaluator, &row->policy.rule, row->elapsed, error))
             return false;
     }
     if (advice->question.target && !try_without_target(advice, execution, error))
@@ -253,20 +249,21 @@ bool advice_trace(Advice *advice, const Execution *execution, Error *error)
     const Objective asked = objective_of(advice);
     Objective objective = objective_priced(&asked);
     objective.space.min_delay = advice->problem.tuned.min_delay;
-    return frontier_trace(advice->frontier, &objective, execution, error) &&
-           (advice->problem.calls.failure_rate > 0 ||
-            (try_surprise(advice, 3, &advice->surprises[0], error) &&
-             try_surprise(advice, 1.0 / 3, &advice->surprises[1], error)));
+    if (advice->problem.calls.failure_rate == 0) {
+        advice->sensitivities[0] = try_scale(advice, 3);
+        advice->sensitivities[1] = try_scale(advice, 1.0 / 3);
+    }
+    return frontier_trace(advice->frontier, &objective, execution, error);
 }
 
 void advice_free(Advice *advice)
 {
     for (size_t r = 0; r < advice->row_count; r++) {
         policy_free(&advice->rows[r].policy);
-        free(advice->rows[r].elapsed);
+        g_free(advice->rows[r].elapsed);
     }
     policy_free(&advice->unrestricted.policy);
     fleet_free(&advice->confirmation.fleet);
-    belief_free(&advice->belief);
+    outages_free(&advice->outages);
     survival_free(&advice->survival);
 }

@@ -2,10 +2,10 @@
 #ifndef SIM_ADVICE_ADVICE_H
 #define SIM_ADVICE_ADVICE_H
 
-#include "sim/advice/belief.h"
 #include "sim/advice/choices.h"
 #include "sim/advice/confirmation.h"
 #include "sim/advice/frontier.h"
+#include "sim/advice/outages.h"
 #include "sim/model/policy.h"
 
 typedef enum {
@@ -31,7 +31,7 @@ typedef struct {
 /* The recommendation, if outages turn out `scale` times as long. */
 typedef struct {
     double scale, objective, best_objective;
-} Surprise;
+} Sensitivity;
 
 /* Where the outages include no blips: what each choice loses, as a share, if the other is right. */
 typedef struct {
@@ -41,7 +41,7 @@ typedef struct {
 
 typedef struct {
     Question question;
-    Belief belief;
+    Outages outages;
     const Policy *given;
     size_t given_count;
 
@@ -56,10 +56,10 @@ typedef struct {
     Caution caution;
 
     /* Set by advice_trace. Limits and fleets have no frontier, and with blips too there is no
-     * surprise. */
+     * sensitivity. */
     AdviceRow unrestricted;    /* with a target, the advice without it */
     Confirmation confirmation; /* for a fleet */
-    Surprise surprises[2];
+    Sensitivity sensitivities[2];
     FrontierPoint frontier[FRONTIER_POINTS];
 } Advice;
 

@@ -16,12 +16,12 @@ static void mix_in_blips(Mixture *mixed, const Mixture *outages, double share)
 }
 
 bool caution_find(Cautious *cautious, const Question *question, const Problem *problem,
-                  const Belief *belief, const fibretry_policy *other, Error *error)
+                  const Outages *given, const fibretry_policy *other)
 {
-    const Mixture *outages = &belief->smoothed;
+    const Mixture *outages = &given->smoothed;
     *cautious = (Cautious){0};
     if (question->calls.failure_rate > 0 ||
-        mixture_probability(&belief->recorded, 0, SHORT_OUTAGE) >= FEW_SHORT_OUTAGES)
+        mixture_probability(&given->recorded, 0, SHORT_OUTAGE) >= FEW_SHORT_OUTAGES)
         return true;
     const bool is_met_midway = question->calls.availability > 0;
     Question wary = *question;
@@ -35,16 +35,14 @@ bool caution_find(Cautious *cautious, const Question *question, const Problem *p
         return true;
 
     Mixture mixed = {0};
-    Survival survival = {0};
     mix_in_blips(&mixed, outages, is_met_midway ? 0 : BLIPS_AN_OUTAGE / (BLIPS_AN_OUTAGE + 1.0));
-    const bool ok = problem_tabulate(&with_blips, &mixed, &survival, error);
-    if (ok) {
-        const Candidate best = choices_recommend(&with_blips, &survival, false);
-        const Objective objective = {.survival = &survival, .goal = with_blips.goal};
-        *cautious = (Cautious){isfinite(best.objective), best.policy,
-                               objective_score(&objective, other).objective / best.objective - 1};
-    }
+    Survival survival = problem_tabulate(&with_blips, &mixed);
+
+    const Candidate best = choices_recommend(&with_blips, &survival, false);
+    const Objective objective = {.survival = &survival, .goal = with_blips.goal};
+    *cautious = (Cautious){isfinite(best.objective), best.policy,
+                           objective_score(&objective, other).objective / best.objective - 1};
     survival_free(&survival);
     mixture_free(&mixed);
-    return ok;
+    return true;
 }

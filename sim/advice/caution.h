@@ -3,7 +3,7 @@
 #ifndef SIM_ADVICE_CAUTION_H
 #define SIM_ADVICE_CAUTION_H
 
-#include "sim/advice/belief.h"
+#include "sim/advice/outages.h"
 #include "sim/advice/problem.h"
 
 /* The blips that are assumed: a failure rate for calls at random moments, or else short outages. */
@@ -16,8 +16,8 @@ typedef struct {
     double other_loss; /* how far the other policy is above it with those blips, as a share */
 } Cautious;
 
-/* `problem` is the question as it was posed, with its price. Fails only for want of memory. */
+/* `problem` is the question as it was posed, with its price. */
 bool caution_find(Cautious *cautious, const Question *question, const Problem *problem,
-                  const Belief *belief, const fibretry_policy *other, Error *error);
+                  const Outages *outages, const fibretry_policy *other);
 
 #endif

@@ -21,8 +21,7 @@ bool choices_find(Choices *choices, const Problem *problem, const Survival *surv
 {
     const Objective objective = {
         .survival = survival, .goal = problem->goal, .space = problem->tuned};
-    if (!optimum_find(&choices->optimum, &objective, error))
-        return false;
+    choices->optimum = optimum_find(&objective);
     Candidate tuned[TUNED_FAMILIES];
     tune_families(&objective, quick, tuned);
     size_t best = 0;

@@ -12,19 +12,17 @@ typedef struct {
 
 static bool trace_point(void *context, size_t index, size_t worker, Error *error)
 {
-    (void)worker;
+    (void)worker, (void)error;
     const Tracing *tracing = context;
     FrontierPoint *point = &tracing->points[index];
     Objective objective = *tracing->objective;
     point->price = objective.goal.price =
         ldexp(objective.goal.price, (int)index - FRONTIER_POINTS / 2);
-    Optimum optimum;
-    const bool ok = optimum_find(&optimum, &objective, error);
-    if (ok)
-        point->optimal = objective_score(&objective, &optimum.policy).means;
-    optimum_free(&optimum);
+    const Optimum optimum = optimum_find(&objective);
+    point->optimal = objective_score(&objective, &optimum.policy).means;
+    g_free(optimum.storage);
     tune_families(&objective, true, point->tuned);
-    return ok;
+    return true;
 }
 
 bool frontier_trace(FrontierPoint points[FRONTIER_POINTS], const Objective *objective,

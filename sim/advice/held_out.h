@@ -2,11 +2,11 @@
 #ifndef SIM_ADVICE_HELD_OUT_H
 #define SIM_ADVICE_HELD_OUT_H
 
-#include "sim/advice/belief.h"
 #include "sim/advice/choices.h"
+#include "sim/advice/outages.h"
 
 /* Sets each row's objective on unseen outages; NaN if no history is long enough to split. */
-bool held_out_score(const Belief *belief, const Problem *problem, const Execution *execution,
+bool held_out_score(const Outages *outages, const Problem *problem, const Execution *execution,
                     double objectives[ROW_GIVEN], Error *error);
 
 #endif

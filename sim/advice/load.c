@@ -18,6 +18,11 @@
 
 enum { STEPS = 384, STEPS_A_WINDOW = 64, MOST_RETRIES = 200, FIRST_STARTS = 4 };
 
+static const double INSTANT = 1e-9; /* in seconds or steps; it keeps a divisor above zero */
+static const double NARROWEST_WINDOW = 1e-6;  /* in steps */
+static const double FEW_CLIENTS = 1e-5;       /* a share too small to move the peak */
+static const double DECORRELATED_BIAS = 1.08; /* the peak of real clients ÷ that of next_window() */
+
 /* The retries expected in the second from `from`, where retry k is uniform on `width` from t(k). */
 static double retries_in_second(Walk walk, double from, double width)
 {
@@ -31,7 +36,7 @@ static double retries_in_second(Walk walk, double from, double width)
         if (walk_next(&walk) != FIBRETRY_RETRY)
             return sum;
     }
-    return sum / fmin(fmax(walk.at_ns / NS_PER_SECOND - from, 1e-9), 1);
+    return sum / fmin(fmax(walk.at_ns / NS_PER_SECOND - from, INSTANT), 1);
 }
 
 static double peak_of_windows(const fibretry_policy *policy, double attempt_time)
@@ -40,8 +45,8 @@ static double peak_of_windows(const fibretry_policy *policy, double attempt_time
         (double)fibretry_delay_window(policy, 1).high_ns / NS_PER_SECOND * policy_is_random(policy);
     Walk walk = walk_start(policy, DELAYS_SHORTEST, attempt_time);
     double peak = 0;
-    /* Each second starts as a window opens; the first one that is still open leads the count. */
-    /* A list may shrink, and then its windows pile up until the first of them closes. */
+    /* The busiest second starts as a window opens. `open` is the earliest that is still open then.
+     * A list's delays may shrink, so that its windows pile up later than a family's do. */
     const uint64_t starts =
         FIRST_STARTS + (policy->family == FIBRETRY_LIST ? policy->delay_count + MOST_RETRIES : 0);
     for (Walk open = walk; walk.retry < starts && walk_next(&walk) == FIBRETRY_RETRY;) {
@@ -62,8 +67,8 @@ static double value_at(const double *values, double place)
     return values[below] + (place - (double)below) * (values[below + 1] - values[below]);
 }
 
-/* Decorrelated delays depend on each other. This window has their density at its low end, which
- * rules the peak. */
+/* Decorrelated delays depend on each other, so they get a uniform window with the density that
+ * they have at their low end, which is what decides the peak. */
 static void next_window(const fibretry_policy *policy, uint64_t retry, double *low, double *high)
 {
     const fibretry_window window = fibretry_delay_window(policy, retry);
@@ -93,12 +98,12 @@ static void add_retry(Grid *grid, double low, double high, bool is_first)
         before[i] = is_first ? 1 : grid->done[i];
         integral[i] = i > 0 ? integral[i - 1] + (before[i - 1] + before[i]) / 2 : 0;
     }
-    const double width = fmax(high - low, 1e-6);
+    const double width = fmax(high - low, NARROWEST_WINDOW);
     for (size_t i = 0; i <= STEPS; i++) {
         const double from = (double)i - low - width;
         const double to = (double)i - low;
-        const double share =
-            is_first ? to >= -1e-9 && from <= 1e-9 : value_at(before, to) - value_at(before, from);
+        const double share = is_first ? to >= -INSTANT && from <= INSTANT
+                                      : value_at(before, to) - value_at(before, from);
         grid->done[i] = (value_at(integral, to) - value_at(integral, from)) / width;
         grid->retries[i] += grid->done[i];
         grid->rate[i] += share / (width * grid->step);
@@ -111,7 +116,7 @@ static double peak_on_grid(const fibretry_policy *policy, double attempt_time, d
     double low = 0;
     double high = 0;
     for (uint64_t retry = 1; retry <= policy->retries && retry <= MOST_RETRIES &&
-                             (retry == 1 || grid.done[STEPS] > 1e-5);
+                             (retry == 1 || grid.done[STEPS] > FEW_CLIENTS);
          retry++) {
         next_window(policy, retry, &low, &high);
         const double attempt = retry > 1 ? attempt_time : 0;
@@ -134,12 +139,12 @@ double load_peak_rate(const fibretry_policy *policy, double attempt_time)
     if (!policy_is_random(policy) || policy->jitter == FIBRETRY_JITTER_ONCE)
         return peak_of_windows(&endless, attempt_time);
     const double first = (double)fibretry_delay_window(policy, 1).high_ns / NS_PER_SECOND;
-    double peak = peak_on_grid(&endless, attempt_time, fmax(first, 1e-9) / STEPS_A_WINDOW);
+    double peak = peak_on_grid(&endless, attempt_time, fmax(first, INSTANT) / STEPS_A_WINDOW);
 
-    /* Its windows run about 5% low. And a cap below three times the base holds part of the fleet
-     * together. */
     if (policy->jitter == FIBRETRY_JITTER_DECORRELATED && policy->retries > 1)
-        peak *= 1.08;
+        peak *= DECORRELATED_BIAS;
+    /* Under a cap below three times the base, some clients wait just the cap, and so keep in step.
+     */
     if (policy->jitter == FIBRETRY_JITTER_DECORRELATED && policy->retries > 0)
         peak += fmax(3 - (double)policy->cap_ns / (double)policy->base_ns, 0) / 2;
     if (policy->family != FIBRETRY_LIST)
@@ -152,6 +157,6 @@ double load_peak_rate(const fibretry_policy *policy, double attempt_time)
                                     (walk_delay_ns(&(Walk){.policy = policy, .delays = DELAYS_MEAN},
                                                    walk.retry) +
                                      (double)walk.attempt_ns));
-    return fmax(
-        peak, peak_on_grid(&endless, attempt_time, fmax(walk.at_ns / NS_PER_SECOND, 1e-9) / STEPS));
+    return fmax(peak, peak_on_grid(&endless, attempt_time,
+                                   fmax(walk.at_ns / NS_PER_SECOND, INSTANT) / STEPS));
 }

@@ -13,7 +13,7 @@ static bool is_in_space(const Space *space, const fibretry_policy *policy, doubl
     if ((double)policy->base_ns < round(space->min_delay * NS_PER_SECOND) ||
         (space->target && !target_can_run(space->target, &(Export){.policy = *policy}, NULL)) ||
         (space->max_rate > 0 &&
-         load_peak_rate(policy, attempt_time) > space->max_rate * (1 + 1e-9)))
+         load_peak_rate(policy, attempt_time) > space->max_rate * (1 + ROUNDING_ERROR)))
         return false;
     return !space->backs_off ||
            (policy->cap_ns / LEAST_CAP_RATIO >= policy->base_ns &&
@@ -72,14 +72,15 @@ double objective_unsaved(const Objective *objective)
     return goal_has_limits(&objective->goal) ? survival->points[survival->count - 1].share : 0;
 }
 
-/* The limited mean only breaks ties. A miss grows with its size, which leads a search back. */
+/* The other mean, with the limited one to break ties. A wider miss of the limit scores worse. */
 static double value_under_mean_limit(const Objective *objective, const Means *means)
 {
     static const double TIE_WEIGHT = 0.01;
     const Goal *goal = &objective->goal;
     /* On the table, a retry right at a constant recovery still has a lag of about this. */
-    const double blur = goal->kind == GOAL_LAG ? 1e-9 * objective->survival->points[0].excess : 0;
-    const double excess = goal_mean(goal, means) - blur - goal->limit * (1 + 1e-9);
+    const double blur =
+        goal->kind == GOAL_LAG ? ROUNDING_ERROR * objective->survival->points[0].excess : 0;
+    const double excess = goal_mean(goal, means) - blur - goal->limit * (1 + ROUNDING_ERROR);
     if (!(excess <= 0))
         return MISSED_GOAL * (1 + log1p(excess));
     const double lag = means->mean[METRIC_LAG];
@@ -113,13 +114,12 @@ Objective objective_priced(const Objective *objective)
 
 double goal_value(const Goal *goal, const Means *means)
 {
-    static const double NEGLIGIBLE_GIVING_UP = 1e-6;
+
     const double lag = means->mean[METRIC_LAG];
     if (goal_has_limits(goal))
         return (isnan(lag) ? 0 : lag * (1 - means->gave_up)) + goal->price * means->retries_made +
                goal->give_up_price * means->gave_up;
-    return means->gave_up < NEGLIGIBLE_GIVING_UP ? lag + goal->price * means->mean[METRIC_RETRIES]
-                                                 : (double)NAN;
+    return means->gave_up < TIE ? lag + goal->price * means->mean[METRIC_RETRIES] : (double)NAN;
 }
 
 double goal_mean(const Goal *goal, const Means *means)
@@ -129,5 +129,7 @@ double goal_mean(const Goal *goal, const Means *means)
 
 bool goal_is_met(const Goal *goal, const Means *means)
 {
-    return goal->kind == GOAL_PRICE || goal_mean(goal, means) <= goal->limit * (1 + 1e-9) + 1e-12;
+    static const double NO_LAG = 1e-12; /* seconds */
+    return goal->kind == GOAL_PRICE ||
+           goal_mean(goal, means) <= goal->limit * (1 + ROUNDING_ERROR) + NO_LAG;
 }

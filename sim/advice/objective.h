@@ -53,6 +53,11 @@ typedef struct {
 
 #define MISSED_GOAL 1e30
 
+/* Shares of a value: what floating point may have added to it, and a difference that is a tie. */
+#define ROUNDING_ERROR 1e-9
+#define TIE 1e-6
+
+/* Its means and objective on the survival table. */
 Candidate objective_score(const Objective *objective, const fibretry_policy *policy);
 
 /* The same with any limit on a mean left to its price, and with any policy allowed. */

@@ -23,13 +23,17 @@
 #include "sim/model/walk.h"
 
 #include <math.h>
-#include <stdlib.h>
+
 #include <string.h>
 
 enum { GRID_BUDGET = 250000, MOST_NODES_A_DELAY = 1000, LONGEST_RIVAL = 500 };
 
 /* How much of the objective a shorter list may give away. */
 static const double TRIM_TOLERANCE = 5e-5;
+
+/* A retry's time is rounded by at most these shares of its delay, and of the objective. */
+static const double DELAY_PRECISION = 1e-3;
+static const double OBJECTIVE_PRECISION = 2e-4;
 
 /* A limit on retries keeps a choice for each node and retry, so its grid is coarser. */
 enum { COUNTED_GRID_BUDGET = 20000, MOST_CHOICES = 50000000 };
@@ -58,7 +62,7 @@ static double retries_in(const SurvivalPoint *piece, double price)
                 (price * (piece[0].share + piece[1].share)));
 }
 
-static bool make_grid(Grid *grid, const Objective *objective, double budget)
+static void make_grid(Grid *grid, const Objective *objective, double budget)
 {
     const Survival *survival = objective->survival;
     const double price = objective->goal.price;
@@ -68,9 +72,7 @@ static bool make_grid(Grid *grid, const Objective *objective, double budget)
         retries += retries_in(&survival->points[grid->pieces++], price);
     const double fineness = fmin(budget / fmin(retries, longest), MOST_NODES_A_DELAY);
     const size_t most = (size_t)(fineness * fmin(retries, longest)) + grid->pieces + 2;
-    grid->nodes = malloc(most * sizeof *grid->nodes);
-    if (!grid->nodes)
-        return false;
+    grid->nodes = g_new(Node, most);
 
     grid->nodes[0].at = survival->points[0];
     grid->count = 1;
@@ -83,7 +85,6 @@ static bool make_grid(Grid *grid, const Objective *objective, double budget)
             grid->nodes[grid->count++].at = survival_at(survival, from[1].time - back, &cursor);
         }
     }
-    return true;
 }
 
 /* The best delay to repeat from here on, if the density is smooth. */
@@ -153,24 +154,6 @@ static void solve_pass(const Grid *grid, const Objective *objective, uint32_t *c
     }
 }
 
-/* With `passes` 0, for any number of retries. */
-static bool solve(Grid *grid, const Objective *objective, size_t passes)
-{
-    *grid = (Grid){.passes = passes};
-    if (!make_grid(grid, objective, passes > 0 ? COUNTED_GRID_BUDGET : GRID_BUDGET))
-        return false;
-    size_t *envelope = calloc(grid->count, sizeof *envelope);
-    grid->next = calloc((passes > 0 ? passes : 1) * grid->count, sizeof *grid->next);
-    for (size_t pass = 0; envelope && grid->next && (pass == 0 || pass < passes); pass++) {
-        for (Node *node = grid->nodes; node < grid->nodes + grid->count; node++)
-            node->then = pass > 0 ? node->value : final_value(node->at, &objective->goal);
-        solve_pass(grid, objective, grid->next + pass * grid->count, envelope);
-    }
-    const bool ok = envelope && grid->next;
-    free(envelope);
-    return ok;
-}
-
 static int64_t whole_delay(double ns)
 {
     return llround(fmin(fmax(ns, 1), LONGEST_NS));
@@ -179,10 +162,12 @@ static int64_t whole_delay(double ns)
 /* A power of ten of nanoseconds, to which a time can be rounded at no cost that shows. */
 static double quantum_ns(double delay, double objective)
 {
-    return pow(10, floor(log10(fmax(fmin(1e-3 * delay, 2e-4 * objective) * NS_PER_SECOND, 1))));
+    return pow(10, floor(log10(fmax(fmin(DELAY_PRECISION * delay, OBJECTIVE_PRECISION * objective) *
+                                        NS_PER_SECOND,
+                                    1))));
 }
 
-/* Times are rounded up, never delays, so that a retry meant for a corner does not fall short. */
+/* Each retry's time is rounded up, so that one meant for the end of an outage is not too early. */
 static size_t read_path(const Grid *grid, const Objective *objective, int64_t *delays_ns)
 {
     const Node *nodes = grid->nodes;
@@ -209,14 +194,21 @@ static size_t read_path(const Grid *grid, const Objective *objective, int64_t *d
     return count;
 }
 
-/* Leaves the delays in `delays_ns`. 0 for want of memory. */
+/* Fills `delays_ns`, and returns their number. With `passes` 0, for any number of retries. */
 static size_t find_delays(const Objective *objective, size_t passes, int64_t *delays_ns)
 {
-    Grid grid;
-    const size_t count =
-        solve(&grid, objective, passes) ? read_path(&grid, objective, delays_ns) : 0;
-    free(grid.nodes);
-    free(grid.next);
+    Grid grid = {.passes = passes};
+    make_grid(&grid, objective, passes > 0 ? COUNTED_GRID_BUDGET : GRID_BUDGET);
+    g_autofree size_t *envelope = g_new(size_t, grid.count);
+    grid.next = g_new(uint32_t, MAX(passes, 1) * grid.count);
+    for (size_t pass = 0; pass < MAX(passes, 1); pass++) {
+        for (Node *node = grid.nodes; node < grid.nodes + grid.count; node++)
+            node->then = pass > 0 ? node->value : final_value(node->at, &objective->goal);
+        solve_pass(&grid, objective, grid.next + pass * grid.count, envelope);
+    }
+    const size_t count = read_path(&grid, objective, delays_ns);
+    g_free(grid.nodes);
+    g_free(grid.next);
     return count;
 }
 
@@ -267,7 +259,7 @@ static void trim(Optimum *optimum, size_t length, const Objective *objective)
     objective_of(optimum, length + 1, objective);
 }
 
-/* One repeated delay, less delays that follow the hazard, over what is left after the list. */
+/* After the list, its last delay repeats. This is what delays that follow the hazard would save. */
 static double shortfall_of(const Optimum *optimum, const Survival *survival, double price)
 {
     SurvivalPoint piece[2] = {point_after(survival, optimum->storage, optimum->policy.delay_count)};
@@ -282,34 +274,33 @@ static double shortfall_of(const Optimum *optimum, const Survival *survival, dou
     return fmax(shortfall, 0);
 }
 
-bool optimum_find(Optimum *optimum, const Objective *given, Error *error)
+Optimum optimum_find(const Objective *given)
 {
     const Objective objective = objective_priced(given);
     const Goal *goal = &objective.goal;
-    *optimum = (Optimum){.policy = fibretry_policy_of(FIBRETRY_LIST),
-                         .storage = calloc(LONGEST_OPTIMUM, sizeof *optimum->storage)};
-    optimum->policy.delays_ns = optimum->storage;
-    size_t length = optimum->storage ? find_delays(&objective, 0, optimum->storage) : 0;
+    Optimum optimum = {.policy = fibretry_policy_of(FIBRETRY_LIST),
+                       .storage = g_new0(int64_t, LONGEST_OPTIMUM)};
+    optimum.policy.delays_ns = optimum.storage;
+    size_t length = find_delays(&objective, 0, optimum.storage);
     const double choices =
         (double)goal->max_retries * (double)(COUNTED_GRID_BUDGET + objective.survival->count);
     if (goal->max_retries > 0 && length > goal->max_retries && choices <= MOST_CHOICES)
-        length = find_delays(&objective, goal->max_retries, optimum->storage);
-    if (length == 0)
-        return fail_memory(error);
+        length = find_delays(&objective, goal->max_retries, optimum.storage);
+    g_assert(length > 0); /* the first node may not give up */
 
     if (goal_has_limits(goal)) {
-        optimum->policy.delay_count = length;
-        optimum->policy.base_ns = optimum->storage[0];
-        optimum->policy.retries = length + 1 < LONGEST_OPTIMUM ? length : FIBRETRY_UNLIMITED;
-        objective_impose(&objective, &optimum->policy);
+        optimum.policy.delay_count = length;
+        optimum.policy.base_ns = optimum.storage[0];
+        optimum.policy.retries = length + 1 < LONGEST_OPTIMUM ? length : FIBRETRY_UNLIMITED;
+        objective_impose(&objective, &optimum.policy);
     } else {
-        trim(optimum, length, &objective);
+        trim(&optimum, length, &objective);
         if (length > LONGEST_OPTIMUM * 9 / 10)
-            optimum->shortfall = shortfall_of(optimum, objective.survival, goal->price);
+            optimum.shortfall = shortfall_of(&optimum, objective.survival, goal->price);
     }
     if (objective.survival->calls.failure_rate > 0)
-        polish_list(&optimum->policy, optimum->storage, LONGEST_OPTIMUM, &objective);
-    return true;
+        polish_list(&optimum.policy, optimum.storage, LONGEST_OPTIMUM, &objective);
+    return optimum;
 }
 
 void optimum_challenge(Optimum *optimum, const fibretry_policy *rival, const Objective *given)
@@ -339,10 +330,4 @@ void optimum_challenge(Optimum *optimum, const fibretry_policy *rival, const Obj
             memcpy(optimum->storage, delays_ns, list.delay_count * sizeof *delays_ns);
         optimum->shortfall = 0;
     }
-}
-
-void optimum_free(Optimum *optimum)
-{
-    free(optimum->storage);
-    *optimum = (Optimum){0};
 }

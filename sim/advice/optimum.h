@@ -18,12 +18,10 @@ typedef struct {
     double shortfall;
 } Optimum;
 
-/* The price is above zero. Fails only for want of memory. */
-bool optimum_find(Optimum *optimum, const Objective *objective, Error *error);
+/* The price is above zero. Free its `storage`. */
+Optimum optimum_find(const Objective *given);
 
 /* Polishes a tuned policy as a list, and takes that if it is better, as it may be with blips. */
 void optimum_challenge(Optimum *optimum, const fibretry_policy *rival, const Objective *given);
-
-void optimum_free(Optimum *optimum);
 
 #endif

@@ -12,7 +12,7 @@ enum { MOST_MOVED = 24, MOST_SWEEPS = 60 };
 
 static const double FIRST_STEP = 1; /* as a logarithm */
 static const double LAST_STEP = 0.004;
-static const double LEAST_GAIN = 1e-6;
+static const double SHORTEST_SHARE = 1e-3; /* of the price of a retry, or of a second */
 
 typedef struct {
     fibretry_policy *list;
@@ -23,7 +23,7 @@ typedef struct {
 
 double polish_shortest_delay(const Objective *objective)
 {
-    return 1e-3 * fmin(objective->goal.price, 1);
+    return SHORTEST_SHARE * fmin(objective->goal.price, 1);
 }
 
 /* Takes the list as it now is, if that is better by at least this share. */
@@ -48,14 +48,14 @@ static bool try_move(Polish *polish, size_t k, double step, size_t other)
         return false;
     delays_ns[k] += change_ns;
     delays_ns[other] -= other != k ? change_ns : 0;
-    if (keep(polish, LEAST_GAIN))
+    if (keep(polish, TIE))
         return true;
     delays_ns[k] -= change_ns;
     delays_ns[other] += other != k ? change_ns : 0;
     return false;
 }
 
-/* Puts one more retry before retry k + 1, which stays where it is if there is room. */
+/* Inserts a retry with this delay before delay k. */
 static void split(Polish *polish, size_t k, int64_t delay_ns)
 {
     fibretry_policy *list = polish->list;
@@ -73,6 +73,7 @@ static void drop(Polish *polish, size_t k)
     list->retries -= list->retries != FIBRETRY_UNLIMITED;
 }
 
+/* Tries one more retry before delay k, or else none there. Later retries keep their times. */
 static bool try_another_count(Polish *polish, size_t k, bool has_room)
 {
     const int64_t attempt_ns =
@@ -84,7 +85,7 @@ static bool try_another_count(Polish *polish, size_t k, bool has_room)
             (double)own_ns / 16, ceil(polish_shortest_delay(polish->objective) * NS_PER_SECOND)));
         split(polish, k, early_ns);
         delays_ns[k + 1] = own_ns - early_ns > attempt_ns ? own_ns - early_ns - attempt_ns : own_ns;
-        if (keep(polish, LEAST_GAIN))
+        if (keep(polish, TIE))
             return true;
         drop(polish, k);
         delays_ns[k] = own_ns;
@@ -95,7 +96,7 @@ static bool try_another_count(Polish *polish, size_t k, bool has_room)
     const int64_t passed_on_ns = k + 1 < count ? own_ns + attempt_ns : 0;
     drop(polish, k);
     delays_ns[k] += passed_on_ns;
-    if (keep(polish, LEAST_GAIN / 2))
+    if (keep(polish, TIE / 2))
         return true;
     delays_ns[k] -= passed_on_ns;
     split(polish, k, own_ns);

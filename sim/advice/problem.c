@@ -225,14 +225,13 @@ bool problem_pose(Problem *problem, const Question *asked, const Mixture *outage
     return !has_limits || set_limits(problem, question, outages, error);
 }
 
-bool problem_tabulate(const Problem *problem, const Mixture *outages, Survival *survival,
-                      Error *error)
+Survival problem_tabulate(const Problem *problem, const Mixture *outages)
 {
     const Goal *goal = &problem->goal;
-    (void)error;
-    survival_build(survival, outages, &problem->calls,
+    Survival survival;
+    survival_build(&survival, outages, &problem->calls,
                    goal_has_limits(goal) ? goal->last_start : HUGE_VAL);
-    return true;
+    return survival;
 }
 
 bool problem_is_textbook(const Problem *problem)

@@ -39,8 +39,7 @@ bool problem_pose(Problem *problem, const Question *question, const Mixture *out
 double problem_outage_quantile(const Mixture *outages, double share);
 
 /* The table on which it is solved. */
-bool problem_tabulate(const Problem *problem, const Mixture *outages, Survival *survival,
-                      Error *error);
+Survival problem_tabulate(const Problem *problem, const Mixture *outages);
 
 /* Whether it has instant attempts, no blips, no limits and no jitter. */
 bool problem_is_textbook(const Problem *problem);

@@ -1,10 +1,10 @@
 /*
- * The simplex is Nelder and Mead's (1965). It cannot follow the edge of a cliff, which is just
- * where the best policy under a limit lies, so the coordinates take the cliffs away.
+ * The simplex is Nelder and Mead's (1965), which knows nothing of constraints and stalls where it
+ * meets one. The best policy under a limit usually just meets it, so every point is first made to.
  *
- * Under a limit on time, a point names when the last retry comes, and the base is fitted to that:
- * four Fibonacci retries that end at 70 s have a base of 10 s. Under a limit on a mean, each point
- * is first scaled until it just meets the limit.
+ * Under a limit on time, a point gives the time of the last retry, and the base is fitted to that:
+ * four Fibonacci retries that end at 70 s have a base of 10 s. Under a limit on a mean or on the
+ * load, base and cap are scaled together until the policy just meets it.
  */
 #include "sim/advice/search.h"
 
@@ -13,6 +13,23 @@
 
 #include <gsl/gsl_multimin.h>
 #include <math.h>
+
+/* Shares of a delay: the error of exp(log(delay)), of a division, and the room left below a load.
+ */
+static const double EXP_ERROR = 1e-14;
+static const double DIVISION_ERROR = 1e-15;
+static const double LOAD_MARGIN = 1e-4;
+
+static const double LARGEST_LOG = 20; /* of cap ÷ base, and of the factor */
+
+/* When a simplex stops: after so many steps, or once it is this small, in logarithms. */
+typedef struct {
+    int most_steps;
+    double size;
+} Stop;
+
+static const Stop ROUGH_STOP = {150, 1e-4};
+static const Stop JITTERED_STOP = {50, 3e-3}; /* paths of jitter are slow, and few */
 
 Search search_of(const Objective *objective, fibretry_family family)
 {
@@ -28,10 +45,11 @@ Search search_of(const Objective *objective, fibretry_family family)
     return search;
 }
 
-/* Rounded up, so that a delay meant to reach a corner does. */
+/* Rounded up, so that a retry meant for the end of an outage is not too early. */
 static int64_t delay_ns(double log_seconds)
 {
-    return llround(ceil(fmin(fmax(exp(log_seconds) * NS_PER_SECOND * (1 - 1e-14), 1), LONGEST_NS)));
+    return llround(
+        ceil(fmin(fmax(exp(log_seconds) * NS_PER_SECOND * (1 - EXP_ERROR), 1), LONGEST_NS)));
 }
 
 static void set_scale(const Search *search, fibretry_policy *policy, int64_t base_ns, double cap_ns)
@@ -52,11 +70,11 @@ static void set_scale(const Search *search, fibretry_policy *policy, int64_t bas
         space->target->adapt(policy);
 }
 
-/* The worst time of the last retry grows in proportion to base and cap, but for the attempts. */
+/* Scales base and cap so that the last retry comes, at its latest, at the point's time. */
 static void fit_to_span(const Search *search, fibretry_policy *policy, const double at[COORDINATES])
 {
     const Objective *objective = &search->objective;
-    const double ratio = exp(fmin(fmax(at[CAP], 0), 20));
+    const double ratio = exp(fmin(fmax(at[CAP], 0), LARGEST_LOG));
     policy->retries = search->retries;
     set_scale(search, policy, FIBRETRY_SECOND, ratio * NS_PER_SECOND);
     Walk walk = walk_start(policy, DELAYS_LONGEST, 0);
@@ -66,10 +84,11 @@ static void fit_to_span(const Search *search, fibretry_policy *policy, const dou
     const double span_ns =
         round((fmin(exp(at[BASE]), objective->goal.last_start) - attempts) * NS_PER_SECOND);
     int64_t base_ns = (int64_t)fmin(
-        fmax(span_ns * ((double)policy->base_ns / walk.at_ns) * (1 + 1e-15), 2), LONGEST_NS);
+        fmax(span_ns * ((double)policy->base_ns / walk.at_ns) * (1 + DIVISION_ERROR), 2),
+        LONGEST_NS);
     set_scale(search, policy, base_ns, floor(ratio * (double)base_ns));
     if (!objective_permits(objective, policy)) { /* by the rounding of its delays */
-        base_ns -= 1 + base_ns / 1000000000;
+        base_ns -= 1 + (int64_t)(ROUNDING_ERROR * (double)base_ns);
         set_scale(search, policy, base_ns, floor(ratio * (double)base_ns));
     }
 }
@@ -81,9 +100,9 @@ static void fit_to_load(const Search *search, fibretry_policy *policy)
     for (int step = 0; most > 0 && step < 3; step++) {
         const double excess =
             load_peak_rate(policy, search->objective.survival->calls.attempt_time) / most;
-        if (excess <= 1 + 1e-9)
+        if (excess <= 1 + ROUNDING_ERROR)
             return;
-        const double scale = excess * (1 + 1e-4);
+        const double scale = excess * (1 + LOAD_MARGIN);
         set_scale(search, policy, llround(fmin(scale * (double)policy->base_ns, LONGEST_NS)),
                   scale * (double)policy->cap_ns);
     }
@@ -98,7 +117,8 @@ static fibretry_policy policy_at(const Search *search, const double at[COORDINAT
     if (space->target)
         target_adapt_jitter(space->target, &policy);
     if (search->dimensions > FACTOR)
-        policy.factor = fmax(1 + exp(fmin(at[FACTOR], 20)), space->backs_off ? LEAST_FACTOR : 1);
+        policy.factor =
+            fmax(1 + exp(fmin(at[FACTOR], LARGEST_LOG)), space->backs_off ? LEAST_FACTOR : 1);
     else if (search->family == FIBRETRY_EXPONENTIAL && space->factor > 0)
         policy.factor = space->factor;
     if (search->retries > 0) {
@@ -118,7 +138,7 @@ Candidate search_probe(Search *search, const double at[COORDINATES])
                          search->retries,
                          objective_score(&search->objective, &policy)};
 
-    /* Equal values are one policy in disguise, and would waste a start. */
+    /* Points that tie are most likely one policy, so only the first is kept as a start. */
     const double objective = found.candidate.objective;
     size_t place = 0;
     while (place < STARTS && objective > search->best[place].candidate.objective)
@@ -171,10 +191,7 @@ static double probe_vector(const gsl_vector *vector, void *context)
 
 static void descend(Search *search, Probe start)
 {
-    /* Paths of jitter are slow, and too few to be worth following closely. */
-    const bool is_slow = !search->objective.is_rough;
-    const int most_steps = is_slow ? 50 : 150;
-    const double precision = is_slow ? 3e-3 : 1e-4;
+    const Stop stop = search->objective.is_rough ? ROUGH_STOP : JITTERED_STOP;
     search->retries = start.retries;
     double steps[COORDINATES] = {0.1, 0.3, 0.3};
     const gsl_vector_view from = gsl_vector_view_array(start.at, search->dimensions);
@@ -182,11 +199,11 @@ static void descend(Search *search, Probe start)
     gsl_multimin_function function = {probe_vector, search->dimensions, search};
     gsl_multimin_fminimizer *simplex =
         gsl_multimin_fminimizer_alloc(gsl_multimin_fminimizer_nmsimplex, search->dimensions);
-    if (!simplex) /* the grid's best then stands */
+    if (!simplex) /* GSL has no memory, so the grid's best stands */
         return;
     int status = gsl_multimin_fminimizer_set(simplex, &function, &from.vector, &step.vector);
-    for (int i = 0; !status && i < most_steps && gsl_multimin_fminimizer_size(simplex) > precision;
-         i++)
+    for (int i = 0;
+         !status && i < stop.most_steps && gsl_multimin_fminimizer_size(simplex) > stop.size; i++)
         status = gsl_multimin_fminimizer_iterate(simplex);
     gsl_multimin_fminimizer_free(simplex);
 }
@@ -241,6 +258,6 @@ Candidate search_refine(Search *search, bool quick)
         *search = search_of(&refined.objective, refined.family);
         search->objective.is_rough = false;
     }
-    descend_from(search, &refined, 1); /* a fresh simplex also gets out of a collapsed one's rut */
+    descend_from(search, &refined, 1); /* a restart, in case the simplex had collapsed */
     return search->best[0].candidate;
 }

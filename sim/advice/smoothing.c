@@ -3,13 +3,19 @@
 #include "sim/model/distribution.h"
 #include "sim/model/fit.h"
 
+#include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum { MOST_DEALT = 20000, MOST_KERNELS = 150, SCORING_BINS = 200 };
 
 /* A kernel estimate has no tails of its own, so this share of it is the fitted lognormal. */
 static const double TAIL_SHARE = 0.05;
+
+/* In logarithms of time: the spread of a history that has none, and the narrowest kernel and bin.
+ */
+static const double DEFAULT_SIGMA = 0.1;
+static const double LEAST_SIGMA = 1e-6;
+static const double LEAST_BIN_RATIO = 1.001;
 
 static void deal_fold(Folds *folds, size_t fold, const Recovery *history, const uint8_t *fold_of,
                       size_t dealt)
@@ -25,18 +31,13 @@ static void deal_fold(Folds *folds, size_t fold, const Recovery *history, const 
     }
 }
 
-bool folds_deal(Folds *folds, const Recovery *history, uint64_t seed, Error *error)
+Folds folds_deal(const Recovery *history, uint64_t seed)
 {
-    *folds = (Folds){0};
-    const size_t dealt =
-        history->duration_count < MOST_DEALT ? history->duration_count : MOST_DEALT;
+    const size_t dealt = MIN(history->duration_count, (size_t)MOST_DEALT);
     if (dealt < 2)
-        return true;
-    const size_t count = dealt < FOLDS ? dealt : FOLDS;
-    folds->storage = malloc(count * dealt * sizeof *folds->storage);
-    if (!folds->storage)
-        return fail_memory(error);
-    folds->count = count;
+        return (Folds){0};
+    const size_t count = MIN(dealt, (size_t)FOLDS);
+    Folds folds = {.count = count, .storage = g_new(double, count *dealt)};
 
     uint8_t fold_of[MOST_DEALT] = {0};
     Random random = random_stream(seed, STREAM_FOLDS, 0);
@@ -46,14 +47,8 @@ bool folds_deal(Folds *folds, const Recovery *history, uint64_t seed, Error *err
         fold_of[other] = (uint8_t)(i % count);
     }
     for (size_t fold = 0; fold < count; fold++)
-        deal_fold(folds, fold, history, fold_of, dealt);
-    return true;
-}
-
-void folds_free(Folds *folds)
-{
-    free(folds->storage);
-    *folds = (Folds){0};
+        deal_fold(&folds, fold, history, fold_of, dealt);
+    return folds;
 }
 
 /* That family's fit or, if it has none, the exponential's. */
@@ -69,7 +64,7 @@ static Recovery fit_of(const Distribution *family, const Recovery *history)
 static double kernel_width(Smoother smoother, const Recovery *history, const Recovery *lognormal)
 {
     const size_t count = history->duration_count;
-    const double sigma = lognormal->kind == &LOGNORMAL ? lognormal->parameters[1] : 0.1;
+    const double sigma = lognormal->kind == &LOGNORMAL ? lognormal->parameters[1] : DEFAULT_SIGMA;
     const double range = log(history->durations[count - 1] / history->durations[0]);
     return fmax(smoother.kernel_share * sigma * pow((double)count, -0.2), range / MOST_KERNELS);
 }
@@ -84,7 +79,8 @@ static void add_kernels(const Recovery *history, double width, double weight, Mi
         while (end < history->duration_count && durations[end] <= limit)
             sum += durations[end++];
         const double mean = sum / (double)(end - first);
-        const double sigma = fmax(hypot(width, fmin(history->resolution / 2 / mean, 1)), 1e-6);
+        const double sigma =
+            fmax(hypot(width, fmin(history->resolution / 2 / mean, 1)), LEAST_SIGMA);
         const Recovery kernel = {.kind = &LOGNORMAL,
                                  .parameters = {mean * exp(-sigma * sigma / 2), sigma}};
         const double share = (double)(end - first) / (double)history->duration_count;
@@ -92,16 +88,13 @@ static void add_kernels(const Recovery *history, double width, double weight, Mi
     }
 }
 
-bool smoothing_apply(Smoother smoother, const Recovery *history, double weight, Mixture *mixture,
-                     Error *error)
+void smoothing_apply(Smoother smoother, const Recovery *history, double weight, Mixture *mixture)
 {
     const Recovery fit = fit_of(smoother.family ? smoother.family : &LOGNORMAL, history);
-    (void)error;
     mixture_add(mixture, smoother.family ? weight : weight * TAIL_SHARE, &fit);
     if (!smoother.family)
         add_kernels(history, kernel_width(smoother, history, &fit), weight * (1 - TAIL_SHARE),
                     mixture);
-    return true;
 }
 
 void smoothing_describe(Smoother smoother, const Recovery *history, GString *out)
@@ -121,7 +114,8 @@ static double log_likelihood(const Mixture *mixture, const Recovery *held_out)
 {
     const double *durations = held_out->durations;
     const size_t count = held_out->duration_count;
-    const double ratio = fmax(pow(durations[count - 1] / durations[0], 1.0 / SCORING_BINS), 1.001);
+    const double ratio =
+        fmax(pow(durations[count - 1] / durations[0], 1.0 / SCORING_BINS), LEAST_BIN_RATIO);
     double sum = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
         const double from =
@@ -130,33 +124,32 @@ static double log_likelihood(const Mixture *mixture, const Recovery *held_out)
             fmax(durations[first] * sqrt(ratio), durations[first] + held_out->resolution / 2);
         while (end < count && durations[end] <= to)
             end++;
-        sum += (double)(end - first) * log(mixture_probability(mixture, from, to) + 1e-300);
+        sum += (double)(end - first) * log(mixture_probability(mixture, from, to) + DBL_MIN);
     }
     return sum;
 }
 
-bool smoothing_choose(const Folds *folds, Smoother *smoother, Error *error)
+Smoother smoothing_choose(const Folds *folds)
 {
     /* From the plainest; a later one has to do clearly better. */
     static const Smoother choices[] = {{&EXPONENTIAL, 0}, {&LOGNORMAL, 0}, {&WEIBULL, 0},
                                        {&GAMMA, 0},       {NULL, 1},       {NULL, 0.5},
                                        {NULL, 0.2},       {NULL, 0.08}};
-    static const double CLEARLY = 2;
+    static const double CLEARLY = 2; /* in log-likelihood */
+    Smoother chosen = choices[0];
     double best = -HUGE_VAL;
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
         double score = 0;
         for (size_t fold = 0; fold < folds->count; fold++) {
             Mixture mixture = {0};
-            const bool ok = smoothing_apply(choices[i], &folds->training[fold], 1, &mixture, error);
-            score += ok ? log_likelihood(&mixture, &folds->held_out[fold]) : 0;
+            smoothing_apply(choices[i], &folds->training[fold], 1, &mixture);
+            score += log_likelihood(&mixture, &folds->held_out[fold]);
             mixture_free(&mixture);
-            if (!ok)
-                return false;
         }
         if (score > best + CLEARLY) {
             best = score;
-            *smoother = choices[i];
+            chosen = choices[i];
         }
     }
-    return true;
+    return chosen;
 }

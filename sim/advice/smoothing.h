@@ -6,16 +6,15 @@
 
 enum { FOLDS = 5 };
 
-/* A history dealt at random into folds; a long one is thinned first. */
+/* A history split at random into folds; a long one is thinned first. */
 typedef struct {
-    Recovery training[FOLDS]; /* everything but... */
-    Recovery held_out[FOLDS]; /* ...these */
+    Recovery training[FOLDS]; /* every outage but those of one fold */
+    Recovery held_out[FOLDS]; /* those of that fold */
     size_t count;             /* of folds: fewer than FOLDS for a tiny history, and 0 for one row */
-    double *storage;
+    double *storage;          /* free it */
 } Folds;
 
-bool folds_deal(Folds *folds, const Recovery *history, uint64_t seed, Error *error);
-void folds_free(Folds *folds);
+Folds folds_deal(const Recovery *history, uint64_t seed);
 
 /* A fitted family, or else a kernel whose width is this share of Silverman's rule of thumb. */
 typedef struct {
@@ -24,11 +23,10 @@ typedef struct {
 } Smoother;
 
 /* The smoother under which the held-out durations are the likeliest. */
-bool smoothing_choose(const Folds *folds, Smoother *smoother, Error *error);
+Smoother smoothing_choose(const Folds *folds);
 
 /* Adds the smoothed history to a mixture. */
-bool smoothing_apply(Smoother smoother, const Recovery *history, double weight, Mixture *mixture,
-                     Error *error);
+void smoothing_apply(Smoother smoother, const Recovery *history, double weight, Mixture *mixture);
 
 /* Appends what that makes of the history, in words. */
 void smoothing_describe(Smoother smoother, const Recovery *history, GString *out);

@@ -29,10 +29,11 @@ static const Ranges SPANS = {{1e-3, 1, 10}, {3, 1e8, 4}, {0.1, 100, 10}};
 
 enum { FIXED_POINTS = 600, QUICK_THINNING = 3, QUICK_FACTORS = 7 };
 
-/* A family that gains less than this share over the fixed interval is only that in disguise. */
+/* A family that gains less than this share over the fixed interval is given its constant delay. */
 static const double LEAST_GAIN = 1e-5;
 
-/* A range that ends at a corner is best covered by a whole number of delays. */
+/* Where outages end abruptly, at a corner of the survival table, a retry should fall right on it.
+ */
 static void scan_corners(Search *search)
 {
     enum { MOST_DELAYS = 160 };
@@ -95,17 +96,18 @@ static void scan_set_retries(Search *search, bool quick)
 /* From a tenth of the textbook interval to past the longest outage, if that is within reason. */
 static Range fixed_range(const Objective *objective, bool quick)
 {
+    static const double LONGEST_SHARE = 1e-9; /* of outages, that outlast "the longest" */
     const Goal *goal = &objective->goal;
     const double mean = fmax(objective->survival->points[0].excess, objective->space.min_delay);
     const double guess = sqrt(2 * goal->price * mean);
     const double longest =
-        fmin(fmax(guess, survival_time_of(objective->survival, 1e-9)), 1000 * guess);
+        fmin(fmax(guess, survival_time_of(objective->survival, LONGEST_SHARE)), 1000 * guess);
     const double low = fmax(fmin(guess, mean) / 10, objective->space.min_delay);
     return (Range){low, goal_has_limits(goal) ? goal->last_start : 2 * fmax(longest, 2 * low),
                    FIXED_POINTS / (size_t)(quick ? QUICK_THINNING : 1)};
 }
 
-/* The two kinds of search keep their own starts. On a tie, a set number of retries is plainer. */
+/* The better of a set number of retries, and as many as the limits allow. The first wins a tie. */
 static Candidate finish(Search *open, const Objective *objective, bool quick)
 {
     Search set = search_of(objective, open->family);

@@ -10,12 +10,12 @@ static bool hold_contest(Contest *contest, Part outages, const Question *questio
 {
     const Mixture mixture = {&outages, 1};
     Problem problem;
-    Survival survival = {0};
+    if (!problem_pose(&problem, question, &mixture, error))
+        return false;
+    Survival survival = problem_tabulate(&problem, &mixture);
     Choices choices = {0};
-    bool ok = problem_pose(&problem, question, &mixture, error) &&
-              problem_tabulate(&problem, &mixture, &survival, error);
     problem.tuned.factor = 2;
-    ok = ok && choices_find(&choices, &problem, &survival, false, error);
+    bool ok = choices_find(&choices, &problem, &survival, false, error);
     contest->optimum = HUGE_VAL;
     for (size_t r = ROW_OPTIMAL; ok && r < ROW_GIVEN; r++) {
         Candidate exact = {.policy = choices.policies[r]};
@@ -29,7 +29,7 @@ static bool hold_contest(Contest *contest, Part outages, const Question *questio
         if (r >= ROW_TUNED)
             contest->tuned[r - ROW_TUNED] = exact;
     }
-    optimum_free(&choices.optimum);
+    g_free(choices.optimum.storage);
     survival_free(&survival);
     return ok;
 }

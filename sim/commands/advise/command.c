@@ -77,7 +77,7 @@ bool command_advise(int argc, char **argv, Error *error)
 {
     Request request = {.out = "results/advise"};
     Advice advice = {.question = NOTHING_ASKED,
-                     .belief.scenarios = request.scenarios,
+                     .outages.scenarios = request.scenarios,
                      .given = request.policies};
     Question *question = &advice.question;
     CommandLine line = {
@@ -131,7 +131,7 @@ bool command_advise(int argc, char **argv, Error *error)
         request_default_recoveries(
             &request, question->clients > 0 ? FLEET_RECOVERIES : DEFAULT_RECOVERIES, error);
     question->calls = request.calls;
-    advice.belief.count = request.scenario_count;
+    advice.outages.count = request.scenario_count;
 
     advice.force = request.force;
     advice.given_count = request.policy_count;

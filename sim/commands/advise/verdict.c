@@ -170,26 +170,26 @@ static void add_objective(const Advice *advice, GString *out)
             show_number(advice->rows[ROW_RECOMMENDED].means.retries_made).text);
 }
 
-static void add_belief(const Advice *advice, GString *out)
+static void add_outages(const Advice *advice, GString *out)
 {
-    const Belief *belief = &advice->belief;
+    const Outages *outages = &advice->outages;
     size_t count = 0;
-    for (size_t s = 0; s < belief->count; s++)
-        count += belief->shares[s] > 0;
+    for (size_t s = 0; s < outages->count; s++)
+        count += outages->shares[s] > 0;
     g_string_append(out, "The figures are for ");
-    for (size_t s = 0, told = 0; s < belief->count; s++) {
-        const Scenario *scenario = &belief->scenarios[s];
-        if (belief->shares[s] == 0)
+    for (size_t s = 0, told = 0; s < outages->count; s++) {
+        const Scenario *scenario = &outages->scenarios[s];
+        if (outages->shares[s] == 0)
             continue;
         g_string_append(out, list_separator(told++, count, " and "));
         if (count > 1)
-            g_string_append_printf(out, "%s ", show_share(belief->shares[s]).text);
+            g_string_append_printf(out, "%s ", show_share(outages->shares[s]).text);
         label_add(out, scenario->label);
         if (scenario->recovery.durations) {
             g_string_append(out, " (as ");
-            smoothing_describe(belief->smoothers[s], &scenario->recovery, out);
+            smoothing_describe(outages->smoothers[s], &scenario->recovery, out);
             g_string_append(out,
-                            belief->folds[s].count > 0 ? ", chosen by cross-validation)" : ")");
+                            outages->folds[s].count > 0 ? ", chosen by cross-validation)" : ")");
         }
     }
     g_string_append(out,
@@ -200,8 +200,8 @@ static void add_belief(const Advice *advice, GString *out)
         g_string_append(
             out, " It can be far lower, as only the objective allows for outages longer than "
                  "any on record, and giving up on those costs most.");
-    const Surprise *longer = &advice->surprises[0];
-    const Surprise *shorter = &advice->surprises[1];
+    const Sensitivity *longer = &advice->sensitivities[0];
+    const Sensitivity *shorter = &advice->sensitivities[1];
     if (longer->scale > 0)
         g_string_append_printf(
             out,
@@ -214,8 +214,8 @@ static void add_belief(const Advice *advice, GString *out)
 
 static void add_few_outages(const Advice *advice, GString *out)
 {
-    for (size_t s = 0; s < advice->belief.count; s++) {
-        const Scenario *scenario = &advice->belief.scenarios[s];
+    for (size_t s = 0; s < advice->outages.count; s++) {
+        const Scenario *scenario = &advice->outages.scenarios[s];
         const size_t outages = scenario->recovery.duration_count;
         if (outages > 0 && outages < FEW_OUTAGES && scenario->weight > 0) {
             label_add(out, scenario->label);
@@ -238,7 +238,7 @@ void advice_details(const Advice *advice, GString *out)
     g_string_append(out, "\n");
     add_gaps(advice, out);
     add_objective(advice, out);
-    add_belief(advice, out);
+    add_outages(advice, out);
     if (advice->problem.herd == 0)
         g_string_append(out,
                         "This holds for one client. Many need jitter, such as jitter=full, or they "

@@ -31,10 +31,8 @@ Test(optimum, known_solutions)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Survival survival = table_of(cases[i].spec);
-        Optimum optimum;
-        cr_assert(optimum_find(
-            &optimum, &(Objective){.survival = &survival, .goal = {.price = cases[i].price}},
-            &(Error){0}));
+        const Optimum optimum =
+            optimum_find(&(Objective){.survival = &survival, .goal = {.price = cases[i].price}});
         assert_near(exact_objective(&optimum.policy, cases[i].spec, cases[i].price),
                     cases[i].objective, 3e-4, cases[i].spec);
         double time = 0;
@@ -42,7 +40,7 @@ Test(optimum, known_solutions)
             time += (double)fibretry_nominal_delay(&optimum.policy, k + 1) / 1e9;
             assert_near(time, cases[i].times[k], 0.003, cases[i].spec);
         }
-        optimum_free(&optimum);
+        g_free(optimum.storage);
         survival_free(&survival);
     }
 }
@@ -51,13 +49,12 @@ Test(optimum, known_solutions)
 Test(optimum, a_list_that_is_cut_short_knows_its_shortfall)
 {
     Survival survival = table_of("uniform:max=1h");
-    Optimum optimum;
-    cr_assert(optimum_find(&optimum, &(Objective){.survival = &survival, .goal = {.price = 1e-6}},
-                           &(Error){0}));
+    const Optimum optimum =
+        optimum_find(&(Objective){.survival = &survival, .goal = {.price = 1e-6}});
     cr_assert_gt(optimum.shortfall, 0);
     assert_near(exact_objective(&optimum.policy, "uniform:max=1h", 1e-6) - optimum.shortfall,
                 2 * sqrt(2e-6 * 3600) / 3, 0.002, "objective");
-    optimum_free(&optimum);
+    g_free(optimum.storage);
     survival_free(&survival);
 }
 
@@ -66,9 +63,8 @@ Test(optimum, for_every_distribution_the_table_is_right_and_no_family_does_bette
     for (const Distribution *const *kind = DISTRIBUTIONS; *kind; kind++) {
         const char *spec = (*kind)->example;
         Survival survival = table_of(spec);
-        Optimum optimum;
-        cr_assert(optimum_find(&optimum, &(Objective){.survival = &survival, .goal = {.price = 3}},
-                               &(Error){0}));
+        const Optimum optimum =
+            optimum_find(&(Objective){.survival = &survival, .goal = {.price = 3}});
         Candidate tuned[TUNED_FAMILIES];
         tune_families(&(Objective){.survival = &survival, .goal = {.price = 3}}, false, tuned);
         const double best = exact_objective(&optimum.policy, spec, 3);
@@ -77,7 +73,7 @@ Test(optimum, for_every_distribution_the_table_is_right_and_no_family_does_bette
             cr_assert(tuned[f].objective >= best * 0.9998 &&
                       tuned[f].objective <= tuned[0].objective);
         }
-        optimum_free(&optimum);
+        g_free(optimum.storage);
         survival_free(&survival);
     }
 }

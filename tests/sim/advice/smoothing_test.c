@@ -41,11 +41,9 @@ static Recovery history_of(double (*quantile)(double), size_t count)
 
 static Smoother chosen_for(const Recovery *history)
 {
-    Folds folds;
-    Smoother smoother = {0};
-    cr_assert(folds_deal(&folds, history, 1, &(Error){0}));
-    cr_assert(smoothing_choose(&folds, &smoother, &(Error){0}));
-    folds_free(&folds);
+    const Folds folds = folds_deal(history, 1);
+    const Smoother smoother = smoothing_choose(&folds);
+    g_free(folds.storage);
     return smoother;
 }
 
@@ -62,8 +60,7 @@ Test(smoothing, each_outage_is_held_out_once_and_trained_on_otherwise)
     static const size_t cases[][2] = {{2, 2}, {4, 4}, {23, FOLDS}}; /* outages, folds */
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const Recovery history = history_of(exponential, cases[i][0]);
-        Folds folds;
-        cr_assert(folds_deal(&folds, &history, i, &(Error){0}));
+        const Folds folds = folds_deal(&history, i);
         cr_assert_eq(folds.count, cases[i][1]);
         for (size_t outage = 0; outage < history.duration_count; outage++) {
             size_t held_out = 0;
@@ -74,7 +71,7 @@ Test(smoothing, each_outage_is_held_out_once_and_trained_on_otherwise)
             }
             cr_assert_eq(held_out, 1);
         }
-        folds_free(&folds);
+        g_free(folds.storage);
     }
 }
 
@@ -92,7 +89,7 @@ Test(smoothing, keeps_two_kinds_of_outage_apart)
 {
     const Recovery history = history_of(blips_and_outages, COUNT);
     Mixture mixture = {0};
-    cr_assert(smoothing_apply(chosen_for(&history), &history, 1, &mixture, &(Error){0}));
+    smoothing_apply(chosen_for(&history), &history, 1, &mixture);
     assert_near(mixture_probability(&mixture, 0, 60), 0.75, 0.02, "blips");
     cr_assert_lt(mixture_probability(&mixture, 60, 1800), 0.03);
     mixture_free(&mixture);
@@ -105,7 +102,7 @@ Test(smoothing, keeps_the_weight_and_the_mean)
     const Recovery history = history_of(lognormal, COUNT);
     for (size_t i = 0; i < sizeof smoothers / sizeof *smoothers; i++) {
         Mixture mixture = {0};
-        cr_assert(smoothing_apply(smoothers[i], &history, 0.25, &mixture, &(Error){0}));
+        smoothing_apply(smoothers[i], &history, 0.25, &mixture);
         assert_near(mixture_probability(&mixture, 0, INFINITY), 0.25, 1e-12, "weight");
         /* The history stops short of the far tail, which holds 2% of the mean. */
         assert_near(mixture_excess(&mixture, 0), 0.25 * 100 * exp(1.5 * 1.5 / 2), 0.03, "mean");
