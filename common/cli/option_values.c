@@ -80,3 +80,21 @@ bool option_share(const Option *option, const char *value, Error *error)
     *share = is_percent ? *share * 1e6 / 1e8 : *share; /* so that 99.9% is 0.999 to the last bit */
     return check_value(option, value, problem, *share, show_percent, error);
 }
+
+bool option_rate(const Option *option, const char *value, Error *error)
+{
+    static const char *const units[] = {"/s", "/m", "/min", "/h", "/d"};
+    static const double seconds[] = {1, 60, 60, 3600, 86400};
+    double *rate = option->target;
+    const size_t length = strcspn(value, "/");
+    const char *unit = value[length] ? value + length : units[0];
+    const char *problem = fibretry_read_real(value, length, rate);
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (choose_matches(unit, strlen(unit), units[i])) {
+            *rate /= seconds[i];
+            return check_value(option, value, problem, *rate, show_number, error);
+        }
+    }
+    return fail_input(error, "--%s '%.80s' has an unknown unit; write 500, 500/s, 500/m or 500/h",
+                      option->name, value);
+}

@@ -27,6 +27,7 @@ OptionReader option_count;    /* uint64_t */
 OptionReader option_real;     /* double, finite and not negative */
 OptionReader option_share;    /* double, from "2%" or "0.02" */
 OptionReader option_duration; /* double, in seconds */
+OptionReader option_rate;     /* double, a second, from "500", "500/m" or "500/h" */
 
 enum { MOST_OPTIONS = 128 };
 
