@@ -13,7 +13,7 @@ ALIGNED  := -falign-functions=64 -falign-loops=64
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual \
             -Wwrite-strings -Wstrict-prototypes -Wmissing-prototypes -Wno-pass-failed
 DEFINES  := -I. -D_GNU_SOURCE -DPROJECT_VERSION='"$(VERSION)"'
-LIBS     := -Wl,--as-needed -lgsl -lgslcblas -lglib-2.0 -lcsv -ljansson -lfyaml -lgmp -lm
+LIBS     := -Wl,--as-needed -lgsl -lgslcblas -lglib-2.0 -lcsv -ljansson -lyaml -lgmp -lm
 # Looked up when first used, since `make deps` may have only just installed it.
 GLIB      = $(eval GLIB := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags glib-2.0)))$(GLIB)
 

@@ -15,7 +15,7 @@ run  libgsl-dev           header  gsl/gsl_rng.h
 run  libgmp-dev           header  gmp.h
 run  libcsv-dev           header  csv.h
 run  libjansson-dev       header  jansson.h
-run  libfyaml-dev         library libfyaml
+run  libyaml-dev          header  yaml.h
 run  tzdata               file    /usr/share/zoneinfo/Europe/Dublin
 run  gnuplot-nox          program gnuplot
 run  fonts-dejavu-core    debian

@@ -46,4 +46,5 @@ static void read_route(Reading *reading, const Node *map)
     }
 }
 
-const Format GATEWAY_FORMAT = {.name = "gateway-api", .marker = "HTTPRoute", .read = read_route};
+const Format GATEWAY_FORMAT = {
+    .name = "gateway-api", .marker = "kind\\W?:\\W*HTTPRoute", .read = read_route};

@@ -8,8 +8,7 @@
 
 #include <math.h>
 #include <stdio.h>
-
-enum { MOST_NAMED = 5 }; /* in one note */
+#include <string.h>
 
 static const char *const RULE_NAMES[RULE_NOTE] = {"invalid", "ignored", "cut-short", "over-limit"};
 
@@ -53,41 +52,24 @@ static void add_csv_row(Table *table, const Entry *entry)
 
 static void add_row(Table *table, const Entry *entry)
 {
+    const WorstCase *worst = &entry->worst;
     const char *spec = entry->policy.spec;
-    const char *lack = entry_has(entry, RULE_INVALID) ? "invalid" : "not read";
+    const bool is_endless = isinf(worst->longest);
+    g_autoptr(GString) notes = g_string_new("");
+    if (!spec)
+        g_string_append(notes, entry_has(entry, RULE_INVALID) ? ", invalid" : ", not read");
+    else if (worst->calls > 1)
+        g_string_printf(notes, "%s%s%s%s", is_endless && isinf(worst->calls) ? ", no end" : "",
+                        entry->rule.jitter == FIBRETRY_JITTER_NONE ? ", no jitter" : "",
+                        worst->is_waits_alone && !is_endless ? ", no timeout" : "",
+                        entry->has_idle_cap ? ", cap never reached" : "");
     table_format(table, "%s:%d", entry->path, entry->line);
     table_text(table, entry->name);
-    table_text(table, spec ? show_calls(entry->worst.calls).text : "");
-    table_text(table, spec ? show_longest(&entry->worst).text : "");
-    table_text(table, spec ? spec : lack);
-}
-
-static void print_notes(const GPtrArray *entries)
-{
-    static const char *const notes[] = {"no end to the retries", "no jitter",
-                                        "no timeout, so the longest call is the waits alone",
-                                        "a cap that is never reached"};
-    g_autoptr(GString) out = g_string_new("");
-    for (size_t n = 0; n < COUNT_OF(notes); n++) {
-        size_t count = 0;
-        for (guint i = 0; i < entries->len; i++) {
-            const Entry *entry = entries->pdata[i];
-            const WorstCase *worst = &entry->worst;
-            const bool holds[COUNT_OF(notes)] = {isinf(worst->calls) && isinf(worst->longest),
-                                                 entry->rule.jitter == FIBRETRY_JITTER_NONE,
-                                                 worst->is_waits_alone && isfinite(worst->longest),
-                                                 entry->has_idle_cap};
-            if (!entry->policy.spec || worst->calls == 1 || !holds[n] || ++count > MOST_NAMED)
-                continue;
-            if (count == 1)
-                g_string_append_printf(out, "note: %s", notes[n]);
-            quote_plain(g_string_append(out, count == 1 ? ": " : ", "), entry->name);
-        }
-        if (count > MOST_NAMED)
-            g_string_append_printf(out, " and %zu more", count - MOST_NAMED);
-        g_string_append(out, count > 0 ? "\n" : "");
-    }
-    console_text(out);
+    table_text(table, spec ? show_calls(worst->calls).text : "");
+    table_format(table, "%s%s", spec ? show_longest(worst).text : "",
+                 worst->is_waits_alone && !is_endless ? " of waits" : "");
+    table_text(table, notes->str + MIN(notes->len, strlen(", ")));
+    table_text(table, spec ? spec : "");
 }
 
 /* Returns how many warnings it printed. */
@@ -95,7 +77,7 @@ static size_t print_entries(const GPtrArray *entries, bool csv)
 {
     g_auto(Table) table =
         table_make(csv ? "file,line,client,name,policy,max_calls,max_time_s,warnings"
-                       : "Where,Name,>Most calls,>Longest call,Spec");
+                       : "Where,Name,>Most calls,>Longest call,Notes,Spec");
     g_autoptr(GString) remarks = g_string_new("");
     size_t warnings = 0;
     for (guint i = 0; i < entries->len; i++) {
@@ -112,7 +94,7 @@ static size_t print_entries(const GPtrArray *entries, bool csv)
     console_text(g_string_append(remarks, remarks->len > 0 && table_rows(&table) > 1 ? "\n" : ""));
     if (table_rows(&table) > 1)
         console_table(&table);
-    print_notes(entries);
+
     return warnings;
 }
 

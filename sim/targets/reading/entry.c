@@ -7,14 +7,13 @@
 
 enum { LONGEST_NAME = 300, LONGEST_VALUE = 100 }; /* in characters */
 
-const Durations GO_DURATIONS = {"0|\\+?((\\d+\\.?\\d*|\\.\\d+)(ns|us|µs|ms|s|m|h))+", "500ms or 2s",
-                                1};
+const Durations GO_DURATIONS = {"0|" GO_DURATION, "500ms or 2s", 1};
 const Durations WHOLE_SECONDS = {"\\d+(\\.0*)?", "30, in whole seconds", FIBRETRY_SECOND};
 
 const Node *object_spec(const Node *map, const char *group, const char *kind)
 {
     const Node *version = node_get(map, "apiVersion");
-    const bool matches = strcmp(node_text(node_get(map, "kind")), kind) == 0 &&
+    const bool matches = g_pattern_match_simple(kind, node_text(node_get(map, "kind"))) &&
                          (g_str_has_prefix(node_text(version), group) || node_is_template(version));
     return matches ? node_get(map, "spec") : NULL;
 }
@@ -265,7 +264,7 @@ void entry_end(Entry *entry)
         return;
     entry->worst = worst_case(rule, 0);
     entry->has_idle_cap =
-        entry->cap && isfinite(entry->worst.calls) &&
+        entry->cap && rule->cap_ns != FIBRETRY_NEVER && isfinite(entry->worst.calls) &&
         fibretry_nominal_delay(rule, (uint64_t)entry->worst.calls - 1) < rule->cap_ns;
     check_count_fits(entry);
 }

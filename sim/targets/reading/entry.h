@@ -69,9 +69,11 @@ typedef struct {
     int64_t bare_ns; /* the unit of a number that has none */
 } Durations;
 
+#define GO_DURATION "((\\d+\\.?\\d*|\\.\\d+)(ns|us|µs|ms|s|m|h))+"
+
 extern const Durations GO_DURATIONS, WHOLE_SECONDS;
 
-/* The `spec` of a Kubernetes object of this kind, in an API group that starts so; or NULL. */
+/* The `spec` of a Kubernetes object whose API group starts so, or NULL. `kind` may have a '*'. */
 const Node *object_spec(const Node *map, const char *group, const char *kind);
 const char *object_name(const Node *map);
 

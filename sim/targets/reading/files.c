@@ -1,16 +1,17 @@
 #include "sim/targets/reading/files.h"
 
-#include "sim/targets/reading/syntax.h"
-
 #include <errno.h>
 #include <fts.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
-extern const Format GATEWAY_FORMAT;
+enum { MOST_BYTES = 16 << 20 };
 
-static const Format *const FORMATS[] = {&GATEWAY_FORMAT};
+extern const Format GATEWAY_FORMAT, JOB_FORMAT, SYSTEMD_FORMAT, STEP_FUNCTIONS_FORMAT, ARGO_FORMAT,
+    DAPR_FORMAT;
+
+static const Format *const FORMATS[] = {&GATEWAY_FORMAT,        &JOB_FORMAT,  &SYSTEMD_FORMAT,
+                                        &STEP_FUNCTIONS_FORMAT, &ARGO_FORMAT, &DAPR_FORMAT};
 
 static void offer(Reading *reading, const Node *node)
 {
@@ -38,39 +39,38 @@ static void number_equal_names(GPtrArray *entries, guint first)
     }
 }
 
-static void note_on_file(GPtrArray *entries, const char *path, int line, const char *text)
+static void note_on_file(GPtrArray *entries, const char *path, const char *text)
 {
     Reading reading = {.path = path, .entries = entries};
-    entry_remark(entry_begin(&reading, &(Node){.line = line}, "%s", ""), RULE_UNREAD, NULL, "%s",
+    entry_remark(entry_begin(&reading, &(Node){.line = 1}, "%s", ""), RULE_UNREAD, NULL, "%s",
                  text);
 }
 
 static bool has_marker(const char *text)
 {
-    static GRegex *markers[COUNT_OF(FORMATS)];
-    for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
-        if (!markers[i])
-            markers[i] = g_regex_new(FORMATS[i]->marker, G_REGEX_RAW, 0, NULL);
-        if (g_regex_match(markers[i], text, 0, NULL))
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        if (g_regex_match_simple(FORMATS[i]->marker, text, G_REGEX_RAW, 0))
             return true;
-    }
     return false;
 }
 
 bool settings_parse(GPtrArray *entries, const char *path, const char *text, Error *error)
 {
     g_autoptr(GPtrArray) tree = g_ptr_array_new_with_free_func(g_free);
-    Error problem = {0};
-    Reading reading = {path, tree, syntax_parse(tree, path, text, &problem), NULL, entries};
+    Reading reading = {path, tree, tree_parse(tree, path, text, error), NULL, entries};
     const guint first = entries->len;
     if (reading.documents)
         offer(&reading, reading.documents);
-    else if (!g_regex_match_simple("^[ \\t]*(\\{\\{|\\{%|<%|%\\{)", text,
-                                   G_REGEX_MULTILINE | G_REGEX_RAW, 0))
-        return fail_input(error, "%s:%s; mend the file", path, problem.message);
-    else if (has_marker(text))
-        note_on_file(entries, path, 1, "this template could not be read; check the rendered file");
     number_equal_names(entries, first);
+    return reading.documents;
+}
+
+/* For a file that did not parse. True if that is because whole lines of it are a template's. */
+static bool note_if_template(GPtrArray *entries, const char *path, const char *text)
+{
+    if (!text || !g_regex_match_simple("(?m)^[ \\t]*(\\{[{%]|<%|%\\{)", text, 0, 0))
+        return false;
+    note_on_file(entries, path, "this template could not be read; check the rendered file");
     return true;
 }
 
@@ -86,19 +86,16 @@ static char *read_text(const char *path, Error *error)
     if (file && file != stdin)
         fclose(file);
     if (cause)
-        error_set(error, ERROR_INPUT, "cannot read '%s': %s; check the path", path,
-                  strerror(cause));
+        error_set(error, ERROR_INPUT, "%s; check the path", strerror(cause));
     else if (bytes->len > MOST_BYTES)
-        error_set(error, ERROR_INPUT, "'%s' is over the limit of 16 MiB; split it", path);
+        error_set(error, ERROR_INPUT, "it is over the limit of 16 MiB; split it");
     if (cause || bytes->len > MOST_BYTES)
         return NULL;
-    char *wide =
-        g_str_has_prefix(bytes->str, "\xFF\xFE") || g_str_has_prefix(bytes->str, "\xFE\xFF")
-            ? g_convert(bytes->str, (gssize)bytes->len, "UTF-8", "UTF-16", NULL, NULL, NULL)
-            : NULL;
-    return wide ? wide
-                : g_utf8_make_valid(bytes->str + (g_str_has_prefix(bytes->str, "\uFEFF") ? 3 : 0),
-                                    -1);
+    const char *text = bytes->str;
+    const bool is_wide = g_str_has_prefix(text, "\xFF\xFE") || g_str_has_prefix(text, "\xFE\xFF");
+    char *wide = is_wide ? g_convert(text, (gssize)bytes->len, "UTF-8", "UTF-16", 0, 0, 0) : NULL;
+    text += g_str_has_prefix(text, "\uFEFF") ? strlen("\uFEFF") : 0;
+    return wide ? wide : g_utf8_make_valid(text, -1);
 }
 
 static int by_name(const FTSENT **one, const FTSENT **other)
@@ -106,7 +103,7 @@ static int by_name(const FTSENT **one, const FTSENT **other)
     return strcmp((*one)->fts_name, (*other)->fts_name);
 }
 
-/* As with `grep -r`, a link to a folder is not followed, so there are no circles. */
+/* As with `grep -r`, links are not followed, so there are no circles and no file comes twice. */
 static void read_folder(GPtrArray *entries, const char *path)
 {
     g_autofree char *root = g_strdup(path);
@@ -119,15 +116,16 @@ static void read_folder(GPtrArray *entries, const char *path)
             (strcmp(name, ".git") == 0 || strcmp(name, "node_modules") == 0))
             fts_set(walk, found, FTS_SKIP);
         if (found->fts_info == FTS_DNR)
-            note_on_file(entries, file, 1, "this folder could not be read; check its permissions");
-        if (!g_file_test(found->fts_path, G_FILE_TEST_IS_REGULAR))
+            note_on_file(entries, file, "this folder could not be read; check its permissions");
+        if (found->fts_info != FTS_F)
             continue;
         Error error = {0};
         g_autofree char *text = read_text(found->fts_path, &error);
         const bool ok = text && (!has_marker(text) || settings_parse(entries, file, text, &error));
         /* Prose and source code mention these formats too, and are not broken settings. */
-        if (!ok && g_regex_match_simple("\\.(ya?ml|json)$", name, G_REGEX_RAW, 0))
-            note_on_file(entries, file, 1, error.message);
+        if (!ok && g_regex_match_simple("\\.(ya?ml|json)\\b", name, G_REGEX_RAW, 0) &&
+            !note_if_template(entries, file, text))
+            note_on_file(entries, file, error.message);
     }
     if (walk)
         fts_close(walk);
@@ -139,8 +137,11 @@ bool settings_read(GPtrArray *entries, const char *path, Error *error)
         read_folder(entries, path);
         return true;
     }
-    g_autofree char *text = read_text(path, error);
-    return text && settings_parse(entries, path, text, error);
+    Error problem = {0};
+    g_autofree char *text = read_text(path, &problem);
+    return (text && settings_parse(entries, path, text, &problem)) ||
+           note_if_template(entries, path, text) ||
+           fail_input(error, "%s: %s", path, problem.message);
 }
 
 /* The entry of this name or, failing that, the only one that has it between slashes. */

@@ -23,6 +23,12 @@ struct Node {
 /* Owns the nodes and strings of one file. */
 typedef GPtrArray Tree;
 
+/*
+ * The list of the documents in UTF-8 text, or NULL. Properties and units are flat maps, with keys
+ * such as "Service.Restart".
+ */
+const Node *tree_parse(Tree *tree, const char *name, const char *text, Error *error);
+
 /* Whatever reads a node takes NULL too, as one that is absent. */
 #define NODE_EACH(child, parent)                                                                   \
     for (const Node *child = node_first(parent); (child); (child) = (child)->next)

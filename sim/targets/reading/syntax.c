@@ -1,82 +1,70 @@
 /*
- * YAML and JSON come from libfyaml's events. Its own documents copy whatever an alias names, so a
- * few lines could fill the memory; here an alias shares its anchor's nodes and only counts them.
- * Units and properties are read by line, because GKeyFile gives no line numbers.
+ * YAML and JSON come from libyaml, whose ports read the same files in kubectl and Spring. An alias
+ * shares its anchor's nodes and only counts them, so that a few lines cannot fill the memory. Units
+ * and properties are read by line, because GKeyFile gives no line numbers.
  */
-#include "sim/targets/reading/syntax.h"
+#include "sim/targets/reading/node.h"
 
-#include <libfyaml.h>
 #include <string.h>
+#include <yaml.h>
 
-typedef struct fy_event Event;
+enum { MOST_LEVELS = 100, MOST_NODES = 1000000, BYTES_PER_NODE = 1024 /* of a long string */ };
 
 typedef struct {
     Tree *tree;
     int lines_before; /* over 0 in a file that is a string in another */
-    struct fy_parser *parser;
-    Event *event;
-    GHashTable *anchors;
     Error *error;
+    yaml_parser_t yaml;
+    yaml_event_t event;
+    GHashTable *anchors;
 } Parser;
 
-static Node *parse_text(Parser parser, const char *name, const char *text);
+static Node *parse_text(Parser *parser, const char *name, const char *text);
+static Node *parse_node(Parser *parser, const char *key, int depth);
 
-static bool is_within_limits(const Parser *parser, const Node *node, int depth, int line)
+static bool is_within_limits(const Parser *parser, const Node *node, int depth)
 {
     if (depth + node->height > MOST_LEVELS)
-        return fail_input(parser->error, "%d: it is over %d levels deep", line, MOST_LEVELS);
+        return fail_input(parser->error, "line %d passes the limit of %d levels; nest less",
+                          node->line, MOST_LEVELS);
     return node->size <= MOST_NODES ||
-           fail_input(parser->error, "%d: it has over a million nodes, aliases included", line);
+           fail_input(parser->error,
+                      "it passes the limit of a million nodes, aliases included; split it");
 }
 
 static bool advance(Parser *parser)
 {
-    if (parser->event)
-        fy_parser_event_free(parser->parser, parser->event);
-    parser->event = fy_parser_parse(parser->parser);
-    if (parser->event)
-        return true;
-    void *position = NULL;
-    struct fy_diag *log = fy_parser_get_diag(parser->parser);
-    const struct fy_diag_error *problem = fy_diag_errors_iterate(log, &position);
-    error_set(parser->error, ERROR_INPUT, "%d: it is not YAML or JSON (%s)",
-              problem ? problem->line : 1, problem ? problem->msg : "bad character");
-    fy_diag_unref(log);
-    return false;
+    yaml_event_delete(&parser->event);
+    return yaml_parser_parse(&parser->yaml, &parser->event) ||
+           fail_input(parser->error, "it is not YAML or JSON by line %zu (%s); mend it",
+                      parser->yaml.problem_mark.line + 1, parser->yaml.problem);
 }
 
-static char *text_of(Parser *parser, struct fy_token *token)
+static char *keep(Parser *parser, const yaml_char_t *text)
 {
-    size_t length = 0;
-    const char *text = fy_token_get_text(token, &length);
-    return tree_keep(parser->tree, g_strndup(text ? text : "", length));
+    return tree_keep(parser->tree, g_strdup((const char *)text));
 }
 
-/* A null has no line, by which it is left out. */
+/* A null gets no line, and is then left out. */
 static Node *parse_scalar(Parser *parser, const char *key, int line)
 {
     static const char *const nulls[] = {"", "~", "null", "Null", "NULL", NULL};
-    static const char *const files[] = {"*.yaml",       "*.yml",     "*.json",
-                                        "*.properties", "*.service", "DefinitionString"};
-    struct fy_token *token = parser->event->scalar.value;
-    const enum fy_scalar_style style = fy_token_scalar_style(token);
-    const char *text = text_of(parser, token);
+    const yaml_scalar_style_t style = parser->event.data.scalar.style;
+    const char *text = keep(parser, parser->event.data.scalar.value);
+    const char *tag = keep(parser, parser->event.data.scalar.tag);
     /* A ConfigMap or a CloudFormation template holds whole files as strings. */
-    for (size_t i = 0; style == FYSS_LITERAL && !parser->lines_before && i < COUNT_OF(files); i++) {
-        const Parser inner = {parser->tree, line - 1, .error = &(Error){0}};
-        Node *file = g_pattern_match_simple(files[i], key) ? parse_text(inner, key, text) : NULL;
+    if (style == YAML_LITERAL_SCALAR_STYLE && parser->lines_before == 0 &&
+        g_regex_match_simple("\\.(ya?ml|json|properties)$|^DefinitionString$", key, 0, 0)) {
+        Node *file = parse_text(&(Parser){parser->tree, line, .error = &(Error){0}}, key, text);
         if (file)
             return file;
     }
-    Node *node = node_new(parser->tree, NODE_TEXT, line);
-    const char *tag = parser->event->scalar.tag ? text_of(parser, parser->event->scalar.tag) : "";
-    node->text = *tag == '!' ? tag : text; /* such as !Ref, which stands for a value */
-    if (style == FYSS_PLAIN && g_strv_contains(nulls, node->text))
-        node->line = 0;
+    const bool is_null = !tag && style == YAML_PLAIN_SCALAR_STYLE && g_strv_contains(nulls, text);
+    Node *node = node_new(parser->tree, NODE_TEXT, is_null ? 0 : line);
+    node->text = tag && *tag == '!' ? tag : text; /* such as !Ref, which stands for a value */
+    node->size += (int)(strlen(node->text) / BYTES_PER_NODE);
     return node;
 }
-
-static Node *parse_node(Parser *parser, const char *key, int depth);
 
 /* Adds what `<<` names: a map or a list of them, of which the first wins. */
 static void merge(Parser *parser, Node *map, const Node *merged)
@@ -95,22 +83,25 @@ static void merge(Parser *parser, Node *map, const Node *merged)
 static bool parse_children(Parser *parser, Node *parent, int depth)
 {
     const Node *merged = NULL;
-    while (is_within_limits(parser, parent, depth, parent->line) && advance(parser)) {
-        const enum fy_event_type type = parser->event->type;
-        if (type == FYET_DOCUMENT_START || type == FYET_DOCUMENT_END || type == FYET_STREAM_START)
+    while (is_within_limits(parser, parent, depth) && advance(parser)) {
+        const yaml_event_type_t type = parser->event.type;
+        if (type == YAML_DOCUMENT_START_EVENT || type == YAML_DOCUMENT_END_EVENT)
             continue;
-        if (type == FYET_MAPPING_END || type == FYET_SEQUENCE_END || type == FYET_STREAM_END) {
+        if (type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT ||
+            type == YAML_STREAM_END_EVENT) {
             if (merged)
                 merge(parser, parent, merged);
             if (parent->kind == NODE_MAP)
                 node_drop_replaced(parent);
-            return is_within_limits(parser, parent, depth, parent->line);
+            return is_within_limits(parser, parent, depth);
         }
         const Node *key = parent->kind == NODE_MAP ? parse_node(parser, "", depth + 1) : NULL;
         if (key && key->kind != NODE_TEXT)
-            return fail_input(parser->error, "%d: a key is not text", key->line);
+            return fail_input(parser->error, "line %d has a key that is not text; quote it",
+                              key->line);
         if (parent->kind == NODE_MAP && !(key && advance(parser)))
             return false;
+        parent->size += key ? key->size - 1 : 0;
         const Node *child = parse_node(parser, node_text(key), depth + 1);
         if (!child)
             return false;
@@ -127,20 +118,18 @@ static bool parse_children(Parser *parser, Node *parent, int depth)
 /* The node that the current event starts. */
 static Node *parse_node(Parser *parser, const char *key, int depth)
 {
-    Event *event = parser->event;
-    const struct fy_mark *mark = fy_event_start_mark(event);
-    const int line = parser->lines_before + (mark ? mark->line + 1 : 1);
-    if (event->type == FYET_ALIAS) {
-        const char *name = text_of(parser, event->alias.anchor);
-        Node *named = g_hash_table_lookup(parser->anchors, name);
+    const yaml_event_t *event = &parser->event;
+    const int line = parser->lines_before + (int)event->start_mark.line + 1;
+    char *anchor = keep(parser, event->data.alias.anchor); /* each kind of node has it first */
+    if (event->type == YAML_ALIAS_EVENT) {
+        Node *named = g_hash_table_lookup(parser->anchors, anchor);
         if (!named)
-            error_set(parser->error, ERROR_INPUT, "%d: *%.80s has no anchor before it", line, name);
+            error_set(parser->error, ERROR_INPUT, "line %d: *%.80s is not yet defined", line,
+                      anchor);
         return named;
     }
-    struct fy_token *anchor_token = fy_event_get_anchor_token(event);
-    char *anchor = anchor_token ? text_of(parser, anchor_token) : NULL;
-    const NodeKind kind = event->type == FYET_MAPPING_START ? NODE_MAP : NODE_LIST;
-    const bool is_scalar = event->type == FYET_SCALAR;
+    const NodeKind kind = event->type == YAML_MAPPING_START_EVENT ? NODE_MAP : NODE_LIST;
+    const bool is_scalar = event->type == YAML_SCALAR_EVENT;
     Node *node = is_scalar ? parse_scalar(parser, key, line) : node_new(parser->tree, kind, line);
     if (!is_scalar && !parse_children(parser, node, depth))
         return NULL;
@@ -149,22 +138,15 @@ static Node *parse_node(Parser *parser, const char *key, int depth)
     return node;
 }
 
-static Node *parse_yaml(Parser parser, const char *text)
+static bool parse_yaml(Parser *parser, Node *documents, const char *text)
 {
-    struct fy_diag *log = fy_diag_create(NULL);
-    fy_diag_set_collect_errors(log, true);
-    const struct fy_parse_cfg settings = {
-        .flags = FYPCF_QUIET | FYPCF_JSON_NONE | FYPCF_SLOPPY_FLOW_INDENTATION, .diag = log};
-    g_autoptr(GHashTable) anchors = parser.anchors = g_hash_table_new(g_str_hash, g_str_equal);
-    parser.parser = fy_parser_create(&settings);
-    fy_parser_set_string(parser.parser, text, strlen(text));
-    Node *documents = node_new(parser.tree, NODE_LIST, parser.lines_before + 1);
-    const bool ok = parse_children(&parser, documents, -1);
-    if (parser.event)
-        fy_parser_event_free(parser.parser, parser.event);
-    fy_parser_destroy(parser.parser);
-    fy_diag_destroy(log);
-    return ok ? documents : NULL;
+    g_autoptr(GHashTable) anchors = parser->anchors = g_hash_table_new(g_str_hash, g_str_equal);
+    yaml_parser_initialize(&parser->yaml);
+    yaml_parser_set_input_string(&parser->yaml, (const yaml_char_t *)text, strlen(text));
+    const bool ok = advance(parser) && parse_children(parser, documents, -1);
+    yaml_event_delete(&parser->event);
+    yaml_parser_delete(&parser->yaml);
+    return ok;
 }
 
 /* Takes the next line, joined with those that a backslash continues. */
@@ -183,62 +165,56 @@ static char *take_line(const char **text, int *number)
     return g_string_free(line, false);
 }
 
-static Node *parse_lines(Parser parser, const char *text, bool is_unit)
+static bool parse_lines(Parser *parser, Node *documents, const char *text, bool is_unit)
 {
-    Tree *tree = parser.tree;
-    Node *documents = node_new(tree, NODE_LIST, parser.lines_before + 1);
+    Tree *tree = parser->tree;
     Node *map = node_add(tree, documents, "", node_new(tree, NODE_MAP, documents->line));
-    const char *section = "";
-    for (int next = documents->line; *text;) {
+    char section[32] = "";
+    for (int next = documents->line; *text && documents->size <= MOST_NODES;) {
         Node value = {.kind = NODE_TEXT, .line = next, .size = 1, .height = 1};
         g_autofree char *line = take_line(&text, &next);
         const size_t length = strcspn(line, is_unit ? "=" : "=: \t");
+        documents->size += *line != '\0';
         if (is_unit && *line == '[') {
-            section = tree_keep(
-                tree, g_strdup_printf("%.*s.", MIN((int)strcspn(line + 1, "]"), 80), line + 1));
+            g_snprintf(section, sizeof section, "%.*s.", (int)strcspn(line + 1, "]"), line + 1);
         } else if (!is_unit && strcmp(line, "#---") == 0) {
             map = node_add(tree, documents, "", node_new(tree, NODE_MAP, next));
         } else if (line[length]) {
             value.text = tree_keep(tree, g_strdup(line + length + strspn(line + length, "=: \t")));
             line[length] = '\0';
-            node_add(tree, map, tree_keep(tree, g_strconcat(section, g_strchomp(line), NULL)),
-                     &value);
-            documents->size++;
+            const char *key = tree_keep(tree, g_strconcat(section, g_strchomp(line), NULL));
+            node_add(tree, map, key, &value);
         }
-        if (!is_within_limits(&parser, documents, 0, value.line))
-            return NULL;
     }
-    for (map = documents->first; map; map = map->next)
+    for (map = documents->first; map && !is_unit; map = map->next) /* a unit may repeat its keys */
         node_drop_replaced(map);
-    return documents;
+    return is_within_limits(parser, documents, 0);
 }
 
-static Node *parse_text(Parser parser, const char *name, const char *text)
+/* The first line that is no comment tells the syntax: "[Unit]", "a.b=c", or else YAML. */
+static Node *parse_text(Parser *parser, const char *name, const char *text)
 {
-    const char *rest = text;
-    g_autofree char *first = g_strdup("");
-    for (int number = 0; *rest && (!*first || *first == '#');) {
-        g_free(first);
-        first = take_line(&rest, &number);
-    }
-    if (g_regex_match_simple("^\\[[A-Z][\\w-]*\\]$", first, 0, 0))
-        return parse_lines(parser, text, true);
-    if (g_str_has_suffix(name, ".properties") ||
-        g_regex_match_simple("^[][\\w.-]+ *=", first, 0, 0))
-        return parse_lines(parser, text, false);
-    return parse_yaml(parser, text);
+    Node *documents = node_new(parser->tree, NODE_LIST, parser->lines_before + 1);
+    const bool is_unit = g_regex_match_simple("^(\\s|[#;].*)*+\\[[A-Z][\\w-]*\\]", text, 0, 0);
+    const bool has_lines = is_unit || g_str_has_suffix(name, ".properties") ||
+                           g_regex_match_simple("^(\\s|#.*)*+[][\\w.-]+ *=", text, 0, 0);
+    const bool ok = has_lines ? parse_lines(parser, documents, text, is_unit)
+                              : parse_yaml(parser, documents, text);
+    return ok ? documents : NULL;
 }
 
-const Node *syntax_parse(Tree *tree, const char *name, const char *text, Error *error)
+const Node *tree_parse(Tree *tree, const char *name, const char *text, Error *error)
 {
-    const Parser parser = {.tree = tree, .error = error};
-    const Node *documents = parse_text(parser, name, text);
+    Parser parser = {.tree = tree, .error = error};
+    const Node *documents = parse_text(&parser, name, text);
     if (documents)
         return documents;
-    /* Templates within a line can be masked, so that the settings around them are still read. */
-    g_autoptr(GRegex) templates =
-        g_regex_new("\\{\\{[^{\\n]*?\\}\\}|\\$\\{[^{}\\n]*\\}|@[\\w.-]+@", G_REGEX_RAW, 0, NULL);
-    g_autofree char *masked = g_regex_replace_literal(templates, text, -1, 0, "$(...)", 0, NULL);
+    /* Templates within a line are masked, so that the settings around them can still be read. So
+     * are the halves of a character that JSON escapes as a pair, which libyaml refuses. */
+    g_autoptr(GRegex) masks =
+        g_regex_new("\\{\\{[^{\\n]*?\\}\\}|\\$\\{[^{}\\n]*\\}|@[\\w.-]+@|\\\\u[dD][89a-fA-F]\\w\\w",
+                    G_REGEX_RAW, 0, NULL);
+    g_autofree char *masked = g_regex_replace_literal(masks, text, -1, 0, "$(...)", 0, NULL);
     g_ptr_array_set_size(tree, 0);
-    return masked && strcmp(masked, text) != 0 ? parse_text(parser, name, masked) : NULL;
+    return masked && strcmp(masked, text) != 0 ? parse_text(&parser, name, masked) : NULL;
 }
