@@ -52,7 +52,7 @@ ifndef V
 endif
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
-.PHONY: all bench simulate libraries advise fleet test lint format deps clean help FORCE
+.PHONY: all bench simulate libraries advise fleet traffic test lint format deps clean help FORCE
 
 # Several goals take turns, so that reports print in order and nothing competes with the benchmark.
 # The programs are then built by a second make, which still uses all cores.
@@ -76,6 +76,9 @@ advise: all ## recommend a policy into results/advise: ARGS='--history incidents
 fleet: all ## test policies on many clients, into results/fleet
 	$(BUILD)/bin/fibsim fleet $(ARGS)
 
+traffic: all ## test retries, budgets and breakers on steady requests, into results/traffic
+	$(BUILD)/bin/fibsim traffic $(ARGS)
+
 libraries: all ## see how real libraries' defaults fare, into results/libraries
 	$(BUILD)/bin/fibsim libraries $(ARGS)
 
@@ -83,7 +86,7 @@ test: all $(BUILD)/tests ## run the tests
 	FIBRETRY_BUILD=$(BUILD) $(BUILD)/tests $(ARGS)
 
 # Beside other goals, `deps` installs only the group of scripts/deps.sh that they need.
-RUNS  := bench simulate advise fleet libraries
+RUNS  := bench simulate advise fleet traffic libraries
 GOALS := $(filter-out deps,$(MAKECMDGOALS))
 GROUP := $(if $(filter-out all install test $(RUNS),$(or $(GOALS),any)),all,$(if $(call among,test),test,run))
 DEPS   = CC=$(call quoted,$(CC)) CPPFLAGS=$(call quoted,$(CPPFLAGS)) sh scripts/deps.sh

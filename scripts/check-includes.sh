@@ -20,7 +20,7 @@ sim/model/random.h  fib/retry/random.h
 sim/client          common sim/model
 sim/events          common sim/model
 sim/fleet           common sim/model sim/events
-sim/traffic         common sim/model sim/events
+sim/traffic         common sim/model sim/events sim/client/histogram.h
 sim/history*        common sim/model sim/history*
 sim/targets*        common sim/model sim/targets*
 sim/advice          common sim/model sim/targets sim/client sim/events sim/fleet sim/history

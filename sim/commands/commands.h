@@ -15,6 +15,7 @@ Command command_check;
 Command command_explain;
 Command command_export;
 Command command_fleet;
+Command command_traffic;
 Command command_history;
 
 #endif

@@ -15,6 +15,7 @@ static const struct {
     {"explain", command_explain, "say what a policy, or layers of them, can do"},
     {"export", command_export, "print a policy as a real client's settings"},
     {"fleet", command_fleet, "test policies on many clients at once"},
+    {"traffic", command_traffic, "test retries, budgets and breakers on steady requests"},
     {"schedule", command_schedule, "list a policy's delays"},
     {"presets", command_presets, "list real libraries' default policies"},
     {"libraries", command_libraries, "show how those defaults fare"},

@@ -1,12 +1,10 @@
 #include "sim/fleet/server.h"
 
+#include "sim/events/ring.h"
 #include "sim/model/recovery.h"
 
 #include <assert.h>
 #include <math.h>
-#include <string.h>
-
-enum { FIRST_RING_SIZE = 64 };
 
 /* As a caller's due time: it has been answered, or has left. */
 static const uint64_t GONE = UINT64_MAX;
@@ -58,14 +56,6 @@ static void draw_completion(Server *server, uint64_t now_ns)
     }
 }
 
-/* With a full ring in both halves, every call is at its place whichever half that is in. */
-static void *doubled(void *ring, size_t size, size_t item_size)
-{
-    char *items = g_realloc_n(ring, MAX(2 * size, FIRST_RING_SIZE), item_size);
-    memcpy(items + size * item_size, items, size * item_size);
-    return items;
-}
-
 static void assign(Server *server, size_t place, uint64_t call)
 {
     server->in_service[place] = call;
@@ -92,10 +82,10 @@ bool server_accept(Server *server, const Client *client, uint64_t now_ns)
     if (!has_worker && waiting >= server->queue)
         return false;
     if (server->accepted - server->expired == server->ring_size) {
-        server->callers = doubled(server->callers, server->ring_size, sizeof(Client));
+        server->callers = ring_doubled(server->callers, server->ring_size, sizeof(Client));
         if (server->cancels)
-            server->places = doubled(server->places, server->ring_size, sizeof(uint32_t));
-        server->ring_size = MAX(2 * server->ring_size, FIRST_RING_SIZE);
+            server->places = ring_doubled(server->places, server->ring_size, sizeof(uint32_t));
+        server->ring_size = MAX(2 * server->ring_size, 1);
     }
     if (has_worker) {
         assert(server->started == server->accepted);

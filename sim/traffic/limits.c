@@ -1,0 +1,126 @@
+/* What is refused before it runs. Each figure is an estimate from the settings alone. */
+#include "sim/traffic/model.h"
+
+#include "sim/model/walk.h"
+
+#include <math.h>
+
+enum { BYTES_A_REQUEST = 200, STEPS_TO_SET_UP = 1000 };
+
+/* A collapse is judged on the horizon's last tenth, which should hold this many requests. */
+enum { FEWEST_REQUESTS_JUDGED = 10 };
+
+/* The horizon must outlast a backlog, or an open breaker, this many times. */
+static const double HORIZON_MARGIN = 2;
+
+static bool has_breaker(const Traffic *traffic)
+{
+    for (size_t i = 0; i < traffic->layer_count; i++)
+        if (traffic->layers[i].breaker_percent > 0)
+            return true;
+    return false;
+}
+
+static bool check_layers(const Traffic *traffic, const char *name, Error *error)
+{
+    for (size_t i = 0; i < traffic->layer_count; i++) {
+        const fibretry_policy *layer = &traffic->layers[i];
+        if (!policy_can_give_up(layer))
+            return fail_input(error,
+                              "layer %zu of '%.120s' never gives up, so its requests need not end; "
+                              "give it retries=N or max-time=D",
+                              i + 1, name);
+        if (policy_stalls(layer) && layer->retries == FIBRETRY_UNLIMITED)
+            return fail_input(
+                error,
+                "layer %zu of '%.120s' repeats a zero delay, so it never gives up on calls "
+                "that are refused at once; give it a delay, or retries=N",
+                i + 1, name);
+    }
+    return true;
+}
+
+/* With failures at chance p and up to n calls, a request makes 1 + p + ... + p^(n - 1). */
+static bool check_load(const Traffic *traffic, const char *name, Error *error)
+{
+    const double p = traffic->failure_rate;
+    const double calls =
+        has_breaker(traffic) ? 1 : (1 - pow(p, traffic_most_calls(traffic))) / (1 - p);
+    const double load = traffic->rate / traffic_capacity(traffic);
+    if (load >= 1)
+        return fail_input(error,
+                          "the service is overloaded before the fault: %s requests a second meet a "
+                          "capacity of %s; lower --rate, or raise --workers",
+                          show_number(traffic->rate).text,
+                          show_number(traffic_capacity(traffic)).text);
+    return load * calls < 1 ||
+           fail_input(
+               error,
+               "the service is overloaded before the fault: the retries of '%.120s' bring it to "
+               "%.0f%% of capacity; lower --rate or --failure-rate, or raise --workers",
+               name, 100 * load * calls);
+}
+
+/* The calls that wait at the fault's end, if each request makes this many. */
+static double backlog(const Traffic *traffic, double calls)
+{
+    const Conditions fault = traffic_conditions(traffic, true);
+    const double excess = fault.rate * calls - traffic_capacity(traffic) / fault.slowdown;
+    return CLAMP(excess * traffic->fault_time, 0, (double)traffic->queue);
+}
+
+static bool check_horizon(const Traffic *traffic, const char *name, Error *error)
+{
+    const bool wastes_work = !traffic->cancels && isfinite(traffic_timeout(traffic));
+    double settling = wastes_work ? backlog(traffic, traffic_most_calls(traffic)) /
+                                        (traffic_capacity(traffic) - traffic->rate)
+                                  : 0;
+    for (size_t i = 0; i < traffic->layer_count; i++)
+        if (traffic->layers[i].breaker_percent > 0)
+            settling = fmax(settling, (double)traffic->layers[i].breaker_open_ns / NS_PER_SECOND);
+    const double needed =
+        fmax(HORIZON_MARGIN * settling, 10 * FEWEST_REQUESTS_JUDGED / traffic->rate);
+    return traffic->horizon >= needed ||
+           fail_input(error,
+                      "a horizon of %s is too short to tell a collapse from %s under '%.120s'; use "
+                      "--horizon %.0fs or more",
+                      show_duration(traffic->horizon).text,
+                      needed > HORIZON_MARGIN * settling ? "chance" : "a slow recovery", name,
+                      ceil(needed));
+}
+
+/* Those in service, in the queue or waiting out `down`, at the least. A run counts them too. */
+static double under_way(const Traffic *traffic)
+{
+    const Conditions fault = traffic_conditions(traffic, true);
+    const fibretry_policy *outer = &traffic->layers[0];
+    const double busy =
+        (double)traffic->workers * fmin(traffic->rate / traffic_capacity(traffic), 1);
+    if (fault.is_down && outer->budget == FIBRETRY_BUDGET_NONE && !has_breaker(traffic))
+        return fmax(busy, fault.rate * fmin(traffic->fault_time,
+                                            walk_latest_retry(outer, FAILS_AT_ONCE) / 2));
+    return busy + (fault.is_down || traffic->cancels ? 0 : backlog(traffic, !has_breaker(traffic)));
+}
+
+double traffic_bytes(const Traffic *traffic)
+{
+    const double a_client = sizeof(fibretry_budget) + sizeof(fibretry_breaker);
+    return (double)traffic->layer_count *
+           (a_client * (double)traffic->clients + BYTES_A_REQUEST * under_way(traffic));
+}
+
+bool traffic_check(const Traffic *traffic, const char *name, double *work, Error *error)
+{
+    if (!check_layers(traffic, name, error) || !check_load(traffic, name, error))
+        return false;
+    if (under_way(traffic) > MOST_UNDER_WAY)
+        return fail_input(error,
+                          "about %.2g requests would be under way at once, past the limit of "
+                          "10,000,000; lower --rate, --queue or --fault-time",
+                          under_way(traffic));
+    const double requests = traffic->rate * (traffic->warm_up + traffic->horizon) +
+                            traffic_conditions(traffic, true).rate * traffic->fault_time;
+    *work += requests * (traffic_most_calls(traffic) + (double)traffic->layer_count - 1) +
+             (double)(traffic->clients * traffic->layer_count) + STEPS_TO_SET_UP;
+    return check_horizon(traffic, name, error);
+}

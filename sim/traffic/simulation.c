@@ -1,0 +1,428 @@
+/*
+ * A request to a layer makes attempts. Each is a request to the next layer or, from the last, a
+ * call to the service. libfibretry decides on every attempt and delay, as it would in a program.
+ *
+ * Most events of a plain simulator are timeouts that never come. Here they are not on the agenda.
+ * Timers of one length end in the order in which they start, so each layer keeps a list for
+ * `timeout` and one for `max-time`, as libevent does for its "common timeouts". Starting, stopping
+ * and finding the next are then a few stores, and an answered request leaves nothing behind.
+ *
+ * At one instant, completions and retries come first, then timers from the outermost layer in, and
+ * then an arrival.
+ */
+#include "sim/traffic/simulation.h"
+
+#include "sim/events/agenda.h"
+#include "sim/events/ring.h"
+#include "sim/model/distribution.h"
+
+#include <assert.h>
+
+enum { EVENTS_BETWEEN_CHECKS = 1 << 16, REQUESTS_A_BLOCK = 256 };
+
+static const uint64_t NEVER = UINT64_MAX;
+static const uint64_t NO_CALL = 0; /* calls count from 1 */
+
+typedef struct Request Request;
+
+/* A link in a circular list. The list's own link, and a timer that is stopped, are due NEVER. */
+typedef struct Timer {
+    struct Timer *previous, *next;
+    uint64_t due_ns;
+    Request *request;
+} Timer;
+
+typedef struct {
+    const fibretry_policy *policy;
+    fibretry_budget *budgets;   /* one for each client, or NULL */
+    fibretry_breaker *breakers; /* likewise */
+    Timer timeouts, max_times;
+} Layer;
+
+struct Request {
+    fibretry_request retries;
+    Layer *layer;
+    Request *caller; /* NULL at the outermost layer, or once it has left; links the spare ones */
+    Request *callee; /* the attempt under way, if that is a request */
+    uint64_t call;   /* or its number, if it is a call */
+    bool call_fails; /* drawn when its service starts */
+    Window *window;  /* at the outermost layer */
+    uint64_t begun_ns;
+    Timer timeout, max_time;
+};
+
+/* A retry or a call's completion. The request may be another's by then, and then has another call.
+ */
+typedef union {
+    Event event;
+    struct {
+        uint64_t due_ns;
+        Request *request; /* NULL if it left while the call was in the queue */
+        uint64_t call;    /* NO_CALL for a retry */
+    };
+} Step;
+
+typedef struct {
+    const Traffic *traffic;
+    Conditions conditions[2]; /* without the fault, and with it */
+    uint64_t now_ns, arrival_ns;
+    Agenda agenda;
+    Tally tally;
+    Random arrivals, service, clients;
+    Layer layers[MOST_STACK_LAYERS], *last_layer;
+    Timer *timers[2 * MOST_STACK_LAYERS]; /* the lists that are in use */
+    size_t timer_count;
+
+    uint64_t busy;
+    Request **queue; /* a ring of the callers of calls `head` to `tail` - 1; NULL if one left */
+    uint64_t head, tail, ring_size;
+    uint64_t cancelled; /* of those in the ring */
+
+    GPtrArray *blocks; /* of requests, which stay in place until the run ends */
+    Request *spare;
+    uint64_t requests, under_way;
+} World;
+
+/* Time stops after 146 years, so that the library's clock cannot overflow. */
+static uint64_t later(const World *world, uint64_t wait_ns)
+{
+    return MIN(world->now_ns + wait_ns, (uint64_t)LONGEST_NS);
+}
+
+static uint64_t whole_ns(double ns)
+{
+    return (uint64_t)(int64_t)MIN(ns + 0.5, LONGEST_NS);
+}
+
+static const Conditions *conditions(const World *world)
+{
+    return &world->conditions[tally_in_fault(&world->tally, world->now_ns)];
+}
+
+static void start_timer(World *world, Timer *timer, Timer *list, int64_t length_ns)
+{
+    if (length_ns == FIBRETRY_NEVER)
+        return;
+    timer->due_ns = later(world, (uint64_t)length_ns);
+    timer->previous = list->previous;
+    timer->next = list;
+    list->previous = list->previous->next = timer;
+}
+
+static void stop_timer(Timer *timer)
+{
+    if (timer->due_ns == NEVER)
+        return;
+    timer->previous->next = timer->next;
+    timer->next->previous = timer->previous;
+    timer->due_ns = NEVER;
+}
+
+/* A step that is sure to be cancelled first is left off, since the agenda cannot take one back. */
+static void schedule(World *world, Step step)
+{
+    if (world->traffic->cancels)
+        for (const Request *above = step.request; above; above = above->caller)
+            if (MIN(above->timeout.due_ns, above->max_time.due_ns) < step.due_ns)
+                return;
+    agenda_add(&world->agenda, &step.event);
+}
+
+/* ---- The service ---- */
+
+static Request **place_of(const World *world, uint64_t call)
+{
+    return &world->queue[call & (world->ring_size - 1)];
+}
+
+/* Idle workers take calls from the queue, and cancelled ones leave its head. */
+static void serve(World *world)
+{
+    const Recovery *latency = &world->traffic->latency;
+    for (; world->head < world->tail; world->head++) {
+        Request *request = *place_of(world, world->head);
+        if (!request && world->traffic->cancels) {
+            world->cancelled--;
+            continue;
+        }
+        if (world->busy == world->traffic->workers)
+            return;
+        world->busy++;
+        double time_ns = 0;
+        if (latency->kind == &EXPONENTIAL) /* the usual one, without GSL's slower log1p */
+            time_ns = -log(random_unit(&world->service)) * latency->parameters[0] * NS_PER_SECOND;
+        else
+            recovery_sample_ns(latency, &world->service, &time_ns, 1);
+        const Conditions *now = conditions(world);
+        if (request)
+            request->call_fails =
+                now->failure_rate > 0 && random_unit(&world->service) < now->failure_rate;
+        schedule(world, (Step){.due_ns = later(world, whole_ns(time_ns * now->slowdown)),
+                               .request = request,
+                               .call = world->head});
+    }
+}
+
+/* False if the service refuses it. */
+static bool send_call(World *world, Request *request)
+{
+    const uint64_t queued = world->tail - world->head;
+    tally_call(&world->tally, world->now_ns);
+    if (conditions(world)->is_down || (world->busy == world->traffic->workers &&
+                                       queued - world->cancelled >= world->traffic->queue))
+        return false;
+    if (queued == world->ring_size) {
+        world->queue = ring_doubled(world->queue, world->ring_size, sizeof(Request *));
+        world->ring_size *= 2;
+    }
+    request->call = world->tail++;
+    *place_of(world, request->call) = request;
+    serve(world);
+    return true;
+}
+
+static void leave_call(World *world, Request *request)
+{
+    const bool is_queued = request->call >= world->head;
+    if (is_queued)
+        *place_of(world, request->call) = NULL;
+    request->call = NO_CALL;
+    if (world->traffic->cancels) {
+        world->cancelled += is_queued;
+        world->busy -= !is_queued;
+        serve(world);
+    }
+}
+
+/* ---- The layers ---- */
+
+static Request *begin_request(World *world, Layer *layer, Request *caller)
+{
+    if (!world->spare) {
+        Request *block = world->spare = g_new0(Request, REQUESTS_A_BLOCK);
+        g_ptr_array_add(world->blocks, block);
+        for (size_t i = 0; i < REQUESTS_A_BLOCK; i++) {
+            block[i].caller = i + 1 < REQUESTS_A_BLOCK ? &block[i + 1] : NULL;
+            block[i].timeout = block[i].max_time = (Timer){.due_ns = NEVER, .request = &block[i]};
+        }
+    }
+    Request *request = world->spare;
+    world->spare = request->caller;
+    world->under_way++;
+    request->layer = layer;
+    request->caller = caller;
+    request->begun_ns = world->now_ns;
+    request->window = caller ? NULL : tally_begin(&world->tally, world->now_ns);
+    const uint64_t client =
+        layer->budgets || layer->breakers
+            ? (random_bits(&world->clients) >> 32) * world->traffic->clients >> 32
+            : 0;
+    fibretry_request_begin(
+        &request->retries, layer->policy, layer->budgets ? &layer->budgets[client] : NULL,
+        layer->breakers ? &layer->breakers[client] : NULL, (int64_t)world->now_ns);
+    start_timer(world, &request->max_time, &layer->max_times, layer->policy->max_time_ns);
+    return request;
+}
+
+/* Returns its caller, if one still waits. */
+static Request *end_request(World *world, Request *request, bool succeeded)
+{
+    assert(!request->callee && request->call == NO_CALL && request->timeout.due_ns == NEVER);
+    Request *caller = request->caller;
+    if (caller)
+        caller->callee = NULL;
+    if (request->window)
+        tally_end(&world->tally, request->window, request->begun_ns, world->now_ns, succeeded);
+    stop_timer(&request->max_time);
+    request->caller = world->spare;
+    world->spare = request;
+    world->under_way--;
+    return caller;
+}
+
+/* The outcome goes up the layers until one of them retries. `request` may be NULL. */
+static void end_attempt(World *world, Request *request, fibretry_outcome outcome)
+{
+    const int64_t now_ns = (int64_t)world->now_ns;
+    const bool succeeded = outcome == FIBRETRY_SUCCEEDED;
+    for (; request; request = end_request(world, request, succeeded)) {
+        stop_timer(&request->timeout);
+        fibretry_request_end(&request->retries, now_ns, outcome);
+        if (succeeded)
+            continue;
+        int64_t delay_ns = 0;
+        if (fibretry_request_retry(&request->retries, now_ns, 0, random_bits(&world->clients),
+                                   &delay_ns) == FIBRETRY_RETRY) {
+            schedule(world, (Step){.due_ns = later(world, (uint64_t)delay_ns),
+                                   .request = request,
+                                   .call = NO_CALL});
+            return;
+        }
+        outcome = FIBRETRY_TRY_AGAIN;
+    }
+}
+
+/* It goes down the layers to the service, unless a breaker stops it. */
+static void begin_attempt(World *world, Request *request)
+{
+    int64_t limit_ns = 0; /* the two timers keep to it */
+    while (fibretry_request_attempt(&request->retries, (int64_t)world->now_ns, &limit_ns) ==
+           FIBRETRY_RETRY) {
+        Layer *layer = request->layer;
+        start_timer(world, &request->timeout, &layer->timeouts, layer->policy->timeout_ns);
+        if (layer == world->last_layer) {
+            if (!send_call(world, request))
+                end_attempt(world, request, FIBRETRY_TRY_AGAIN);
+            return;
+        }
+        request = request->callee = begin_request(world, layer + 1, request);
+    }
+    end_attempt(world, end_request(world, request, false), FIBRETRY_TRY_AGAIN);
+}
+
+/* Ends everything below a request, from the innermost out. */
+static void cancel_below(World *world, Request *top)
+{
+    Request *request = top;
+    while (request->callee)
+        request = request->callee;
+    bool is_attempting = request->call != NO_CALL; /* or else it waits to retry */
+    if (is_attempting)
+        leave_call(world, request);
+    for (; request != top; request = end_request(world, request, false), is_attempting = true) {
+        stop_timer(&request->timeout);
+        if (is_attempting)
+            fibretry_request_end(&request->retries, (int64_t)world->now_ns, FIBRETRY_FAILED);
+    }
+}
+
+static void on_timer(World *world, Request *request)
+{
+    assert(request->callee || request->call != NO_CALL); /* no wait reaches max-time */
+    if (request->callee && !world->traffic->cancels)
+        request->callee = request->callee->caller = NULL;
+    else
+        cancel_below(world, request);
+    end_attempt(world, request, FIBRETRY_TIMED_OUT);
+}
+
+static void on_step(World *world, Step step)
+{
+    if (step.call == NO_CALL) {
+        begin_attempt(world, step.request);
+        return;
+    }
+    assert(world->busy > 0);
+    world->busy--;
+    serve(world);
+    if (step.request && step.request->call == step.call) {
+        step.request->call = NO_CALL;
+        end_attempt(world, step.request,
+                    step.request->call_fails ? FIBRETRY_TRY_AGAIN : FIBRETRY_SUCCEEDED);
+    }
+}
+
+/* A Poisson stream has no memory, so a gap that crosses a change of rate starts again there. */
+static uint64_t next_arrival(World *world, uint64_t from_ns)
+{
+    const uint64_t ends[] = {world->tally.fault_ns, world->tally.repair_ns, world->tally.end_ns};
+    for (size_t phase = 0; phase < COUNT_OF(ends); phase++) {
+        if (from_ns >= ends[phase])
+            continue;
+        const double gap_ns = NS_PER_SECOND / world->conditions[phase == 1].rate;
+        from_ns += whole_ns(-log(random_unit(&world->arrivals)) * gap_ns);
+        if (from_ns < ends[phase])
+            return from_ns;
+        from_ns = ends[phase];
+    }
+    return NEVER;
+}
+
+/* Plays some events, and returns whether a request is still to begin or end. */
+static bool play(World *world)
+{
+    for (int i = 0; i < EVENTS_BETWEEN_CHECKS; i++) {
+        if (world->arrival_ns == NEVER && world->tally.unfinished == 0)
+            return false;
+        const Timer *timer = world->layers[0].timeouts.next;
+        for (size_t list = 0; list < world->timer_count; list++)
+            if (world->timers[list]->next->due_ns < timer->due_ns)
+                timer = world->timers[list]->next;
+        const uint64_t step_ns = agenda_next_ns(&world->agenda);
+        const uint64_t now_ns = MIN(MIN(step_ns, timer->due_ns), world->arrival_ns);
+        assert(now_ns >= world->now_ns && now_ns != NEVER);
+        world->now_ns = now_ns;
+        if (now_ns == step_ns) {
+            on_step(world, (Step){.event = agenda_take(&world->agenda)});
+        } else if (now_ns == timer->due_ns) {
+            on_timer(world, timer->request);
+        } else {
+            world->arrival_ns = next_arrival(world, now_ns);
+            world->requests++;
+            begin_attempt(world, begin_request(world, world->layers, NULL));
+        }
+    }
+    return true;
+}
+
+static void add_timers(World *world, Timer *list, int64_t length_ns)
+{
+    *list = (Timer){list, list, NEVER, NULL};
+    if (length_ns != FIBRETRY_NEVER && list != &world->layers[0].timeouts)
+        world->timers[world->timer_count++] = list;
+}
+
+static void add_layer(World *world, Layer *layer, const fibretry_policy *policy)
+{
+    const uint64_t clients = world->traffic->clients;
+    layer->policy = policy;
+    layer->budgets = g_new(fibretry_budget, policy->budget != FIBRETRY_BUDGET_NONE ? clients : 0);
+    layer->breakers = g_new(fibretry_breaker, policy->breaker_percent > 0 ? clients : 0);
+    for (uint64_t i = 0; layer->budgets && i < clients; i++)
+        layer->budgets[i] = fibretry_budget_of(policy);
+    for (uint64_t i = 0; layer->breakers && i < clients; i++)
+        layer->breakers[i] = fibretry_breaker_of(policy);
+    add_timers(world, &layer->timeouts, policy->timeout_ns);
+    add_timers(world, &layer->max_times, policy->max_time_ns);
+    world->last_layer = layer;
+}
+
+bool traffic_simulate(const Traffic *traffic, uint64_t run, const Execution *execution,
+                      TrafficTimeline *timeline, TrafficOutcome *outcome, Error *error)
+{
+    assert(traffic->layer_count > 0);
+    World world = {
+        .traffic = traffic,
+        .conditions = {traffic_conditions(traffic, false), traffic_conditions(traffic, true)},
+        .arrivals = random_stream(execution->seed, STREAM_ARRIVALS, run),
+        .service = random_stream(execution->seed, STREAM_SERVICE, run),
+        .clients = random_stream(execution->seed, STREAM_JITTER, run),
+        .queue = g_new0(Request *, 1),
+        .head = 1,
+        .tail = 1,
+        .ring_size = 1,
+        .blocks = g_ptr_array_new_with_free_func(g_free)};
+    for (size_t i = 0; i < traffic->layer_count; i++)
+        add_layer(&world, &world.layers[i], &traffic->layers[i]);
+    tally_start(&world.tally, traffic, timeline);
+    world.arrival_ns = next_arrival(&world, 0);
+
+    bool fits = true;
+    while (fits && play(&world)) {
+        fits = MAX(world.under_way, world.busy + world.tail - world.head) <= MOST_UNDER_WAY;
+        execution_progress(execution, fmin((double)world.now_ns / (double)world.tally.end_ns, 1));
+    }
+    *outcome = (TrafficOutcome){.requests = world.requests, .calls = world.tally.calls};
+    tally_finish(&world.tally, outcome->metrics);
+    for (size_t i = 0; i < traffic->layer_count; i++) {
+        g_free(world.layers[i].budgets);
+        g_free(world.layers[i].breakers);
+    }
+    g_ptr_array_unref(world.blocks);
+    g_free(world.queue);
+    agenda_free(&world.agenda);
+    return fits ||
+           fail_input(error,
+                      "the requests under way passed the limit of 10,000,000; lower --rate or "
+                      "--queue, or let the layers give up sooner");
+}

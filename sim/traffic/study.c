@@ -1,0 +1,117 @@
+#include "sim/traffic/study.h"
+
+#include "sim/events/runner.h"
+#include "sim/model/worst_case.h"
+
+/* About an hour on one core. */
+static const double MOST_STEPS = 3e10;
+
+/* A service that retries could bring to this load may tip over in one run and not in the next. */
+static const double TIPPING_LOAD = 0.95;
+
+bool traffic_study_check(const TrafficStudy *study, const char *const *names, bool force,
+                         Error *error)
+{
+    double steps = 0;
+    for (size_t c = 0; c < study->fault_count * study->stack_count; c++)
+        if (!traffic_check(&study->cases[c].traffic, names[c % study->stack_count], &steps, error))
+            return false;
+    steps *= (double)study->runs;
+    return force || steps <= MOST_STEPS ||
+           fail_input(
+               error,
+               "the study may make %.2g calls, past the limit of %.0g (about an hour's work); "
+               "use fewer --runs or retries, a lower --rate or a shorter --horizon, or add --force",
+               steps, MOST_STEPS);
+}
+
+static bool simulate(const void *study, size_t case_index, uint64_t run, const Execution *execution,
+                     double *metrics, Error *error)
+{
+    TrafficCase *each = &((const TrafficStudy *)study)->cases[case_index];
+    TrafficOutcome outcome;
+    const bool ok = traffic_simulate(&each->traffic, run, execution,
+                                     run == 0 ? &each->timeline : NULL, &outcome, error);
+    memcpy(metrics, outcome.metrics, sizeof outcome.metrics);
+    return ok;
+}
+
+static void collect(void *context, size_t case_index, const double *metrics)
+{
+    const TrafficStudy *study = context;
+    TrafficCase *each = &study->cases[case_index];
+    for (size_t metric = 0; metric < TRAFFIC_METRIC_COUNT; metric++)
+        if (!isnan(metrics[metric]))
+            moments_add(&each->metrics[metric], metrics[metric]);
+    each->latest_lost = metrics[TRAFFIC_LOST];
+    for (size_t stack = 0; stack < case_index % study->stack_count; stack++)
+        moments_add(&each->lost_over[stack],
+                    each->latest_lost -
+                        traffic_case(study, case_index / study->stack_count, stack)->latest_lost);
+}
+
+bool traffic_study_run(TrafficStudy *study, const Execution *execution, Error *error)
+{
+    Runner runner = {
+        study, study->fault_count * study->stack_count, TRAFFIC_METRIC_COUNT, 0, simulate, collect};
+    for (size_t c = 0; c < runner.case_count; c++)
+        runner.bytes_a_run = fmax(runner.bytes_a_run, traffic_bytes(&study->cases[c].traffic));
+    return runner_run(&runner, 0, study->runs, execution, error);
+}
+
+/* The most that a run could give, roughly; infinite if nothing limits it. */
+static double largest_value(const Traffic *traffic, TrafficMetric metric)
+{
+    const WorstCase outer = worst_case(&traffic->layers[0], 0);
+    switch (metric) {
+    case TRAFFIC_LOST:
+        return traffic_conditions(traffic, true).rate * traffic->fault_time +
+               traffic->rate * traffic->horizon;
+    case TRAFFIC_AMPLIFICATION:
+        return traffic_most_calls(traffic);
+    case TRAFFIC_LATENCY_P50:
+    case TRAFFIC_LATENCY_P99:
+        return outer.is_waits_alone ? HUGE_VAL : outer.longest;
+    case TRAFFIC_RECOVERY:
+        return traffic->horizon;
+    default:
+        return 1;
+    }
+}
+
+/*
+ * Near a collapse, runs are of two kinds, and a few runs often meet only one. Student's t is then
+ * narrow and wrong. So where a service can tip over, the interval allows for a kind that no run
+ * met.
+ */
+Estimate traffic_estimate(const TrafficStudy *study, const TrafficCase *traffic_case,
+                          TrafficMetric metric, const char **why_none)
+{
+    const Traffic *traffic = &traffic_case->traffic;
+    const Moments *moments = &traffic_case->metrics[metric];
+    const double largest = fmax(largest_value(traffic, metric), moments->max);
+    const bool can_tip =
+        metric == TRAFFIC_COLLAPSED ||
+        traffic->rate * traffic_most_calls(traffic) >= TIPPING_LOAD * traffic_capacity(traffic);
+    *why_none = NULL;
+    if (moments->count < (double)study->runs)
+        return (Estimate){NAN, NAN, NAN};
+    if (study->runs == 1)
+        *why_none = "there was only one run";
+    else if (can_tip && isinf(largest))
+        *why_none = "a collapse could make it any size";
+    else if (!can_tip && moments->min == moments->max)
+        *why_none = "every run gave the same value";
+    if (*why_none)
+        return (Estimate){moments->mean, NAN, NAN};
+    if (!can_tip) {
+        const Estimate seen = moments_estimate(moments);
+        return (Estimate){seen.mean, fmax(seen.low, 0),
+                          largest == 1 && moments->max < 1 ? fmin(seen.high, 1) : seen.high};
+    }
+    const Estimate share =
+        moments_estimate_share(&(Moments){.count = moments->count,
+                                          .mean = moments->mean / largest,
+                                          .squares = moments->squares / largest / largest});
+    return (Estimate){moments->mean, share.low * largest, share.high * largest};
+}

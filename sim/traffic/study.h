@@ -1,0 +1,42 @@
+/* Every stack under every fault, over seeded runs, and what those runs say. */
+#ifndef SIM_TRAFFIC_STUDY_H
+#define SIM_TRAFFIC_STUDY_H
+
+#include "sim/traffic/simulation.h"
+
+enum { MOST_STACKS = 32, MOST_FAULTS = 16 };
+
+typedef struct {
+    Traffic traffic;
+    TrafficTimeline timeline;              /* of the first run */
+    Moments metrics[TRAFFIC_METRIC_COUNT]; /* over the runs in which each is defined */
+    double latest_lost;
+    Moments lost_over[MOST_STACKS]; /* its `lost` less each earlier stack's, run by run */
+} TrafficCase;
+
+typedef struct {
+    size_t fault_count, stack_count;
+    uint64_t runs;
+    TrafficCase *cases; /* the caller's, zero but for `traffic`: see traffic_case() */
+} TrafficStudy;
+
+static inline TrafficCase *traffic_case(const TrafficStudy *study, size_t fault, size_t stack)
+{
+    return &study->cases[fault * study->stack_count + stack];
+}
+
+/* traffic_check() for every case, and a limit on the work that `force` lifts. `names` are the
+ * stacks'. */
+bool traffic_study_check(const TrafficStudy *study, const char *const *names, bool force,
+                         Error *error);
+
+bool traffic_study_run(TrafficStudy *study, const Execution *execution, Error *error);
+
+/*
+ * The mean and its 95% interval. All is NaN if some run left the metric undefined. Otherwise
+ * `*why_none` is NULL, or says why there is no interval.
+ */
+Estimate traffic_estimate(const TrafficStudy *study, const TrafficCase *traffic_case,
+                          TrafficMetric metric, const char **why_none);
+
+#endif
