@@ -1,5 +1,7 @@
-/* curl's --retry: a fixed number of seconds, or its own doubling from 1 s to 10 min. */
+/* curl's --retry: a fixed delay, or its own doubling from 1 s to 10 min. */
 #include "sim/targets/writing.h"
+
+#include "sim/model/walk.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -18,34 +20,56 @@ static const char *adapt(fibretry_policy *policy)
     return "its growing delays always run from 1 s to 10 min";
 }
 
-static void write_settings(const Export *export, GString *out, GString *remarks)
+/* --retry-max-time, in seconds. It is there to refuse a Retry-After that leaves no time. */
+static double last_start(const Export *export)
 {
     const fibretry_policy *policy = &export->policy;
+    const double max_time = fmin((double)policy->max_time_ns / NS_PER_SECOND,
+                                 export->max_time > 0 ? export->max_time : HUGE_VAL);
+    return floor(max_time - policy_attempt_time(policy, export->attempt_time));
+}
+
+static void write_settings(const Export *export, GString *out, GString *cautions)
+{
+    const fibretry_policy *policy = &export->policy;
+    const bool has_timeout = policy->timeout_ns != FIBRETRY_NEVER;
     g_string_append_printf(out, "--fail --retry %" PRIu64 " --retry-connrefused",
-                           counted_retries(policy, remarks));
+                           counted_retries(policy, cautions));
     if (policy->family == FIBRETRY_FIXED && policy->retries > 0)
-        g_string_append_printf(out, " --retry-delay %s", in_seconds((double)policy->base_ns).text);
-    if (export->attempt_time > 0)
-        g_string_append_printf(out, " --max-time %s",
-                               in_seconds(export->attempt_time * NS_PER_SECOND).text);
-    if (export->max_time >=
-        export->attempt_time + 1) /* it refuses a Retry-After that would pass this */
-        g_string_append_printf(out, " --retry-max-time %.0f",
-                               floor(export->max_time - export->attempt_time));
+        g_string_append_printf(out, " --retry-delay %s", in_seconds(policy->base_ns).text);
+    if (has_timeout)
+        g_string_append_printf(out, " --max-time %s", in_seconds(policy->timeout_ns).text);
+    if (last_start(export) >= 1 && last_start(export) <= CURL.longest)
+        g_string_append_printf(out, " --retry-max-time %.0f", last_start(export));
+    if (has_timeout && policy->retries > 0) {
+        g_string_append(out, " --output curl-response.body --remove-on-error");
+        g_string_append(
+            cautions,
+            "The body goes to curl-response.body. Rename that, but keep --output: on stdout, a "
+            "body that the timeout cut short would stay ahead of the whole one.\n");
+    }
     g_string_append(out, "\n");
-    g_string_append(remarks,
+    if (policy->base_ns % FIBRETRY_SECOND != 0)
+        g_string_append(cautions,
+                        "A delay with a fraction of a second needs curl 8.16 or later.\n");
+    g_string_append(cautions,
                     "Add the URL. It retries timeouts, refused connections and the statuses 408, "
                     "429, 500, 502, 503 and 504; a Retry-After replaces the delay.\n");
 }
 
 const Target CURL = {
     .name = "curl",
+    .file_name = "curl-options.txt",
     .checked = CHECKED_BY_RUNNING("curl 7.88"),
+    .hazard = "repeats any request after a timeout or a 5xx, even a POST that was carried out; add "
+              "--idempotent if yours is safe to repeat, as a GET is",
     .families = BIT(FIBRETRY_FIXED) | BIT(FIBRETRY_EXPONENTIAL),
     .jitters = BIT(FIBRETRY_JITTER_NONE),
     .only_factor = 2,
-    .unit_ns = FIBRETRY_SECOND,
+    .unit_ns = FIBRETRY_MILLISECOND,
     .longest = INT32_MAX / 1000.0,
+    .lacks_max_time = true,
+    .longest_timeout = INT32_MAX / 1000.0,
     .adapt = adapt,
     .write = write_settings,
 };

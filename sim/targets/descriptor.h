@@ -4,10 +4,24 @@
 
 #include "sim/model/policy.h"
 
+enum { MOST_METHODS = 256 };
+
+/* Which calls may be repeated, although they may have been carried out. Zeroed, none. */
+typedef struct {
+    bool is_idempotent;                /* all of them */
+    const char *methods[MOST_METHODS]; /* gRPC's, as SERVICE/METHOD or SERVICE */
+    size_t method_count;
+} Safety;
+
+/*
+ * The two times are in seconds, and 0 for none. They become the client's timeouts if it has any.
+ * The policy's own timeout= and max-time= are stricter: a client that cannot keep to them refuses.
+ */
 typedef struct {
     fibretry_policy policy;
-    double attempt_time,
-        max_time; /* timeouts in seconds, for one attempt and for all; 0 for none */
+    double attempt_time; /* the longest that one attempt takes */
+    double max_time;     /* that the policy's worst case must fit */
+    Safety safety;
 } Export;
 
 /* What happens to jitter that reaches the cap. */
@@ -21,22 +35,29 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    const char *checked; /* how we know that it behaves so */
+    const char *file_name; /* for its settings */
+    const char *comment;   /* what starts one; NULL if the format has none */
+    const char *checked;   /* how we know that it behaves so */
+
+    /* Set if it would repeat any call, and cannot be told to spare a POST: why, and the remedy. */
+    const char *hazard;
+    bool takes_methods;
 
     unsigned families, jitters;       /* a BIT for each that it can run */
     double only_factor, only_percent; /* 0 for any */
     CapRule cap_rule;
-    int64_t unit_ns; /* base and cap are whole multiples of this, and not 0; or 0 for anything */
+    int64_t unit_ns; /* its durations are whole multiples of this, and not 0; or 0 for anything */
     double longest;  /* delay, in seconds; 0 for any */
     uint64_t most_retries; /* 0 for any number */
-    bool has_deadline;
+    bool has_deadline, lacks_timeout, lacks_max_time, has_breaker;
+    double shortest_timeout, longest_timeout; /* in seconds, of either kind; 0 for any */
+    fibretry_budget_rule budget;
 
-    /* May be NULL. Changes what the fields above cannot describe, and says what; or returns NULL.
-     */
+    /* Changes what the fields above cannot describe, and says what, or returns NULL. Optional. */
     const char *(*adapt)(fibretry_policy *policy);
 
-    /* For a policy that it can run. Remarks are sentences, one a line. */
-    void (*write)(const Export *export, GString *out, GString *remarks);
+    /* For a policy that it can run, limits and all. Cautions are sentences, one a line. */
+    void (*write)(const Export *export, GString *out, GString *cautions);
 } Target;
 
 #endif

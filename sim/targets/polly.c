@@ -5,122 +5,113 @@
 
 enum { DAY = 86400 }; /* the most that its options accept, in seconds */
 
-static bool is_built_in(const fibretry_policy *policy)
+static const Language CSHARP = {.indent = "        ",
+                                .end = ";",
+                                .declare = "double ",
+                                .assign = " = ",
+                                .min = "Math.Min",
+                                .pow = "Math.Pow",
+                                .random = "Random.Shared.NextDouble()",
+                                .list = "new double[] { ",
+                                .list_end = " }[(int)"};
+
+static const char FAILURES[] =
+    "using System;\n"
+    "using System.IO;\n"
+    "using System.Net.Http;\n"
+    "using System.Net.Sockets;\n"
+    "using System.Threading.Tasks;\n"
+    "using Polly;\n"
+    "using Polly.Timeout;\n"
+    "\n"
+    "public static class RetrySettings\n"
+    "{\n"
+    "    private static ValueTask<bool> IsTransient(Outcome<object> outcome) =>\n"
+    "        new((outcome.Exception ?? outcome.Result) switch\n"
+    "        {\n"
+    "            HttpResponseMessage reply => (int)reply.StatusCode is 429 or 502 or 503 or 504,\n"
+    "            HttpRequestException e => (int?)e.StatusCode is null or 429 or 502 or 503 or "
+    "504,\n"
+    "            TimeoutRejectedException or TimeoutException or SocketException => true,\n"
+    "            TaskCanceledException { InnerException: TimeoutException } => true, // "
+    "HttpClient\n"
+    "            IOException { InnerException: SocketException } => true,\n"
+    "            _ => false,\n"
+    "        });\n"
+    "\n"
+    "    private static ValueTask<TimeSpan?> Wait(Outcome<object> outcome, int retry)\n"
+    "    {\n"
+    "        var header = (outcome.Result as HttpResponseMessage)?.Headers.RetryAfter;\n"
+    "        var asked = header?.Delta ?? header?.Date - DateTimeOffset.UtcNow ?? TimeSpan.Zero;\n"
+    "        return new(TimeSpan.FromSeconds(Math.Max(asked.TotalSeconds, 0) + Delay(retry)));\n"
+    "    }\n"
+    "\n"
+    "    private static double Delay(double retry)\n"
+    "    {\n";
+
+static const char *adapt(fibretry_policy *policy)
 {
-    const bool has_type = policy->family <= FIBRETRY_LINEAR ||
-                          (policy->family == FIBRETRY_EXPONENTIAL && policy->factor == 2);
-    return has_type && policy->jitter == FIBRETRY_JITTER_NONE &&
-           cap_or_longest_ns(policy, 1e18) <= DAY * NS_PER_SECOND;
+    const int64_t open_ns =
+        CLAMP(policy->breaker_open_ns, FIBRETRY_SECOND / 2, DAY * FIBRETRY_SECOND);
+    if (policy->breaker_percent == 0 ||
+        (policy->breaker_window > 1 && open_ns == policy->breaker_open_ns))
+        return NULL;
+    policy->breaker_window = MAX(policy->breaker_window, 2);
+    policy->breaker_open_ns = open_ns;
+    return "its breaker counts 2 calls or more, and opens for 500 ms to a day";
 }
 
-static void write_built_in(GString *out, const fibretry_policy *policy)
-{
-    static const char *const types[] = {[FIBRETRY_FIXED] = "Constant",
-                                        [FIBRETRY_LINEAR] = "Linear",
-                                        [FIBRETRY_EXPONENTIAL] = "Exponential"};
-    g_string_append_printf(out,
-                           "            BackoffType = DelayBackoffType.%s,\n            Delay = "
-                           "TimeSpan.FromSeconds(%s),\n",
-                           types[policy->family], in_seconds((double)policy->base_ns).text);
-    if (policy->cap_ns != FIBRETRY_NEVER)
-        g_string_append_printf(out, "            MaxDelay = TimeSpan.FromSeconds(%s),\n",
-                               in_seconds((double)policy->cap_ns).text);
-}
-
-/* AttemptNumber counts from 0. */
-static void write_nominal(GString *out, const fibretry_policy *policy)
-{
-    const Label base = in_seconds((double)policy->base_ns);
-    const Label cap = in_seconds(cap_or_longest_ns(policy, 1e18));
-    if (policy->family == FIBRETRY_FIXED) {
-        g_string_append_printf(out, "                double delay = %s;\n", base.text);
-    } else if (policy->family == FIBRETRY_LINEAR) {
-        g_string_append_printf(
-            out, "                double delay = Math.Min(%s * (args.AttemptNumber + 1.0), %s);\n",
-            base.text, cap.text);
-    } else if (policy->family == FIBRETRY_EXPONENTIAL) {
-        g_string_append_printf(
-            out,
-            "                double delay = Math.Min(%s * Math.Pow(%s, args.AttemptNumber), %s);\n",
-            base.text, in_digits(policy->factor).text, cap.text);
-    } else {
-        g_string_append(out, "                double[] delays = { ");
-        for (uint64_t retry = 1, count = distinct_delays(policy); retry <= count; retry++)
-            g_string_append_printf(out, "%s%s", retry > 1 ? ", " : "",
-                                   in_seconds((double)fibretry_nominal_delay(policy, retry)).text);
-        g_string_append(out,
-                        " };\n                double delay = delays[Math.Min(args.AttemptNumber, "
-                        "delays.Length - 1)];\n");
-    }
-}
-
-static void write_generator(GString *out, const fibretry_policy *policy)
-{
-    const Symmetric jitter = symmetric_jitter(policy);
-    g_string_append(out, "            DelayGenerator = static args =>\n            {\n");
-    write_nominal(out, policy);
-    if (policy->jitter == FIBRETRY_JITTER_ONCE) {
-        g_string_append(
-            out,
-            "                delay *= args.AttemptNumber == 0 ? Random.Shared.NextDouble() : 1;\n");
-    } else if (policy->jitter != FIBRETRY_JITTER_NONE) {
-        g_string_append_printf(
-            out, "                double low = %.15g * delay, high = %.15g * delay;\n",
-            jitter.centre * (1 - jitter.spread), jitter.centre * (1 + jitter.spread));
-        if (policy->jitter == FIBRETRY_JITTER_PERCENT && !policy->overshoot &&
-            policy->cap_ns != FIBRETRY_NEVER)
-            g_string_append_printf(out, "                high = Math.Min(high, %s);\n",
-                                   in_seconds((double)policy->cap_ns).text);
-        g_string_append(
-            out, "                delay = low + (high - low) * Random.Shared.NextDouble();\n");
-    }
-    g_string_append(
-        out, "                return new ValueTask<TimeSpan?>(TimeSpan.FromSeconds(delay));\n "
-             "           },\n");
-}
-
-static void write_timeout(GString *out, GString *remarks, double seconds)
-{
-    if (seconds >= 0.01 && seconds <= DAY)
-        g_string_append_printf(out, "        .AddTimeout(TimeSpan.FromSeconds(%s))\n",
-                               in_seconds(seconds * NS_PER_SECOND).text);
-    else if (seconds > 0)
-        g_string_append_printf(
-            remarks, "Its timeouts run from 10 ms to a day, so the one of %s is left out.\n",
-            show_setting(seconds, ALL_DIGITS).text);
-}
-
-static void write_settings(const Export *export, GString *out, GString *remarks)
+static void write_settings(const Export *export, GString *out, GString *cautions)
 {
     const fibretry_policy *policy = &export->policy;
-    write_heading(out, "//", export);
-    g_string_append(out, "using System;\nusing System.Threading.Tasks;\nusing Polly;\nusing "
-                         "Polly.Retry;\n\npublic static class RetrySettings\n{\n"
-                         "    public static readonly ResiliencePipeline Pipeline = new "
+    g_string_append(out, FAILURES);
+    write_delay(out, &CSHARP, policy);
+    g_string_append(out, "    }\n\n    public static readonly ResiliencePipeline Pipeline = new "
                          "ResiliencePipelineBuilder()\n");
-    write_timeout(out, remarks, export->max_time);
-    if (policy->retries > 0) {
-        g_string_append(out, "        .AddRetry(new RetryStrategyOptions\n        {\n            "
-                             "MaxRetryAttempts = ");
-        if (policy->retries < INT32_MAX)
-            g_string_append_printf(out, "%" PRIu64 ",\n", policy->retries);
-        else
-            g_string_append(out, "int.MaxValue,\n");
-        (is_built_in(policy) ? write_built_in : write_generator)(out, policy);
-        g_string_append(out, "        })\n");
-    }
-    write_timeout(out, remarks, export->attempt_time);
+    write_limit(out, "        .AddTimeout(TimeSpan.FromSeconds(", policy->max_time_ns, "))");
+    if (policy->retries > 0)
+        g_string_append_printf(
+            out,
+            "        .AddRetry(new()\n        {\n"
+            "            MaxRetryAttempts = %s,\n"
+            "            ShouldHandle = args => IsTransient(args.Outcome),\n"
+            "            DelayGenerator = args => Wait(args.Outcome, args.AttemptNumber + 1),\n"
+            "        })\n",
+            policy->retries < INT32_MAX ? in_digits((double)policy->retries).text : "int.MaxValue");
+    if (policy->breaker_percent > 0)
+        g_string_append_printf(
+            out,
+            "        .AddCircuitBreaker(new()\n        {\n"
+            "            FailureRatio = %.15g,\n"
+            "            MinimumThroughput = %" PRIu64 ",\n"
+            "            BreakDuration = TimeSpan.FromSeconds(%s),\n"
+            "            ShouldHandle = args => IsTransient(args.Outcome),\n        })\n",
+            policy->breaker_percent / 100, policy->breaker_window,
+            in_seconds(policy->breaker_open_ns).text);
+    write_limit(out, "        .AddTimeout(TimeSpan.FromSeconds(", policy->timeout_ns, "))");
     g_string_append(out, "        .Build();\n}\n");
-    g_string_append(remarks,
-                    "Set ShouldHandle to the errors that are worth retrying, and pass Polly's "
-                    "cancellation token to the call.\n");
+    g_string_append(
+        cautions,
+        "Call RetrySettings.Pipeline.ExecuteAsync(async token => await client.GetAsync(url, "
+        "token)). " WRAPPER_CAUTION
+        "Return the response: EnsureSuccessStatusCode inside would lose its Retry-After.\n");
+    if (policy->breaker_percent > 0)
+        g_string_append(cautions,
+                        "Polly's breaker judges the last 30 s of calls, not a count of them. With "
+                        "fewer than MinimumThroughput in that time, it stays closed.\n");
 }
 
 const Target POLLY = {
     .name = "polly",
+    .file_name = "RetrySettings.cs",
+    .comment = "//",
     .checked = CHECKED_BY_READING("Polly 8"),
     .families = ~0U,
     .jitters = ~BIT(FIBRETRY_JITTER_DECORRELATED),
     .longest = INT32_MAX / 1000.0, /* Task.Delay throws on a longer one */
+    .has_breaker = true,
+    .shortest_timeout = 0.01,
+    .longest_timeout = DAY,
+    .adapt = adapt,
     .write = write_settings,
 };

@@ -1,61 +1,402 @@
-/* resilience4j, as Spring Boot configures it. It counts calls, and applies its cap after the
- * jitter. */
+/*
+ * resilience4j, as Spring Boot configures it. It counts calls, and applies its cap after the
+ * jitter. From CommonRetryConfigurationProperties.java, ConfigUtils.java and IntervalFunction.java.
+ */
+#include "sim/targets/reading/entry.h"
 #include "sim/targets/writing.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+/* It cuts each delay to whole milliseconds before the next, so 10 ms × 1.09 stays 10 ms. */
+static bool falls_behind(const fibretry_policy *policy)
+{
+    static const double MOST_LAG = 0.01;
+    enum { MOST_STEPS = 10000 };
+    const double cap_ms = (double)policy->cap_ns / FIBRETRY_MILLISECOND;
+    double ours = symmetric_jitter(policy).centre * (double)policy->base_ns / FIBRETRY_MILLISECOND;
+    double theirs = ours;
+    for (uint64_t retry = 2; retry <= MIN(policy->retries, MOST_STEPS) && theirs < cap_ms;
+         retry++) {
+        ours = fmin(ours * growth_of(policy), cap_ms);
+        theirs = floor(theirs * growth_of(policy));
+        if (theirs < (1 - MOST_LAG) * ours)
+            return true;
+    }
+    return false;
+}
 
 static const char *adapt(fibretry_policy *policy)
 {
     const int64_t unit_ns = 4 * FIBRETRY_MILLISECOND;
+    const char *change = NULL;
     if (policy->jitter == FIBRETRY_JITTER_PERCENT && policy->jitter_percent == 100) {
         policy->jitter_percent = 99;
-        return "its jitter is below 100%";
+        change = "its jitter is below 100%";
     }
-    if (policy->jitter != FIBRETRY_JITTER_EQUAL || policy->base_ns % unit_ns == 0)
-        return NULL;
-    policy->base_ns = policy->base_ns < unit_ns ? unit_ns : policy->base_ns / unit_ns * unit_ns;
-    return "equal jitter is centred on 3/4 of the base, which must be whole milliseconds";
+    if (policy->jitter == FIBRETRY_JITTER_EQUAL && policy->base_ns % unit_ns != 0) {
+        policy->base_ns = MAX(policy->base_ns / unit_ns, 1) * unit_ns;
+        change = "equal jitter is centred on 3/4 of the base, which must be whole milliseconds";
+    }
+    while (falls_behind(policy)) {
+        policy->base_ns = MIN(2 * policy->base_ns, policy->cap_ns);
+        change = "it cuts each delay to whole milliseconds, so from this base they grow too slowly";
+    }
+    const int64_t open_ns =
+        MAX(policy->breaker_open_ns / FIBRETRY_MILLISECOND, 1) * FIBRETRY_MILLISECOND;
+    if (policy->breaker_percent > 0 &&
+        (policy->breaker_percent < 1 || open_ns != policy->breaker_open_ns)) {
+        policy->breaker_percent = fmax(policy->breaker_percent, 1);
+        policy->breaker_open_ns = open_ns;
+        change = "its breaker needs 1% or more, and opens for whole milliseconds";
+    }
+    return change;
 }
 
-static void write_settings(const Export *export, GString *out, GString *remarks)
+static const char TRANSIENT[] =
+    "          - java.net.SocketException\n"
+    "          - java.net.SocketTimeoutException\n"
+    "          - java.net.http.HttpTimeoutException\n"
+    "          - java.util.concurrent.TimeoutException\n"
+    "          - org.springframework.web.client.ResourceAccessException\n"
+    "          - org.springframework.web.client.HttpServerErrorException$BadGateway\n"
+    "          - org.springframework.web.client.HttpServerErrorException$ServiceUnavailable\n"
+    "          - org.springframework.web.client.HttpServerErrorException$GatewayTimeout\n";
+
+static void write_breaker(GString *out, const fibretry_policy *policy)
+{
+    g_string_append_printf(out,
+                           "  circuitbreaker:\n    instances:\n      backend:\n"
+                           "        slidingWindowType: COUNT_BASED\n"
+                           "        slidingWindowSize: %" PRIu64 "\n"
+                           "        minimumNumberOfCalls: %" PRIu64 "\n"
+                           "        failureRateThreshold: %s\n"
+                           "        waitDurationInOpenState: %sms\n"
+                           "        permittedNumberOfCallsInHalfOpenState: 1\n"
+                           "        recordExceptions: *transient\n",
+                           policy->breaker_window, policy->breaker_window,
+                           in_digits(policy->breaker_percent).text,
+                           in_milliseconds(policy->breaker_open_ns).text);
+}
+
+/* An instance inherits from configs.default, so whatever would change its delays is written. */
+static void write_settings(const Export *export, GString *out, GString *cautions)
 {
     const fibretry_policy *policy = &export->policy;
     const Symmetric jitter = symmetric_jitter(policy);
-    write_heading(out, "#", export);
+    const bool grows = policy->family == FIBRETRY_EXPONENTIAL;
+    const double longest_ns = (double)fibretry_delay_window(policy, policy->retries).high_ns;
     g_string_append_printf(
         out,
-        "resilience4j:\n  retry:\n    instances:\n      backend:\n        maxAttempts: %" PRIu64
-        "\n        waitDuration: %sms\n",
-        counted_retries(policy, remarks) + 1,
-        in_milliseconds(jitter.centre * (double)policy->base_ns).text);
-    if (policy->family == FIBRETRY_EXPONENTIAL)
-        g_string_append_printf(
-            out,
-            "        enableExponentialBackoff: true\n        exponentialBackoffMultiplier: %s\n",
-            in_digits(policy->factor).text);
-    if (policy->family == FIBRETRY_EXPONENTIAL && policy->cap_ns != FIBRETRY_NEVER)
-        g_string_append_printf(out, "        exponentialMaxWaitDuration: %sms\n",
-                               in_milliseconds((double)policy->cap_ns).text);
+        "resilience4j:\n  retry:\n    instances:\n      backend:\n"
+        "        maxAttempts: %" PRIu64 "\n        waitDuration: %.0fms\n"
+        "        enableExponentialBackoff: %s\n        enableRandomizedWait: %s\n",
+        counted_retries(policy, cautions) + 1,
+        jitter.centre * (double)policy->base_ns / FIBRETRY_MILLISECOND, grows ? "true" : "false",
+        jitter.spread > 0 ? "true" : "false");
+    if (grows)
+        g_string_append_printf(out,
+                               "        exponentialBackoffMultiplier: %s\n"
+                               "        exponentialMaxWaitDuration: %.0fms\n",
+                               in_digits(policy->factor).text,
+                               ceil(longest_ns / FIBRETRY_MILLISECOND));
     if (jitter.spread > 0)
+        g_string_append_printf(out, "        randomizedWaitFactor: %s\n",
+                               in_digits(jitter.spread).text);
+    g_string_append_printf(out, "        retryExceptions:%s\n%s",
+                           policy->breaker_percent > 0 ? " &transient" : "", TRANSIENT);
+    g_string_append(cautions,
+                    "Put @Retry(name = \"backend\") on one method that is safe to repeat. It "
+                    "retries connection errors, timeouts and 502 to 504 from RestClient or "
+                    "RestTemplate; for another client, list its exceptions. These settings cannot "
+                    "read Retry-After, so 429 is not retried.\n");
+    if (policy->breaker_percent > 0) {
+        write_breaker(out, policy);
+        g_string_append(cautions, "Add @CircuitBreaker with the same name.\n");
+    }
+    if (policy->timeout_ns != FIBRETRY_NEVER) {
         g_string_append_printf(
-            out, "        enableRandomizedWait: true\n        randomizedWaitFactor: %s\n",
-            in_digits(jitter.spread).text);
-    g_string_append(remarks,
-                    "Rename `backend`, and list the errors that are worth retrying in "
-                    "retryExceptions. It cuts each delay to whole milliseconds before it "
-                    "works out the next, so a base of a few milliseconds grows too slowly.\n");
-    remark_on_timeout(remarks, export,
-                      "on the HTTP client, or with a TimeLimiter inside the Retry");
+            out, "  timelimiter:\n    instances:\n      backend:\n        timeoutDuration: %sms\n",
+            in_milliseconds(policy->timeout_ns).text);
+        g_string_append(
+            cautions,
+            "Add @TimeLimiter with the same name, which needs a method that returns a "
+            "CompletableFuture. For one that blocks, set that timeout on the HTTP client.\n");
+    }
 }
 
 const Target RESILIENCE4J = {
     .name = "resilience4j",
+    .file_name = "application.yml",
+    .comment = "#",
     .checked = CHECKED_BY_READING("resilience4j 2"),
     .families = BIT(FIBRETRY_FIXED) | BIT(FIBRETRY_EXPONENTIAL),
     .jitters =
         BIT(FIBRETRY_JITTER_NONE) | BIT(FIBRETRY_JITTER_EQUAL) | BIT(FIBRETRY_JITTER_PERCENT),
     .cap_rule = CAP_CUTS_JITTER,
     .unit_ns = FIBRETRY_MILLISECOND,
+    .lacks_max_time = true,
+    .has_breaker = true,
     .adapt = adapt,
     .write = write_settings,
 };
+
+/*
+ * An instance is the first of a chain of levels, each of which inherits from the next. The delays
+ * are built whole at the first level that has a waitDuration, from the flags that it has or
+ * inherits. So a flag at an earlier level does nothing.
+ */
+enum { MOST_LEVELS = 8, KEY_DEPTH = 5 }; /* resilience4j.retry.instances.NAME.KEY */
+
+typedef struct {
+    const Node *levels[MOST_LEVELS + 1]; /* then NULL */
+    const Node *missing;                 /* a baseConfig that names no config */
+} Chain;
+
+static const Durations DURATIONS = {"(?i)\\+?\\d+(ns|us|ms|s|m|h|d)?|P(\\d+D)?(T[\\d.HMS]+)?",
+                                    "500ms or 2s", FIBRETRY_MILLISECOND};
+
+static Chain chain_of(const Node *module, const Node *level)
+{
+    const Node *configs = node_like(module, "configs");
+    const Node *fallback = node_get(configs, "default");
+    Chain chain = {0};
+    for (size_t i = 0; level && i < MOST_LEVELS; i++) {
+        const Node *base = node_like(level, "baseConfig");
+        chain.levels[i] = level;
+        level = base ? node_get(configs, base->text) : level != fallback ? fallback : NULL;
+        chain.missing = level ? NULL : base;
+    }
+    return chain;
+}
+
+static const Node *inherited(const Node *const *levels, const char *key)
+{
+    while (*levels && !node_like(*levels, key))
+        levels++;
+    return node_like(*levels, key);
+}
+
+static bool is_on(const Node *flag)
+{
+    return flag && g_regex_match_simple("^(?i)(true|on|yes|1)$", flag->text, 0, 0);
+}
+
+static bool is_on_anywhere(const Node *node, const char *flag)
+{
+    NODE_EACH (child, node)
+        if (is_on_anywhere(child, flag))
+            return true;
+    return keys_are_alike(node->key, flag) && is_on(node);
+}
+
+typedef struct {
+    Entry *entry;
+    const Node *module;
+    const Node *const *levels; /* from the instance on */
+    const Node *const *waits;  /* from the level that has the waitDuration on */
+    Rule unused;               /* for a setting that another file of this profile could complete */
+} Instance;
+
+static bool read_flag(const Instance *instance, const char *key)
+{
+    const Node *meant = inherited(instance->levels, key);
+    const bool acts = is_on(inherited(instance->waits, key));
+    if (entry_word(instance->entry, meant, "true false on off yes no 1 0") && is_on(meant) != acts)
+        entry_remark(instance->entry, instance->unused, meant,
+                     "%s acts only where waitDuration is written, or below a level that has the "
+                     "flag; add waitDuration to %.80s",
+                     meant->key, instance->levels[0]->key);
+    return acts;
+}
+
+/* The value in force for a flag's parameter, if any. Warns if another was meant. */
+static const Node *parameter(const Instance *instance, const char *key, const char *flag,
+                             bool is_inherited)
+{
+    const Node *meant = inherited(instance->levels, key);
+    const Node *used =
+        is_inherited ? inherited(instance->waits, key) : node_like(*instance->waits, key);
+    const bool acts = is_on(inherited(instance->waits, flag));
+    const bool is_for_others =
+        !node_like(instance->levels[0], key) && is_on_anywhere(instance->module, flag);
+    if (meant && !acts && !is_on(inherited(instance->levels, flag)) && !is_for_others)
+        entry_remark(instance->entry, instance->unused, meant,
+                     "%s has no effect without its flag; add %s: true", meant->key, flag);
+    if (meant && acts && strcmp(meant->text, node_text(used)) != 0)
+        entry_remark(instance->entry, instance->unused, meant,
+                     "%s has no effect on %.80s; write it beside the waitDuration that holds",
+                     meant->key, instance->levels[0]->key);
+    return acts ? used : NULL;
+}
+
+/* Its code takes a parameter only if those before it are written too. */
+static const Node *only_with(const Instance *instance, const Node *node, bool has_other,
+                             const char *other)
+{
+    if (node && !has_other)
+        entry_remark(instance->entry, instance->unused, node,
+                     "%s has no effect unless %s is written; add it", node->key, other);
+    return has_other ? node : NULL;
+}
+
+static void read_delays(const Instance *instance)
+{
+    static const char GROW[] = "enableExponentialBackoff", RANDOM[] = "enableRandomizedWait";
+    static const char FACTOR[] = "exponentialBackoffMultiplier", SPREAD[] = "randomizedWaitFactor";
+    Entry *entry = instance->entry;
+    fibretry_policy *rule = &entry->rule;
+    const bool grows = read_flag(instance, GROW);
+    const bool is_random = read_flag(instance, RANDOM);
+    const Node *wait = node_like(*instance->waits, "waitDuration");
+    const Node *factor = parameter(instance, FACTOR, GROW, true);
+    const Node *spread =
+        only_with(instance, parameter(instance, SPREAD, RANDOM, false), factor || !grows, FACTOR);
+    const Node *cap =
+        only_with(instance, parameter(instance, "exponentialMaxWaitDuration", GROW, true),
+                  factor && (spread || !is_random), factor ? SPREAD : FACTOR);
+    double share = is_random ? 0.5 : 0;
+    rule->base_ns = 500 * FIBRETRY_MILLISECOND;
+    rule->factor = grows ? 1.5 : 1;
+    if (entry_duration(entry, wait, &DURATIONS, &rule->base_ns) && (grows || is_random) &&
+        rule->base_ns < FIBRETRY_MILLISECOND)
+        entry_remark(entry, RULE_INVALID, wait, "with a flag on, %s must be 1ms or more; raise it",
+                     wait->key);
+    entry_factor(entry, factor);
+    entry_duration(entry, cap, &DURATIONS, &rule->cap_ns);
+    if (entry_real(entry, spread, 0, &share) && share >= 1)
+        entry_remark(entry, RULE_INVALID, spread, "%s must be below 1; 0.5 means ±50%%",
+                     spread->key);
+    rule->jitter = share > 0 ? FIBRETRY_JITTER_PERCENT : FIBRETRY_JITTER_NONE;
+    rule->jitter_percent = 100 * share;
+    const int64_t base_ms = rule->base_ns / FIBRETRY_MILLISECOND;
+    if (rule->factor > 1 && base_ms > 0 && rule->retries > 1 && falls_behind(rule) &&
+        (double)base_ms * rule->factor < (double)base_ms + 1) {
+        entry_remark(
+            entry, RULE_IGNORED, factor,
+            "delays are cut to whole milliseconds, so this one never grows; raise waitDuration");
+        rule->factor = 1;
+    }
+}
+
+/* Of the same name in another module. A template there need not hide the retries. */
+static const Node *companion(const Node *root, const char *module_name, const char *name,
+                             const char *key)
+{
+    const Node *module = node_like(root, module_name);
+    const Chain chain = chain_of(module, node_get(node_like(module, "instances"), name));
+    const Node *node = *key ? inherited(chain.levels, key) : chain.levels[0];
+    return node_is_template(node) ? NULL : node;
+}
+
+static void read_companions(Entry *entry, const Node *root, const char *name)
+{
+    static const char BREAKER[] = "circuitbreaker";
+    fibretry_policy *rule = &entry->rule;
+    entry_duration(entry, companion(root, "timelimiter", name, "timeoutDuration"), &DURATIONS,
+                   &rule->timeout_ns);
+    uint64_t window = rule->breaker_window;
+    entry_count(entry, companion(root, BREAKER, name, "slidingWindowSize"), 1, &window);
+    if (!companion(root, BREAKER, name, "") || window > FIBRETRY_LONGEST_WINDOW ||
+        keys_are_alike(node_text(companion(root, BREAKER, name, "slidingWindowType")),
+                       "TIME_BASED"))
+        return; /* no spec describes that breaker, and no worst case depends on it */
+    rule->breaker_window = window;
+    rule->breaker_percent = 50;
+    rule->breaker_open_ns = 60 * FIBRETRY_SECOND;
+    entry_real(entry, companion(root, BREAKER, name, "failureRateThreshold"), 0,
+               &rule->breaker_percent);
+    entry_duration(entry, companion(root, BREAKER, name, "waitDurationInOpenState"), &DURATIONS,
+                   &rule->breaker_open_ns);
+}
+
+static void check_keys(Reading *reading, Entry *entry, const Node *level)
+{
+    Node *plain = node_new(reading->tree, NODE_MAP, level->line);
+    NODE_EACH (child, level) {
+        if (keys_are_alike(child->key, "maxRetryAttempts"))
+            entry_remark(entry, RULE_IGNORED, child,
+                         "%.80s has had no effect since resilience4j 2.0; write maxAttempts",
+                         child->key);
+        else if (!strchr(child->key, '[')) /* an item of a list, in properties */
+            node_add(reading->tree, plain, child->key, child);
+    }
+    entry_keys(entry, node_is_template(level) ? level : plain, RULE_IGNORED,
+               "maxAttempts waitDuration enableExponentialBackoff exponentialBackoffMultiplier "
+               "exponentialMaxWaitDuration enableRandomizedWait randomizedWaitFactor baseConfig "
+               "retryExceptions ignoreExceptions retryExceptionPredicate resultPredicate "
+               "intervalBiFunction failAfterMaxAttempts consumeResultBeforeRetryAttempt "
+               "eventConsumerBufferSize");
+}
+
+static void read_instance(Reading *reading, const Node *root, const Node *own)
+{
+    g_autofree char *file = g_path_get_basename(reading->path);
+    const bool is_profile = g_str_has_prefix(file, "application-");
+    const Node *module = node_like(root, "retry");
+    const Chain chain = chain_of(module, own);
+    Entry *entry = entry_begin(reading, own, "%s", own->key);
+    Instance instance = {entry, module, chain.levels, chain.levels,
+                         is_profile ? RULE_NOTE : RULE_IGNORED};
+    while (*instance.waits && !node_like(*instance.waits, "waitDuration"))
+        instance.waits++;
+    for (const Node *const *level = chain.levels; *level; level++)
+        check_keys(reading, entry, *level);
+    if (chain.missing)
+        entry_remark(entry,
+                     is_profile || node_is_template(chain.missing) ? RULE_UNREAD : RULE_INVALID,
+                     chain.missing, "this file has no config '%.80s'; add it under retry.configs",
+                     chain.missing->text);
+    if (inherited(chain.levels, "intervalBiFunction"))
+        entry_remark(entry, RULE_UNREAD, NULL, "its delays come from a class, intervalBiFunction");
+    uint64_t calls = 3;
+    entry_count(entry, inherited(chain.levels, "maxAttempts"), 1, &calls);
+    entry->rule.retries = calls - 1;
+    read_delays(&instance);
+    read_companions(entry, root, own->key);
+    entry_end(entry);
+}
+
+/* A profile's settings, with those of the file's first document that it leaves alone. */
+static const Node *overlay(Tree *tree, const Node *profile, const Node *base)
+{
+    if (!base || profile->kind != NODE_MAP)
+        return profile;
+    Node *both = node_new(tree, NODE_MAP, profile->line);
+    NODE_EACH (child, profile)
+        node_add(tree, both, child->key, overlay(tree, child, node_like(base, child->key)));
+    NODE_EACH (child, base)
+        if (!node_like(profile, child->key))
+            node_add(tree, both, child->key, child);
+    return both;
+}
+
+static const Node *root_of(Reading *reading, const Node *map)
+{
+    NODE_EACH (child, map)
+        if (g_str_has_prefix(child->key, "resilience4j"))
+            return node_get(node_nested(reading->tree, map, KEY_DEPTH), "resilience4j");
+    return NULL;
+}
+
+static void read_application(Reading *reading, const Node *map)
+{
+    const Node *root = root_of(reading, map);
+    if (!node_like(root, "retry"))
+        return;
+    if (reading_is_document(reading, map) && map != reading->documents->first)
+        root = overlay(reading->tree, root, root_of(reading, reading->documents->first));
+    const Node *module = node_like(root, "retry");
+    const guint before = reading->entries->len;
+    static const char *const groups[] = {"instances", "backends", "configs"};
+    /* Without instances, a config is what the program's retries get. */
+    for (size_t i = 0; i < COUNT_OF(groups) && (i < 2 || reading->entries->len == before); i++)
+        NODE_EACH (own, reading_items(reading, node_like(module, groups[i])))
+            read_instance(reading, root, own);
+}
+
+const Format RESILIENCE4J_FORMAT = {.name = "resilience4j",
+                                    .marker = "resilience4j",
+                                    .read = read_application,
+                                    .has_relaxed_keys = true};

@@ -7,13 +7,15 @@
 
 #include "common/choose.h"
 #include "sim/model/walk.h"
+#include "sim/model/worst_case.h"
 #include "sim/targets/target.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
-const Target *const TARGETS[] = {&TENACITY, &P_RETRY,      &CENKALTI, &GRPC, &CURL,
-                                 &ENVOY,    &RESILIENCE4J, &POLLY,    NULL};
+const Target *const TARGETS[] = {&TENACITY, &P_RETRY, &CENKALTI,     &CENKALTI_V5, &GRPC, &CURL,
+                                 &ENVOY,    &ISTIO,   &RESILIENCE4J, &POLLY,       NULL};
 
 enum { TARGET_COUNT = sizeof TARGETS / sizeof(const Target *) - 1 };
 
@@ -26,6 +28,45 @@ bool target_choose(const Target **target, const char *name, Error *error)
     const bool ok = choose_name("target", name, names, TARGET_COUNT, &index, error);
     *target = TARGETS[ok ? index : 0];
     return ok;
+}
+
+static bool option_method(const Option *option, const char *value, Error *error)
+{
+    Safety *safety = option->target;
+    const char *method = value + (value[0] == '/'); /* as logs show it */
+    if (!g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_.]*(/[A-Za-z0-9_]+)?\\z", method, G_REGEX_RAW,
+                              0))
+        return fail_input(error,
+                          "--method '%.200s' is no gRPC method; give one such as "
+                          "shop.Stock/Count, or a whole service such as shop.Stock",
+                          value);
+    for (size_t i = 0; i < safety->method_count; i++)
+        if (strcmp(safety->methods[i], method) == 0)
+            return true; /* gRPC rejects a config that names one twice */
+    if (safety->method_count == MOST_METHODS)
+        return fail_input(error, "more than %d methods given; name whole services", MOST_METHODS);
+    safety->methods[safety->method_count++] = method;
+    return true;
+}
+
+void target_add_options(CommandLine *line, Safety *safety)
+{
+    const Option options[] = {
+        {"idempotent", NULL, "a call that may have been carried out is safe to repeat", option_flag,
+         &safety->is_idempotent, 0, 0},
+        {"method", "SERVICE/METHOD", "a gRPC method that may be retried; repeat it", option_method,
+         safety, 0, 0}};
+    options_add(line, options, COUNT_OF(options));
+}
+
+bool target_check_safety(const Target *target, const Safety *safety, Error *error)
+{
+    if (safety->method_count > 0)
+        return (target && target->takes_methods) ||
+               fail_input(error, "--method %.200s is only for the target grpc; leave it out",
+                          safety->methods[0]);
+    return !target || !target->hazard || safety->is_idempotent ||
+           fail_input(error, "%s %s", target->name, target->hazard);
 }
 
 /* The top of the widest window that its retries meet. */
@@ -41,6 +82,12 @@ static int64_t longest_delay_ns(const fibretry_policy *policy)
 
 static fibretry_policy plainest(fibretry_policy policy)
 {
+    if (policy.retries == 0) { /* no delay is ever taken, so any that it can write will do */
+        policy.family = FIBRETRY_FIXED;
+        policy.jitter = FIBRETRY_JITTER_NONE;
+        policy.base_ns = FIBRETRY_SECOND;
+        policy.cap_ns = policy.deadline_ns = FIBRETRY_NEVER;
+    }
     if (!policy_is_random(&policy))
         policy.jitter = FIBRETRY_JITTER_NONE;
     if (policy.jitter == FIBRETRY_JITTER_DECORRELATED)
@@ -105,34 +152,94 @@ static bool check_delays(const Target *target, const fibretry_policy *policy, GS
                     show_duration((double)target->unit_ns / NS_PER_SECOND).text);
     if (target->longest > 0 && (double)longest_delay_ns(policy) > target->longest * NS_PER_SECOND)
         ok = refuse(why, "its longest delay is %s", show_duration(target->longest).text);
-    fibretry_policy adapted = *policy;
-    const char *change = ok && target->adapt ? target->adapt(&adapted) : NULL;
-    return change ? refuse(why, "%s", change) : ok;
+    return ok;
 }
 
-/* Attempts may fail sooner than their timeout. That lets more retries in, right up to a deadline.
- */
-static double longest_call(const Export *export)
+static bool can_time(const Target *target, int64_t ns)
 {
-    fibretry_policy counted = export->policy;
-    counted.deadline_ns = FIBRETRY_NEVER;
-    double latest = walk_latest_retry(&counted, export->attempt_time);
-    if (export->policy.deadline_ns != FIBRETRY_NEVER)
-        latest = fmin(latest, (double)export->policy.deadline_ns / NS_PER_SECOND);
-    return walk_call_time((double)counted.retries, latest, export->attempt_time);
+    const double seconds = (double)ns / NS_PER_SECOND;
+    return is_whole(target, ns) && seconds >= target->shortest_timeout &&
+           (target->longest_timeout == 0 || seconds <= target->longest_timeout);
+}
+
+static bool keeps_timeout(const Target *target, int64_t ns)
+{
+    return ns == FIBRETRY_NEVER || (!target->lacks_timeout && can_time(target, ns));
+}
+
+static bool keeps_max_time(const Target *target, int64_t ns)
+{
+    return ns == FIBRETRY_NEVER || (!target->lacks_max_time && can_time(target, ns));
+}
+
+/* The shorter of a policy's limit and one in seconds, which is 0 for none. */
+static int64_t shorter_ns(int64_t ns, double seconds)
+{
+    const double other_ns = round(seconds * NS_PER_SECOND);
+    return seconds > 0 && other_ns < (double)ns ? (int64_t)fmax(other_ns, 1) : ns;
+}
+
+/* The policy as it is written: at its plainest, with the limits that the client keeps to. */
+static fibretry_policy as_written(const Target *target, const Export *export)
+{
+    fibretry_policy policy = plainest(export->policy);
+    const int64_t timeout_ns = shorter_ns(policy.timeout_ns, export->attempt_time);
+    const int64_t max_time_ns = shorter_ns(policy.max_time_ns, export->max_time);
+    if (policy.retries == 0 && keeps_max_time(target, MIN(timeout_ns, max_time_ns))) {
+        policy.max_time_ns = MIN(timeout_ns, max_time_ns); /* the attempt is the whole call */
+        policy.timeout_ns = FIBRETRY_NEVER;
+        return policy;
+    }
+    if (keeps_timeout(target, timeout_ns))
+        policy.timeout_ns = timeout_ns;
+    if (keeps_max_time(target, max_time_ns))
+        policy.max_time_ns = max_time_ns;
+    return policy;
+}
+
+/* Whether the retries end in time, however long the attempts and the delays turn out. */
+static bool ends_within(const Export *export, int64_t limit_ns)
+{
+    fibretry_policy uncut = export->policy;
+    uncut.max_time_ns = FIBRETRY_NEVER;
+    const double longest = worst_case(&uncut, export->attempt_time).longest;
+    return limit_ns == FIBRETRY_NEVER || round(longest * NS_PER_SECOND) <= (double)limit_ns;
+}
+
+static bool check_limits(const Target *target, const Export *export, GString *why)
+{
+    const fibretry_policy policy = as_written(target, export);
+    const int64_t allowed_ns = shorter_ns(FIBRETRY_NEVER, export->max_time);
+    const bool attempts_end = export->attempt_time > 0 || policy.timeout_ns != FIBRETRY_NEVER;
+    bool ok = true;
+    if (target->most_retries > 0 && policy.retries > target->most_retries)
+        ok = refuse(why, "it makes at most %" PRIu64 " calls", target->most_retries + 1);
+    if (!target->has_deadline && policy.deadline_ns != FIBRETRY_NEVER)
+        ok = refuse(why, "it has no deadline that refuses a late retry");
+    if (!keeps_timeout(target, policy.timeout_ns))
+        ok = refuse(why, "it cannot end one attempt after %s",
+                    show_setting((double)policy.timeout_ns / NS_PER_SECOND, ALL_DIGITS).text);
+    if (!keeps_max_time(target, policy.max_time_ns) &&
+        !(attempts_end && ends_within(export, policy.max_time_ns)))
+        ok = refuse(why, "it cannot end the whole call after %s, so timeout= and retries= must",
+                    show_setting((double)policy.max_time_ns / NS_PER_SECOND, ALL_DIGITS).text);
+    if (export->policy.max_time_ns > allowed_ns && !ends_within(export, allowed_ns))
+        ok = refuse(why, "a call can pass --max-time");
+    if (policy.budget != FIBRETRY_BUDGET_NONE && policy.budget != target->budget)
+        ok = refuse(why, "it has no such retry budget");
+    if (policy.breaker_percent > 0 && !target->has_breaker)
+        ok = refuse(why, "it has no such circuit breaker");
+    return ok;
 }
 
 bool target_can_run(const Target *target, const Export *export, GString *why)
 {
-    const fibretry_policy policy = plainest(export->policy);
+    fibretry_policy policy = plainest(export->policy);
     bool ok = policy.retries == 0 || check_delays(target, &policy, why);
-    if (target->most_retries > 0 && policy.retries > target->most_retries)
-        ok = refuse(why, "it makes at most %" PRIu64 " calls", target->most_retries + 1);
-    if (!target->has_deadline && policy.deadline_ns != FIBRETRY_NEVER && policy.retries > 0)
-        ok = refuse(why, "it has no deadline that refuses a late retry");
-    if (export->max_time > 0 && longest_call(export) > export->max_time * (1 + 1e-12))
-        ok = refuse(why, "a call can pass --max-time");
-    return ok;
+    const char *change = ok && target->adapt ? target->adapt(&policy) : NULL;
+    if (change)
+        ok = refuse(why, "%s", change);
+    return check_limits(target, export, why) && ok;
 }
 
 void target_adapt_jitter(const Target *target, fibretry_policy *policy)
@@ -216,9 +323,44 @@ static void adapt_delays(const Target *target, fibretry_policy *policy)
         target->adapt(policy);
 }
 
-static int64_t last_start_ns(const Export *export)
+/* Leaves out the timeout, the budget and the breaker that the client lacks. */
+static void adapt_guards(const Target *target, fibretry_policy *policy)
 {
-    return llround(fmax(export->max_time - 2 * export->attempt_time, 0) * NS_PER_SECOND);
+    if (target->unit_ns > 0 && policy->timeout_ns != FIBRETRY_NEVER)
+        policy->timeout_ns = MAX(policy->timeout_ns / target->unit_ns, 1) * target->unit_ns;
+    if (!keeps_timeout(target, policy->timeout_ns))
+        policy->timeout_ns = FIBRETRY_NEVER;
+    if (policy->budget == FIBRETRY_BUDGET_PERCENT && policy->budget_percent > 0)
+        policy->token_ratio = policy->budget_percent / 100;
+    if (policy->budget != FIBRETRY_BUDGET_NONE)
+        policy->budget = target->budget;
+    if (!target->has_breaker)
+        policy->breaker_percent = 0;
+}
+
+/* Meets by a count of retries the deadline and the time limit that nothing else would meet. */
+static void adapt_retries(const Target *target, Export *export)
+{
+    fibretry_policy *policy = &export->policy;
+    if (!target->has_deadline && policy->deadline_ns != FIBRETRY_NEVER) {
+        const double attempt_time = worst_case(policy, export->attempt_time).attempt_time;
+        policy->retries = (uint64_t)fmin(walk_fewest_retries(policy, attempt_time), INT32_MAX);
+        policy->deadline_ns = FIBRETRY_NEVER;
+    }
+    int64_t limit_ns = FIBRETRY_NEVER;
+    if (!keeps_max_time(target, policy->max_time_ns)) {
+        limit_ns = policy->max_time_ns;
+        policy->max_time_ns = FIBRETRY_NEVER;
+    }
+    limit_ns = shorter_ns(limit_ns, export->max_time);
+    if (policy->max_time_ns <= limit_ns || ends_within(export, limit_ns))
+        return;
+    uint64_t fitting = 0;
+    for (uint64_t too_many = MIN(policy->retries, INT32_MAX); fitting + 1 < too_many;) {
+        policy->retries = fitting + (too_many - fitting) / 2;
+        *(ends_within(export, limit_ns) ? &fitting : &too_many) = policy->retries;
+    }
+    policy->retries = fitting;
 }
 
 bool target_nearest(const Target *target, Export *export)
@@ -228,35 +370,54 @@ bool target_nearest(const Target *target, Export *export)
         return true;
     if (target->most_retries > 0 && policy->retries > target->most_retries)
         policy->retries = target->most_retries;
-    if (export->max_time > 0 && longest_call(export) > export->max_time)
-        policy->deadline_ns = last_start_ns(export);
-    /* Fewer retries may keep clear of the cap, and other delays fit other retries, so twice over.
-     */
+    adapt_guards(target, policy);
+    /* Fewer retries may keep clear of the cap, and other delays fit other retries: hence twice. */
     const fibretry_policy asked = *policy;
     for (int pass = 0; pass < 2; pass++) {
         const uint64_t retries = policy->retries;
         *policy = asked;
         policy->retries = retries;
         adapt_delays(target, policy);
-        if (export->max_time > 0 && longest_call(export) > export->max_time)
-            policy->deadline_ns = last_start_ns(export);
-        if (!target->has_deadline && policy->deadline_ns != FIBRETRY_NEVER) {
-            policy->retries =
-                (uint64_t)fmin(walk_fewest_retries(policy, export->attempt_time), INT32_MAX);
-            policy->deadline_ns = FIBRETRY_NEVER;
-        }
+        adapt_retries(target, export);
     }
     return target_can_run(target, export, NULL);
 }
 
+/* Each line of `text` as a comment, broken between words. */
+static void write_comments(GString *out, const char *marker, const char *text)
+{
+    enum { WIDTH = 96 };
+    while (*text) {
+        size_t length = strcspn(text, " \n");
+        while (text[length] == ' ' && length + 1 + strcspn(text + length + 1, " \n") <= WIDTH)
+            length += 1 + strcspn(text + length + 1, " \n");
+        g_string_append_printf(out, "%s %.*s\n", marker, (int)length, text);
+        text += length + 1;
+    }
+}
+
 void target_write(const Target *target, const Export *export, GString *out, GString *remarks)
 {
-    Export plain = *export;
-    plain.policy = plainest(export->policy);
-    if (plain.policy.retries == 0) { /* no delay is ever taken, so any that it can write will do */
-        plain.policy = fibretry_policy_of(FIBRETRY_FIXED);
-        plain.policy.retries = 0;
+    Export written = *export;
+    written.policy = as_written(target, export);
+    g_autoptr(GString) cautions = g_string_new("");
+    g_autoptr(GString) settings = g_string_new("");
+    target->write(&written, settings, cautions);
+    if (export->attempt_time > 0 && written.policy.retries > 0 &&
+        written.policy.timeout_ns == FIBRETRY_NEVER)
+        g_string_append_printf(cautions,
+                               "It has no timeout for one attempt of %s. Set that in the server or "
+                               "a proxy, or the whole call can take longer.\n",
+                               show_setting(export->attempt_time, ALL_DIGITS).text);
+    g_string_append_printf(cautions, "%s\n", target->checked);
+    if (target->comment) {
+        g_string_append_printf(out, "%s Retry policy ", target->comment);
+        policy_spell(out, &written.policy);
+        g_string_append_printf(out, ", from fibsim.\n%s\n", target->comment);
+        write_comments(out, target->comment, cautions->str);
+        g_string_append_c(out, '\n');
+    } else {
+        g_string_append(remarks, cautions->str);
     }
-    target->write(&plain, out, remarks);
-    g_string_append_printf(remarks, "%s\n", target->checked);
+    g_string_append(out, settings->str);
 }

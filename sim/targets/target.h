@@ -2,25 +2,33 @@
 #ifndef SIM_TARGETS_TARGET_H
 #define SIM_TARGETS_TARGET_H
 
+#include "common/cli/options.h"
 #include "sim/targets/descriptor.h"
 
-#define TARGET_NAMES "tenacity, p-retry, cenkalti, grpc, curl, envoy, resilience4j or polly"
+#define TARGET_NAMES                                                                               \
+    "tenacity, p-retry, cenkalti, cenkalti-v5, grpc, curl, envoy, istio, resilience4j or polly"
 
 /* Every target, then NULL. */
 extern const Target *const TARGETS[];
 
 bool target_choose(const Target **target, const char *name, Error *error);
 
+/* Adds --idempotent and --method. */
+void target_add_options(CommandLine *line, Safety *safety);
+
+/* Refuses a target, which may be NULL, if it could repeat a call that must not be repeated. */
+bool target_check_safety(const Target *target, const Safety *safety, Error *error);
+
 /* Whether it runs exactly this policy, within the time. If not, appends why; `why` may be NULL. */
 bool target_can_run(const Target *target, const Export *export, GString *why);
 
-/* Changes the policy to the closest that it can run. False if even one retry takes too long. */
+/* Changes the policy to the closest that it can run. False if even one attempt takes too long. */
 bool target_nearest(const Target *target, Export *export);
 
 /* Gives the policy the nearest kind of jitter that the target has. */
 void target_adapt_jitter(const Target *target, fibretry_policy *policy);
 
-/* The settings, for a policy that it can run. */
+/* The settings, for a policy that it can run. Cautions are comments in them, or else remarks. */
 void target_write(const Target *target, const Export *export, GString *out, GString *remarks);
 
 #endif

@@ -1,15 +1,17 @@
 #include "sim/targets/writing.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static Label in_decimals(double value, int places)
+/* Exactly, which a double is not beyond 104 days. The unit is 10^places ns. */
+static Label in_decimals(int64_t ns, int64_t unit_ns, int places)
 {
     Label label;
-    snprintf(label.text, sizeof label.text, "%.*f", places, value);
-    char *end = label.text + strlen(label.text);
+    char *end = label.text + snprintf(label.text, sizeof label.text, "%" PRId64 ".%0*" PRId64,
+                                      ns / unit_ns, places, ns % unit_ns);
     while (end[-1] == '0')
         *--end = '\0';
     if (end[-1] == '.')
@@ -17,14 +19,14 @@ static Label in_decimals(double value, int places)
     return label;
 }
 
-Label in_seconds(double ns)
+Label in_seconds(int64_t ns)
 {
-    return in_decimals(ns / NS_PER_SECOND, 9);
+    return in_decimals(ns, FIBRETRY_SECOND, 9);
 }
 
-Label in_milliseconds(double ns)
+Label in_milliseconds(int64_t ns)
 {
-    return in_decimals(ns / 1e6, 6);
+    return in_decimals(ns, FIBRETRY_MILLISECOND, 6);
 }
 
 Label in_digits(double value)
@@ -51,11 +53,10 @@ Symmetric symmetric_jitter(const fibretry_policy *policy)
                                                                     : 0};
 }
 
-double cap_or_longest_ns(const fibretry_policy *policy, double most_ns)
+int64_t cap_or_longest_ns(const fibretry_policy *policy)
 {
-    return policy->cap_ns != FIBRETRY_NEVER
-               ? (double)policy->cap_ns
-               : fmin((double)fibretry_nominal_delay(policy, policy->retries), most_ns);
+    return policy->cap_ns != FIBRETRY_NEVER ? policy->cap_ns
+                                            : fibretry_nominal_delay(policy, policy->retries);
 }
 
 uint64_t distinct_delays(const fibretry_policy *policy)
@@ -66,28 +67,89 @@ uint64_t distinct_delays(const fibretry_policy *policy)
     return policy->retries > 0 && policy->retries < steady ? policy->retries : steady;
 }
 
-uint64_t counted_retries(const fibretry_policy *policy, GString *remarks)
+uint64_t counted_retries(const fibretry_policy *policy, GString *cautions)
 {
     enum { MOST = INT32_MAX - 1 };
     if (policy->retries <= MOST)
         return policy->retries;
-    g_string_append_printf(remarks,
+    g_string_append_printf(cautions,
                            "It must have a number of retries, so %d stands for no limit.\n", MOST);
     return MOST;
 }
 
-void write_heading(GString *out, const char *marker, const Export *export)
+Label limit_in_seconds(int64_t ns, const char *none)
 {
-    g_string_append_printf(out, "%s Retry policy ", marker);
-    policy_spell(out, &export->policy);
-    g_string_append(out, ", from fibsim.\n");
+    Label label = in_seconds(ns);
+    if (ns == FIBRETRY_NEVER)
+        g_strlcpy(label.text, none, sizeof label.text);
+    return label;
 }
 
-void remark_on_timeout(GString *remarks, const Export *export, const char *where)
+void write_limit(GString *out, const char *before, int64_t ns, const char *after)
 {
-    if (export->attempt_time > 0)
-        g_string_append_printf(
-            remarks,
-            "It has no timeout for one attempt. Set %s %s, or the whole call can take longer.\n",
-            show_setting(export->attempt_time, ALL_DIGITS).text, where);
+    if (ns != FIBRETRY_NEVER)
+        g_string_append_printf(out, "%s%s%s\n", before, in_seconds(ns).text, after);
+}
+
+static void write_nominal(GString *out, const Language *language, const fibretry_policy *policy)
+{
+    const Label base = in_seconds(policy->base_ns);
+    const uint64_t count = distinct_delays(policy);
+    const bool is_capped = policy->cap_ns != FIBRETRY_NEVER;
+    /* Where delays stop changing, the number stops too, so that nothing overflows. */
+    g_autofree char *retry = count < policy->retries
+                                 ? g_strdup_printf("%s(retry, %" PRIu64 ")", language->min, count)
+                                 : g_strdup("retry");
+    if (policy->family == FIBRETRY_FIXED) {
+        g_string_append(out, base.text);
+    } else if (policy->family == FIBRETRY_LINEAR || policy->family == FIBRETRY_EXPONENTIAL) {
+        if (is_capped)
+            g_string_append_printf(out, "%s(%s, ", language->min, in_seconds(policy->cap_ns).text);
+        if (policy->family == FIBRETRY_LINEAR)
+            g_string_append_printf(out, "%s * retry", base.text);
+        else
+            g_string_append_printf(out, "%s * %s(%s, %s - 1)", base.text, language->pow,
+                                   in_digits(policy->factor).text, retry);
+        g_string_append(out, is_capped ? ")" : "");
+    } else {
+        g_string_append(out, language->list);
+        for (uint64_t k = 1; k <= count; k++)
+            g_string_append_printf(out, "%s%s", k > 1 ? ", " : "",
+                                   in_seconds(fibretry_nominal_delay(policy, k)).text);
+        g_string_append_printf(out, "%s(%s) - 1]", language->list_end, retry);
+    }
+}
+
+static void declare(GString *out, const Language *language, const char *name)
+{
+    g_string_append_printf(out, "%s%s%s%s", language->indent, language->declare, name,
+                           language->assign);
+}
+
+void write_delay(GString *out, const Language *language, const fibretry_policy *policy)
+{
+    const Symmetric jitter = symmetric_jitter(policy);
+    declare(out, language, "delay");
+    write_nominal(out, language, policy);
+    g_string_append_printf(out, "%s\n", language->end);
+    if (policy->jitter == FIBRETRY_JITTER_NONE) {
+        g_string_append_printf(out, "%sreturn delay%s\n", language->indent, language->end);
+        return;
+    }
+    declare(out, language, "low");
+    if (policy->jitter == FIBRETRY_JITTER_ONCE)
+        g_string_append_printf(out, "%s(retry - 1, 1)", language->min); /* 0 for the first retry */
+    else
+        g_string_append_printf(out, "%.15g", jitter.centre * (1 - jitter.spread));
+    g_string_append_printf(out, " * delay%s\n", language->end);
+    declare(out, language, "high");
+    if (policy->jitter != FIBRETRY_JITTER_PERCENT)
+        g_string_append(out, "delay");
+    else if (policy->overshoot || policy->cap_ns == FIBRETRY_NEVER)
+        g_string_append_printf(out, "%.15g * delay", 1 + jitter.spread);
+    else
+        g_string_append_printf(out, "%s(%s, %.15g * delay)", language->min,
+                               in_seconds(policy->cap_ns).text, 1 + jitter.spread);
+    g_string_append_printf(out, "%s\n%sreturn low + (high - low) * %s%s\n", language->end,
+                           language->indent, language->random, language->end);
 }

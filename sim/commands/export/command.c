@@ -46,13 +46,13 @@ bool command_export(int argc, char **argv, Error *error)
     Export export = {0};
     CommandLine line = {
         .usage = "fibsim export SPEC --to TARGET [OPTION]...",
-        .summary =
-            "Prints a policy as the settings of a real client, with remarks on stderr. If the\n"
-            "client cannot run it exactly, it says why and exits 2.",
-        .details = "Targets are " TARGET_NAMES ".\n\n" POLICY_HELP "\nExamples:\n"
+        .summary = "Prints a policy as the settings of a real client. If the client cannot run it "
+                   "exactly,\n"
+                   "or could repeat a call that is not safe to repeat, it says why and exits 2.",
+        .details = "Targets:\n  " TARGET_NAMES ".\n\n" POLICY_HELP "\nExamples:\n"
                    "  fibsim export fibonacci:cap=1m,jitter=full,retries=8 --to tenacity > "
                    "retry_policy.py\n"
-                   "  fibsim export exponential:base=100ms,retries=9 --to grpc --nearest",
+                   "  fibsim export grpc-retry:max-time=10s --to grpc --method shop.Stock/Count",
         .most_operands = 1,
         .options = {{"to", "TARGET", "the client", option_text, &name, 0, 0},
                     {"nearest", NULL, "take the closest policy that it can run", option_flag,
@@ -63,6 +63,7 @@ bool command_export(int argc, char **argv, Error *error)
                      &export.max_time, 1e-9, 1e9}},
         .option_count = 4,
     };
+    target_add_options(&line, &export.safety);
     if (!options_parse(&line, argc, argv, error))
         return false;
     if (line.operand_count == 0 || !name)
@@ -71,7 +72,9 @@ bool command_export(int argc, char **argv, Error *error)
                           name ? "policy" : "target");
     const Target *target = NULL;
     Policy policy;
-    if (!target_choose(&target, name, error) || !policy_read(&policy, line.operands[0], error))
+    if (!target_choose(&target, name, error) ||
+        !target_check_safety(target, &export.safety, error) ||
+        !policy_read(&policy, line.operands[0], error))
         return false;
     export.policy = policy.rule;
     g_autoptr(GString) settings = g_string_new("");

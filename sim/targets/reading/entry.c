@@ -8,6 +8,7 @@
 enum { LONGEST_NAME = 300, LONGEST_VALUE = 100 }; /* in characters */
 
 const Durations GO_DURATIONS = {"0|" GO_DURATION, "500ms or 2s", 1};
+const Durations PROTOBUF_DURATIONS = {"\\d*\\.?\\d+s", "0.5s, always in seconds", 0};
 const Durations WHOLE_SECONDS = {"\\d+(\\.0*)?", "30, in whole seconds", FIBRETRY_SECOND};
 
 const Node *object_spec(const Node *map, const char *group, const char *kind)
@@ -79,6 +80,14 @@ static bool is_hidden(Entry *entry, const Node *node)
     return true;
 }
 
+bool reading_is_document(const Reading *reading, const Node *map)
+{
+    NODE_EACH (document, reading->documents)
+        if (document == map)
+            return true;
+    return false;
+}
+
 const Node *reading_items(Reading *reading, const Node *node)
 {
     if (!node_is_template(node))
@@ -128,6 +137,18 @@ bool entry_real(Entry *entry, const Node *node, double least, double *value)
         return refuse(entry, node, "a number from ", show_number(least).text);
     *value = real;
     return true;
+}
+
+void entry_factor(Entry *entry, const Node *node)
+{
+    double *factor = &entry->rule.factor;
+    if (!entry_real(entry, node, 0, factor) || *factor >= 1)
+        return;
+    if (*factor == 0)
+        refuse(entry, node, "a number above 0", "");
+    else
+        entry_remark(entry, RULE_NOTE, node, "its delays shrink; the figures keep the first one");
+    *factor = 1;
 }
 
 /* The sum of the numbers in a text that some client accepts, each in the unit that follows it. */

@@ -71,11 +71,14 @@ typedef struct {
 
 #define GO_DURATION "((\\d+\\.?\\d*|\\.\\d+)(ns|us|µs|ms|s|m|h))+"
 
-extern const Durations GO_DURATIONS, WHOLE_SECONDS;
+extern const Durations GO_DURATIONS, PROTOBUF_DURATIONS, WHOLE_SECONDS;
 
 /* The `spec` of a Kubernetes object whose API group starts so, or NULL. `kind` may have a '*'. */
 const Node *object_spec(const Node *map, const char *group, const char *kind);
 const char *object_name(const Node *map);
+
+/* Whether the map is at the top of its file. */
+bool reading_is_document(const Reading *reading, const Node *map);
 
 /* Returns the list or map of routes, say, after a note if a template stands in its place. */
 const Node *reading_items(Reading *reading, const Node *node);
@@ -91,6 +94,9 @@ bool entry_count(Entry *entry, const Node *node, uint64_t least, uint64_t *value
 bool entry_real(Entry *entry, const Node *node, double least, double *value);
 bool entry_duration(Entry *entry, const Node *node, const Durations *durations, int64_t *ns);
 bool entry_word(Entry *entry, const Node *node, const char *words); /* with spaces between */
+
+/* Sets the rule's factor from a multiplier that need only be above 0. */
+void entry_factor(Entry *entry, const Node *node);
 
 /*
  * Whether it is a map. Remarks by `rule` on each key that is not among `keys`, which have spaces

@@ -61,8 +61,8 @@ Test(advise_fleet, every_target_accepts_the_advice_made_for_it)
         for (size_t i = 0; i < COUNT_OF(jobs); i++) {
             const char *csv = shell_ok("fibsim advise --csv --for %s %s %s", (*target)->name,
                                        jobs[i][0], jobs[i][1]);
-            shell_ok("fibsim export %s --to %s %s", csv_cell(csv, 0, "policy"), (*target)->name,
-                     jobs[i][0]);
+            shell_ok("fibsim export %s --idempotent --to %s %s", csv_cell(csv, 0, "policy"),
+                     (*target)->name, jobs[i][0]);
         }
     }
     const char *said = shell_ok("fibsim advise --for grpc %s %s", jobs[0][0], jobs[0][1]);

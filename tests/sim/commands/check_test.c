@@ -52,8 +52,6 @@ Test(check, reads_every_sample_as_expected)
     for (size_t e = 0; e < csv_rows(expected); e++) {
         const char *name = csv_cell(expected, e, "name");
         const char *file = csv_cell(expected, e, "file");
-        if (e < 11)
-            continue; /* PENDING */
         size_t row = 0;
         while (row < csv_rows(found) && !(strcmp(csv_cell(found, row, "file"), file) == 0 &&
                                           strstr(csv_cell(found, row, "name"), name)))
