@@ -1,14 +1,9 @@
 /* Plain loops without branches, which the compiler turns into vector code for each target. */
 #include "sim/client/kernels.h"
 
-#include <math.h>
+#include "sim/model/vector.h"
 
-/* Clones need glibc's indirect functions, which are resolved before ThreadSanitizer is ready. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__) && !defined(PORTABLE)
-#define KERNEL static __attribute__((target_clones("default", "avx2", "avx512f")))
-#else
-#define KERNEL static
-#endif
+#include <math.h>
 
 /* Part of a kernel, and so compiled for its instruction set. */
 #define INLINE static inline __attribute__((always_inline))
@@ -62,6 +57,36 @@ KERNEL size_t step(ActiveTrials *active, size_t count, DelayRule rule)
 {
     return rule.growth > 0 ? step_lanes(active, count, rule, true)
                            : step_lanes(active, count, rule, false);
+}
+
+/* For a count below 2^52. AVX-512F has no such instruction, so it goes into 2^52's mantissa. */
+INLINE double to_double(uint64_t count)
+{
+    return (DoubleBits){.bits = (DoubleBits){.value = 0x1p52}.bits | count}.value - 0x1p52;
+}
+
+KERNEL void scan(const Schedule *schedule, const double *times_ns, TrialResults *results)
+{
+    const ScheduledRetry *last = &schedule->table[schedule->count];
+#pragma omp simd
+    for (size_t i = 0; i < BATCH; i++) {
+        const double time = times_ns[i];
+        uint64_t retries = 0;
+        double delay = 0;
+        double at = 0;
+        const ScheduledRetry *retry = schedule->table;
+        do {
+            const bool is_down = retry->at_ns < time;
+            const double next_at = retry[1].at_ns;
+            const double next_delay = retry[1].delay_ns;
+            retries += is_down;
+            delay = is_down ? next_delay : delay;
+            at = is_down ? next_at : at;
+        } while (++retry < last);
+        results->retries[i] = to_double(retries);
+        results->delay_ns[i] = delay;
+        results->lag_ns[i] = at - time;
+    }
 }
 
 KERNEL void coast(TrialResults *results, double delay_ns, size_t count)
@@ -158,4 +183,4 @@ KERNEL Moments summarise(const double *values, const double *others, size_t coun
     return others ? summarise_lanes(values, others, count) : summarise_lanes(values, NULL, count);
 }
 
-const Kernels KERNELS = {seed, step, coast, measure, summarise};
+const Kernels KERNELS = {seed, step, scan, coast, measure, summarise};

@@ -6,6 +6,7 @@
 #define SIM_CLIENT_KERNELS_H
 
 #include "sim/client/histogram.h"
+#include "sim/client/schedule.h"
 #include "sim/model/metric.h"
 
 #include <stdalign.h>
@@ -44,6 +45,12 @@ typedef struct {
 
     /* Takes one retry for each trial that is not over, and returns how many still are not. */
     size_t (*step)(ActiveTrials *active, size_t count, DelayRule rule);
+
+    /*
+     * Gives each trial of a whole batch the table's first retry at or after its time, or else the
+     * table's last. It passes every retry, of which there must be one.
+     */
+    void (*scan)(const Schedule *schedule, const double *times_ns, TrialResults *results);
 
     /* Continues, at a steady delay, the trials whose lag is still negative. */
     void (*coast)(TrialResults *results, double delay_ns, size_t count);

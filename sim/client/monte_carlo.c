@@ -50,8 +50,9 @@ static size_t keep_successes(MetricValues *to, const MetricValues *values,
 }
 
 /*
- * Without jitter or blips, the number of retries N fixes the cost. If each N also has a bucket of
- * its own, the trials skip both metrics' moments, and fill_from_tally() finds them from N's counts.
+ * Without jitter or blips, a trial's cost follows from its number of retries. In a short schedule,
+ * the histogram of retries has a bucket for each number, and so is an exact tally. The trials then
+ * skip the moments of both metrics, and fill_from_tally() computes them at the end.
  */
 static bool is_tallied(const TrialRunner *runner)
 {

@@ -1,12 +1,16 @@
 #include "sim/client/trials.h"
 
 #include "sim/client/lockstep.h"
+#include "sim/model/vector.h"
 #include "sim/model/walk.h"
 
 #include <assert.h>
 #include <math.h>
 
-/* The guide has a cell for each 1/64 of an octave, from 1 ns to past the longest table. */
+/*
+ * A guide table says at which retry the search for a time should start. It has a cell for each 1/64
+ * of an octave, from 1 ns to past the longest schedule, so a time's top bits give its cell.
+ */
 enum { GUIDE_SHIFT = 52 - 6, GUIDE_ORIGIN = 1023 << 6, GUIDE_CELLS = 88 << 6 };
 
 static size_t guide_cell(double time_ns)
@@ -89,7 +93,11 @@ static void look_up(const TrialRunner *runner, const double *times_ns, size_t co
                     TrialResults *results)
 {
     const Schedule *schedule = &runner->schedule;
-    search_table(runner, times_ns, count, results);
+    enum { LONGEST_SCANNED = 20 }; /* eight lanes scan so few retries faster than one can search */
+    if (HAS_AVX512 && count == BATCH && schedule->count > 0 && schedule->count <= LONGEST_SCANNED)
+        KERNELS.scan(schedule, times_ns, results);
+    else
+        search_table(runner, times_ns, count, results);
     if (runner->outruns_table)
         KERNELS.coast(results, schedule->steady_ns, count);
     for (size_t i = 0; runner->has_far_times && i < count; i++)

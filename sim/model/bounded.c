@@ -27,10 +27,7 @@ static void uniform_sample(const Recovery *recovery, Random *random, double *tim
 {
     const double low = recovery->parameters[MIN] * NS_PER_SECOND;
     const double width = recovery->parameters[MAX] * NS_PER_SECOND - low;
-    Random local = *random; /* stays in registers */
-    for (size_t i = 0; i < count; i++)
-        times_ns[i] = low + width * random_unit(&local);
-    *random = local;
+    random_fill(random, low, width, times_ns, count);
 }
 
 static double uniform_tail_square(const Recovery *recovery, double time)

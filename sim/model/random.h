@@ -23,6 +23,9 @@ typedef enum {
 uint64_t random_key(uint64_t seed, StreamPurpose purpose);
 Random random_stream(uint64_t seed, StreamPurpose purpose, uint64_t number);
 
+/* Draws `low + width × u` for each value, with u uniform on (0, 1). */
+void random_fill(Random *random, double low, double width, double *values, size_t count);
+
 /* Lets GSL's samplers draw from the stream. GSL's own generators cut seeds to 32 bits. */
 gsl_rng random_for_gsl(Random *random);
 
