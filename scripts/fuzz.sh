@@ -39,10 +39,10 @@ dictionary() {
     case $1 in
     policy) literals fib/retry/*.c ;;
     recovery) literals sim/model/*.c fib/retry/scan.c ;;
-    duration) literals sim/history/duration.c fib/retry/scan.c ;;
-    timestamp) literals sim/history/timestamp.c sim/history/calendar.c tests/sim/history/zones_test.c ;;
-    json) literals sim/history/json_*.c ;;
-    history) literals sim/history/*.c ;;
+    duration) literals sim/history/cells/duration.c fib/retry/scan.c ;;
+    timestamp) literals sim/history/cells/{timestamp,zones}.c tests/sim/history/zones_test.c ;;
+    json) literals sim/history/rows/json*.c ;;
+    history) literals sim/history/*.c sim/history/*/*.c ;;
     baseline) literals bench/baseline.c ;;
     esac | tr -s '" ' '\n' | grep . | sort -u | od -An -v -tx1 | tr -d '\n' |
         sed 's/ 0a/\n/g; s/ /\\x/g' | sed 's/.*/"&"/'

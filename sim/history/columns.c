@@ -1,8 +1,7 @@
 /*
- * Column inference. A column can play a role (duration, start or end) if its name suggests the role
- * and at least half of its filled cells in the preview parse that way. The names that rank highest
- * for a role become candidates, and inference.c compares what they give. Only where names say
- * nothing do the cells alone decide, and only if they can mean nothing else.
+ * A column plays a role (duration, start or end) only if its name says so, or the user does. Its
+ * cells can only rule it out, as when 'Resolution' holds "Fixed". The names that rank highest for a
+ * role become plans, and reader.c checks that those agree.
  *
  *     id   created_at         started_at         resolved_at        updated_at
  *     17   2025-04-03 10:05   2025-04-03 10:00   2025-04-03 10:30   2025-04-04 08:00
@@ -13,56 +12,59 @@
 #include "sim/history/columns.h"
 
 #include "sim/history/probe_columns.h"
-#include "sim/history/refusal.h"
-#include "sim/history/timestamp.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Under a vague name, 13:04:10 is a time of day, and a column of 0 and 1 holds flags. */
-static bool only_resembles_durations(const Layout *layout, const Column *column)
+/* Tells 13:04:10 from 1:30:00. */
+static bool is_time_of_day(const Column *column)
+{
+    return column->clocks >= column->durations && column->late_clocks * 2 > column->clocks;
+}
+
+static bool holds_durations(const Layout *layout, const Column *column)
 {
     const Meaning *meaning = &column->meaning;
-    if (meaning->rank[ROLE_DURATION] > RANK_FAIR)
-        return false;
-    if (meaning->unit == 0 && layout->column_count > 1 &&
-        column->states[IN_FLAGS] == column->filled)
-        return true;
-    return (meaning->unit == 0 || meaning->unit == SECONDS_PER_HOUR) &&
-           column_is_time_of_day(column, layout);
+    const int *rank = meaning->rank;
+    /* "Outage start" may hold epoch numbers, and "Down time" a time of day or a length. */
+    const bool is_moment =
+        column_mostly(column, column->stamps) &&
+        (rank[ROLE_START] == RANK_SURE || rank[ROLE_END] == RANK_SURE ||
+         (!column_is_clock(column) && rank[ROLE_DURATION] < RANK_SURE && meaning->unit == 0));
+    /* Under a vague name such as 'offline', a bare number may be a count or a flag. */
+    const bool is_count = meaning->unit == 0 && !meaning->mentions[TOPIC_TIME] &&
+                          column_mostly(column, column->numbers) && layout->column_count > 1;
+    const bool is_hour =
+        is_time_of_day(column) &&
+        (meaning->unit == 0 ? layout->options->unit == 0 || layout->column_count > 1
+                            : meaning->unit == SECONDS_PER_HOUR);
+    return column_mostly(column, column->durations) && !is_moment &&
+           (rank[ROLE_DURATION] > RANK_FAIR || !(is_count || is_hour));
 }
 
 static int rank_of(const Layout *layout, const Column *column, Role role)
 {
     const int *rank = column->meaning.rank;
-    if (role == ROLE_DURATION) {
-        /* "Outage start" may hold epoch numbers, and "Down time" a time of day or a length. */
-        const bool is_moment =
-            column_mostly(column, column->stamps) &&
-            (rank[ROLE_START] == RANK_SURE || rank[ROLE_END] == RANK_SURE ||
-             (!column_is_clock(column) && rank[role] < RANK_SURE && column->meaning.unit == 0));
-        if (!column_mostly(column, column->durations) || is_moment ||
-            only_resembles_durations(layout, column))
-            return 0;
-        return column->is_sparse && rank[role] > RANK_WEAK ? RANK_WEAK : rank[role];
-    }
-    const Role other = role == ROLE_START ? ROLE_END : ROLE_START;
+    if (role == ROLE_DURATION)
+        return !holds_durations(layout, column) ? 0
+               : column->is_sparse              ? MIN(rank[role], RANK_WEAK)
+                                                : rank[role];
     const bool is_length = rank[ROLE_DURATION] > RANK_FAIR && rank[role] < RANK_SURE &&
                            column_mostly(column, column->durations) && column->meaning.unit > 0;
-    return column_mostly(column, column->stamps) && rank[role] > rank[other] && !is_length
-               ? rank[role]
-               : 0;
+    const bool is_outranked = rank[role] <= rank[role == ROLE_START ? ROLE_END : ROLE_START];
+    return column_mostly(column, column->stamps) && !is_outranked && !is_length ? rank[role] : 0;
 }
 
 /* The column that was asked for, or else those whose names rank highest. */
 static bool shortlist(ColumnList *list, const Layout *layout, Role role, const char *asked,
                       Error *error)
 {
+    static const char *const flags[ROLES] = {"--duration-column", "--start-column", "--end-column"};
     *list = (ColumnList){.count = asked != NULL};
-    if (asked && role == ROLE_DURATION)
-        return layout_columns(layout, ROLE_FLAGS[role], asked, list, error);
     if (asked)
-        return layout_column(layout, ROLE_FLAGS[role], span_of(asked), list->columns, error);
+        return role == ROLE_DURATION
+                   ? layout_columns(layout, flags[role], asked, list, error)
+                   : layout_column(layout, flags[role], asked, list->columns, error);
     int best = RANK_WEAK;
     for (size_t c = 0; c < layout->column_count; c++) {
         const int rank = rank_of(layout, &layout->columns[c], role);
@@ -76,136 +78,118 @@ static bool shortlist(ColumnList *list, const Layout *layout, Role role, const c
     return true;
 }
 
-typedef struct {
-    size_t count;
-    long balance; /* positive if the second column is mostly the later one */
-    double least, most;
-} Differences;
-
-static Differences subtract_columns(const Layout *layout, size_t start, size_t end)
-{
-    Differences found = {.least = HUGE_VAL, .most = -HUGE_VAL};
-    for (const Row *row = layout_rows(layout); row < layout_rows_end(layout); row++) {
-        Timestamp from;
-        Timestamp to;
-        if (timestamp_parse(row_cell(row, start), DAY_FIRST, &from) &&
-            timestamp_parse(row_cell(row, end), DAY_FIRST, &to)) {
-            const double seconds = timestamp_between(&from, &to);
-            found.count++;
-            found.balance += (seconds > 0) - (seconds < 0);
-            found.least = fmin(found.least, seconds);
-            found.most = fmax(found.most, seconds);
-        }
-    }
-    return found;
-}
-
-/* A timestamp beside its own date, or beside itself in another zone or to another precision. */
-static bool are_one_moment(const Layout *layout, const size_t pair[2], const Differences *apart)
-{
-    const double farthest = fmax(apart->most, -apart->least);
-    if (column_is_date(&layout->columns[pair[0]]) != column_is_date(&layout->columns[pair[1]]))
-        return farthest < 2 * SECONDS_PER_DAY;
-    return farthest < 1 || (apart->count >= 3 && apart->most - apart->least < 1);
-}
-
-/* If names do not tell, and just two columns hold timestamps, they are the start and the end. */
-static void pair_by_content(const Layout *layout, ColumnList *starts, ColumnList *ends)
-{
-    ColumnList found = {0};
-    for (size_t c = 0; c < layout->column_count; c++) {
-        const Column *column = &layout->columns[c];
-        if (column_mostly(column, column->stamps) && !column_is_clock(column) &&
-            !column->meaning.is_decoy)
-            column_list_add(&found, c);
-    }
-    if (found.count != 2)
-        return;
-    const size_t *pair = found.columns;
-    const Differences apart = subtract_columns(layout, pair[0], pair[1]);
-    if (are_one_moment(layout, pair, &apart))
-        return;
-    if (starts->count + ends->count == 0) {
-        const bool swapped = apart.balance < 0;
-        column_list_add(starts, pair[swapped]);
-        column_list_add(ends, pair[!swapped]);
-    } else if (starts->count == 0) {
-        column_list_add(starts, pair[pair[0] == ends->columns[0]]);
-    } else if (ends->count == 0) {
-        /* When an outage's record was created says nothing of when it ended. */
-        const size_t other = pair[pair[0] == starts->columns[0]];
-        if (layout->columns[other].meaning.rank[ROLE_START] != RANK_WEAK)
-            column_list_add(ends, other);
-    }
-}
-
-/* "start_time" and "end_time" may count seconds from the beginning of a trace. */
-static void pair_numbers(const Layout *layout, ColumnList *starts, ColumnList *ends)
-{
-    ColumnList found[ROLES] = {[ROLE_START] = *starts, [ROLE_END] = *ends};
-    for (Role role = ROLE_START; role <= ROLE_END; role++) {
-        for (size_t c = 0; c < layout->column_count && found[role].count == 0; c++) {
-            const Column *column = &layout->columns[c];
-            if (column->meaning.rank[role] == RANK_SURE && column_mostly(column, column->numbers))
-                column_list_add(&found[role], c);
-        }
-        if (found[role].count == 0)
-            return;
-    }
-    *starts = found[ROLE_START];
-    *ends = found[ROLE_END];
-}
-
-/*
- * If names do not tell, takes cells with units, unless they are as brief as latencies. Bare numbers
- * must be alone or have --unit.
+/* Weaker names: 'start' and 'end' over numbers from any moment, and a plain 'Time' before an end.
  */
-static void pick_by_content(const Layout *layout, const HistoryOptions *options, ColumnList *list)
+static void complete_interval(const Layout *layout, ColumnList lists[ROLES])
 {
-    ColumnList spelled = {0};
-    ColumnList bare = {0};
     for (size_t c = 0; c < layout->column_count; c++) {
         const Column *column = &layout->columns[c];
-        const bool is_alone = layout->column_count == 1;
-        if (!column_mostly(column, column->durations) || column->meaning.is_decoy ||
-            (!is_alone && column->name.length > 0 && column_mostly(column, column->stamps)))
+        const Meaning *meaning = &column->meaning;
+        for (Role role = ROLE_START; role <= ROLE_END; role++)
+            if (lists[role].count == 0 && meaning->rank[role] == RANK_SURE &&
+                column_mostly(column, column->numbers))
+                column_list_add(&lists[role], c);
+        if (lists[ROLE_START].count == 0 && meaning->topic == TOPIC_TIME && !meaning->is_decoy &&
+            meaning->rank[ROLE_END] == 0 && column_is_dated(column) && !column_is_date(column))
+            column_list_add(&lists[ROLE_START], c);
+    }
+}
+
+/* With no header, two columns of times are a start and an end, unless they keep a fixed distance.
+ */
+static void pair_plain_times(const Layout *layout, ColumnList lists[ROLES])
+{
+    ColumnList times = {0};
+    for (size_t c = 0; c < layout->column_count; c++)
+        if (column_is_dated(&layout->columns[c]))
+            column_list_add(&times, c);
+    const size_t *pair = times.columns;
+    if (times.count != 2 ||
+        column_is_date(&layout->columns[pair[0]]) != column_is_date(&layout->columns[pair[1]]))
+        return;
+    int later = 0;
+    double least = HUGE_VAL;
+    double most = -HUGE_VAL;
+    for (const Row *row = layout->rows; row < layout->end; row++) {
+        const double seconds = layout_gap(row, pair[0], row, pair[1]);
+        later += (seconds > 0) - (seconds < 0);
+        least = fmin(least, seconds);
+        most = fmax(most, seconds);
+    }
+    if (most - least < 1 && (layout->end - layout->rows >= 3 || fabs(most) < 1))
+        return;
+    const size_t end = lists[ROLE_END].count > 0     ? *lists[ROLE_END].columns == pair[1]
+                       : lists[ROLE_START].count > 0 ? *lists[ROLE_START].columns == pair[0]
+                                                     : later >= 0;
+    for (Role role = ROLE_START; role <= ROLE_END; role++)
+        if (lists[role].count == 0)
+            column_list_add(&lists[role], pair[role == ROLE_END ? end : !end]);
+}
+
+/* With no header, durations need their units or --unit, unless they are all that the file holds. */
+static void pick_plain_durations(const Layout *layout, ColumnList *list)
+{
+    ColumnList bare = {0};
+    if (layout_is_sampled(layout))
+        return;
+    for (size_t c = 0; c < layout->column_count; c++) {
+        const Column *column = &layout->columns[c];
+        if (!column_mostly(column, column->durations) ||
+            (is_time_of_day(column) && !holds_durations(layout, column)))
             continue;
-        if ((!is_alone && column_mostly(column, column->brief)) ||
-            ((!is_alone || options->unit == 0) && only_resembles_durations(layout, column)))
-            continue;
-        if (column_mostly(column, column->with_units))
-            column_list_add(&spelled, c);
-        else if (is_alone || options->unit > 0)
+        if (column_mostly(column, column->spelled))
+            column_list_add(list, c);
+        else if (layout->column_count == 1 ||
+                 (layout->options->unit > 0 && !column_is_dated(column)))
             column_list_add(&bare, c);
     }
-    *list = spelled.count > 0 ? spelled : bare;
+    *list = list->count > 0 ? *list : bare;
 }
 
-/* Numbers are moments of their own only if nearly all are epoch times or spreadsheet days. */
-static bool is_relative(const Column *start, const HistoryOptions *options)
+/* Pairs a date with its time of day and its zone: the columns named alike, or else the nearest. */
+static TimeColumns time_columns(const Layout *layout, size_t column, Role role)
 {
-    const bool has_unit = options->start_column && options->unit > 0;
-    const size_t moments = has_unit && start->serials > 0 ? 0 : start->stamps;
-    return column_mostly(start, start->numbers) && moments * 10 < start->numbers * 9;
+    const Column *own = &layout->columns[column];
+    const bool from_clock = column_is_clock(own);
+    size_t partner = NO_COLUMN;
+    size_t zone = NO_COLUMN;
+    for (size_t c = 0; c < layout->column_count; c++) {
+        const Column *other = &layout->columns[c];
+        const int *rank = other->meaning.rank;
+        const bool is_alike = rank[role] > 0 && rank[role] == own->meaning.rank[role];
+        const bool is_free = rank[ROLE_DURATION] + rank[ROLE_START] + rank[ROLE_END] == 0 &&
+                             !other->meaning.is_decoy;
+        const bool is_neighbour = from_clock ? c + 1 == column : c == column + 1;
+        if (column_mostly(other, other->zones) && (is_alike || zone == NO_COLUMN))
+            zone = c;
+        if ((from_clock ? column_is_date(other) : column_is_date(own) && column_is_clock(other)) &&
+            (is_alike || (is_neighbour && is_free && partner == NO_COLUMN)))
+            partner = c;
+    }
+    return from_clock && partner != NO_COLUMN ? (TimeColumns){partner, column, zone}
+                                              : (TimeColumns){column, partner, zone};
 }
 
-static void add_interval(Candidates *candidates, const Layout *layout,
-                         const HistoryOptions *options, size_t start, size_t end, Role varied)
+static void add_interval(Choice *choice, const Layout *layout, size_t start, size_t end)
 {
-    Plan plan = {.duration = NO_COLUMN,
-                 .start = plan_moment(layout, start, ROLE_START),
-                 .end = plan_moment(layout, end, ROLE_END),
-                 .is_relative = is_relative(&layout->columns[start], options),
-                 .role = varied,
-                 .column = varied == ROLE_START ? start : end};
-    if (plan.is_relative)
-        plan.unit = options->unit > 0 ? options->unit : layout->columns[start].meaning.unit;
-    for (size_t i = 0; i < candidates->count; i++)
-        if (candidates->plans[i].start.column == plan.start.column &&
-            candidates->plans[i].end.column == plan.end.column)
+    const HistoryOptions *options = layout->options;
+    const Column *column = &layout->columns[start];
+    Plan plan = {BY_INTERVAL, .start = time_columns(layout, start, ROLE_START),
+                 .end = time_columns(layout, end, ROLE_END)};
+    /* Numbers are moments if nearly all are epoch times or spreadsheet days, or with no unit, 0. */
+    const double unit = options->unit > 0 ? options->unit : column->meaning.unit;
+    const size_t moments = options->start_column && options->unit > 0 && column->serials > 0
+                               ? 0
+                               : column->stamps + (unit > 0 ? 0 : column->states[IN_FLAGS]);
+    if (column_mostly(column, column->numbers) && moments * 10 < column->numbers * 9) {
+        plan.method = BY_RELATIVE_TIMES;
+        plan.unit = unit;
+    }
+    for (const Plan *other = choice->plans; other < choice->plans + choice->plan_count; other++)
+        if (other->method == plan.method && other->start.column == plan.start.column &&
+            other->end.column == plan.end.column)
             return;
-    if (candidates->count < MOST_CANDIDATES)
-        candidates->plans[candidates->count++] = plan;
+    choice->plans[choice->plan_count++] = plan;
 }
 
 /* Whole hours beside minutes that never reach 60. */
@@ -218,117 +202,175 @@ static bool is_split(const Column *coarse, const Column *fine)
            fine->largest * fine->meaning.unit < coarse->meaning.unit;
 }
 
-/* The columns that may share one duration with this one, itself included. */
-static ColumnList find_parts(const Layout *layout, size_t column)
+/* Beside a start and an end, a column that is mostly empty or only a part is passed over. */
+static bool add_duration(Choice *choice, const Layout *layout, ColumnList parts, bool has_interval,
+                         Error *error)
 {
-    ColumnList parts = {0};
-    const Column *own = &layout->columns[column];
-    for (size_t c = 0; c < layout->column_count; c++)
-        if (c == column || is_split(own, &layout->columns[c]) || is_split(&layout->columns[c], own))
-            column_list_add(&parts, c);
-    return parts;
-}
-
-static bool add_durations(Choice *choice, const Layout *layout, const HistoryOptions *options,
-                          const ColumnList *lengths, Error *error)
-{
-    for (size_t i = 0; i < lengths->count; i++) {
-        const size_t c = lengths->columns[i];
-        const double named = layout->columns[c].meaning.unit;
-        Plan plan = {.duration = c,
-                     .unit = options->unit > 0 ? options->unit : named,
-                     .role = ROLE_DURATION,
-                     .column = c};
-        if (options->duration_column) { /* the list is a sum, and each part has its own unit */
-            while (++i < lengths->count)
-                column_list_add(&plan.parts, lengths->columns[i]);
-            plan.unit = plan.parts.count > 0 && named > 0 ? named : plan.unit;
-        } else {
-            const ColumnList parts = find_parts(layout, c);
-            if (parts.count > 1 && choice->intervals.count == 0)
-                return refuse_parts(layout, &parts, error);
-            if (parts.count > 1)
-                continue;
-        }
-        choice->durations.plans[choice->durations.count++] = plan;
+    const HistoryOptions *options = layout->options;
+    const Column *own = &layout->columns[*parts.columns];
+    g_autoptr(GString) sum = g_string_new("");
+    size_t count = 0;
+    for (const Column *c = layout->columns;
+         c < layout->columns + layout->column_count && !options->duration_column; c++)
+        if (c == own || is_split(own, c) || is_split(c, own))
+            g_string_append_printf(sum, "%s%.60s", count++ > 0 ? "+" : "", c->name);
+    if (has_interval && (count > 1 || own->is_sparse))
+        return true;
+    if (count > 1) {
+        g_autofree char *word = g_regex_match_simple("^[\\w+]*$", sum->str, G_REGEX_RAW, 0)
+                                    ? g_strdup(sum->str)
+                                    : g_shell_quote(sum->str);
+        g_string_printf(sum,
+                        "the %s columns may be parts of one duration; name --duration-column %s",
+                        count == 2 ? "two" : "several", word);
+        return layout_refuse(layout, sum->str, "name one column if it holds the whole", error);
     }
+    choice->plans[choice->plan_count++] =
+        (Plan){BY_DURATION, parts, .unit = options->unit > 0 ? options->unit : own->meaning.unit};
     return true;
 }
 
-/* With no row that is down, "Up" still marks a monitor's export, where "OK" may mean resolved. */
-static size_t find_monitor_status(const Layout *layout)
+/* Suggests only the options that could give true outages: none, for a series of measurements. */
+static bool refuse_unnamed(const Layout *layout, Error *error)
 {
-    size_t never_down = NO_COLUMN;
-    for (size_t c = 0; c < layout->column_count; c++) {
-        const Column *column = &layout->columns[c];
-        if (column->downs > 0 && column_mostly(column, column->no_outages + column->downs))
-            return c;
-        if (column->no_outages == column->filled && !column->is_sparse &&
-            span_in(column->sample, "up paused started"))
-            never_down = c;
+    g_autoptr(GString) cause =
+        g_string_new("no column is named like a duration, a start and an end, or a state");
+    size_t moments = 0;
+    bool has_lengths = false;
+    bool has_states = false;
+    for (size_t i = 0; i < layout->column_count; i++) {
+        const Column *c = &layout->columns[i];
+        const int *rank = c->meaning.rank;
+        const bool is_time =
+            c->meaning.topic == TOPIC_TIME || rank[ROLE_START] + rank[ROLE_END] > 0 || !*c->name;
+        if (is_time && c->stamps + c->durations == 0 && !strstr(cause->str, "cannot read") &&
+            g_regex_match_simple("^\\W?\\d.*\\d[:/-]\\d\\S*( \\S+)?$", c->sample, G_REGEX_RAW, 0))
+            g_string_printf(cause,
+                            "cannot read '%.60s' in %s as a time such as 2025-01-14 09:05:00",
+                            c->sample, layout_label(layout, i).text);
+        if (is_time && is_time_of_day(c))
+            g_string_printf(cause, "no column holds durations: %.60s is a time of day",
+                            *c->name ? c->name : c->sample);
+        moments += column_is_dated(c) && !column_is_date(c);
+        has_lengths |= !column_is_dated(c) && holds_durations(layout, c) && !c->meaning.is_decoy;
+        has_lengths |= !column_is_dated(c) && column_mostly(c, c->numbers) &&
+                       c->meaning.topic == TOPIC_NONE && !c->meaning.is_decoy;
+        has_states |= (c->filled > 0 && c->states[IN_FLAGS] == c->filled) ||
+                      (c->meaning.topic == TOPIC_STATUS &&
+                       !cell_in(c->sample, "resolved closed completed done triggered"));
     }
-    return never_down;
+    const bool is_sampled = layout_is_sampled(layout);
+    const char *remedy = "a history needs each outage's length, its start and end, or each probe's "
+                         "time and state; --pattern can find them in the lines of a log";
+    if (moments >= 2 && !is_sampled)
+        remedy = "if two are an outage's start and end, name --start-column and --end-column";
+    else if (moments > 0 && has_states)
+        remedy = "if each row is a probe, name --status-column, and its good state with --up";
+    else if (has_lengths && !is_sampled)
+        remedy = "only if one is each outage's length, name --duration-column and its --unit";
+    return layout_refuse(layout, cause->str, remedy, error);
 }
 
-static bool choose_filters(Choice *choice, const Layout *layout, const HistoryOptions *options,
-                           Error *error)
+static bool choose_filters(Choice *choice, const Layout *layout, Error *error)
 {
-    choice->status = find_monitor_status(layout);
-    for (; choice->filter_count < options->filter_count; choice->filter_count++) {
-        const char *text = options->filters[choice->filter_count];
+    for (size_t i = 0; i < layout->options->filter_count; i++) {
+        const char *text = layout->options->filters[i];
         const char *equals = strchr(text, '=');
-        if (!equals || equals == text)
+        Filter *filter = &choice->filters[choice->filter_count++];
+        if (!equals || equals == text || strlen(equals) > sizeof filter->value)
             return fail_input(error,
-                              "--where '%.80s' is no test; write COLUMN=VALUE or "
-                              "COLUMN!=VALUE",
+                              "--where '%.80s' is no test; write COLUMN=VALUE or COLUMN!=VALUE, "
+                              "with a value of up to 255 bytes",
                               text);
-        Filter *filter = &choice->filters[choice->filter_count];
         filter->excludes = equals[-1] == '!';
-        filter->value = span_bare(span_of(equals + 1));
-        const Span name = {text, (size_t)(equals - text) - filter->excludes};
+        g_strlcpy(filter->value, equals + 1, sizeof filter->value);
+        g_strstrip(filter->value);
+        g_autofree char *name = g_strndup(text, (size_t)(equals - text) - filter->excludes);
         if (!layout_column(layout, "--where", name, &filter->column, error))
             return false;
-        if (filter->column == choice->status && !filter->excludes)
-            choice->status = NO_COLUMN;
     }
     return true;
 }
 
-bool columns_choose(Choice *choice, const Layout *layout, const HistoryOptions *options,
-                    Error *error)
+/* The columns that mark rows of a list as no outages. --where on such a column takes its place. */
+static void choose_marks(Choice *choice, const Layout *layout)
 {
-    *choice = (Choice){0};
-    ColumnList lengths;
-    ColumnList starts;
-    ColumnList ends;
-    if (!shortlist(&lengths, layout, ROLE_DURATION, options->duration_column, error) ||
-        !shortlist(&starts, layout, ROLE_START, options->start_column, error) ||
-        !shortlist(&ends, layout, ROLE_END, options->end_column, error))
-        return false;
+    const char *records = layout->options->records;
+    for (size_t c = 0; c < layout->column_count; c++) {
+        const Column *column = &layout->columns[c];
+        const bool *mentions = column->meaning.mentions;
+        bool is_tested = records && strcasestr(records, "maintenance");
+        bool is_selected = false;
+        for (const Filter *f = choice->filters; f < choice->filters + choice->filter_count; f++) {
+            is_tested |= f->column == c;
+            is_selected |= f->column == c && !f->excludes;
+        }
+        /* With no row that is down, "Up" still marks a monitor's export, where "OK" may mean
+         * resolved. */
+        const bool has_downs =
+            column->downs > 0 && column_mostly(column, column->no_outages + column->downs);
+        const bool is_never_down = column->no_outages == column->filled && !column->is_sparse &&
+                                   cell_in(column->sample, "up paused started");
+        if (!is_selected && (has_downs || is_never_down) && choice->status == NO_COLUMN)
+            choice->status = c;
+        if (!is_tested && !mentions[TOPIC_DETAIL] &&
+            (mentions[TOPIC_SEVERITY] || mentions[TOPIC_STATUS] || mentions[TOPIC_KIND]))
+            column_list_add(&choice->labels, c);
+        choice->has_id |= column->meaning.is_id && !column->is_sparse;
+    }
+}
+
+static bool add_plans(Choice *choice, const Layout *layout, ColumnList lists[ROLES], Error *error)
+{
+    const HistoryOptions *options = layout->options;
+    ColumnList *lengths = &lists[ROLE_DURATION];
+    const ColumnList *starts = &lists[ROLE_START];
+    const ColumnList *ends = &lists[ROLE_END];
+    if (options->duration_column)
+        return add_duration(choice, layout, *lengths, false, error);
+    if (ends->count > 0 && !layout->columns[*ends->columns].is_sparse)
+        choice->end = *ends->columns;
     const bool wants_interval = options->start_column || options->end_column;
-    if (wants_interval)
-        lengths.count = 0;
-    const bool shows_open =
-        ends.count > 0 && !options->duration_column && !layout->columns[*ends.columns].is_sparse;
-    choice->end = shows_open ? *ends.columns : NO_COLUMN;
-    if (lengths.count == 0) {
-        pair_numbers(layout, &starts, &ends);
-        pair_by_content(layout, &starts, &ends);
+    if (wants_interval || lengths->count == 0) {
+        lengths->count = 0;
+        complete_interval(layout, lists);
     }
-    if (starts.count > 0 && ends.count > 0 && !options->duration_column) {
-        for (size_t i = 0; i < starts.count; i++)
-            add_interval(&choice->intervals, layout, options, starts.columns[i], *ends.columns,
-                         ROLE_START);
-        for (size_t i = 1; i < ends.count; i++)
-            add_interval(&choice->intervals, layout, options, *starts.columns, ends.columns[i],
-                         ROLE_END);
-    } else if (lengths.count == 0 && !wants_interval) {
-        pick_by_content(layout, options, &lengths);
-    }
-    if (!add_durations(choice, layout, options, &lengths, error) ||
-        !probe_columns_choose(choice, layout, options, error))
+    if (layout->is_plain)
+        pair_plain_times(layout, lists);
+    const bool has_interval = starts->count > 0 && ends->count > 0;
+    /* --unit says of a lone column that it holds durations. */
+    if (!has_interval && !wants_interval && lengths->count == 0 &&
+        (layout->is_plain || (layout->column_count == 1 && options->unit > 0)))
+        pick_plain_durations(layout, lengths);
+    for (size_t i = 0; i < lengths->count; i++)
+        if (!add_duration(choice, layout, (ColumnList){{lengths->columns[i]}, 1}, has_interval,
+                          error))
+            return false;
+    for (size_t i = 0; has_interval && i < starts->count; i++)
+        add_interval(choice, layout, starts->columns[i], *ends->columns);
+    for (size_t i = 1; has_interval && i < ends->count; i++)
+        add_interval(choice, layout, *starts->columns, ends->columns[i]);
+    return true;
+}
+
+bool columns_choose(Choice *choice, const Layout *layout, Error *error)
+{
+    const HistoryOptions *options = layout->options;
+    *choice = (Choice){.start = NO_COLUMN, .end = NO_COLUMN, .status = NO_COLUMN};
+    ColumnList lists[ROLES];
+    if (!shortlist(&lists[ROLE_DURATION], layout, ROLE_DURATION, options->duration_column, error) ||
+        !shortlist(&lists[ROLE_START], layout, ROLE_START, options->start_column, error) ||
+        !shortlist(&lists[ROLE_END], layout, ROLE_END, options->end_column, error) ||
+        !add_plans(choice, layout, lists, error) || !choose_filters(choice, layout, error) ||
+        !probe_columns_choose(choice, layout, error))
         return false;
-    if (choice->durations.count + choice->intervals.count == 0)
-        return refuse_without_evidence(layout, error);
-    return choose_filters(choice, layout, options, error);
+    if (choice->plan_count == 0)
+        return refuse_unnamed(layout, error);
+    if (lists[ROLE_START].count > 0)
+        choice->start = *lists[ROLE_START].columns;
+    if (choice->plans->method == BY_PROBES)
+        choice->plans->start = time_columns(layout, choice->plans->start.column, ROLE_START);
+    else
+        choose_marks(choice, layout);
+    return true;
 }

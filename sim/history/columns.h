@@ -4,7 +4,6 @@
 
 #include "sim/history/plan.h"
 
-bool columns_choose(Choice *choice, const Layout *layout, const HistoryOptions *options,
-                    Error *error);
+bool columns_choose(Choice *choice, const Layout *layout, Error *error);
 
 #endif

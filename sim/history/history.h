@@ -3,12 +3,11 @@
 #define SIM_HISTORY_HISTORY_H
 
 #include "common/error.h"
-#include "common/macros.h"
+#include "sim/history/cells/convention.h"
 
-#include "sim/history/convention.h"
 #include <glib.h>
+#include <stdint.h>
 
-enum { MOST_BYTES = 1 << 30, MOST_ROWS = 10000000, MOST_CELL_BYTES = 1 << 20 };
 enum { MOST_FILTERS = 16, LINES_KEPT = 3 };
 
 /* What the user has specified. {0} leaves everything to be detected. */
@@ -24,6 +23,9 @@ typedef struct {
     const char *time_column, *status_column, *target_column; /* of a probe log */
     const char *ups[MOST_FILTERS];                           /* its good states */
     size_t up_count;
+    const char *pattern;   /* for lines; its named groups become columns */
+    const char *time_zone; /* of times that name none */
+    const char *encoding;  /* of a file with no byte-order mark */
 } HistoryOptions;
 
 static inline bool history_options_name_probes(const HistoryOptions *options)
@@ -41,6 +43,11 @@ typedef enum {
     SKIP_HALF_ZONED,
     SKIP_UP,
     SKIP_TOTAL,
+    SKIP_MAINTENANCE,
+    SKIP_REPEAT,
+    SKIP_NO_START,
+    SKIP_EPOCH,
+    SKIP_SILENT,
     SKIP_FILTERED,
     SKIP_REASONS
 } SkipReason;
@@ -66,5 +73,11 @@ typedef struct {
     bool counts_records; /* the skipped "lines" are numbers of JSON records */
     GString *method;     /* the columns, unit and conventions used: "'TTR' in minutes" */
 } History;
+
+/* What a message puts before a row's number. */
+static inline const char *history_place(const History *history)
+{
+    return history->counts_records ? "in record" : "on line";
+}
 
 #endif

@@ -8,93 +8,93 @@
  *     ,,(min)                   gives 'Duration' its unit
  *     api,2025-04-03 10:00,30   the first row of data
  *
- * Each column's cells are then counted by kind, as evidence for columns.c.
  */
 #include "sim/history/layout.h"
-#include "common/units.h"
 
-#include "fib/retry/fibretry.h"
-#include "sim/history/duration.h"
-#include "sim/history/timestamp.h"
+#include "common/units.h"
+#include "sim/history/cells/duration.h"
+#include "sim/history/cells/timestamp.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A title of one cell, with a word such as "outages" in it, scores 3 as a header. */
 enum { HEADER_WITHIN_ROWS = 100, MOST_PREAMBLE_ROWS = 3, TITLE_SCORE = 3, LABELS_LISTED = 10 };
 
-static size_t count_values(const Row *row)
+static bool has_values(const Row *row)
 {
-    size_t values = 0;
     for (size_t c = 0; c < row->extent; c++)
-        values += duration_parse(row_cell(row, c), 1, DECIMAL_POINT, &(Duration){0}) ||
-                  timestamp_parse(row_cell(row, c), DAY_FIRST, &(Timestamp){0});
-    return values;
+        if (duration_parse(row->cells[c], 1, DECIMAL_POINT, &(Duration){0}) ||
+            timestamp_parse(row->cells[c], DAY_FIRST, &(Timestamp){0}))
+            return true;
+    return false;
 }
 
 /* A time that cannot be read is still no name and no unit. */
 static bool holds_data(const Row *row)
 {
     for (size_t c = 0; c < row->extent; c++) {
-        const Span cell = row_cell(row, c);
-        for (size_t i = 2; i < cell.length && is_digit(*cell.start); i++)
-            if (cell.start[i - 1] == ':' && is_digit(cell.start[i - 2]) && is_digit(cell.start[i]))
-                return true;
-    }
-    return count_values(row) > 0;
-}
-
-static bool is_asked_for(Span name, const HistoryOptions *options)
-{
-    const char *const asked[] = {options->duration_column, options->start_column,
-                                 options->end_column, options->time_column, options->status_column};
-    for (size_t i = 0; i < COUNT_OF(asked); i++)
-        if (asked[i] && !is_digit(*asked[i]) && span_equal(name, span_of(asked[i])))
+        const char *colon = g_ascii_isdigit(*row->cells[c]) ? strchr(row->cells[c], ':') : NULL;
+        if (colon && g_ascii_isdigit(colon[-1]) && g_ascii_isdigit(colon[1]))
             return true;
-    return false;
+    }
+    return has_values(row);
 }
 
 static bool is_rule(const Row *row)
 {
-    for (size_t i = 0; i < row->ends[row->extent - 1]; i++)
-        if (!strchr("-=:+`", row->text[i]))
+    size_t length = 0;
+    for (size_t c = 0; c < row->extent; c++) {
+        if (row->cells[c][strspn(row->cells[c], "-=:+`")])
             return false;
-    return row->ends[row->extent - 1] >= 3;
+        length += strlen(row->cells[c]);
+    }
+    return length >= 3;
+}
+
+bool layout_is_decoration(const Layout *layout, const Row *row)
+{
+    size_t same = 0;
+    while (layout->header && same < row->extent &&
+           g_ascii_strcasecmp(row->cells[same], row_cell(layout->header, same)) == 0)
+        same++;
+    return (layout->header && same == layout->header->extent) || is_rule(row) ||
+           (row->extent == 1 && *row->cells[0] == '#');
 }
 
 /* How much a row looks like the header: 1 for each filled cell, and 2 more for a known name. */
 static size_t header_score(const Row *row, const HistoryOptions *options, bool after_values)
 {
+    const char *const asked[] = {options->duration_column, options->start_column,
+                                 options->end_column, options->time_column, options->status_column};
     size_t filled = 0;
     size_t known = 0;
     for (size_t c = 0; c < row->extent; c++) {
-        const Span name = row_cell(row, c);
-        const Meaning meaning = name_meaning(name);
-        filled += name.length > 0;
-        known += meaning.rank[ROLE_DURATION] > RANK_WEAK || meaning.rank[ROLE_START] > 0 ||
-                 meaning.rank[ROLE_END] > 0 || is_asked_for(name, options) ||
-                 (after_values && (meaning.rank[ROLE_DURATION] > 0 ||
-                                   meaning.topic == TOPIC_STATUS || meaning.topic == TOPIC_UP));
+        const Meaning meaning = name_meaning(row->cells[c]);
+        bool is_known =
+            meaning.rank[ROLE_DURATION] > RANK_WEAK || meaning.rank[ROLE_START] > 0 ||
+            meaning.rank[ROLE_END] > 0 ||
+            (after_values && (meaning.rank[ROLE_DURATION] > 0 || meaning.topic == TOPIC_STATUS ||
+                              meaning.topic == TOPIC_UP));
+        for (size_t i = 0; i < COUNT_OF(asked); i++)
+            is_known |= asked[i] && g_ascii_strcasecmp(row->cells[c], asked[i]) == 0;
+        filled += *row->cells[c] != '\0';
+        known += is_known;
     }
-    if (is_rule(row) || holds_data(row) || (known == 0 && after_values))
-        return 0;
-    return filled + 2 * known;
+    return is_rule(row) || holds_data(row) || (known == 0 && after_values) ? 0 : filled + 2 * known;
 }
 
-static void find_header(Layout *layout, const HistoryOptions *options)
+static void find_header(Layout *layout)
 {
-    const Preview *preview = layout->preview;
+    const Row *top = layout->rows;
     size_t best = 0;
     size_t value_rows = 0;
     size_t wide_rows = 0;
     size_t widest_values = 0;
-    for (size_t i = 0; i < preview->count && i < HEADER_WITHIN_ROWS; i++) {
-        const Row *row = &preview->rows[i];
+    for (const Row *row = top; row < layout->end && row - top < HEADER_WITHIN_ROWS; row++) {
         if (layout->header && layout_is_decoration(layout, row))
             continue;
-        const size_t score = header_score(row, options, value_rows > 0);
+        const size_t score = header_score(row, layout->options, value_rows > 0);
         /* A few rows like "Exported,2025-07-01" may precede the header; many are the data. */
         const bool is_first =
             value_rows == 0 || row->extent > widest_values ||
@@ -102,245 +102,214 @@ static void find_header(Layout *layout, const HistoryOptions *options)
         if (score > 0 && is_first && score >= best + (value_rows > 0)) {
             best = score;
             layout->header = row;
-            layout->first_row = i + 1;
-        } else if (count_values(row) > 0) {
+            layout->rows = row + 1;
+        } else if (has_values(row)) {
             value_rows++;
             wide_rows += row->extent > 1;
-            widest_values = row->extent > widest_values ? row->extent : widest_values;
+            widest_values = MAX(widest_values, row->extent);
         }
     }
     /* One cell above wider rows is a title, and the table has no header. */
-    if (layout->header && layout->header->width == 1 && wide_rows * 2 > value_rows)
+    if (layout->header && layout->header->extent == 1 && wide_rows * 2 > value_rows)
         layout->header = NULL;
 }
 
-/* What a row of units says under a column that has none: "-", "text", "[UTC]". */
-static bool is_unit_filler(Span cell)
-{
-    return span_in(cell, "- unit units text string utc") ||
-           (cell.length > 0 && (*cell.start == '(' || *cell.start == '['));
-}
-
-/* Takes the units from a row beside the header, such as ",,(min)" or "Times in minutes". */
+/* Takes the units from a row beside the header, such as ",,(min)". True if it holds nothing else.
+ */
 static bool take_units(Layout *layout, const Row *row)
 {
     bool has_unit = false;
     bool has_prose = false;
     if (holds_data(row))
         return false;
-    for (size_t c = 0; c < layout->column_count; c++) {
-        const Meaning said = name_meaning(row_cell(row, c));
+    for (size_t c = 0; c < row->extent; c++) {
+        const Meaning said = name_meaning(row->cells[c]);
         Meaning *meaning = &layout->columns[c].meaning;
-        const Span cell = row_cell(row, c);
-        has_prose |=
-            cell.length > 0 && !is_unit_filler(cell) && said.rank[ROLE_DURATION] != RANK_WEAK;
-        if (said.rank[ROLE_DURATION] != RANK_WEAK)
-            continue;
-        has_unit = true;
-        if (meaning->unit == 0)
+        const bool is_unit = said.rank[ROLE_DURATION] == RANK_WEAK;
+        has_unit |= is_unit;
+        has_prose |= !strchr("([", *row->cells[c]) &&
+                     !cell_in(row->cells[c], "- unit units text string utc");
+        if (is_unit && meaning->unit == 0)
             meaning->unit = said.unit;
     }
     return has_unit || !has_prose;
 }
 
-void column_list_add(ColumnList *list, size_t column)
+static void count_cell(Column *column, const char *cell)
 {
-    if (list->count < MOST_LISTED)
-        list->columns[list->count++] = column;
-}
-
-bool column_mostly(const Column *column, size_t count)
-{
-    return count > 0 && count * 2 >= column->filled;
-}
-
-bool column_is_clock(const Column *column)
-{
-    return column_mostly(column, column->clocks);
-}
-
-bool column_is_date(const Column *column)
-{
-    return column->dates > 0 && column->dates >= column->stamps;
-}
-
-bool column_is_time_of_day(const Column *column, const Layout *layout)
-{
-    const bool rises = layout->column_count > 1 && column->clocks > 3 &&
-                       column->rising_clocks * 10 >= column->clocks * 9;
-    return column->clocks > 0 && column->clocks >= column->durations &&
-           (rises || column->late_clocks * 2 > column->clocks);
-}
-
-double layout_gap(const Row *row, size_t column)
-{
-    Timestamp above;
-    Timestamp stamp;
-    return timestamp_parse(row_cell(row - 1, column), DAY_FIRST, &above) &&
-                   timestamp_parse(row_cell(row, column), DAY_FIRST, &stamp)
-               ? timestamp_between(&above, &stamp)
-               : (double)NAN;
-}
-
-static void profile_duration(Column *column, Span cell, const Duration *duration)
-{
-    column->durations++;
-    column->with_units += !duration->is_bare;
-    column->brief += !duration->is_bare && duration->seconds > 0 && duration->seconds < 1;
-    if (!duration->is_bare || memchr(cell.start, ':', cell.length))
-        return;
-    column->numbers++;
-    column->wholes += duration->seconds == floor(duration->seconds);
-    column->largest = fmax(column->largest, duration->seconds);
-}
-
-static void profile_stamp(Column *column, const Timestamp *stamp)
-{
-    const Meaning *meaning = &column->meaning;
-    column->stamps += !stamp->is_serial || meaning->rank[ROLE_START] + meaning->rank[ROLE_END] > 0;
-    column->serials += stamp->is_serial;
-    column->dates += stamp->has_date && stamp->second == 0;
-    if (stamp->has_date)
-        return;
-    column->clocks++;
-    column->late_clocks += stamp->second >= 6 * SECONDS_PER_HOUR;
-    column->rising_clocks += stamp->second > column->last_clock || column->clocks == 1;
-    column->last_clock = stamp->second;
-}
-
-static void profile_cell(Column *column, Span cell)
-{
-    if (span_is_missing(cell))
+    if (cell_is_missing(cell))
         return;
     if (column->filled++ == 0)
         column->sample = cell;
+    const Meaning *meaning = &column->meaning;
     Duration duration;
+    if (duration_parse(cell, 1, DECIMAL_POINT, &duration)) {
+        const bool is_number = duration.is_bare && !strchr(cell, ':');
+        column->durations++;
+        column->spelled += !duration.is_bare;
+        column->numbers += is_number;
+        column->wholes += is_number && duration.seconds == floor(duration.seconds);
+        column->largest = fmax(column->largest, is_number ? duration.seconds : 0);
+    }
     Timestamp stamp;
-    if (duration_parse(cell, 1, DECIMAL_POINT, &duration))
-        profile_duration(column, cell, &duration);
-    if (timestamp_parse(cell, DAY_FIRST, &stamp))
-        profile_stamp(column, &stamp);
-    else if (column->unreadable.length == 0)
-        column->unreadable = cell;
-    for (Notation notation = IN_WORDS; notation < NOTATIONS; notation++)
+    if (timestamp_parse(cell, DAY_FIRST, &stamp)) {
+        column->stamps += !stamp.is_serial ||
+                          meaning->rank[ROLE_START] + meaning->rank[ROLE_END] > 0 ||
+                          meaning->topic == TOPIC_TIME;
+        column->serials += stamp.is_serial;
+        column->dates += stamp.has_date && stamp.second == 0;
+        column->clocks += !stamp.has_date;
+        column->late_clocks += !stamp.has_date && stamp.second >= 6 * SECONDS_PER_HOUR;
+    }
+    column->zones += meaning->mentions[TOPIC_ZONE] && timestamp_parse_zone(cell, &stamp.zone);
+    for (Notation notation = IN_WORDS; notation <= IN_HTTP; notation++)
         column->states[notation] += state_of(cell, notation) != STATE_UNKNOWN;
     column->no_outages += state_is_no_outage(cell);
-    column->downs += span_in(cell, "down offline unavailable");
+    column->downs += cell_in(cell, "down offline unavailable");
 }
 
-bool layout_find(Layout *layout, const Preview *preview, const HistoryOptions *options,
+static void name_columns(Layout *layout)
+{
+    const GPtrArray *names = layout->source->names;
+    layout->is_plain = true;
+    for (size_t c = 0; c < layout->column_count; c++) {
+        const char *name = layout->header            ? row_cell(layout->header, c)
+                           : names && c < names->len ? names->pdata[c]
+                                                     : "";
+        layout->columns[c] =
+            (Column){name, "",
+                     .meaning = layout->source->decoys[c] ? (Meaning){.is_decoy = true}
+                                                          : name_meaning(name)};
+        layout->is_plain &= !*name;
+    }
+}
+
+bool layout_find(Layout *layout, const RowSource *source, const HistoryOptions *options,
                  Error *error)
 {
-    *layout = (Layout){.preview = preview, .column_count = 1};
-    const RowSource *source = &preview->source;
-    if (source->has_header)
-        layout->header = &preview->rows[layout->first_row++];
-    else
-        find_header(layout, options);
-    for (size_t i = 0; i < preview->count; i++)
-        if (preview->rows[i].extent > layout->column_count)
-            layout->column_count = preview->rows[i].extent;
-    layout->columns = calloc(layout->column_count, sizeof *layout->columns);
-    if (!layout->columns)
-        return fail_memory(error);
-    for (size_t c = 0; c < layout->column_count; c++) {
-        Column *column = &layout->columns[c];
-        column->name = layout->header ? row_cell(layout->header, c) : (Span){"", 0};
-        column->meaning = source->decoys && source->decoys[c] ? (Meaning){.is_decoy = true}
-                                                              : name_meaning(column->name);
-        column->sample = column->unreadable = (Span){"", 0};
-    }
-    if (layout->header && !source->has_header && layout->first_row < preview->count)
-        layout->first_row += take_units(layout, &preview->rows[layout->first_row]);
-    if (layout->header && layout->header > preview->rows)
+    *layout = (Layout){source, options, .preview = rows_preview(source, error),
+                       .column_count = source->names ? source->names->len : 0};
+    if (error->kind != ERROR_NONE || layout->preview->len == 0)
+        return error->kind == ERROR_NONE &&
+               fail_input(error, "the file is empty; it needs a row for each outage");
+    const Row *top = &g_array_index(layout->preview, Row, 0);
+    layout->rows = top;
+    layout->end = top + layout->preview->len;
+    for (const Row *row = top; row < layout->end; row++)
+        layout->column_count = MAX(layout->column_count, row->extent);
+    if (!source->names)
+        find_header(layout);
+    layout->columns = g_new(Column, layout->column_count);
+    name_columns(layout);
+    if (layout->header && layout->rows < layout->end)
+        layout->rows += take_units(layout, layout->rows);
+    if (layout->header && layout->header > top)
         take_units(layout, layout->header - 1);
-    for (const Row *row = layout_rows(layout); row < layout_rows_end(layout); row++) {
-        const size_t extent = layout_is_decoration(layout, row) ? 0 : row->extent;
-        for (size_t c = 0; c < extent; c++)
-            profile_cell(&layout->columns[c], row_cell(row, c));
-    }
+    for (const Row *row = layout->rows; row < layout->end; row++)
+        for (size_t c = 0, extent = layout_is_decoration(layout, row) ? 0 : row->extent; c < extent;
+             c++)
+            count_cell(&layout->columns[c], row->cells[c]);
     for (size_t c = 0; c < layout->column_count; c++)
         layout->columns[c].is_sparse =
-            layout->columns[c].filled * 2 < preview->count - layout->first_row;
-    return layout->first_row < preview->count ||
+            layout->columns[c].filled * 2 < (size_t)(layout->end - layout->rows);
+    return layout->rows < layout->end ||
            fail_input(error, "the file has no rows of dates or durations; it needs one for each "
-                             "outage");
+                             "outage, or --pattern if it is a log");
+}
+
+void layout_free(Layout *layout)
+{
+    g_clear_pointer(&layout->preview, g_array_unref);
+    g_free(layout->columns);
+}
+
+double layout_gap(const Row *from, size_t from_column, const Row *to, size_t to_column)
+{
+    Timestamp start;
+    Timestamp end;
+    return timestamp_parse(row_cell(from, from_column), DAY_FIRST, &start) &&
+                   timestamp_parse(row_cell(to, to_column), DAY_FIRST, &end)
+               ? timestamp_between(&start, &end)
+               : (double)NAN;
+}
+
+bool layout_is_sampled(const Layout *layout)
+{
+    size_t gaps = 0;
+    size_t even = 0;
+    for (size_t c = 0; c < layout->column_count; c++) {
+        const Column *column = &layout->columns[c];
+        double last = 0;
+        for (const Row *row = layout->rows + 1;
+             row < layout->end && column_is_dated(column) && !column_is_date(column); row++) {
+            const double gap = fabs(layout_gap(row - 1, c, row, c));
+            if (gap > 0) {
+                gaps += last > 0;
+                even += fabs(gap - last) < gap / 10;
+                last = gap;
+            }
+        }
+    }
+    return even * 2 > gaps;
 }
 
 ColumnLabel layout_label(const Layout *layout, size_t column)
 {
     ColumnLabel label;
-    const Span name = layout->columns[column].name;
-    if (name.length > 0)
-        snprintf(label.text, sizeof label.text, "'%.*s'", SPAN_ARGS(name));
+    if (*layout->columns[column].name)
+        snprintf(label.text, sizeof label.text, "'%.60s'", layout->columns[column].name);
     else
         snprintf(label.text, sizeof label.text, "column %zu", column + 1);
     return label;
 }
 
-void layout_list(GString *out, const Layout *layout, bool with_samples)
+bool layout_refuse(const Layout *layout, const char *cause, const char *remedy, Error *error)
 {
-    for (size_t c = 0; c < layout->column_count && c < LABELS_LISTED; c++) {
-        g_string_append(out, list_separator(c, layout->column_count, " and "));
-        g_string_append(out, layout_label(layout, c).text);
-        const Span sample = layout->columns[c].sample;
-        if (with_samples)
-            g_string_append_printf(out, " (%.*s)",
-                                   SPAN_ARGS(sample.length > 0 ? sample : span_of("empty")));
-    }
+    g_autoptr(GString) list = g_string_new("");
+    for (size_t c = 0; c < layout->column_count && c < LABELS_LISTED; c++)
+        g_string_append_printf(list, "%s%s (%.40s)",
+                               list_separator(c, layout->column_count, " and "),
+                               layout_label(layout, c).text,
+                               *layout->columns[c].sample ? layout->columns[c].sample : "empty");
     if (layout->column_count > LABELS_LISTED)
-        g_string_append_printf(out, " and %zu more", layout->column_count - LABELS_LISTED);
+        g_string_append_printf(list, " and %zu more", layout->column_count - LABELS_LISTED);
+    return fail_input(error, "%s; the file has %.550s; %s", cause, list->str, remedy);
 }
 
-bool layout_column(const Layout *layout, const char *flag, Span name, size_t *column, Error *error)
+bool layout_column(const Layout *layout, const char *flag, const char *name, size_t *column,
+                   Error *error)
 {
-    name = span_bare(name);
+    g_autoptr(GString) bare = g_string_new("");
+    cell_append(bare, name, strlen(name));
     size_t matches = 0;
     for (size_t c = 0; c < layout->column_count; c++)
-        if (span_equal(name, layout->columns[c].name) && matches++ == 0)
+        if (g_ascii_strcasecmp(bare->str, layout->columns[c].name) == 0 && matches++ == 0)
             *column = c;
     if (matches > 0)
         return matches == 1 ||
-               fail_input(error, "%zu columns are named '%.*s'; give %s a number, such as %zu",
-                          matches, SPAN_ARGS(name), flag, *column + 1);
-    uint64_t number = 0;
-    if (!fibretry_read_count(name.start, name.length, &number) && number >= 1 &&
-        number <= layout->column_count) {
+               fail_input(error, "%zu columns are named '%.60s'; give %s a number, such as %zu",
+                          matches, name, flag, *column + 1);
+    guint64 number = 0;
+    if (g_ascii_string_to_unsigned(bare->str, 10, 1, layout->column_count, &number, NULL)) {
         *column = (size_t)number - 1;
         return true;
     }
-    g_autoptr(GString) labels = g_string_new("");
-    layout_list(labels, layout, false);
-    error_set(error, ERROR_INPUT, "%s '%.*s' is no column; the file has %s", flag, SPAN_ARGS(name),
-              labels->str);
-    return false;
+    g_string_printf(bare, "%s '%.60s' is no column", flag, name);
+    return layout_refuse(layout, bare->str, "give a name, or a number from 1", error);
 }
 
 bool layout_columns(const Layout *layout, const char *flag, const char *names, ColumnList *list,
                     Error *error)
 {
     *list = (ColumnList){.count = 1};
-    if (layout_column(layout, flag, span_of(names), list->columns, &(Error){0}))
-        return true;
-    list->count = 0;
-    for (Span rest = span_of(names); rest.start; list->count++) {
-        if (list->count == MOST_LISTED)
-            return fail_input(error, "%s '%.80s' joins too many columns; the limit is %d", flag,
-                              names, MOST_LISTED);
-        if (!layout_column(layout, flag, span_cut(&rest, '+'), &list->columns[list->count], error))
+    if (!strchr(names, '+') || layout_column(layout, flag, names, list->columns, &(Error){0}))
+        return layout_column(layout, flag, names, list->columns, error);
+    g_auto(GStrv) parts = g_strsplit(names, "+", 0);
+    if (g_strv_length(parts) > MOST_LISTED)
+        return fail_input(error, "%s '%.80s' joins too many columns; the limit is %d", flag, names,
+                          MOST_LISTED);
+    for (list->count = 0; parts[list->count]; list->count++)
+        if (!layout_column(layout, flag, parts[list->count], &list->columns[list->count], error))
             return false;
-    }
     return true;
-}
-
-bool layout_is_decoration(const Layout *layout, const Row *row)
-{
-    const Span first = row_cell(row, 0);
-    if (is_rule(row) || (row->extent == 1 && first.length > 0 && *first.start == '#'))
-        return true;
-    size_t same = 0;
-    while (layout->header && same < row->extent &&
-           span_equal(row_cell(row, same), row_cell(layout->header, same)))
-        same++;
-    return layout->header && same == layout->header->extent;
 }

@@ -1,4 +1,4 @@
-/* The ways in which a history's columns may be read. */
+/* The ways in which a history's columns may be read. A column that is absent is NO_COLUMN. */
 #ifndef SIM_HISTORY_PLAN_H
 #define SIM_HISTORY_PLAN_H
 
@@ -6,54 +6,34 @@
 
 typedef struct {
     size_t column;
-    size_t clock; /* the time of day, if that is apart from the date; else NO_COLUMN */
+    size_t clock, zone; /* where they are apart from the date */
 } TimeColumns;
 
-/*
- * One way to read the rows: by `duration`, or if that is NO_COLUMN, from `start` to `end`. A probe
- * log has its times in `start`.
- */
 typedef struct {
-    size_t duration;
-    ColumnList parts; /* columns to add to `duration` */
-    TimeColumns start, end;
-    bool is_relative; /* they are numbers, counted from any moment */
-    bool is_probe_log;
-    size_t status;
-    Notation notation;
-    ColumnList targets;
-    double unit; /* of bare numbers; 0 if unknown */
+    enum { BY_DURATION, BY_INTERVAL, BY_RELATIVE_TIMES, BY_PROBES } method;
+    ColumnList parts;       /* of a duration, to be added up */
+    TimeColumns start, end; /* a probe's time is its start */
+    double unit;            /* of bare numbers; 0 if unknown */
     Convention convention;
-    Role role;     /* of the column that sets this plan apart from the other candidates */
-    size_t column; /* that column */
 } Plan;
-
-enum { MOST_CANDIDATES = MOST_LISTED };
-
-/* Plans of one kind, whose columns' names rank equally. */
-typedef struct {
-    Plan plans[MOST_CANDIDATES];
-    size_t count;
-} Candidates;
 
 typedef struct {
     size_t column;
-    Span value;
+    char value[256];
     bool excludes;
 } Filter;
 
 typedef struct {
-    Candidates durations, intervals; /* not both empty */
-    size_t end;    /* a mostly filled end that shows which incidents are open, or NO_COLUMN */
-    size_t status; /* a monitor's Up and Down, or NO_COLUMN */
+    Plan plans[3 * MOST_LISTED]; /* whose names have equal claims, the durations first */
+    size_t plan_count;
+    size_t start, end; /* the best named; `end` only if it is mostly filled */
+    size_t status;     /* a probe's state, or a monitor's Up and Down in a list of outages */
+    Notation notation;
+    ColumnList targets;
+    ColumnList labels; /* that may mark a row as maintenance */
+    bool has_id;
     Filter filters[MOST_FILTERS];
     size_t filter_count;
 } Choice;
-
-/* The option that names each role's column. */
-extern const char *const ROLE_FLAGS[ROLES];
-
-/* Pairs a date with its time of day: the column that is named alike, or else its neighbour. */
-TimeColumns plan_moment(const Layout *layout, size_t column, Role role);
 
 #endif

@@ -5,13 +5,12 @@
 #include "sim/history/plan.h"
 
 /*
- * If the file is a probe log, replaces the plans in `choice` with the one that reads it. Fails if
- * it looks like one, or the options say that it is, but a column is in doubt.
+ * If the file is a probe log, replaces the plans in `choice` with one BY_PROBES, whose start has
+ * only its column. Fails if it looks like one, or the options say so, but a column is in doubt.
  */
-bool probe_columns_choose(Choice *choice, const Layout *layout, const HistoryOptions *options,
-                          Error *error);
+bool probe_columns_choose(Choice *choice, const Layout *layout, Error *error);
 
-/* A cell's state, going by --up if that was given. */
-State probe_state(Span cell, Notation notation, const HistoryOptions *options);
+/* A row's state in the chosen column, going by --up if that was given. */
+State probe_state(const Layout *layout, const Choice *choice, const Row *row);
 
 #endif

@@ -1,25 +1,32 @@
 /*
  * For each target, in order of time, an outage runs from the first failed probe to the next good
  * one. So up 8:00, down 8:10, down 8:20, up 8:30, down 8:40 holds one outage of 20 minutes, and
- * one that is still open. An outage during which the monitor was paused has no known end either.
+ * one that is still open. An outage during which the monitor was paused, or fell silent, has no
+ * known end either.
  */
 #include "sim/history/probes.h"
 
 #include "common/sort.h"
+#include "sim/history/cells/states.h"
 #include "sim/history/remarks.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-static int compare_probes(const void *left, const void *right)
+/* Times are in order if at most one step, and one more in this many, goes the other way. */
+enum { STEPS_PER_STRAY = 20, SILENT_INTERVALS = 100 };
+
+typedef struct {
+    History *history;
+    GArray *seconds, *gaps;
+    bool repeats_states;
+    size_t ties;       /* probes at the same time as their target's last */
+    size_t clashes[2]; /* the lines of the first two of those that differ in state, or 0 */
+} Findings;
+
+static double median(double *values, size_t count)
 {
-    const Probe *a = left;
-    const Probe *b = right;
-    if (a->target != b->target)
-        return a->target < b->target ? -1 : 1;
-    if (a->time != b->time)
-        return a->time < b->time ? -1 : 1;
-    return (int)b->state - (int)a->state; /* failures first, whichever way the file runs */
+    sort_doubles(values, count);
+    return count > 0 ? (values[(count - 1) / 2] + values[count / 2]) / 2 : 0;
 }
 
 /* To the microsecond, which a double still holds after decades. */
@@ -28,68 +35,138 @@ static double time_between(const Probe *earlier, const Probe *later)
     return round((later->time - earlier->time) * 1e6) / 1e6;
 }
 
-static void pair_probes(const Probe *probes, size_t count, double *seconds, ProbeFindings *found)
-{
-    const Probe *failed = NULL;
-    for (const Probe *probe = probes; probe < probes + count; probe++) {
-        found->summary.count += probe->state != STATE_PAUSED;
-        found->summary.ups += probe->state == STATE_UP;
-        if (probe->state == STATE_DOWN && !failed)
-            failed = probe;
-        if (probe->state == STATE_UP && failed) {
-            seconds[failed->row] = time_between(failed, probe);
-            found->outages += seconds[failed->row] > 0;
-            failed = NULL;
-        }
-        const bool is_last = probe + 1 == probes + count || probe[1].target != probe->target;
-        found->summary.targets += is_last;
-        if (failed && (is_last || probe->state == STATE_PAUSED)) {
-            skipped_add(&found->open, failed->line);
-            failed = NULL;
-        }
-    }
-}
-
-/* Leaves the interval at 0 if states strictly alternate: that is a log of changes. */
-static void measure_gaps(const Probe *probes, size_t count, double *gaps, ProbeFindings *found)
-{
-    size_t gap_count = 0;
-    bool alternates = true;
-    for (const Probe *probe = probes + 1; probe < probes + count; probe++) {
-        const Probe *last = probe - 1;
-        if (probe->target != last->target || probe->state == STATE_PAUSED ||
-            last->state == STATE_PAUSED)
-            continue;
-        const double gap = time_between(last, probe);
-        if (gap > 0) {
-            gaps[gap_count++] = gap;
-            alternates &= probe->state != last->state;
-            continue;
-        }
-        found->repeats++;
-        if (probe->state != last->state && found->clashes[0] == 0) {
-            found->clashes[0] = last->line < probe->line ? last->line : probe->line;
-            found->clashes[1] = last->line < probe->line ? probe->line : last->line;
-        }
-    }
-    if (alternates)
-        return;
-    sort_doubles(gaps, gap_count);
-    found->summary.interval = (gaps[(gap_count - 1) / 2] + gaps[gap_count / 2]) / 2;
-}
-
-bool probes_find_outages(Probe *probes, size_t count, double *seconds, ProbeFindings *found,
+/* Only the order of the rows shows which pass of a repeated hour a local time is in. */
+static bool unfold_clock(Probe *probes, size_t count, const ProbeLog *log, const History *history,
                          Error *error)
 {
-    *found = (ProbeFindings){0};
-    if (count == 0)
+    size_t forward = 0;
+    size_t backward = 0;
+    for (size_t i = 1; i < count; i++) {
+        forward += probes[i].time > probes[i - 1].time;
+        backward += probes[i].time < probes[i - 1].time;
+    }
+    if (forward == backward || MIN(forward, backward) > 1 + count / STEPS_PER_STRAY)
         return true;
-    qsort(probes, count, sizeof *probes, compare_probes);
-    double *gaps = malloc(count * sizeof *gaps);
-    if (!gaps)
-        return fail_memory(error);
-    pair_probes(probes, count, seconds, found);
-    measure_gaps(probes, count, gaps, found);
-    free(gaps);
+    double last_step = 0;
+    for (size_t i = 1; i < count; i++) {
+        Probe *probe = &probes[forward > backward ? i : count - 1 - i];
+        const double step = time_between(forward > backward ? probe - 1 : probe + 1, probe);
+        const double fold = probe->fold * SECONDS_PER_MINUTE;
+        if (!log->has_zone && -step >= SECONDS_PER_HOUR / 2.0 && -step <= SECONDS_PER_HOUR)
+            return fail_input(error,
+                              "the clock goes back %s %u; name --time-zone, such as "
+                              "America/New_York, or UTC if the clocks did not change",
+                              history_place(history), probe->line);
+        /* Hourly probes repeat a time. A step of a few seconds back is only a slow probe. */
+        if (fold > 0 && (step < -SECONDS_PER_MINUTE || (step <= 0 && last_step >= fold / 2)))
+            probe->time += fold;
+        last_step = step;
+    }
     return true;
+}
+
+/* Ping reports a lost packet as it sends the next, so the time is an interval late. */
+static void backdate_overdue(Probe *probes, size_t count)
+{
+    g_autoptr(GArray) intervals = g_array_new(false, false, sizeof(double));
+    bool has_overdue = false;
+    for (size_t i = 0; i < count; i++)
+        has_overdue |= probes[i].is_overdue;
+    for (size_t i = 1; has_overdue && i < count; i++) {
+        const int packets = 1 + probes[i].is_overdue - probes[i - 1].is_overdue;
+        if (packets > 0)
+            g_array_append_vals(intervals,
+                                &(double){time_between(&probes[i - 1], &probes[i]) / packets}, 1);
+    }
+    const double interval = median((double *)intervals->data, intervals->len);
+    for (size_t i = 0; has_overdue && i < count; i++)
+        probes[i].time -= probes[i].is_overdue ? interval : 0;
+}
+
+static int compare_probes(const void *left, const void *right)
+{
+    const Probe *a = left;
+    const Probe *b = right;
+    if (a->time != b->time)
+        return a->time < b->time ? -1 : 1;
+    return b->state - a->state; /* failures first, whichever way the file runs */
+}
+
+/* Returns the longest gap that is no silence. A log of changes has no regular gaps, and no limit.
+ */
+static double measure_gaps(const Probe *probes, size_t count, Findings *found)
+{
+    const size_t first = found->gaps->len;
+    bool repeats_states = false;
+    for (const Probe *last = probes, *probe = last + 1; probe < probes + count; last++, probe++) {
+        const double gap = time_between(last, probe);
+        if (probe->state == STATE_PAUSED || last->state == STATE_PAUSED)
+            continue;
+        if (gap > 0)
+            g_array_append_val(found->gaps, gap);
+        repeats_states |= gap > 0 && probe->state == last->state;
+        found->ties += gap == 0;
+        if (gap == 0 && probe->state != last->state && found->clashes[0] == 0) {
+            found->clashes[0] = MIN(last->line, probe->line);
+            found->clashes[1] = MAX(last->line, probe->line);
+        }
+    }
+    found->repeats_states |= repeats_states;
+    if (!repeats_states)
+        return HUGE_VAL;
+    double *gaps = &g_array_index(found->gaps, double, first);
+    const size_t gap_count = found->gaps->len - first;
+    const double interval = median(gaps, gap_count);
+    size_t regular = 0;
+    for (size_t i = 0; i < gap_count; i++)
+        regular += fabs(gaps[i] - interval) <= interval / 2;
+    return regular * 2 > gap_count ? fmax(SECONDS_PER_DAY, SILENT_INTERVALS * interval) : HUGE_VAL;
+}
+
+static void pair_probes(const Probe *probes, size_t count, double longest_gap, Findings *found)
+{
+    History *history = found->history;
+    const Probe *failed = NULL;
+    bool fell_silent = false;
+    for (const Probe *probe = probes; probe < probes + count; probe++) {
+        history->probes.count += probe->state != STATE_PAUSED;
+        history->probes.ups += probe->state == STATE_UP;
+        fell_silent = failed && (fell_silent || time_between(probe - 1, probe) > longest_gap);
+        if (probe->state == STATE_DOWN && !failed)
+            failed = probe;
+        if (!failed || (probe->state == STATE_DOWN && probe + 1 < probes + count))
+            continue;
+        const double seconds = time_between(failed, probe);
+        if (probe->state != STATE_UP || fell_silent)
+            skipped_add(&history->skipped[probe->state == STATE_UP ? SKIP_SILENT : SKIP_OPEN],
+                        failed->line);
+        else if (seconds > 0)
+            g_array_append_val(found->seconds, seconds);
+        failed = NULL;
+    }
+}
+
+bool probes_find_outages(const ProbeLog *log, GArray *seconds, History *history, Error *error)
+{
+    g_autoptr(GArray) gaps = g_array_new(false, false, sizeof(double));
+    Findings found = {history, seconds, .gaps = gaps};
+    history->probes.targets = log->targets->len;
+    for (size_t t = 0; t < log->targets->len; t++) {
+        GArray *target = log->targets->pdata[t];
+        Probe *probes = (Probe *)target->data;
+        if (!unfold_clock(probes, target->len, log, history, error))
+            return false;
+        backdate_overdue(probes, target->len);
+        g_array_sort(target, compare_probes);
+        const double longest_gap = measure_gaps(probes, target->len, &found);
+        pair_probes(probes, target->len, log->lists_changes ? HUGE_VAL : longest_gap, &found);
+    }
+    if (found.repeats_states && !log->lists_changes)
+        history->probes.interval = median((double *)gaps->data, gaps->len);
+    return found.clashes[0] == 0 || found.ties * 4 <= history->probes.count ||
+           fail_input(error,
+                      "%s %zu and %zu have one time and different states; if they are of different "
+                      "targets, name --target-column (A+B for two columns)",
+                      history->counts_records ? "records" : "lines", found.clashes[0],
+                      found.clashes[1]);
 }

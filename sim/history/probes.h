@@ -3,26 +3,24 @@
 #define SIM_HISTORY_PROBES_H
 
 #include "sim/history/history.h"
-#include "sim/history/states.h"
 
 typedef struct {
-    double time;     /* in seconds, from any origin */
-    uint64_t target; /* a hash of its name */
-    uint32_t row;    /* of data, from 0 */
-    unsigned line : 30;
-    unsigned state : 2; /* up, down or paused */
+    double time; /* in seconds, from any origin */
+    uint32_t line;
+    int16_t fold;    /* minutes to add if it is in the second pass of a repeated hour, or 0 */
+    uint8_t state;   /* up, down or paused */
+    bool is_overdue; /* it was logged when the next probe was sent */
 } Probe;
 
 typedef struct {
-    ProbeSummary summary;
-    size_t outages;
-    SkippedRows open;  /* the first probe of each outage that has no end */
-    size_t repeats;    /* probes at the same time as their target's last */
-    size_t clashes[2]; /* the lines of the first two of those that differ in state, or 0 */
-} ProbeFindings;
+    GPtrArray *targets; /* an array of Probe for each, in the order of the file */
+    bool has_zone, lists_changes;
+} ProbeLog;
 
-/* Sorts the probes, and stores each outage's length in `seconds` at its first probe's row. */
-bool probes_find_outages(Probe *probes, size_t count, double *seconds, ProbeFindings *found,
-                         Error *error);
+/*
+ * Appends the outages to `seconds`, and fills in the history's `probes` and its skipped outages.
+ * Refuses a log whose clock goes back, or whose targets seem to have run together.
+ */
+bool probes_find_outages(const ProbeLog *log, GArray *seconds, History *history, Error *error);
 
 #endif

@@ -1,15 +1,284 @@
+/*
+ * Text becomes rows (rows/), the header names the columns (layout.c), their names give plans
+ * (columns.c), and each plan is tried on every row (reading.c). A doubt (which column, day or month
+ * first, what a comma means) is harmless if the answers give the same durations. If they differ and
+ * no cell decides, the file is refused with the option that would.
+ *
+ *     start              end                minutes
+ *     03/04/2025 10:00   03/04/2025 10:30   30
+ *     13/04/2025 09:00   13/04/2025 09:45   45
+ *
+ * There are two plans: 'minutes', and 'start' to 'end'. 13/04 shows that days come first. Both
+ * give 1800 s and 2700 s, so the first is kept. Had it said 90 for 45, the user would have to
+ * choose.
+ */
 #include "sim/history/reader.h"
 
 #include "common/sort.h"
-#include "sim/history/csv_rows.h"
-#include "sim/history/dialect.h"
-#include "sim/history/inference.h"
-#include "sim/history/json_rows.h"
+#include "common/units.h"
+#include "sim/history/cells/duration.h"
+#include "sim/history/cells/timestamp.h"
+#include "sim/history/columns.h"
+#include "sim/history/reading.h"
 #include "sim/history/remarks.h"
+#include "sim/history/rows/csv.h"
+#include "sim/history/rows/json.h"
+#include "sim/history/rows/json_text.h"
+#include "sim/history/rows/lines.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+enum { MOST_MIB = 1024 };
+
+/* The shares of rows in which a duration may differ from start to end, and that may be unreadable.
+ */
+static const double STRAY_SHARE = 0.05, UNREADABLE_SHARE = 0.1;
+
+static bool read_dates(Reading *reading, const Input *input, Plan plan, Error *error)
+{
+    plan.convention = input->layout.options->date_order;
+    if (!reading_make(reading, input, plan, error) || plan.convention != CONVENTION_UNKNOWN)
+        return error->kind == ERROR_NONE;
+    if (*reading->years_apart)
+        return fail_input(error,
+                          "the date %s may start with its year; name --date-order ymd, dmy or mdy",
+                          reading->years_apart);
+    const unsigned shown = reading->shows & (DAY_FIRST | MONTH_FIRST);
+    if (shown == DAY_FIRST || !(reading->shows & EITHER_ORDER)) {
+        reading->plan.convention = (Convention)shown;
+        return true;
+    }
+    plan.convention = MONTH_FIRST;
+    g_auto(Reading) other = {0};
+    if (!reading_make(shown == MONTH_FIRST ? reading : &other, input, plan, error) ||
+        shown == MONTH_FIRST)
+        return error->kind == ERROR_NONE;
+    const size_t count = reading->seconds->len;
+    return (count == other.seconds->len &&
+            (count == 0 ||
+             memcmp(reading->seconds->data, other.seconds->data, count * sizeof(double)) == 0)) ||
+           fail_input(error,
+                      "day-first and month-first give different durations; name --date-order dmy "
+                      "or mdy for dates like %s",
+                      other.ambiguous);
+}
+
+/* What 1,200 and 1.200 mean goes by the column's other cells, and then by the delimiter. */
+static bool read_numbers(Reading *reading, const Input *input, Plan plan, Error *error)
+{
+    plan.convention = input->layout.options->decimal;
+    if (!reading_make(reading, input, plan, error) || plan.convention != CONVENTION_UNKNOWN)
+        return error->kind == ERROR_NONE;
+    const unsigned shown = reading->shows & (DECIMAL_POINT | DECIMAL_COMMA);
+    const char delimiter = input->layout.source->delimiter;
+    if (shown == DECIMAL_COMMA)
+        reading->plan.convention = DECIMAL_COMMA;
+    if (!(reading->shows & EITHER_MARK) || shown == DECIMAL_POINT ||
+        (shown == 0 && (delimiter == ',' || !delimiter)))
+        return true;
+    return shown == DECIMAL_COMMA ? reading_make(reading, input, reading->plan, error)
+                                  : fail_input(error,
+                                               "%s may have a decimal mark or a thousands mark; "
+                                               "name --decimal point or comma",
+                                               reading->ambiguous);
+}
+
+/* Refuses a probe log whose states are in doubt, or that holds no whole outage. */
+static bool check_probes(const Reading *reading, const Input *input, Error *error)
+{
+    const ProbeSummary *probes = &reading->history.probes;
+    const Topic topic = input->layout.columns[input->choice.status].meaning.topic;
+    const ColumnLabel status = layout_label(&input->layout, input->choice.status);
+    const bool has_ups = input->layout.options->up_count > 0;
+    if (*reading->odd_state)
+        return fail_input(error,
+                          "%s, in %s, is neither up nor down; name each good state with --up, and "
+                          "the others count as down",
+                          reading->odd_state, status.text);
+    /* Exit codes and Zabbix write 0 for good, and a target is rarely down most of the time. */
+    if (input->choice.notation == IN_FLAGS && !has_ups && topic != TOPIC_UP &&
+        (topic == TOPIC_DOWN || probes->ups * 3 < probes->count))
+        return fail_input(error,
+                          "in %s, 0 or false may be the good state; name that state with --up",
+                          status.text);
+    if (probes->count == 0 ||
+        reading->history.count + reading->history.skipped[SKIP_SILENT].count > 0)
+        return true;
+    if (probes->ups == probes->count)
+        return fail_input(error, "no row is an outage: every probe in %s is up; use a longer log",
+                          status.text);
+    return fail_input(
+        error, "no outage ends: in %s, no failed probe is followed by a good one of its target; %s",
+        status.text, probes->ups == 0 && has_ups ? "check --up" : "use a longer log");
+}
+
+static void describe_columns(GString *out, const Layout *layout, const char *before,
+                             ColumnList list)
+{
+    for (size_t i = 0; i < list.count && list.columns[i] != NO_COLUMN; i++)
+        g_string_append_printf(out, "%s%s", i == 0 ? before : " + ",
+                               layout_label(layout, list.columns[i]).text);
+}
+
+static GString *describe(const Input *input, const Reading *reading)
+{
+    const Layout *layout = &input->layout;
+    const Plan *plan = &reading->plan;
+    const ColumnList start = {{plan->start.column, plan->start.clock}, 2};
+    GString *out = g_string_new("");
+    if (plan->method == BY_DURATION) {
+        describe_columns(out, layout, "", plan->parts);
+        g_string_append_printf(out, " in %s",
+                               plan->parts.count > 1 ? "their own units"
+                               : *reading->bare      ? unit_name(plan->unit)
+                                                     : "the units of its cells");
+    } else if (plan->method == BY_PROBES) {
+        g_string_printf(out, "the time from a failure in %s to the next success",
+                        layout_label(layout, input->choice.status).text);
+        describe_columns(out, layout, ", by ", start);
+        describe_columns(out, layout, ", for each target in ", input->choice.targets);
+    } else {
+        describe_columns(out, layout, "the time from ", start);
+        describe_columns(out, layout, " to ", (ColumnList){{plan->end.column, plan->end.clock}, 2});
+        if (plan->method == BY_RELATIVE_TIMES || !reading->has_times)
+            g_string_append_printf(out, ", in %s",
+                                   reading->has_times ? unit_name(plan->unit) : "whole days");
+    }
+    const struct {
+        bool applies;
+        const char *words;
+    } notes[] = {
+        {reading->shows && plan->convention == DAY_FIRST, "day first"},
+        {reading->shows && plan->convention == MONTH_FIRST, "month first"},
+        {plan->convention == YEAR_FIRST, "year first"},
+        {reading->shows && plan->convention == DECIMAL_COMMA, "with a decimal comma"},
+        {reading->shows & EITHER_MARK && plan->convention != DECIMAL_COMMA,
+         "with a decimal point (a comma groups thousands)"},
+        {reading->has_serials, "as a spreadsheet's day numbers"},
+        {reading->lacks_dates, "taking an outage without two dates to last under a day"},
+    };
+    for (size_t i = 0; i < COUNT_OF(notes); i++)
+        if (notes[i].applies)
+            g_string_append_printf(out, ", %s", notes[i].words);
+    describe_columns(out, layout, ", in the zones of ",
+                     (ColumnList){{plan->start.zone}, plan->method != BY_DURATION});
+    return out;
+}
+
+static bool read_plan(Reading *reading, const Input *input, Plan plan, Error *error)
+{
+    const bool has_dates = plan.method == BY_INTERVAL || plan.method == BY_PROBES;
+    if (!(has_dates ? read_dates : read_numbers)(reading, input, plan, error) ||
+        (plan.method == BY_PROBES && !check_probes(reading, input, error)))
+        return false;
+    const History *history = &reading->history;
+    const SkippedRows *unreadable = &history->skipped[SKIP_UNREADABLE];
+    const size_t rows = history->rows - history->skipped[SKIP_FILTERED].count;
+    if ((double)unreadable->count <= UNREADABLE_SHARE * (double)rows)
+        return true;
+    g_autoptr(GString) cause = describe(input, reading);
+    g_string_prepend(cause, "as ");
+    g_string_append_printf(cause,
+                           ", %zu of %zu rows are unreadable, which is over a tenth; the first is ",
+                           unreadable->count, rows);
+    if (*reading->unreadable)
+        g_string_append(cause, reading->unreadable);
+    else
+        g_string_append_printf(cause, "%s %zu", history_place(history), *unreadable->lines);
+    return layout_refuse(&input->layout, cause->str,
+                         "correct them, leave them out with --where, or name other columns", error);
+}
+
+/* The seconds in its smallest step; 0 for durations that spell their units. */
+static double grain_of(const Reading *reading)
+{
+    if (reading->plan.method == BY_DURATION)
+        return *reading->bare ? reading->plan.unit : 0;
+    return reading->has_times ? SECONDS_PER_MINUTE : SECONDS_PER_DAY;
+}
+
+/* How far from the truth rounding may have put a duration. */
+static double rounding_error(const Reading *reading, double seconds)
+{
+    const double grain = grain_of(reading);
+    if (grain > SECONDS_PER_MINUTE)
+        return fmod(seconds, grain) == 0 ? grain : grain / 10;
+    return (*reading->bare && grain == SECONDS_PER_MINUTE) || fmod(seconds, SECONDS_PER_MINUTE) == 0
+               ? SECONDS_PER_MINUTE
+               : 1;
+}
+
+/* Two columns of one kind must agree in every row. Clocks may change between a start and an end. */
+static bool check_agreement(const Reading *best, const Reading *other, const Input *input,
+                            Error *error)
+{
+    size_t compared = 0;
+    size_t conflicts = 0;
+    double first[2] = {0};
+    for (size_t i = 0; i < best->seconds->len && i < other->seconds->len; i++) {
+        const double a = g_array_index(best->seconds, double, i);
+        const double b = g_array_index(other->seconds, double, i);
+        compared += a > 0 && b > 0;
+        if (a > 0 && b > 0 && a != b &&
+            fabs(a - b) > fmax(rounding_error(best, a), rounding_error(other, b)) &&
+            conflicts++ == 0)
+            memcpy(first, (double[]){a, b}, sizeof first);
+    }
+    const bool are_alike = best->plan.method == other->plan.method;
+    if (conflicts == 0 || (!are_alike && ((double)conflicts <= STRAY_SHARE * (double)compared ||
+                                          best->history.count * 2 <= other->history.count)))
+        return true;
+    g_autoptr(GString) left = describe(input, best);
+    g_autoptr(GString) right = describe(input, other);
+    return fail_input(error,
+                      "%s and %s differ in %zu of %zu rows (first %s and %s); name "
+                      "--duration-column, or --start-column and --end-column",
+                      left->str, right->str, conflicts, compared, show_duration(first[0]).text,
+                      show_duration(first[1]).text);
+}
+
+/* Plans that can be read must agree, and the fullest or finest is kept. If none can, the first
+ * fails. */
+static bool read_plans(Reading *best, const Input *input, Error *error)
+{
+    const Choice *choice = &input->choice;
+    bool has_best = read_plan(best, input, choice->plans[0], error);
+    for (size_t i = 1; i < choice->plan_count; i++) {
+        g_auto(Reading) other = {0};
+        if (!read_plan(&other, input, choice->plans[i], &(Error){0}) || other.history.count == 0)
+            continue;
+        if (has_best && !check_agreement(best, &other, input, error))
+            return false;
+        const bool is_finer = grain_of(&other) > 0 && grain_of(&other) < grain_of(best);
+        const bool has_only_dates = choice->plans->method == BY_DURATION &&
+                                    other.plan.method == BY_INTERVAL && !other.has_times;
+        if (!has_only_dates &&
+            (!has_best || other.history.count + is_finer > best->history.count)) {
+            const Reading worse = *best;
+            *best = other;
+            other = worse;
+            has_best = true;
+            *error = (Error){0};
+        }
+    }
+    return has_best;
+}
+
+static bool fail_no_outages(const History *history, Error *error)
+{
+    if (history->rows > 0 && history->skipped[SKIP_UP].count == history->rows)
+        return fail_input(error, "no row is an outage: each is marked Up or paused; export a "
+                                 "period in which the monitor was down");
+    g_autoptr(GString) why = g_string_new("");
+    remark_on_skipped(why, history->skipped, history->counts_records);
+    return fail_input(error, "no outages in %s: %s; %s", history->method->str,
+                      history->rows > 0 ? why->str : "no rows",
+                      history->skipped[SKIP_FILTERED].count > 0
+                          ? "check the values of --where against the file"
+                          : "correct the rows, or name other columns");
+}
 
 static double resolution_of(const History *history)
 {
@@ -22,91 +291,92 @@ static double resolution_of(const History *history)
     return resolution;
 }
 
-static bool fail_no_outages(const History *history, const Reading *reading, Error *error)
+static bool read_outages(History *history, Input *input, Error *error)
 {
-    if (reading->rows > 0 && reading->skipped[SKIP_UP].count == reading->rows)
-        return fail_input(error,
-                          "no row is an outage: each is marked Up or paused; export a period "
-                          "in which the monitor was down");
-    if (reading->rows > 0 && reading->skipped[SKIP_FILTERED].count == reading->rows)
-        return fail_input(
-            error,
-            "no outages: all %zu rows are left out by --where; check its values against the file",
-            reading->rows);
-    g_autoptr(GString) why = g_string_new("");
-    remark_on_skipped(why, reading->skipped, history->counts_records);
-    if (reading->unreadable.line > 0)
-        g_string_append_printf(why, "; cannot read '%s'", reading->unreadable.text);
-    error_set(error, ERROR_INPUT, "no outages in %s: %s; correct the rows, or name other columns",
-              history->method->str, reading->rows > 0 ? why->str : "no rows");
-    return false;
-}
-
-/* Takes over the reading's durations. */
-static bool take_durations(History *history, Reading *reading, const HistoryOptions *options,
-                           Error *error)
-{
-    if (reading->used == 0)
-        return fail_no_outages(history, reading, error);
-    history->durations = reading->seconds;
-    reading->seconds = NULL;
-    history->rows = reading->rows;
-    history->probes = reading->probes.summary;
-    for (size_t i = 0; i < history->rows; i++)
+    const Choice *choice = &input->choice;
+    const HistoryOptions *options = input->layout.options;
+    g_auto(Reading) reading = {0};
+    if (!columns_choose(&input->choice, &input->layout, error) ||
+        !read_plans(&reading, input, error))
+        return false;
+    *history = reading.history;
+    history->method = g_string_append(describe(input, &reading), input->layout.source->origin);
+    if (history->count == 0)
+        return fail_no_outages(history, error);
+    size_t count = 0;
+    history->durations = g_array_steal(reading.seconds, &count);
+    for (size_t i = 0, kept = 0; i < count; i++)
         if (history->durations[i] > 0)
-            history->durations[history->count++] = history->durations[i];
-    memcpy(history->skipped, reading->skipped, sizeof history->skipped);
+            history->durations[kept++] = history->durations[i];
     sort_doubles(history->durations, history->count);
     history->resolution = options->has_resolution ? options->resolution : resolution_of(history);
-    return true;
+    const double median =
+        (history->durations[(history->count - 1) / 2] + history->durations[history->count / 2]) / 2;
+    if (median >= 1 || reading.plan.method != BY_DURATION || options->duration_column ||
+        choice->end != NO_COLUMN || choice->status != NO_COLUMN)
+        return true;
+    g_autofree char *cause = g_strdup_printf(
+        "the median of %s is %s, so these are the latencies of requests and not outages",
+        history->method->str, show_duration(median).text);
+    return layout_refuse(&input->layout, cause, "a log of requests needs each one's time and state",
+                         error);
 }
 
-static bool find_layout(Layout *layout, Preview *preview, JsonTable *table,
-                        const Document *document, const HistoryOptions *options, Error *error)
+/* A name or a cell with invalid bytes may be why a file was refused. */
+static void suggest_encoding(const Layout *layout, Error *error)
 {
-    if (document->is_json)
-        return json_preview(preview, table, document, options->records, error) &&
-               layout_find(layout, preview, options, error);
-    return dialect_preview(preview, document, error) &&
-           layout_find(layout, preview, options, error) &&
-           csv_rows_check_count(document, preview->rows[layout->first_row].line - 1, error);
+    for (size_t i = 0; layout->preview && i < layout->preview->len; i++) {
+        const Row *row = &g_array_index(layout->preview, Row, i);
+        for (size_t c = 0; c < row->extent; c++)
+            if (strstr(row->cells[c], "\ufffd") && !strstr(error->message, "--encoding"))
+                error_set(
+                    error, error->kind,
+                    "'%.40s' is not UTF-8, so name --encoding, such as windows-1252; as it is, %s",
+                    row->cells[c], error->message);
+    }
 }
 
-static bool read_source(History *history, const Source *source, const HistoryOptions *options,
-                        Error *error)
+static bool find_rows(RowSource *source, const Text *text, const HistoryOptions *options,
+                      Error *error)
 {
-    Document document;
-    JsonTable table = {
-        .text = g_string_new(""), .name = g_string_new(""), .origin = g_string_new("")};
-    history->method = g_string_new("");
-    Preview preview = {0};
-    Layout layout = {0};
-    Choice choice;
-    Reading reading = {0};
-    const Input input = {&layout, &choice, options};
-    bool ok = encoding_detect(&document, source, error) &&
-              find_layout(&layout, &preview, &table, &document, options, error);
-    history->counts_records = preview.source.counts_records;
-    ok = ok && columns_choose(&choice, &layout, options, error) &&
-         infer_reading(&reading, history->method, &input, error) &&
-         take_durations(history, &reading, options, error);
-    g_string_append(history->method, table.origin->str);
-    reading_free(&reading);
-    free(layout.columns);
-    preview_free(&preview);
-    json_table_free(&table);
+    if (!options->pattern && json_text_suits(text))
+        return json_rows(source, text, options->records, error);
+    *source = csv_split(text);
+    return lines_rows(source, text, options->pattern, error);
+}
+
+static bool read_file(History *history, FILE *file, const HistoryOptions *options, Error *error)
+{
+    *history = (History){0};
+    *error = (Error){0};
+    Text text;
+    RowSource source = {0};
+    Input input = {0};
+    const bool ok =
+        text_open(&text, file, options->encoding, MOST_MIB, error) &&
+        (!options->time_zone || timestamp_parse_zone(options->time_zone, &input.zone) ||
+         fail_input(error,
+                    "unknown --time-zone '%.80s'; give a name such as America/New_York, or UTC",
+                    options->time_zone)) &&
+        find_rows(&source, &text, options, error) &&
+        layout_find(&input.layout, &source, options, error) &&
+        (source.stored || csv_check_count(&text, input.layout.rows->line - 1, error)) &&
+        read_outages(history, &input, error);
+    if (!ok && !options->encoding)
+        suggest_encoding(&input.layout, error);
     if (!ok)
         history_free(history);
+    layout_free(&input.layout);
+    rows_free(&source);
+    text_close(&text);
     return ok;
 }
 
 bool history_parse(History *history, const char *bytes, size_t length,
                    const HistoryOptions *options, Error *error)
 {
-    *history = (History){0};
-    *error = (Error){0};
-    const Source source = {.bytes = bytes ? bytes : "", .length = length, .file = -1};
-    return source_check_size(length, error) && read_source(history, &source, options, error);
+    g_autofree char *copy = g_memdup2(bytes, length);
+    return read_file(history, fmemopen(copy, length, "r"), options, error);
 }
 
 const char *history_name(const char *path)
@@ -116,20 +386,17 @@ const char *history_name(const char *path)
 
 bool history_read(History *history, const char *path, const HistoryOptions *options, Error *error)
 {
-    *history = (History){0};
-    *error = (Error){0};
-    Source source;
-    const bool ok =
-        source_open(&source, path, error) && read_source(history, &source, options, error);
-    source_close(&source);
-    if (!ok)
-        error_set(error, error->kind, "%.300s: %s", history_name(path), error->message);
-    return ok;
+    FILE *file = strcmp(path, "-") == 0 ? fdopen(dup(STDIN_FILENO), "r") : fopen(path, "re");
+    if (read_file(history, file, options, error))
+        return true;
+    error_set(error, error->kind, "%.300s: %s", history_name(path), error->message);
+    return false;
 }
 
 void history_free(History *history)
 {
-    free(history->durations);
-    g_autoptr(GString) method = history->method;
+    g_free(history->durations);
+    if (history->method)
+        g_string_free(history->method, true);
     *history = (History){0};
 }

@@ -1,98 +1,112 @@
 #include "sim/history/reading.h"
 
-#include "common/array.h"
-#include "sim/history/duration.h"
+#include "sim/history/cells/duration.h"
+#include "sim/history/cells/timestamp.h"
 #include "sim/history/probe_columns.h"
+#include "sim/history/probes.h"
 #include "sim/history/remarks.h"
-#include "sim/history/timestamp.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
 /* Durations become whole nanoseconds in 63 bits. */
 static const double SHORTEST_OUTAGE = 0.5e-9, LONGEST_OUTAGE = 9e9;
 
-/* 25/01/14 to 25/01/15 lasts a year if the year is last. So long an outage suggests it is first. */
-enum { SUSPECT_DAYS = 300 };
+/* So long an outage suggests a year read in the wrong place, or a start that was never set. */
+static const double SUSPECT_LENGTH = 300.0 * SECONDS_PER_DAY;
 
 static const SkipReason KEPT = SKIP_REASONS;
 
+/* A row that is a total or a note if no outage follows it. */
 typedef struct {
-    const Input *input;
+    size_t index, line;
+    SkipReason reason; /* if one does */
+} ClosingRow;
+
+typedef struct {
+    const Layout *layout;
+    const Choice *choice;
+    const Zone *zone;
     Reading *reading;
+    Error *error;
     const Row *row;
-    Probe *probes;
-    size_t probe_count, probe_capacity;
+    GArray *closing;
+    GHashTable *records; /* a hash of each that has been seen */
+    GHashTable *targets; /* from a name to its probes */
+    GString *name;
+    ProbeLog log;
     Timestamp origin; /* the first probe's */
 } Pass;
 
-double input_unit(const Input *input, size_t column)
+static void remember(Example example, const Pass *pass, const char *cell)
 {
-    const double named = input->layout->columns[column].meaning.unit;
-    return named > 0 ? named : input->options->unit;
+    if (!*example)
+        snprintf(example, sizeof(Example), "'%.60s' %s %zu", cell,
+                 history_place(&pass->reading->history), pass->row->line);
 }
 
-static void remember(Example *example, const Pass *pass, Span cell)
+/* For a cell that is needed. Elsewhere, invalid bytes change no figure. */
+static void check_encoding(const Pass *pass, const char *cell)
 {
-    if (example->line > 0)
-        return;
-    example->line = pass->row->line;
-    snprintf(example->place, sizeof example->place, "%s %zu",
-             pass->input->layout->preview->source.counts_records ? "in record" : "on line",
-             example->line);
-    snprintf(example->text, sizeof example->text, "%.*s", SPAN_ARGS(cell));
+    if (!pass->layout->options->encoding && strstr(cell, "\ufffd"))
+        error_set(pass->error, ERROR_INPUT,
+                  "'%.60s' %s %zu is not UTF-8; name --encoding, such as windows-1252", cell,
+                  history_place(&pass->reading->history), pass->row->line);
 }
 
-static SkipReason reject(const Pass *pass, Span cell)
+static SkipReason reject(const Pass *pass, const char *cell)
 {
-    if (span_is_missing(cell))
+    if (cell_is_missing(cell))
         return SKIP_OPEN;
-    remember(&pass->reading->unreadable, pass, cell);
+    check_encoding(pass, cell);
+    remember(pass->reading->unreadable, pass, cell);
     return SKIP_UNREADABLE;
 }
 
 /* Notes what a cell shows. False if that contradicts the convention that the user gave. */
-static bool note_convention(const Pass *pass, Span cell, unsigned shows, Convention given)
+static bool note_convention(const Pass *pass, const char *cell, unsigned shows, Convention given)
 {
     const unsigned either = EITHER_MARK | EITHER_ORDER;
     pass->reading->shows |= shows;
     if (shows & either)
-        remember(&pass->reading->ambiguous, pass, cell);
+        remember(pass->reading->ambiguous, pass, cell);
     return given == CONVENTION_UNKNOWN || (shows & ~either & ~(unsigned)given) == 0;
-}
-
-/* Trackers fill in an open incident's duration so far, and leave only its end empty. */
-static bool has_no_end_yet(const Pass *pass)
-{
-    const size_t end = pass->input->choice->end;
-    return end != NO_COLUMN && span_is_missing(row_cell(pass->row, end));
 }
 
 /* Adds a cell to `seconds`. `unit` is 0 if it is unknown. */
 static SkipReason add_length(const Pass *pass, size_t column, double unit, double *seconds)
 {
-    const Span cell = row_cell(pass->row, column);
+    const char *cell = row_cell(pass->row, column);
     Duration duration;
     if (!duration_parse(cell, unit > 0 ? unit : 1, pass->reading->plan.convention, &duration) ||
-        !note_convention(pass, cell, duration.shows, pass->input->options->decimal))
+        !note_convention(pass, cell, duration.shows, pass->layout->options->decimal))
         return reject(pass, cell);
     if (duration.is_bare && duration.seconds > 0)
-        remember(&pass->reading->bare, pass, cell);
+        remember(pass->reading->bare, pass, cell);
+    if (duration.is_bare && duration.seconds > 0 && unit == 0)
+        error_set(pass->error, ERROR_INPUT,
+                  "the unit is unknown; name --unit %s for '%.60s' %s %zu, in %s",
+                  strchr(cell, ':') ? "h (h:mm) or m (m:ss)" : "s, ms, m, h or d", cell,
+                  history_place(&pass->reading->history), pass->row->line,
+                  layout_label(pass->layout, column).text);
     *seconds += duration.seconds;
     return KEPT;
 }
 
-/* A part that is empty counts as zero, unless all are. */
+/* Each part of a sum is in the unit of its name. An empty one counts as zero, unless all are. */
 static SkipReason read_duration(const Pass *pass, double *seconds)
 {
-    if (has_no_end_yet(pass))
+    /* Trackers fill in an open incident's duration so far, and leave only its end empty. */
+    if (pass->choice->end != NO_COLUMN && cell_is_missing(row_cell(pass->row, pass->choice->end)))
         return SKIP_OPEN;
     const Plan *plan = &pass->reading->plan;
-    SkipReason reason = add_length(pass, plan->duration, plan->unit, seconds);
+    if (plan->parts.count == 1)
+        return add_length(pass, *plan->parts.columns, plan->unit, seconds);
+    SkipReason reason = SKIP_OPEN;
     for (size_t i = 0; i < plan->parts.count && reason != SKIP_UNREADABLE; i++) {
-        const size_t column = plan->parts.columns[i];
-        const SkipReason part = add_length(pass, column, input_unit(pass->input, column), seconds);
+        const double named = pass->layout->columns[plan->parts.columns[i]].meaning.unit;
+        const SkipReason part = add_length(
+            pass, plan->parts.columns[i], named > 0 ? named : pass->layout->options->unit, seconds);
         reason = part == SKIP_OPEN ? reason : part;
     }
     return reason;
@@ -113,17 +127,23 @@ static SkipReason read_relative(const Pass *pass, double *seconds)
 static SkipReason read_moment(const Pass *pass, TimeColumns moment, Timestamp *stamp)
 {
     const Convention order = pass->reading->plan.convention;
-    const Span cell = row_cell(pass->row, moment.column);
+    const char *cell = row_cell(pass->row, moment.column);
     if (!timestamp_parse(cell, order, stamp) ||
-        !note_convention(pass, cell, stamp->shows, pass->input->options->date_order))
-        return reject(pass, cell);
+        !note_convention(pass, cell, stamp->shows, pass->layout->options->date_order))
+        return strcmp(cell, "0") == 0 ? SKIP_EPOCH : reject(pass, cell);
     if (moment.clock != NO_COLUMN) {
-        const Span time = row_cell(pass->row, moment.clock);
+        const char *time = row_cell(pass->row, moment.clock);
         const Timestamp date = *stamp;
         if (!timestamp_parse(time, order, stamp) || stamp->has_date)
             return reject(pass, time);
         stamp->day = date.day;
         stamp->has_date = date.has_date;
+    }
+    if (!stamp->zone.is_known && !*stamp->zone.abbreviation) {
+        const char *zone = row_cell(pass->row, moment.zone);
+        stamp->zone = *pass->zone;
+        if (!cell_is_missing(zone) && !timestamp_parse_zone(zone, &stamp->zone))
+            return reject(pass, zone);
     }
     pass->reading->has_times |= stamp->has_time;
     pass->reading->has_serials |= stamp->is_serial;
@@ -132,195 +152,272 @@ static SkipReason read_moment(const Pass *pass, TimeColumns moment, Timestamp *s
 
 static SkipReason read_interval(const Pass *pass, double *seconds)
 {
+    Reading *reading = pass->reading;
     Timestamp start;
     Timestamp end;
-    if (read_moment(pass, pass->reading->plan.start, &start) != KEPT)
-        return SKIP_UNREADABLE;
-    const SkipReason reason = read_moment(pass, pass->reading->plan.end, &end);
+    SkipReason reason = read_moment(pass, reading->plan.start, &start);
     if (reason != KEPT)
-        return reason;
+        return reason == SKIP_OPEN ? SKIP_NO_START : reason;
+    reason = read_moment(pass, reading->plan.end, &end);
+    if (reason != KEPT)
+        return reason == SKIP_EPOCH ? SKIP_OPEN : reason;
     if (!timestamp_are_comparable(&start, &end))
         return SKIP_HALF_ZONED;
     const bool is_dated = start.has_date && end.has_date;
     if (!is_dated)
         end.day = start.day;
     *seconds = timestamp_between(&start, &end);
-    if (start.has_short_year && fabs(*seconds) > SUSPECT_DAYS * SECONDS_PER_DAY)
-        remember(&pass->reading->years_apart, pass,
-                 row_cell(pass->row, pass->reading->plan.start.column));
-    if (!is_dated && *seconds < 0)
-        *seconds += SECONDS_PER_DAY;
-    pass->reading->lacks_dates |= !is_dated;
+    if (*seconds < 0)
+        *seconds += (double)timestamp_fold(&end);
+    if (*seconds < 0 && !is_dated) {
+        end.day++;
+        *seconds = timestamp_between(&start, &end);
+    }
+    if (start.has_short_year && fabs(*seconds) > SUSPECT_LENGTH && llabs(start.day) > 1)
+        remember(reading->years_apart, pass, row_cell(pass->row, reading->plan.start.column));
+    reading->lacks_dates |= !is_dated;
     return KEPT;
 }
 
-/* FNV-1a over the cells that name the target. */
-static uint64_t target_of(const Row *row, const ColumnList *targets)
+static GArray *probes_of_target(Pass *pass)
 {
-    uint64_t hash = 0xcbf29ce484222325;
-    for (size_t t = 0; t < targets->count; t++) {
-        const Span name = row_cell(row, targets->columns[t]);
-        for (size_t i = 0; i <= name.length; i++)
-            hash = (hash ^ (i < name.length ? (unsigned char)name.start[i] : 0U)) * 0x100000001b3;
+    const ColumnList *columns = &pass->choice->targets;
+    g_string_truncate(pass->name, 0);
+    for (size_t i = 0; i < columns->count; i++)
+        g_string_append_c(g_string_append(pass->name, row_cell(pass->row, columns->columns[i])),
+                          '\n');
+    GArray *probes = g_hash_table_lookup(pass->targets, pass->name->str);
+    if (!probes) {
+        for (size_t i = 0; i < columns->count; i++)
+            check_encoding(pass, row_cell(pass->row, columns->columns[i]));
+        probes = g_array_new(false, false, sizeof(Probe));
+        g_hash_table_insert(pass->targets, g_strdup(pass->name->str), probes);
+        g_ptr_array_add(pass->log.targets, probes);
     }
-    return hash;
+    return probes;
 }
 
-/* There is room for one more probe. */
 static SkipReason read_probe(Pass *pass)
 {
     Reading *reading = pass->reading;
-    const Plan *plan = &reading->plan;
+    const Row *row = pass->row;
+    const char *when = row_cell(row, reading->plan.start.column);
     Timestamp stamp;
-    if (read_moment(pass, plan->start, &stamp) != KEPT)
-        return SKIP_UNREADABLE;
-    const Span when = row_cell(pass->row, plan->start.column);
-    if (!stamp.has_date)
-        return reject(pass, when);
-    const Span cell = row_cell(pass->row, plan->status);
-    const State state = probe_state(cell, plan->notation, pass->input->options);
-    if (state == STATE_UNKNOWN)
-        remember(&reading->odd_state, pass, cell);
+    const SkipReason reason = read_moment(pass, reading->plan.start, &stamp);
+    if (reason != KEPT || !stamp.has_date)
+        return reason == KEPT ? reject(pass, when) : reason == SKIP_OPEN ? SKIP_NO_START : reason;
+    const State state = probe_state(pass->layout, pass->choice, row);
+    if (state == STATE_UNKNOWN) {
+        check_encoding(pass, row_cell(row, pass->choice->status));
+        remember(reading->odd_state, pass, row_cell(row, pass->choice->status));
+    }
     if (state == STATE_UNKNOWN || state == STATE_BLANK)
         return SKIP_UNREADABLE;
-    if (pass->probe_count == 0)
+    if (pass->log.targets->len == 0)
         pass->origin = stamp;
     if (!timestamp_are_comparable(&pass->origin, &stamp))
         return SKIP_HALF_ZONED;
-    Probe *probe = &pass->probes[pass->probe_count++];
-    *probe = (Probe){timestamp_between(&pass->origin, &stamp), target_of(pass->row, &plan->targets),
-                     (uint32_t)reading->rows, pass->row->line & 0x3fffffffU, state & 3U};
-    if (stamp.has_short_year && probe > pass->probes &&
-        fabs(probe->time - probe[-1].time) > SUSPECT_DAYS * SECONDS_PER_DAY)
-        remember(&reading->years_apart, pass, when);
+    pass->log.has_zone |= stamp.zone.is_known;
+    const size_t overdue = pass->layout->source->overdue;
+    const Probe probe = {timestamp_between(&pass->origin, &stamp), (uint32_t)row->line,
+                         (int16_t)(timestamp_fold(&stamp) / SECONDS_PER_MINUTE), (uint8_t)state,
+                         overdue > 0 && *row_cell(row, overdue)};
+    GArray *probes = probes_of_target(pass);
+    if (stamp.has_short_year && probes->len > 0 &&
+        fabs(probe.time - g_array_index(probes, Probe, probes->len - 1).time) > SUSPECT_LENGTH)
+        remember(reading->years_apart, pass, when);
+    g_array_append_val(probes, probe);
     return state == STATE_PAUSED ? SKIP_UP : KEPT;
 }
 
 /* Every != must hold, and for each column that has an =, one of them. */
-static bool passes_filters(const Choice *choice, const Row *row)
+static bool passes_filters(const Pass *pass)
 {
-    for (size_t i = 0; i < choice->filter_count; i++) {
-        const Filter *filter = &choice->filters[i];
+    const Filter *filters = pass->choice->filters;
+    const Filter *end = filters + pass->choice->filter_count;
+    for (const Filter *filter = filters; filter < end; filter++) {
+        const char *cell = row_cell(pass->row, filter->column);
+        if (!g_str_is_ascii(filter->value))
+            check_encoding(pass, cell);
         bool matches = false;
-        for (const Filter *f = choice->filters; f < choice->filters + choice->filter_count; f++)
+        for (const Filter *f = filters; f < end; f++)
             matches |= f->column == filter->column && f->excludes == filter->excludes &&
-                       span_equal(row_cell(row, f->column), f->value);
+                       g_ascii_strcasecmp(cell, f->value) == 0;
         if (matches == filter->excludes)
             return false;
     }
     return true;
 }
 
-/* Whether another cell holds a date or, if `or_text`, anything but a number. */
-static bool describes_an_event(const Row *row, size_t label, bool or_text)
-{
-    for (size_t c = label + 1; c < row->extent; c++) {
-        const Span cell = row_cell(row, c);
-        if (span_is_missing(cell) || duration_parse(cell, 1, DECIMAL_POINT, &(Duration){0}))
-            continue;
-        Timestamp stamp;
-        if (or_text || (timestamp_parse(cell, DAY_FIRST, &stamp) && stamp.has_date))
-            return true;
-    }
-    return false;
-}
-
-/* "Average" is also one of Zabbix's severities, and "Total" may be a service or an impact. */
-static bool is_total(const Layout *layout, const Row *row)
-{
-    size_t column = 0;
-    while (row_cell(row, column).length == 0)
-        column++;
-    Span label = row_cell(row, column);
-    label.length -= label.start[label.length - 1] == ':';
-    if (is_digit(*label.start))
-        return false;
-    if (span_in(label,
-                "total totals subtotal grand_total total_downtime sum summe gesamt 合计 总计"))
-        return !describes_an_event(row, column, false);
-    return span_in(label, "average avg mean median") && !describes_an_event(row, column, true) &&
-           (column >= layout->column_count ||
-            layout->columns[column].meaning.topic != TOPIC_SEVERITY);
-}
-
-static SkipReason read_row(Pass *pass, double *seconds)
+/* Whether the row begins with one of the words, and goes on with no date, nor any text unless
+ * `or_text`. */
+static bool is_summary(const Pass *pass, const char *words, bool or_text)
 {
     const Row *row = pass->row;
-    const Layout *layout = pass->input->layout;
+    size_t first = 0;
+    while (!*row->cells[first])
+        first++;
+    if (g_ascii_isdigit(*row->cells[first]))
+        return false;
+    Word label = {0};
+    g_strlcpy(label.text, row->cells[first],
+              MIN(sizeof label.text,
+                  strlen(row->cells[first]) + !g_str_has_suffix(row->cells[first], ":")));
+    /* "Average" is also one of Zabbix's severities. */
+    if (!cell_in(label.text, words) ||
+        (!or_text && first < pass->layout->column_count &&
+         pass->layout->columns[first].meaning.topic == TOPIC_SEVERITY))
+        return false;
+    for (size_t c = first + 1; c < row->extent; c++) {
+        Timestamp stamp;
+        if (!cell_is_missing(row->cells[c]) &&
+            !duration_parse(row->cells[c], 1, DECIMAL_POINT, &(Duration){0}) &&
+            (!or_text || (timestamp_parse(row->cells[c], DAY_FIRST, &stamp) && stamp.has_date)))
+            return false;
+    }
+    return true;
+}
+
+/* Goes by a 64-bit FNV-1a hash of the cells. */
+static bool is_repeat(const Pass *pass)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (size_t c = 0; c < pass->row->extent; c++) {
+        const char *at = pass->row->cells[c];
+        do
+            hash = (hash ^ (unsigned char)*at) * 0x100000001b3;
+        while (*at++);
+    }
+    return !g_hash_table_add(pass->records, GSIZE_TO_POINTER(hash));
+}
+
+/* Times that count from 1970 as from any moment also end near it, so the outage must be long too.
+ */
+static bool starts_at_epoch(const Pass *pass, double seconds)
+{
+    const char *cell = row_cell(pass->row, pass->choice->start);
+    Timestamp start;
+    return seconds > SUSPECT_LENGTH && pass->reading->plan.method != BY_RELATIVE_TIMES &&
+           (strcmp(cell, "0") == 0 ||
+            (timestamp_parse(cell, DAY_FIRST, &start) && start.has_date && llabs(start.day) <= 1));
+}
+
+static SkipReason read_outage(Pass *pass, double *seconds)
+{
+    const Choice *choice = pass->choice;
     const Plan *plan = &pass->reading->plan;
-    if (layout->header && row->extent > layout->header->width)
-        return SKIP_TOO_WIDE;
-    if (!plan->is_probe_log && is_total(layout, row))
-        return SKIP_TOTAL;
-    if (!passes_filters(pass->input->choice, row))
-        return SKIP_FILTERED;
-    if (plan->is_probe_log)
-        return read_probe(pass);
-    if (state_is_no_outage(row_cell(row, pass->input->choice->status)))
+    if (choice->status != NO_COLUMN && state_is_no_outage(row_cell(pass->row, choice->status)))
         return SKIP_UP;
-    const SkipReason reason = plan->duration != NO_COLUMN ? read_duration(pass, seconds)
-                              : plan->is_relative         ? read_relative(pass, seconds)
-                                                          : read_interval(pass, seconds);
+    for (size_t i = 0; i < choice->labels.count; i++)
+        if (cell_in(row_cell(pass->row, choice->labels.columns[i]),
+                    "maintenance under_maintenance scheduled_maintenance planned_maintenance"))
+            return SKIP_MAINTENANCE;
+    if (choice->has_id && is_repeat(pass))
+        return SKIP_REPEAT;
+    const SkipReason reason = plan->method == BY_DURATION   ? read_duration(pass, seconds)
+                              : plan->method == BY_INTERVAL ? read_interval(pass, seconds)
+                                                            : read_relative(pass, seconds);
     if (reason != KEPT)
         return reason;
     if (*seconds < SHORTEST_OUTAGE)
         return *seconds < 0 ? SKIP_BACKWARDS : SKIP_ZERO;
-    return *seconds < LONGEST_OUTAGE ? KEPT : SKIP_UNREADABLE;
+    return starts_at_epoch(pass, *seconds) ? SKIP_EPOCH
+           : *seconds < LONGEST_OUTAGE     ? KEPT
+                                           : SKIP_UNREADABLE;
+}
+
+static void count_row(Reading *reading, size_t line, SkipReason reason)
+{
+    if (reason == KEPT)
+        reading->history.count++;
+    else
+        skipped_add(&reading->history.skipped[reason], line);
+}
+
+/* Counts the rows that were held back: as totals and notes if the file is over, else as they are.
+ */
+static void release_closing_rows(Pass *pass, bool is_over)
+{
+    for (size_t i = 0; i < pass->closing->len; i++) {
+        const ClosingRow *row = &g_array_index(pass->closing, ClosingRow, i);
+        count_row(pass->reading, row->line, is_over ? SKIP_TOTAL : row->reason);
+        if (is_over && row->reason == KEPT)
+            g_array_index(pass->reading->seconds, double, row->index) = 0;
+    }
+    g_array_set_size(pass->closing, 0);
 }
 
 static bool on_row(void *context, const Row *row, Error *error)
 {
     Pass *pass = context;
     Reading *reading = pass->reading;
-    const Layout *layout = pass->input->layout;
-    if (row->line < layout->preview->rows[layout->first_row].line ||
-        layout_is_decoration(layout, row))
+    const Layout *layout = pass->layout;
+    if (row->line < layout->rows->line || layout_is_decoration(layout, row))
         return true;
-    if (!rows_check_count(reading->rows + 1, error))
-        return false;
-    double *all =
-        array_reserve(reading->seconds, &reading->capacity, reading->rows + 1, sizeof *all);
-    if (!all)
-        return fail_memory(error);
-    reading->seconds = all;
-    if (reading->plan.is_probe_log) {
-        Probe *probes = array_reserve(pass->probes, &pass->probe_capacity, pass->probe_count + 1,
-                                      sizeof *probes);
-        if (!probes)
-            return fail_memory(error);
-        pass->probes = probes;
-    }
-
     pass->row = row;
+    const bool is_list = reading->plan.method != BY_PROBES;
     double seconds = 0;
-    const SkipReason reason = read_row(pass, &seconds);
-    all[reading->rows++] = reason == KEPT ? seconds : 0;
-    if (reason == KEPT)
-        reading->used++;
-    else
-        skipped_add(&reading->skipped[reason], row->line);
-    return true;
+    SkipReason reason = SKIP_FILTERED;
+    if (layout->header && row->extent > layout->header->width)
+        reason = SKIP_TOO_WIDE;
+    else if (is_list &&
+             is_summary(
+                 pass,
+                 "total totals subtotal grand_total total_downtime sum summe gesamt 合计 总计",
+                 true))
+        reason = SKIP_TOTAL;
+    else if (passes_filters(pass))
+        reason = is_list ? read_outage(pass, &seconds) : read_probe(pass);
+    if (is_list)
+        g_array_append_vals(reading->seconds, &(double){reason == KEPT ? seconds : 0}, 1);
+
+    const bool is_note = reason == SKIP_UNREADABLE && row->extent == 1 &&
+                         layout->column_count > 1 && !g_ascii_isdigit(**row->cells);
+    if (is_note || (is_list && is_summary(pass, "average avg mean median", false))) {
+        g_array_append_vals(pass->closing, &(ClosingRow){reading->history.rows, row->line, reason},
+                            1);
+    } else {
+        if (reason == KEPT && pass->closing->len > 0)
+            release_closing_rows(pass, false);
+        count_row(reading, row->line, reason);
+    }
+    return rows_check_count(++reading->history.rows, error) && error->kind == ERROR_NONE;
 }
 
 bool reading_make(Reading *reading, const Input *input, Plan plan, Error *error)
 {
+    const RowSource *source = input->layout.source;
     reading_free(reading);
-    reading->plan = plan;
-    const RowSource *source = &input->layout->preview->source;
-    Pass pass = {.input = input, .reading = reading};
-    bool ok = source->each(source, on_row, &pass, error);
-    if (ok && plan.is_probe_log) {
-        ok = probes_find_outages(pass.probes, pass.probe_count, reading->seconds, &reading->probes,
-                                 error);
-        reading->used = reading->probes.outages;
-        reading->skipped[SKIP_OPEN] = reading->probes.open;
-    }
-    free(pass.probes);
+    *reading = (Reading){plan, .history.counts_records = source->counts_records,
+                         .seconds = g_array_new(false, false, sizeof(double))};
+    g_autoptr(GArray) closing = g_array_new(false, false, sizeof(ClosingRow));
+    g_autoptr(GHashTable) records = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) targets =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    g_autoptr(GPtrArray) ordered = g_ptr_array_new();
+    g_autoptr(GString) name = g_string_new("");
+    Pass pass = {&input->layout,
+                 &input->choice,
+                 &input->zone,
+                 reading,
+                 error,
+                 NULL,
+                 closing,
+                 records,
+                 targets,
+                 name,
+                 .log = {ordered, .lists_changes = source->lists_changes}};
+    if (!source->each(source, on_row, &pass, error))
+        return false;
+    release_closing_rows(&pass, true);
+    if (plan.method != BY_PROBES)
+        return true;
+    const bool ok = probes_find_outages(&pass.log, reading->seconds, &reading->history, error);
+    reading->history.count = reading->seconds->len;
     return ok;
 }
 
 void reading_free(Reading *reading)
 {
-    free(reading->seconds);
-    *reading = (Reading){0};
+    g_clear_pointer(&reading->seconds, g_array_unref);
 }

@@ -27,9 +27,8 @@ bool remark_on_probes(GString *out, const History *history)
     if (probes->count == 0)
         return false;
     if (probes->interval == 0) {
-        g_string_append_printf(
-            out, "%zu states strictly alternate, so they are read as changes, not probes",
-            probes->count);
+        g_string_append_printf(out, "its %zu states are read as changes, not as regular probes",
+                               probes->count);
         return true;
     }
     g_string_append_printf(out, "%zu of %zu probes", probes->ups, probes->count);
@@ -50,12 +49,17 @@ void remark_on_skipped(GString *out, const SkippedRows skipped[SKIP_REASONS], bo
     static const char *const reasons[SKIP_REASONS] = {
         [SKIP_OPEN] = "still open",
         [SKIP_ZERO] = "of zero length",
-        [SKIP_BACKWARDS] = "that ends before it starts",
+        [SKIP_BACKWARDS] = "ending before the start",
         [SKIP_UNREADABLE] = "unreadable",
         [SKIP_TOO_WIDE] = "with more cells than the header",
         [SKIP_HALF_ZONED] = "with a time zone at one end only",
         [SKIP_UP] = "marked Up or paused",
-        [SKIP_TOTAL] = "with a total or average",
+        [SKIP_TOTAL] = "with a total or a closing note",
+        [SKIP_MAINTENANCE] = "marked as maintenance",
+        [SKIP_REPEAT] = "repeating an earlier record",
+        [SKIP_NO_START] = "with no time",
+        [SKIP_EPOCH] = "starting in 1970",
+        [SKIP_SILENT] = "during which the monitor fell silent",
         [SKIP_FILTERED] = "left out by --where",
     };
     const char *separator = "";
@@ -64,9 +68,7 @@ void remark_on_skipped(GString *out, const SkippedRows skipped[SKIP_REASONS], bo
         if (rows->count == 0)
             continue;
         const bool many = rows->count > 1;
-        g_string_append_printf(out, "%s%zu %s (%s%s", separator, rows->count,
-                               many && reason == SKIP_BACKWARDS ? "that end before they start"
-                                                                : reasons[reason],
+        g_string_append_printf(out, "%s%zu %s (%s%s", separator, rows->count, reasons[reason],
                                counts_records ? "record" : "line", many ? "s" : "");
         for (size_t i = 0; i < rows->count && i < LINES_KEPT; i++)
             g_string_append_printf(out, "%s %zu", i > 0 ? "," : "", rows->lines[i]);
@@ -98,7 +100,7 @@ bool remark_on_giants(GString *out, const History *history)
     g_string_append_printf(
         out,
         " the mean, with %s of all downtime (the rest average %s); --where can leave out "
-        "maintenance and mistakes",
+        "mistakes",
         show_share(share).text, show_duration(others / (double)(count - giants)).text);
     return true;
 }

@@ -67,7 +67,7 @@ Test(bench_baseline, says_what_is_wrong_with_a_bad_file)
         {HEADER "word,gmp,5,1e12,2,1,3,9\n", "threads '1e12' is too large"},
         {HEADER "word,,5,1,2,1,3,9\n", "algorithm '' is empty"},
         {HEADER "word,gmp,5,1,2,3,1,9\n", "ci_low_ns is above"},
-        {HEADER "word,\"gmp,5,1,2,1,3,9\n", "a quote is out of place"},
+        {HEADER "word,\"gmp,5,1,2,1,3,9\n", "the quote opened on line 2 is never closed"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Timings timings = {0};

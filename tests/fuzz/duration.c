@@ -2,23 +2,22 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "fib/retry/fibretry.h"
-#include "sim/history/duration.h"
+#include "sim/history/cells/duration.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-static void check_spec_values(Span text)
+static void check_spec_values(const char *text, size_t length)
 {
     double real = 0;
-    REQUIRE(fibretry_read_real(text.start, text.length, &real) || (isfinite(real) && real >= 0));
+    REQUIRE(fibretry_read_real(text, length, &real) || (isfinite(real) && real >= 0));
 
     uint64_t count = 0;
-    REQUIRE(fibretry_read_count(text.start, text.length, &count) ||
-            fabs((double)count - real) <= 1e-9 * real);
+    REQUIRE(fibretry_read_count(text, length, &count) || fabs((double)count - real) <= 1e-9 * real);
 
     int64_t ns = 0;
-    if (fibretry_read_duration(text.start, text.length, &ns))
+    if (fibretry_read_duration(text, length, &ns))
         return;
     REQUIRE(ns >= 0);
     char exact[32];
@@ -28,7 +27,7 @@ static void check_spec_values(Span text)
 }
 
 /* The unit matters only to a bare number, and the decimal mark only where the cell says so. */
-static void check_cell(Span cell)
+static void check_cell(const char *cell)
 {
     Duration point;
     Duration other;
@@ -44,8 +43,8 @@ static void check_cell(Span cell)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const Span text = {(const char *)data, size};
-    check_spec_values(text);
-    check_cell(text);
+    g_autofree char *cell = string_of(data, size);
+    check_spec_values((const char *)data, size);
+    check_cell(cell);
     return 0;
 }

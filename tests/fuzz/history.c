@@ -20,7 +20,7 @@ static void check_history(const History *history)
         REQUIRE(history->count + skipped == history->rows);
     } else {
         /* Each outage takes a failed probe, and a good one if it ends. */
-        const size_t open = history->skipped[SKIP_OPEN].count;
+        const size_t open = history->skipped[SKIP_OPEN].count + history->skipped[SKIP_SILENT].count;
         REQUIRE(probes->count + skipped - open == history->rows);
         REQUIRE(history->count <= probes->ups);
         REQUIRE(history->count + open <= probes->count - probes->ups);
@@ -39,6 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {.time_column = "1", .target_column = "2+3", .ups = {"1", "ok"}, .up_count = 2},
         {.status_column = "2", .target_column = "none"},
         {.duration_column = "1+2", .unit = 60},
+        {.time_zone = "America/New_York", .encoding = "windows-1252"},
+        {.pattern = "(?<time>[^,]*),(?<state>\\w+)(?:,(?<target>.*))?"},
     };
     const HistoryOptions *options = &settings[size % COUNT_OF(settings)];
     History history;

@@ -1,43 +1,23 @@
-/* JSON is refused, or gives a header and rows that fit under it, the same on every pass. */
+/* JSON is refused, or gives sorted durations, wherever its records are said to be. */
 #include "tests/fuzz/fuzz.h"
 
-#include "sim/history/json_rows.h"
-
-typedef struct {
-    const Preview *preview;
-    size_t count;
-} Pass;
-
-static bool check_row(void *context, const Row *row, Error *error)
-{
-    (void)error;
-    Pass *pass = context;
-    const Row *kept = &pass->preview->rows[pass->count];
-    REQUIRE(row->extent > 0 && row->extent <= pass->preview->rows[0].width);
-    REQUIRE(row->extent == kept->extent && row->line == kept->line);
-    REQUIRE(pass->count == 0 || row->line >= kept[-1].line);
-    for (size_t c = 0; c < row->extent; c++)
-        REQUIRE(span_equal(row_cell(row, c), row_cell(kept, c)));
-    return ++pass->count < pass->preview->count;
-}
+#include "sim/history/reader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const records[] = {NULL, NULL, "incidents", "."};
-    const Source source = {.bytes = (const char *)data, .length = size, .file = -1};
-    const Document document = {.source = &source, .is_json = true};
-    JsonTable table = {
-        .text = g_string_new(""), .name = g_string_new(""), .origin = g_string_new("")};
-    Preview preview = {0};
-    Error error = {0};
-    if (json_preview(&preview, &table, &document, records[size % COUNT_OF(records)], &error)) {
-        Pass pass = {&preview, 0};
-        REQUIRE(preview.source.each(&preview.source, check_row, &pass, &error));
-        REQUIRE(pass.count == preview.count && pass.count > 0);
+    if (size == 0 || (*data != '[' && *data != '{'))
+        return -1; /* keeps the corpus to JSON */
+    const HistoryOptions options = {.records = records[size % COUNT_OF(records)]};
+    History history;
+    Error error;
+    if (history_parse(&history, (const char *)data, size, &options, &error)) {
+        REQUIRE(history.count > 0 && history.count <= history.rows && history.durations[0] > 0);
+        for (size_t i = 1; i < history.count; i++)
+            REQUIRE(history.durations[i - 1] <= history.durations[i]);
+        history_free(&history);
     } else {
         require_refusal(&error);
     }
-    preview_free(&preview);
-    json_table_free(&table);
     return 0;
 }

@@ -1,14 +1,14 @@
 #include "sim/commands/history/options.h"
 
 #include "common/cli/terminal.h"
-#include "sim/history/duration.h"
+#include "sim/history/cells/duration.h"
 #include "sim/history/remarks.h"
 
 static bool option_unit(const Option *option, const char *value, Error *error)
 {
-    Cursor cursor = cursor_of(span_bare(span_of(value)));
+    Cursor cursor = {value};
     const Word word = cursor_word(&cursor);
-    const double unit = cursor.at == cursor.end ? unit_of_word(&word) : 0;
+    const double unit = !*cursor.at ? unit_of_word(&word) : 0;
     *(double *)option->target = unit;
     return unit > 0 || fail_input(error, "unknown --unit '%.80s'; choose s, ms, m, h or d", value);
 }
@@ -32,21 +32,15 @@ static bool option_decimal(const Option *option, const char *value, Error *error
     return ok;
 }
 
-static bool option_where(const Option *option, const char *value, Error *error)
+/* For --where and --up. */
+static bool option_repeated(const Option *option, const char *value, Error *error)
 {
     HistoryOptions *options = option->target;
-    if (options->filter_count == MOST_FILTERS)
-        return fail_input(error, "too many --where tests; the limit is %d", MOST_FILTERS);
-    options->filters[options->filter_count++] = value;
-    return true;
-}
-
-static bool option_up(const Option *option, const char *value, Error *error)
-{
-    HistoryOptions *options = option->target;
-    if (options->up_count == MOST_FILTERS)
-        return fail_input(error, "too many --up states; the limit is %d", MOST_FILTERS);
-    options->ups[options->up_count++] = value;
+    const bool is_up = strcmp(option->name, "up") == 0;
+    size_t *count = is_up ? &options->up_count : &options->filter_count;
+    if (*count == MOST_FILTERS)
+        return fail_input(error, "too many --%s; the limit is %d", option->name, MOST_FILTERS);
+    (is_up ? options->ups : options->filters)[(*count)++] = value;
     return true;
 }
 
@@ -76,14 +70,19 @@ void history_options_add(CommandLine *line, HistoryOptions *options)
          0, 0},
         {"target-column", "NAME", "and that of its targets, A+B or none", option_text,
          &options->target_column, 0, 0},
-        {"up", "VALUE", "a good probe's state; repeat it", option_up, options, 0, 0},
+        {"up", "VALUE", "a good probe's state; repeat it", option_repeated, options, 0, 0},
         {"date-order", "ORDER", "dmy, mdy or ymd, for 01/02/25", option_date_order,
          &options->date_order, 0, 0},
         {"decimal", "MARK", "point or comma, for 1,200", option_decimal, &options->decimal, 0, 0},
-        {"where", "TEST", "keep rows with COLUMN=VALUE or !=; repeat it", option_where, options, 0,
-         0},
+        {"where", "TEST", "keep rows with COLUMN=VALUE or !=; repeat it", option_repeated, options,
+         0, 0},
         {"records", "KEY", "the array of records in a JSON history", option_text, &options->records,
          0, 0},
+        {"pattern", "REGEX", "read lines; named groups become columns", option_text,
+         &options->pattern, 0, 0},
+        {"time-zone", "NAME", "of times that name none", option_text, &options->time_zone, 0, 0},
+        {"encoding", "NAME", "of a history that is not UTF-8", option_text, &options->encoding, 0,
+         0},
         {"resolution", "D", "how coarsely durations were recorded", option_resolution, options, 0,
          0},
     };

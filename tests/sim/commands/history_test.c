@@ -1,6 +1,7 @@
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>
+#include <math.h>
 #include <stdio.h>
 
 #define FORMS "\"$SOURCE\"/tests/sim/history/forms/"
@@ -11,7 +12,7 @@ Test(history, every_form_gives_its_expected_reading)
 {
     static const char *const figures[] = {"used", "skipped", "median_s", "mean_s"};
     const char *expected = shell_ok("cat " FORMS "expected.csv");
-    cr_assert_eq(csv_rows(expected), 37);
+    cr_assert_eq(csv_rows(expected), 58);
     for (size_t row = 0; row < csv_rows(expected); row++) {
         char command[256];
         snprintf(command, sizeof command, "TZ=EST5EDT fibsim history --csv " FORMS "%s %s",
@@ -22,9 +23,13 @@ Test(history, every_form_gives_its_expected_reading)
             continue;
         }
         const char *csv = shell_ok("%s", command);
-        for (size_t i = 0; i < COUNT_OF(figures); i++)
-            cr_assert_eq(csv_number(csv, 0, figures[i]), csv_number(expected, row, figures[i]),
-                         "%s of %s", figures[i], command);
+        /* The times of a real ping jitter. */
+        const double slack = strstr(command, "ping-lost-packets") ? 0.02 : 0;
+        for (size_t i = 0; i < COUNT_OF(figures); i++) {
+            const double figure = csv_number(expected, row, figures[i]);
+            cr_expect_leq(fabs(csv_number(csv, 0, figures[i]) - figure), slack * figure, "%s of %s",
+                          figures[i], command);
+        }
     }
     shell_ok("test ! -e results");
 }
@@ -68,9 +73,20 @@ Test(history, options_override_for_every_command)
     csv = shell_ok("fibsim history --csv " FORMS "offsets.csv --start-column 3 "
                    "--end-column updated_at");
     cr_assert_eq(csv_number(csv, 0, "mean_s"), 2 * 86400);
-    assert_refused("fibsim history t.csv --duration-column c", 2, "'kind', 'a' and 'b'");
+    assert_refused("fibsim history t.csv --duration-column c", 2,
+                   "'kind' (x), 'a' (1,200) and 'b' (9)");
     assert_refused("fibsim history t.csv --unit ft", 2, "choose s, ms");
     assert_refused("fibsim history", 2, "no file given");
+}
+
+Test(history, a_pattern_a_zone_and_an_encoding_reach_every_command)
+{
+    shell_ok("printf 'arr\\xeat 2031-03-09 01:50 > 2031-03-09 03:10\\nnoise\\n' > log");
+    const Outcome run =
+        shell("fibsim run --csv --trials 10 --policy fixed:base=1m --history log --resolution 0 "
+              "--pattern 'arrêt (?<start>.*) > (?<end>.*)' --time-zone ET --encoding latin1");
+    cr_assert_eq(run.status, 0, "%s", run.err);
+    cr_assert_eq(csv_number(run.out, 3, "exact"), 20);
 }
 
 Test(history, limits_are_refused_in_little_memory)

@@ -1,5 +1,5 @@
-#include "sim/history/duration.h"
-#include "sim/history/timestamp.h"
+#include "sim/history/cells/duration.h"
+#include "sim/history/cells/timestamp.h"
 
 #include "common/macros.h"
 #include "sim/model/random.h"
@@ -36,8 +36,7 @@ Test(cells, durations_are_read_as_people_write_them)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Duration duration;
-        cr_assert(duration_parse(span_of(cases[i].cell), 60, DECIMAL_POINT, &duration), "%s",
-                  cases[i].cell);
+        cr_assert(duration_parse(cases[i].cell, 60, DECIMAL_POINT, &duration), "%s", cases[i].cell);
         cr_assert_eq(duration.seconds, cases[i].seconds, "%s", cases[i].cell);
     }
 }
@@ -47,18 +46,17 @@ Test(cells, near_misses_are_not_read)
     static const char *const durations[] = {"",    "P",     "P1M",   "1:75",      "30m1h",
                                             "inf", "1e999", "1,2,3", "5 parsecs", "2025-01-14"};
     for (size_t i = 0; i < COUNT_OF(durations); i++)
-        cr_assert_not(duration_parse(span_of(durations[i]), 1, 0, &(Duration){0}), "%s",
-                      durations[i]);
+        cr_assert_not(duration_parse(durations[i], 1, 0, &(Duration){0}), "%s", durations[i]);
     static const char *const stamps[] = {"",         "2025-02-29", "13/13/2025", "25-01-14",
                                          "Jan 2025", "25:00",      "13:00 AM",   "9:05 XYZ"};
     for (size_t i = 0; i < COUNT_OF(stamps); i++)
-        cr_assert_not(timestamp_parse(span_of(stamps[i]), 0, &(Timestamp){0}), "%s", stamps[i]);
+        cr_assert_not(timestamp_parse(stamps[i], 0, &(Timestamp){0}), "%s", stamps[i]);
 }
 
 static double since_1970(const char *cell, Convention order)
 {
     Timestamp stamp;
-    cr_assert(timestamp_parse(span_of(cell), order, &stamp), "%s", cell);
+    cr_assert(timestamp_parse(cell, order, &stamp), "%s", cell);
     return timestamp_between(&(Timestamp){0}, &stamp);
 }
 

@@ -32,6 +32,19 @@ static const char *const TABLES[] = {
     "| what | TTR (hh:mm) |\n|---|---|\n| a | 1:30 |\n| b | 0:25 |\n",
     "x,minutes\na,90\nx,minutes\nb,25\n",
     "duration_s,ttr_s\n,5400\n,1500\n0,0\n",
+    "service,duration\nAverage,90m\nSubtotal,90m\nx,25m\nMean,57m\nTotal,115m\n",
+    "ref,duration,Status\n1,90m,done\n1,90m,done\n2,9h,Under Maintenance\n3,25m,done\n",
+    "cause,service,duration\nmaintenance,x,90m\ny,Maintenance,25m\n",
+    "start,end\n0,1900000000\n1900000000,1900005400\n1900010000,1900011500\n1900020000,0\n",
+    "start,duration\n1969-12-31 19:00,22000d\n2031-03-02 08:00,90m\n2031-03-03 08:00,25m\n",
+    "start,end\n1970-01-01 00:00,1970-01-01 01:30\n1970-01-01 02:00,1970-01-01 02:25\n",
+    "start,end\n2031-03-02 08:00,2031-03-02 09:30\n2031-03-03 08:00,2031-03-03 08:25\nSaved by "
+    "Jo\n",
+    "start,start_tz,end,end_tz\n2031-03-02 08:00,UTC,2031-03-02 10:30,CET\n"
+    "2031-03-03 08:00,-05:00,2031-03-03 08:25,ET\n",
+    "zone,start,end\nus-east-1a,2031-03-02 08:00,2031-03-02 09:30\nb,2031-03-03 08:00,2031-03-03 "
+    "08:25\n",
+    "date,status,downtime_min\n2031-03-01,up,0\n2031-03-02,down,90\n2031-03-03,down,25\n",
 };
 
 Test(reader, tables_of_many_shapes_give_the_same_outages)
@@ -57,6 +70,17 @@ Test(reader, what_cannot_be_known_is_refused)
         {"1h\n90\n", "--unit"},
         {"duration_s,downtime_s\n100,900\n", "--duration-column"},
         {"start,end,duration_s\n2025-01-14 09:00,2025-01-14 10:00,5\n", "differ in 1 of 1"},
+        {"sky\n04d\n10d\n", "no column is named like a duration"},
+        {"2031-03-02 08:00,04d\n2031-03-02 08:05,10d\n2031-03-02 08:10,01d\n", "a history needs"},
+        {"a,b\n2025-01-14 09:00,2025-01-14 10:00\n", "name --start-column and --end-column"},
+        {"duration_s\n1\n2\n3\nsoon\n", "1 of 4 rows are unreadable"},
+        {"url,elapsed\na,40ms\nb,2s\nc,90ms\n", "latencies"},
+        {"dur\xe9"
+         "e (min),x\n5,a\n",
+         "--encoding"},
+        {"x,duration_s\na,5\nb,1\xa0"
+         "200\n",
+         "on line 3 is not UTF-8; name --encoding"},
         {"a,b\n1,2\n", "'a' (1) and 'b' (2)"},
         {"a,duration_s\n\"x,1\ny,2\n\"z\",3\n", "quote opened on line 2"},
         {"a,duration_s\nx,1,5\ny,2,5\n", "more cells than the header"},
@@ -74,12 +98,54 @@ Test(reader, what_cannot_be_known_is_refused)
 
 Test(reader, skipped_rows_keep_their_line_numbers)
 {
-    History history = parse("a,duration_s\r\n\"x\r\ny\",5\r\n\r\nb,\r\nc,0\r\nd,-1\r\ne,soon\r\n");
-    cr_assert(history.rows == 5 && history.count == 1 && history.resolution == 1);
+    History history = parse("a,duration_s\r\n\"x\r\ny\",5\r\n\r\nb,\r\nc,0\r\nd,-1\r\ne,soon\r\n"
+                            "f,1\rg,1\rh,1\ri,1\rj,1\r");
+    cr_assert(history.rows == 10 && history.count == 6 && history.resolution == 1);
     for (size_t reason = SKIP_OPEN; reason <= SKIP_UNREADABLE; reason++)
         cr_assert(history.skipped[reason].count == 1 &&
                   history.skipped[reason].lines[0] == 5 + reason);
     history_free(&history);
+}
+
+Test(reader, equal_rows_count_unless_they_share_an_id_of_their_own)
+{
+    History history = parse("service_id,duration\n7,5m\n7,5m\n");
+    cr_assert_eq(history.count, 2);
+    history_free(&history);
+}
+
+Test(reader, where_brings_maintenance_back)
+{
+    static const char text[] = "impact,duration\nmaintenance,4h\nminor,5m\nnone,1m\n";
+    const HistoryOptions options = {.filters = {"impact!=none"}, .filter_count = 1};
+    History history;
+    cr_assert(history_parse(&history, text, strlen(text), &options, &(Error){0}));
+    cr_assert(history.count == 2 && history.durations[1] == 4 * 3600);
+    history_free(&history);
+}
+
+Test(reader, text_is_in_the_encoding_that_a_mark_or_the_user_names)
+{
+    static const char *const cases[][3] = {{"\ufeff", "UTF-16BE"},
+                                           {"\ufeff", "UTF-32LE", "latin1"},
+                                           {"", "UTF-16LE", "utf-16le"},
+                                           {"", "CP1252", "windows-1252"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        g_autofree char *text = g_strconcat(cases[i][0], "x;durée (min)\né;1\u00a0200\n", NULL);
+        gsize length = 0;
+        g_autofree char *bytes = g_convert(text, -1, cases[i][1], "UTF-8", NULL, &length, NULL);
+        History history;
+        Error error;
+        if (!*cases[i][0]) {
+            cr_assert_not(history_parse(&history, bytes, length, &(HistoryOptions){0}, &error));
+            assert_contains(error.message, "--encoding");
+        }
+        cr_assert(history_parse(&history, bytes, length, &(HistoryOptions){.encoding = cases[i][2]},
+                                &error),
+                  "%s", error.message);
+        cr_assert(history.count == 1 && history.durations[0] == 72000);
+        history_free(&history);
+    }
 }
 
 Test(reader, written_durations_come_back)

@@ -59,6 +59,8 @@ static const char *const DOCUMENTS[][2] = {
      "1736850900.5,'1']]},"
      "{'metric':{'__name__':'up','instance':'a','job':'y'},'values':[[1736845560,'0'],[1736847060,'"
      "1']]}]"},
+    {"[{'note':'\\ud83d\\ude00 \\\\ud83d \\ud83d','start':" T1 ",'end':" T2
+     "},{'note':'\\uDE00\xe9','start':" T3 ",'end':" T4 "}]"},
     {"{'durations_min':[90,25.0,null,NaN]}"},
     {"{'start':[" T1 "," T3 "],'end':[" T2 "," T4 "]}"},
     {"{'start':{'0':" T1 ",'1':" T3 "},'end':{'0':" T2 ",'1':" T4 "}}"},
@@ -108,6 +110,7 @@ Test(json, what_is_unclear_or_broken_is_refused)
         {"{'eu':{'list':[]},'us':{'list':[]}}", "'eu.list' or 'us.list'", "list"},
         {"{'start':" OLD ",'end':" T4 ",'incidents':[]}", "no records under 'incidents'"},
         {"[]", "no records"},
+        {"{'status':'error','errorType':'timeout','error':'query timed out'}", "'query timed out'"},
         {"[{'occurred_at':" T1 ",'created_at':" T2 "}]", "'created_at' (2025"},
         {"[{'duration':0},{'duration':5}]", "'5' in record 2"},
         {"{'duration':0}\n\n{'duration':5}", "'5' on line 3"},
@@ -140,6 +143,7 @@ Test(json, limits_are_refused_before_parsing, .init = scratch_enter, .fini = scr
         {"(echo '[{'; head -c 64M <(yes)) > f", "64 MiB"},
         {"head -n 101 <(yes [) > f", "line 101, column 1 is over the limit of 100 levels"},
         {"(echo -n '[\"'; head -c 1048577 /dev/zero | tr '\\0' x; echo '\"]') > f", "1 MiB"},
+        {"(echo -n [; head -n 4000000 <(yes [],); echo []]) > f", "4,000,000 arrays and objects"},
         {"(echo -n [; head -n 10000000 <(yes 1,); echo 1]) > f", "10,000,000 rows"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

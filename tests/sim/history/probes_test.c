@@ -64,6 +64,24 @@ static const Case READABLE[] = {
              "@2,40,a,T 2,false\n@5,40,a,T 1,true\n"},
     {.text = "47912.5,down\n47912.500694,up\n47912.501389,down\n47912.503472,up\n",
      .options = {.time_column = "1"}},
+    {.text = "time,host,status,downtime\n@0,a,down,1\n@0,b,down,1\n@1,a,up,0\n@1,b,down,2\n@2,b,"
+             "down,3\n@3,b,up,0\n"},
+    {.text = "time,status,duration\n@0,0,0\n@1,1,0\n@2,0,0\n@5,1,0\n@6,1,60\n"},
+    {.text = "time,error\n@0,timeout\n@1,\n@2,refused\n@5,null\n"},
+    {.text = "@0 DOWN timeout\n@1 UP fine\n@2 DOWN timeout\n@5 UP fine\n"},
+    {.text = "[@0] HOST ALERT: a;DOWN;SOFT;1;x\n[@0] SERVICE ALERT: a;web;CRITICAL;HARD;1;x\n"
+             "[@1] SERVICE ALERT: a;web;WARNING;HARD;1;x\n[@2] Auto-save\n[@3] HOST ALERT: "
+             "a;UP;HARD;1;x\n"},
+    /* The first packet is lost, the third is only slow, and the next three are lost. */
+    {.text = "[@1] no answer yet for icmp_seq=1\n[@1] 64 bytes from a: icmp_seq=2 ttl=9\n"
+             "[@3] no answer yet for icmp_seq=3\n[@3.5] 64 bytes from a: icmp_seq=3 ttl=9\n"
+             "[@4] no answer yet for icmp_seq=4\n[@5] no answer yet for icmp_seq=5\n"
+             "[@6] no answer yet for icmp_seq=6\n[@6] 64 bytes from a: icmp_seq=7 ttl=9\n"
+             "[@7] From b icmp_seq=5 Destination Host Unreachable\n"},
+    {.text = "lost \"a\" @0\nback @1\nnoise\nlost \"b @2\nback @5\n",
+     .options = {.pattern = "(?<state>lost|back) .*?(?<time>\\d.*)",
+                 .ups = {"back"},
+                 .up_count = 1}},
     {.text = "start_ms,end_ms\n0,60000\n100000000,100180000\n"},
     {.text = "Severity,Duration\nHigh,1m\nAverage,3m\n"},
     {.text = "service,duration\nx,1m\ny,3m\nAverage,2m\nTotal,4m\n"},
@@ -99,11 +117,26 @@ static const Case DOUBTFUL[] = {
     {.text = "@0 icmp_seq=1 ttl=57\n@5 icmp_seq=6 ttl=57\n", .refusal = "ping -D -O"},
     {.text = "@0,12.5\n@1,13.1\n@2,14\n", .refusal = "(12.5); a history needs"},
     {.text = "time,rain\n@0,1\n@1,0\n@2,1\n", .refusal = "'rain' (1)"},
-    {.text = "@0,a,12ms\n@1,a,15ms\n", .refusal = "found no durations"},
-    {.text = "time,latency\n@0,2s\n@1,3s\n", .refusal = "found no durations"},
+    {.text = "@0,a,12ms\n@1,a,15ms\n", .refusal = "latencies"},
+    {.text = "t,pop,state\n@0,x,up\n@1,y,down\n@2,x,up\n@3,y,down\n",
+     .refusal = "'pop' (x) may tell"},
+    {.text = "t,rig,state\n@0,7,up\n@1,8,down\n@2,7,up\n@3,8,down\n",
+     .refusal = "'rig' (7) may tell"},
+    {.text = "@0 api UP\n@1 web DOWN\n@2 api UP\n@3 web DOWN\n", .refusal = "--target-column"},
+    {.text = "@0,up,a.example\n@1,down,b.example\n@2,up,a.example\n", .refusal = "no outage ends"},
+    {.text = "t,host,state\n@0,b\xfcro,down\n@1,b\xe4ro,up\n", .refusal = "--encoding"},
+    {.text = "seen,state\n@0,down\n@1,up\n", .refusal = "--time-column"},
+    {.text = "@0 down\n", .options.pattern = "(", .refusal = "no regular expression"},
+    {.text = "@0 down\n", .options.pattern = "(.*) down", .refusal = "names no group"},
+    {.text = "@0 down\n", .options.pattern = "(?<time>.*) up", .refusal = "no line matches"},
+    {.text = "@0 down\n", .options.time_zone = "Mars/Olympus", .refusal = "unknown --time-zone"},
+    {.text = "@0 down\n", .options.encoding = "morse", .refusal = "unknown --encoding"},
+    {.text = "time,latency\n@0,2s\n@1,3s\n", .refusal = "no column is named like a duration"},
     {.text = "x,2031-03-02,13:00:10\ny,2031-03-01,09:04:10\n", .refusal = "is a time of day"},
-    {.text = "a,b\n@0,2031-03-02\n@1,2031-03-02\n", .refusal = "found no durations"},
-    {.text = "a,b\n@0Z,@0+01\n@1Z,@1+01\n@2Z,@2+01\n", .refusal = "found no durations"},
+    {.text = "a,b\n@0,2031-03-02\n@1,2031-03-02\n",
+     .refusal = "no column is named like a duration"},
+    {.text = "a,b\n@0Z,@0+01\n@1Z,@1+01\n@2Z,@2+01\n",
+     .refusal = "no column is named like a duration"},
     {.text = "duration_h,min\n1,0\n0,20\n", .refusal = "--duration-column duration_h+min"},
     {.text = "start,end\n0,900\n1000,1200\n", .refusal = "name --unit"},
     {.text = "start,end\n2031-W09-7 08:00,2031-W09-7 09:00\n", .refusal = "'2031-W09-7 08:00'"},
@@ -139,6 +172,60 @@ Test(probes, a_log_of_changes_takes_the_ordinary_resolution)
     cr_assert(parse(&history, &(Case){.text = "@0,down\n@3,up\n@6,down\n@9,up\n"}, &error));
     cr_assert(history.resolution == 60 && history.probes.interval == 0);
     history_free(&history);
+}
+
+/* Two targets are probed through New York's repeated hour, and each is down from 1:20 to the second
+ * 1:40. */
+Test(probes, the_order_of_rows_tells_the_passes_of_a_repeated_hour_apart)
+{
+    for (int round = 0; round < 4; round++) {
+        const int step = round < 2 ? 10 : 20;
+        g_autoptr(GString) text = g_string_new("time,host,state\n");
+        for (int i = 0; i <= 240; i += step) {
+            const int minute = round % 2 ? 240 - i : i;
+            for (char host = 'a'; host <= 'b'; host++)
+                g_string_append_printf(text, "2030-11-03 %02d:%02d,%c,%s\n",
+                                       minute / 60 - (minute >= 120), minute % 60, host,
+                                       minute >= 80 && minute < 160 ? "down" : "up");
+        }
+        History history;
+        Error error;
+        cr_assert_not(parse(&history, &(Case){.text = text->str}, &error));
+        assert_contains(error.message, "name --time-zone");
+        cr_assert(
+            parse(&history, &(Case){text->str, {.time_zone = "America/New_York"}, NULL}, &error));
+        cr_assert(history.count == 2 && history.durations[0] == 4800 &&
+                  history.durations[1] == 4800);
+        history_free(&history);
+    }
+}
+
+Test(probes, a_log_of_changes_is_silent_by_nature)
+{
+    static const char *const logs[] = {
+        "@0,down\n@1,up\n@2,down\n2031-03-09 08:02:00,up\n",
+        "[@0] HOST ALERT: a;DOWN;SOFT;1;x\n[@1] HOST ALERT: a;UP;SOFT;2;x\n[@2] HOST ALERT: "
+        "a;DOWN;SOFT;1;x\n"
+        "[@3] HOST ALERT: a;DOWN;HARD;2;x\n[2031-03-09 08:02:00] HOST ALERT: a;UP;HARD;1;x\n"};
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+        History history;
+        cr_assert(parse(&history, &(Case){.text = logs[i]}, &(Error){0}));
+        cr_assert(history.count == 2 && history.durations[1] == 7 * 86400 &&
+                  history.probes.interval == 0);
+        history_free(&history);
+    }
+}
+
+Test(probes, targets_that_come_one_after_another_are_told_apart)
+{
+    g_autoptr(GString) text = g_string_new("time,pop,state\n");
+    for (int i = 0; i < 3000; i++)
+        g_string_append_printf(text, "%d,%s\n", 1900000000 + i % 1500 * 60 + i / 1500,
+                               i < 1500 ? "x,up" : "y,down");
+    History history;
+    Error error;
+    cr_assert_not(parse(&history, &(Case){.text = text->str}, &error));
+    assert_contains(error.message, "--target-column");
 }
 
 enum { MOST_TARGETS = 4, SLOTS = 600, INTERVAL = 15 };

@@ -1,0 +1,30 @@
+/* Finds where a JSON document keeps its records. */
+#ifndef SIM_HISTORY_ROWS_JSON_RECORDS_H
+#define SIM_HISTORY_ROWS_JSON_RECORDS_H
+
+#include "common/error.h"
+
+#include <glib.h>
+#include <jansson.h>
+
+typedef struct {
+    json_t *records; /* an array, an object of records by their ids, or the one record */
+    json_t *owner;   /* the item of an outer array that holds them, such as a monitor; or NULL */
+} JsonList;
+
+typedef struct {
+    char path[160]; /* "data.incidents", or "." */
+    GArray *lists;  /* of JsonList: one for each item of an array that the path passes through */
+    bool is_lone;   /* the document is itself the one record */
+} JsonRecords;
+
+/* `asked` is the end of a path, or NULL to choose. On success, the caller frees `lists`. */
+bool json_find_records(JsonRecords *found, json_t *root, const char *asked, Error *error);
+
+/* Whether the fields of an object under this key are the record's own, as under "attributes". */
+bool json_is_wrapper(const char *key);
+
+/* A series of a Prometheus query: {"metric": {...}, "values": [[1700000000, "1"], ...]}. */
+bool json_is_series(const json_t *record);
+
+#endif
