@@ -63,7 +63,7 @@ void table_number(Table *table, double value)
 {
     begin_cell(table, true);
     if (!isnan(value))
-        g_string_append_printf(table->strings, "%.12g", value);
+        g_string_append_printf(table->strings, "%.12g", value + 0.0); /* never -0 */
     end_cell(table);
 }
 

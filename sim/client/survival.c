@@ -11,8 +11,9 @@ static const double NEXT_TO_NOTHING = 1e-12; /* as a share of the outages */
 static const double STEEPEST_DROP = 0.01;
 static const double ALLOWED_BEND = 5e-6;
 
-/* A jump is never straight, so halving stops at this share of the time. */
+/* A jump is never straight, so halving stops at this share of the time, plus a picosecond. */
 static const double NARROWEST_PIECE = 1e-10;
+static const double PICOSECOND = 1e-12;
 
 typedef struct {
     const Mixture *mixture;
@@ -40,7 +41,7 @@ static bool is_straight(SurvivalPoint from, SurvivalPoint middle, SurvivalPoint 
     const double allowed =
         fmin(ALLOWED_BEND * sqrt(from.share), STEEPEST_DROP * from.share) + NEXT_TO_NOTHING;
     return (bend <= allowed && from.share - to.share <= STEEPEST_DROP) ||
-           to.time - from.time <= NARROWEST_PIECE * to.time + 1e-12;
+           to.time - from.time <= NARROWEST_PIECE * to.time + PICOSECOND;
 }
 
 /* Extends the table to `time`, halving each piece until it is straight. */
@@ -79,7 +80,7 @@ static void tabulate(Survival *survival, const Mixture *mixture, const Survival 
          last = last_point(&builder)) {
         while (corner < survival->corner_count && survival->corners[corner] <= last.time)
             corner++;
-        const double next = fmin(fmax(2 * last.time, 1e-9), until);
+        const double next = fmin(fmax(2 * last.time, 1 / NS_PER_SECOND), until);
         extend(&builder,
                corner < survival->corner_count ? fmin(next, survival->corners[corner]) : next);
     }

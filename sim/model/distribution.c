@@ -4,9 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-/* What may be left out of a tail: this share of the outages, and this share of their mean. */
-static const double NEGLIGIBLE_SHARE = 1e-20;
-static const double NEGLIGIBLE_MEAN = 1e-13;
+static const double NEGLIGIBLE_MEAN = 1e-13; /* a tail with this share of the mean is left out */
 
 Recovery recovery_constant(double time)
 {
@@ -16,18 +14,13 @@ Recovery recovery_constant(double time)
 double recovery_probability(const Recovery *recovery, double from, double to)
 {
     from = fmax(from, 0);
-    return from < to ? fmax(recovery->kind->probability(recovery, from, to), 0) : 0;
+    return from < to ? fmax(recovery->kind->moment(recovery, 0, from, to), 0) : 0;
 }
 
 double recovery_partial_mean(const Recovery *recovery, double from, double to)
 {
     from = fmax(from, 0);
-    return from < to ? fmax(recovery->kind->partial_mean(recovery, from, to), 0) : 0;
-}
-
-double recovery_tail_square(const Recovery *part, double time)
-{
-    return part->kind->tail_square(part, time);
+    return from < to ? fmax(recovery->kind->moment(recovery, 1, from, to), 0) : 0;
 }
 
 typedef bool Reached(const Recovery *recovery, double time, double goal);
@@ -129,5 +122,5 @@ double recovery_whole_ns(double seconds)
 
 void recovery_sample_ns(const Recovery *recovery, Random *random, double *times_ns, size_t count)
 {
-    recovery->kind->sample_ns(recovery, random, times_ns, count);
+    recovery->kind->sample_ns(recovery, false, random, times_ns, count);
 }

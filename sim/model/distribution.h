@@ -23,14 +23,15 @@ struct Distribution {
     Support support;
     bool is_flat; /* its density is the same throughout */
 
-    /* `from` is at least 0, and below `to`. */
-    double (*probability)(const Recovery *recovery, double from, double to);
-    double (*partial_mean)(const Recovery *recovery, double from, double to);
-    void (*sample_ns)(const Recovery *recovery, Random *random, double *times_ns, size_t count);
+    /*
+     * E[T^power; from < T <= to], for a power of 0, 1 or 2 and 0 <= from < to. A kind that has
+     * next_part, or is what is left of another, is never asked for the square.
+     */
+    double (*moment)(const Recovery *recovery, int power, double from, double to);
 
-    /* For remainder.c, unless it has next_part: E[T²; T > time], and a length-biased draw, in s. */
-    double (*tail_square)(const Recovery *recovery, double time);
-    double (*sample_by_length)(const Recovery *recovery, Random *random);
+    /* With `by_length`, a time's chance is in proportion to it. The same kinds are never asked. */
+    void (*sample_ns)(const Recovery *recovery, bool by_length, Random *random, double *times_ns,
+                      size_t count);
 
     /* The rest may be NULL. recovery.h says what each means. */
     double (*tail_index)(const Recovery *recovery);

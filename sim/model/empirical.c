@@ -1,6 +1,8 @@
 /* An outage history as a distribution. */
 #include "sim/model/distribution.h"
 
+#include <assert.h>
+
 static size_t count_up_to(const Recovery *history, double time)
 {
     size_t low = 0;
@@ -14,16 +16,13 @@ static size_t count_up_to(const Recovery *history, double time)
     return low;
 }
 
-static double history_probability(const Recovery *history, double from, double to)
+static double history_moment(const Recovery *history, int power, double from, double to)
 {
-    const size_t between = count_up_to(history, to) - count_up_to(history, from);
-    return (double)between / (double)history->duration_count;
-}
-
-static double history_partial_mean(const Recovery *history, double from, double to)
-{
-    double sum = 0;
-    for (size_t i = count_up_to(history, from), end = count_up_to(history, to); i < end; i++)
+    assert(power < 2);
+    const size_t first = count_up_to(history, from);
+    const size_t end = count_up_to(history, to);
+    double sum = power == 0 ? (double)(end - first) : 0;
+    for (size_t i = first; power == 1 && i < end; i++)
         sum += history->durations[i];
     return sum / (double)history->duration_count;
 }
@@ -34,8 +33,10 @@ static double half_spread(const Recovery *history, double duration)
     return history->resolution / 2 < duration ? history->resolution / 2 : duration;
 }
 
-static void history_sample(const Recovery *history, Random *random, double *times_ns, size_t count)
+static void history_sample(const Recovery *history, bool by_length, Random *random,
+                           double *times_ns, size_t count)
 {
+    assert(!by_length);
     for (size_t i = 0; i < count; i++) {
         const size_t pick = (size_t)(random_unit(random) * (double)history->duration_count);
         const double duration = history->durations[pick];
@@ -70,8 +71,7 @@ static bool history_next_part(const Recovery *history, size_t *cursor, Part *par
 
 const Distribution HISTORY = {
     .name = "history",
-    .probability = history_probability,
-    .partial_mean = history_partial_mean,
+    .moment = history_moment,
     .sample_ns = history_sample,
     .reach = history_reach,
     .next_part = history_next_part,

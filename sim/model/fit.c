@@ -29,15 +29,17 @@ static Durations describe(const double *values, size_t count)
 /* The shape at which `score`, a function of its logarithm, is zero; NaN if none is near `guess`. */
 static double solve_shape(double (*score)(double, void *), Durations *sample, double guess)
 {
-    enum { MOST_STEPS = 100 };
+    enum { MOST_STEPS = 100, LOG_REACH = 8 };
+    static const double LOG_TOLERANCE = 1e-9;
     gsl_function function = {score, sample};
     gsl_root_fsolver *solver = gsl_root_fsolver_alloc(gsl_root_fsolver_brent);
     double shape = NAN;
     if (solver && isfinite(log(guess)) &&
-        gsl_root_fsolver_set(solver, &function, log(guess) - 8, log(guess) + 8) == GSL_SUCCESS) {
+        gsl_root_fsolver_set(solver, &function, log(guess) - LOG_REACH, log(guess) + LOG_REACH) ==
+            GSL_SUCCESS) {
         for (int step = 0; step < MOST_STEPS && isnan(shape); step++)
             if (gsl_root_fsolver_iterate(solver) == GSL_SUCCESS &&
-                gsl_root_fsolver_x_upper(solver) - gsl_root_fsolver_x_lower(solver) < 1e-9)
+                gsl_root_fsolver_x_upper(solver) - gsl_root_fsolver_x_lower(solver) < LOG_TOLERANCE)
                 shape = exp(gsl_root_fsolver_root(solver));
     }
     gsl_root_fsolver_free(solver);

@@ -64,193 +64,110 @@ static double positive_ns(double seconds)
     return seconds > DBL_MIN ? seconds * NS_PER_SECOND : DBL_MIN;
 }
 
-static double exponential_probability(const Recovery *recovery, double from, double to)
+static double exponential_moment(const Recovery *recovery, int power, double from, double to)
 {
     const double mean = recovery->parameters[MEAN];
-    return exponential_between(from / mean, to / mean);
+    if (power == 0)
+        return exponential_between(from / mean, to / mean);
+    return power * pow(mean, power) * gamma_between(1 + power, from / mean, to / mean);
 }
 
-static double exponential_partial_mean(const Recovery *recovery, double from, double to)
-{
-    const double mean = recovery->parameters[MEAN];
-    return mean * gamma_between(2, from / mean, to / mean);
-}
-
-static void exponential_sample(const Recovery *recovery, Random *random, double *times_ns,
-                               size_t count)
+static void exponential_sample(const Recovery *recovery, bool by_length, Random *random,
+                               double *times_ns, size_t count)
 {
     const gsl_rng gsl = random_for_gsl(random);
+    const double mean = recovery->parameters[MEAN];
     for (size_t i = 0; i < count; i++)
-        times_ns[i] = positive_ns(gsl_ran_exponential(&gsl, recovery->parameters[MEAN]));
-}
-
-static double exponential_tail_square(const Recovery *recovery, double time)
-{
-    const double mean = recovery->parameters[MEAN];
-    return 2 * mean * mean * gamma_tail(3, time / mean, true);
-}
-
-static double exponential_by_length(const Recovery *recovery, Random *random)
-{
-    const gsl_rng gsl = random_for_gsl(random);
-    return gsl_ran_gamma(&gsl, 2, recovery->parameters[MEAN]);
+        times_ns[i] =
+            positive_ns(by_length ? gsl_ran_gamma(&gsl, 2, mean) : gsl_ran_exponential(&gsl, mean));
 }
 
 const Distribution EXPONENTIAL = {
     .name = "exponential",
     .example = "exponential:mean=5m",
     .keys = {{"mean", true, 1e-9, INFINITY}},
-    .probability = exponential_probability,
-    .partial_mean = exponential_partial_mean,
+    .moment = exponential_moment,
     .sample_ns = exponential_sample,
-    .tail_square = exponential_tail_square,
-    .sample_by_length = exponential_by_length,
 };
 
-static double standard_score(const Recovery *recovery, double time)
+static double lognormal_moment(const Recovery *recovery, int power, double from, double to)
 {
-    return log(time / recovery->parameters[MEDIAN]) / recovery->parameters[SIGMA];
+    const double *p = recovery->parameters;
+    const double shift = power * p[SIGMA];
+    const double share = normal_between(log(from / p[MEDIAN]) / p[SIGMA] - shift,
+                                        log(to / p[MEDIAN]) / p[SIGMA] - shift);
+    return power == 0 ? share : pow(p[MEDIAN], power) * exp(shift * shift / 2) * share;
 }
 
-static double lognormal_probability(const Recovery *recovery, double from, double to)
-{
-    return normal_between(standard_score(recovery, from), standard_score(recovery, to));
-}
-
-static double lognormal_partial_mean(const Recovery *recovery, double from, double to)
-{
-    const double sigma = recovery->parameters[SIGMA];
-    return recovery->parameters[MEDIAN] * exp(sigma * sigma / 2) *
-           normal_between(standard_score(recovery, from) - sigma,
-                          standard_score(recovery, to) - sigma);
-}
-
-static void lognormal_sample(const Recovery *recovery, Random *random, double *times_ns,
-                             size_t count)
+static void lognormal_sample(const Recovery *recovery, bool by_length, Random *random,
+                             double *times_ns, size_t count)
 {
     const gsl_rng gsl = random_for_gsl(random);
     const double *p = recovery->parameters;
+    const double shift = by_length ? p[SIGMA] * p[SIGMA] : 0;
     for (size_t i = 0; i < count; i++)
-        times_ns[i] = positive_ns(p[MEDIAN] * exp(gsl_ran_gaussian_ziggurat(&gsl, p[SIGMA])));
-}
-
-static double lognormal_tail_square(const Recovery *recovery, double time)
-{
-    const double *p = recovery->parameters;
-    return p[MEDIAN] * p[MEDIAN] * exp(2 * p[SIGMA] * p[SIGMA]) *
-           normal_between(standard_score(recovery, time) - 2 * p[SIGMA], INFINITY);
-}
-
-static double lognormal_by_length(const Recovery *recovery, Random *random)
-{
-    const gsl_rng gsl = random_for_gsl(random);
-    const double *p = recovery->parameters;
-    return p[MEDIAN] * exp(p[SIGMA] * p[SIGMA] + gsl_ran_gaussian_ziggurat(&gsl, p[SIGMA]));
+        times_ns[i] =
+            positive_ns(p[MEDIAN] * exp(shift + gsl_ran_gaussian_ziggurat(&gsl, p[SIGMA])));
 }
 
 const Distribution LOGNORMAL = {
     .name = "lognormal",
     .example = "lognormal:median=2m,sigma=1",
     .keys = {{"median", true, 1e-9, INFINITY}, {"sigma", false, 1e-6, 10}},
-    .probability = lognormal_probability,
-    .partial_mean = lognormal_partial_mean,
+    .moment = lognormal_moment,
     .sample_ns = lognormal_sample,
-    .tail_square = lognormal_tail_square,
-    .sample_by_length = lognormal_by_length,
 };
 
-static double weibull_hazard(const Recovery *recovery, double time)
+static double weibull_moment(const Recovery *recovery, int power, double from, double to)
 {
-    return pow(time / recovery->parameters[SCALE], recovery->parameters[SHAPE]);
+    const double *p = recovery->parameters;
+    const double low = pow(from / p[SCALE], p[SHAPE]); /* cumulative hazards */
+    const double high = pow(to / p[SCALE], p[SHAPE]);
+    const double order = 1 + power / p[SHAPE];
+    return power == 0 ? exponential_between(low, high)
+                      : pow(p[SCALE], power) * tgamma(order) * gamma_between(order, low, high);
 }
 
-static double weibull_probability(const Recovery *recovery, double from, double to)
-{
-    return exponential_between(weibull_hazard(recovery, from), weibull_hazard(recovery, to));
-}
-
-static double weibull_partial_mean(const Recovery *recovery, double from, double to)
-{
-    const double order = 1 + 1 / recovery->parameters[SHAPE];
-    return recovery->parameters[SCALE] * tgamma(order) *
-           gamma_between(order, weibull_hazard(recovery, from), weibull_hazard(recovery, to));
-}
-
-static void weibull_sample(const Recovery *recovery, Random *random, double *times_ns, size_t count)
+static void weibull_sample(const Recovery *recovery, bool by_length, Random *random,
+                           double *times_ns, size_t count)
 {
     const gsl_rng gsl = random_for_gsl(random);
     const double *p = recovery->parameters;
     for (size_t i = 0; i < count; i++)
-        times_ns[i] = positive_ns(gsl_ran_weibull(&gsl, p[SCALE], p[SHAPE]));
-}
-
-static double weibull_tail_square(const Recovery *recovery, double time)
-{
-    const double *p = recovery->parameters;
-    const double order = 1 + 2 / p[SHAPE];
-    return p[SCALE] * p[SCALE] * tgamma(order) *
-           gamma_tail(order, weibull_hazard(recovery, time), true);
-}
-
-static double weibull_by_length(const Recovery *recovery, Random *random)
-{
-    const gsl_rng gsl = random_for_gsl(random);
-    const double *p = recovery->parameters;
-    return p[SCALE] * pow(gsl_ran_gamma(&gsl, 1 + 1 / p[SHAPE], 1), 1 / p[SHAPE]);
+        times_ns[i] = positive_ns(
+            by_length ? p[SCALE] * pow(gsl_ran_gamma(&gsl, 1 + 1 / p[SHAPE], 1), 1 / p[SHAPE])
+                      : gsl_ran_weibull(&gsl, p[SCALE], p[SHAPE]));
 }
 
 const Distribution WEIBULL = {
     .name = "weibull",
     .example = "weibull:shape=0.8,scale=5m",
     .keys = {{"shape", false, 0.05, 1e6}, {"scale", true, 1e-9, INFINITY}},
-    .probability = weibull_probability,
-    .partial_mean = weibull_partial_mean,
+    .moment = weibull_moment,
     .sample_ns = weibull_sample,
-    .tail_square = weibull_tail_square,
-    .sample_by_length = weibull_by_length,
 };
 
-static double gamma_probability(const Recovery *recovery, double from, double to)
+static double gamma_moment(const Recovery *recovery, int power, double from, double to)
 {
     const double *p = recovery->parameters;
-    return gamma_between(p[SHAPE], from / p[SCALE], to / p[SCALE]);
+    const double rising[] = {1, p[SHAPE], p[SHAPE] * (p[SHAPE] + 1)};
+    return rising[power] * pow(p[SCALE], power) *
+           gamma_between(p[SHAPE] + power, from / p[SCALE], to / p[SCALE]);
 }
 
-static double gamma_partial_mean(const Recovery *recovery, double from, double to)
-{
-    const double *p = recovery->parameters;
-    return p[SHAPE] * p[SCALE] * gamma_between(p[SHAPE] + 1, from / p[SCALE], to / p[SCALE]);
-}
-
-static void gamma_sample(const Recovery *recovery, Random *random, double *times_ns, size_t count)
+static void gamma_sample(const Recovery *recovery, bool by_length, Random *random, double *times_ns,
+                         size_t count)
 {
     const gsl_rng gsl = random_for_gsl(random);
     const double *p = recovery->parameters;
     for (size_t i = 0; i < count; i++)
-        times_ns[i] = positive_ns(gsl_ran_gamma(&gsl, p[SHAPE], p[SCALE]));
-}
-
-static double gamma_tail_square(const Recovery *recovery, double time)
-{
-    const double *p = recovery->parameters;
-    return p[SHAPE] * (p[SHAPE] + 1) * p[SCALE] * p[SCALE] *
-           gamma_tail(p[SHAPE] + 2, time / p[SCALE], true);
-}
-
-static double gamma_by_length(const Recovery *recovery, Random *random)
-{
-    const gsl_rng gsl = random_for_gsl(random);
-    const double *p = recovery->parameters;
-    return gsl_ran_gamma(&gsl, p[SHAPE] + 1, p[SCALE]);
+        times_ns[i] = positive_ns(gsl_ran_gamma(&gsl, p[SHAPE] + by_length, p[SCALE]));
 }
 
 const Distribution GAMMA = {
     .name = "gamma",
     .example = "gamma:shape=2,scale=1m",
     .keys = {{"shape", false, 1e-3, 1e6}, {"scale", true, 1e-9, INFINITY}},
-    .probability = gamma_probability,
-    .partial_mean = gamma_partial_mean,
+    .moment = gamma_moment,
     .sample_ns = gamma_sample,
-    .tail_square = gamma_tail_square,
-    .sample_by_length = gamma_by_length,
 };

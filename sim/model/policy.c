@@ -1,7 +1,5 @@
 #include "sim/model/policy.h"
 
-#include "common/units.h"
-
 #include <string.h>
 
 bool policy_parse(Policy *policy, const char *spec, Error *error)
@@ -15,7 +13,7 @@ bool policy_parse(Policy *policy, const char *spec, Error *error)
         ok = strchr(spec, ':') ? fail_input(error, "policy '%.80s': %s", spec, problem.message)
                                : fail_input(error, "%s", problem.message);
     if (ok)
-        policy_describe(policy, FEW_DIGITS);
+        policy_describe(policy);
     else
         policy_free(policy);
     return ok;

@@ -23,8 +23,8 @@ bool policy_parse(Policy *policy, const char *spec, Error *error);
 /* A copy of a valid rule, with the spec that the library prints for it. */
 bool policy_from_rule(Policy *policy, const fibretry_policy *rule, Error *error);
 
-/* Writes its label anew. policy_parse does so with FEW_DIGITS. */
-void policy_describe(Policy *policy, int digits);
+/* Writes its label, as policy_parse does. */
+void policy_describe(Policy *policy);
 
 void policy_free(Policy *policy);
 

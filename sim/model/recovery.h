@@ -17,6 +17,9 @@
 /* Samples stop here, so that their squares stay finite. Only an infinite mean comes near it. */
 #define LONGEST_RECOVERY 1e120
 
+/* A tail with this share of the outages is left out. */
+#define NEGLIGIBLE_SHARE 1e-20
+
 typedef struct Distribution Distribution;
 typedef struct Remainder Remainder;
 
@@ -61,9 +64,6 @@ Recovery recovery_constant(double time);
 /* P(from < T <= to), and E[T; from < T <= to]. `to` may be infinite. Histories are not spread. */
 double recovery_probability(const Recovery *recovery, double from, double to);
 double recovery_partial_mean(const Recovery *recovery, double from, double to);
-
-/* E[T²; T > time], of a smooth part. */
-double recovery_tail_square(const Recovery *part, double time);
 
 /* The least t with P(T <= t) >= share, or with P(T > t) <= share. Each is precise in its tail. */
 double recovery_quantile(const Recovery *recovery, double share);

@@ -14,9 +14,16 @@
 #include "common/sort.h"
 #include "sim/model/distribution.h"
 
+#include <assert.h>
 #include <float.h>
 #include <gsl/gsl_integration.h>
 #include <math.h>
+
+/* A difference below this share of its terms has lost too many digits to be used. */
+static const double CANCELLED = 1e-6;
+
+/* Slopes that cancel to this share were equal, but for rounding. */
+static const double SAME_SLOPE = 1e-9;
 
 typedef struct {
     double first;  /* E[max(T - t, 0)], the integral of S from t on */
@@ -69,7 +76,8 @@ static Excess excess_at(const Remainder *remainder, double time)
     }
     const double mean = recovery_partial_mean(whole, time, INFINITY);
     const double first = fmax(mean - time * recovery_probability(whole, time, INFINITY), 0);
-    return (Excess){first, fmax(recovery_tail_square(whole, time) - time * (mean + first), 0) / 2};
+    return (Excess){
+        first, fmax(whole->kind->moment(whole, 2, time, INFINITY) - time * (mean + first), 0) / 2};
 }
 
 /* E[min(T, time)], which keeps its digits where the excess is nearly the whole mean. */
@@ -103,7 +111,7 @@ static double remainder_partial_mean(const Recovery *met, double from, double to
         return (from * a.first + a.second) / remainder->mean;
     const double integral = from * a.first - to * b.first + (a.second - b.second);
     /* Far below the tail the second moments cancel, or are infinite. There it is integrated. */
-    if (remainder->count > 0 || integral > 1e-6 * a.second)
+    if (remainder->count > 0 || integral > CANCELLED * a.second)
         return integral / remainder->mean;
     Recovery whole = remainder->whole;
     const double corner = fmin(fmax(remainder->start, from), to);
@@ -115,11 +123,17 @@ static double remainder_partial_mean(const Recovery *met, double from, double to
         gsl_integration_qk15(&(gsl_function){weighted_share, &whole}, fmax(high / 2, corner), high,
                              &octave, &(double){0}, &(double){0}, &(double){0});
         sum += octave;
-        if (high * high < 1e-16 * sum)
+        if (high * high < DBL_EPSILON * sum)
             break;
         high /= 2;
     }
     return sum / remainder->mean;
+}
+
+static double remainder_moment(const Recovery *met, int power, double from, double to)
+{
+    assert(power < 2);
+    return (power == 0 ? remainder_probability : remainder_partial_mean)(met, from, to);
 }
 
 static double draw_from_knots(const Remainder *remainder, Random *random)
@@ -131,16 +145,17 @@ static double draw_from_knots(const Remainder *remainder, Random *random)
     return knot->time + 2 * area / (knot->share + root);
 }
 
-static void remainder_sample(const Recovery *met, Random *random, double *times_ns, size_t count)
+static void remainder_sample(const Recovery *met, bool by_length, Random *random, double *times_ns,
+                             size_t count)
 {
+    assert(!by_length);
     const Remainder *remainder = met->remainder;
-    const Recovery *whole = &remainder->whole;
-    for (size_t i = 0; i < count; i++) {
-        double left = remainder->count > 0 ? draw_from_knots(remainder, random)
-                                           : whole->kind->sample_by_length(whole, random);
-        left *= remainder->count > 0 ? 1 : random_unit(random);
-        times_ns[i] = fmax(left * NS_PER_SECOND, DBL_MIN);
-    }
+    if (remainder->count == 0)
+        remainder->whole.kind->sample_ns(&remainder->whole, true, random, times_ns, count);
+    for (size_t i = 0; i < count; i++)
+        times_ns[i] = fmax(remainder->count > 0 ? draw_from_knots(remainder, random) * NS_PER_SECOND
+                                                : times_ns[i] * random_unit(random),
+                           DBL_MIN);
 }
 
 static double remainder_tail_index(const Recovery *met)
@@ -152,7 +167,8 @@ static double remainder_tail_index(const Recovery *met)
 static double remainder_reach(const Recovery *met)
 {
     const bool is_heavy = isfinite(remainder_tail_index(met));
-    return is_heavy ? recovery_tail_quantile(met, 1e-20) : recovery_reach(&met->remainder->whole);
+    return is_heavy ? recovery_tail_quantile(met, NEGLIGIBLE_SHARE)
+                    : recovery_reach(&met->remainder->whole);
 }
 
 static Extent remainder_extent(const Recovery *met)
@@ -166,8 +182,7 @@ static Extent remainder_extent(const Recovery *met)
 
 static const Distribution REMAINDER = {
     .name = "remainder",
-    .probability = remainder_probability,
-    .partial_mean = remainder_partial_mean,
+    .moment = remainder_moment,
     .sample_ns = remainder_sample,
     .tail_index = remainder_tail_index,
     .reach = remainder_reach,
@@ -202,7 +217,7 @@ static void tabulate(Remainder *remainder)
                           excess_before(later.excess, later.share, later.slope, width)};
         later = knots[i];
         later.share += change.share;
-        later.slope = fabs(later.slope + change.slope) > 1e-9 * fabs(change.slope)
+        later.slope = fabs(later.slope + change.slope) > SAME_SLOPE * fabs(change.slope)
                           ? later.slope + change.slope
                           : 0;
     }

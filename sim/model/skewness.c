@@ -5,8 +5,7 @@
 enum { NODES_A_CELL = 8 };
 
 static const double RARE_MEETINGS = 0.05; /* a tail is rare if a sample expects fewer draws in it */
-static const double LAST_SHARE = 1e-20;
-static const double MOST_BIAS = 0.2; /* from rare values, in standard errors */
+static const double MOST_BIAS = 0.2;      /* from rare values, in standard errors */
 
 static double tail_time(const Recovery *recovery, bool is_upper, double share)
 {
@@ -29,7 +28,7 @@ static void add_tail(Quadrature *quadrature, bool is_upper, double trials, Rando
     const double reach = is_upper ? recovery_reach(recovery) : HUGE_VAL;
     double share = 0.5;
     double from = tail_time(recovery, is_upper, share);
-    while (share > LAST_SHARE && quadrature->count + NODES_A_CELL <= MOST_NODES) {
+    while (share > NEGLIGIBLE_SHARE && quadrature->count + NODES_A_CELL <= MOST_NODES) {
         const bool is_rare = share * trials < RARE_MEETINGS;
         const double step = is_rare ? 0.6 : exp2(-1.0 / NODES_A_CELL);
         const double to = tail_time(recovery, is_upper, share * pow(step, NODES_A_CELL));

@@ -68,7 +68,7 @@ bool command_explain(int argc, char **argv, Error *error)
         ok = request_add_policy(&request, line.operands[i], error);
     /* Layers have numbers, so equal ones need no other name. */
     for (size_t i = 0; i < request.policy_count; i++)
-        policy_describe(&request.policies[i], FEW_DIGITS);
+        policy_describe(&request.policies[i]);
     /* A service that is always up has no outages to ask for. */
     static const char *const any_outage[] = {"constant:time=1s", NULL};
     ok = ok &&

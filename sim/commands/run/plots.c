@@ -46,7 +46,7 @@ static void draw_means(Figures *figures, Metric metric, const char *title, Chart
             const double mean = evaluation_mean(score, metric);
             const bool gives_up = evaluation_gave_up(score) >= GIVING_UP_THAT_MATTERS;
             snprintf(notes[count].text, sizeof notes->text,
-                     gives_up ? "(gives up %.12s)" : "(%.20s retries)",
+                     gives_up ? "(gives up %.12s)" : "(retries: %.20s)",
                      (gives_up ? show_share(evaluation_gave_up(score))
                                : show_number(evaluation_mean(score, METRIC_RETRIES)))
                          .text);
@@ -96,9 +96,9 @@ static void draw_cost_by_range(Figures *figures)
                             comparison_score(comparison, s, p)->sampled.metrics[METRIC_COST].mean);
         }
     }
-    chart_finish(chart, "Lines are exact means, or with jitter sampled ones. Dots are Monte Carlo "
-                        "means, for the ranges in the table. Backing off adds to this cost, since "
-                        "every attempt counts for as much as the last and longest delay.");
+    chart_finish(chart, "Means over the calls that get through. Lines are exact, unless a policy "
+                        "has jitter, and dots are Monte Carlo runs. Backing off adds to this cost, "
+                        "since every attempt counts for as much as the last and longest delay.");
 }
 
 static void draw_cost_distribution(Figures *figures)

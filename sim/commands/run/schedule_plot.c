@@ -42,7 +42,7 @@ void run_schedule_plot(Report *report, const Comparison *comparison, const Curve
                        count == MOST_LISTED_RETRIES ? times[count - 1] : horizon);
     }
     plot_number(&plot, "horizon", horizon);
-    plot_clock_axis(&plot, "x_axis", "x", 0, horizon, 10);
+    plot_clock_axis(&plot, "x_axis", "x", 0, horizon, widest > NARROWEST_LABEL ? 7 : 10);
     plot_number(&plot, "left_margin", 30 + LETTER * widest);
     plot.height = FRAME_HEIGHT + ROW_HEIGHT * (int)comparison->policy_count;
     plot_finish(&plot, "schedule.gp",

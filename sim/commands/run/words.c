@@ -65,7 +65,10 @@ static size_t add_giving_up(GString *out, const Comparison *comparison)
     if (shares[most] < GIVING_UP_THAT_MATTERS)
         return least;
     const char *up_to = comparison->scenario_count > 1 ? "up to " : "";
-    add_policy(out, comparison, most);
+    if (least == most && comparison->policy_count > 1)
+        g_string_append(out, "Each policy");
+    else
+        add_policy(out, comparison, most);
     g_string_append_printf(out, " gives up on %s%s of failed calls", up_to,
                            show_share(shares[most]).text);
     if (least != most) {
