@@ -6,7 +6,6 @@
 #include "sim/model/distribution.h"
 
 #include <stdio.h>
-#include <string.h>
 
 enum { FAMILY_COLOURS = 4, WIDEST_NAME = 80 };
 
@@ -53,13 +52,10 @@ Caption label_of_recovery(const Recovery *recovery)
     return caption;
 }
 
-Caption label_of_file(const char *path, size_t folders)
+Caption label_of_file(const char *path)
 {
-    const char *name = history_name(path);
-    const char *start = name + strlen(name);
-    while (start > name && (start[-1] != '/' || folders-- > 0))
-        start--;
-    return label_fit(start, sizeof(Caption));
+    g_autofree char *name = g_path_get_basename(history_name(path));
+    return label_fit(name, sizeof(Caption));
 }
 
 const char *label_of_family(fibretry_family family)

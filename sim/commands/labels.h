@@ -18,8 +18,8 @@ void label_start_policy(GString *out, const Policy *policy);
 /* "outages up to 10 min". Not for a history. */
 Caption label_of_recovery(const Recovery *recovery);
 
-/* A file's name, with the last `folders` of its folders; "-" is standard input. */
-Caption label_of_file(const char *path, size_t folders);
+/* A file's name, without its folders; "-" is standard input. */
+Caption label_of_file(const char *path);
 
 /* "Fibonacci", "fixed"... */
 const char *label_of_family(fibretry_family family);

@@ -43,8 +43,7 @@ static bool add_scenario(Request *request, const char *name, bool is_history, Er
     *scenario = (Scenario){.name = name, .weight = 1};
     if (!is_history && !recovery_parse(&scenario->recovery, name, error))
         return false;
-    const Caption label =
-        is_history ? label_of_file(name, 0) : label_of_recovery(&scenario->recovery);
+    const Caption label = is_history ? label_of_file(name) : label_of_recovery(&scenario->recovery);
     g_strlcpy(scenario->label, label.text, sizeof scenario->label);
     request->unnamed = scenario->label;
     number_alike_labels(request);
@@ -270,6 +269,8 @@ void request_free(Request *request)
         policy_free(&request->policies[p]);
     for (size_t s = 0; s < request->scenario_count; s++)
         history_free(&request->histories[s]);
-    g_autoptr(GString) command = request->command;
-    g_autoptr(GString) inputs = request->inputs;
+    if (request->command) {
+        g_string_free(request->command, true);
+        g_string_free(request->inputs, true);
+    }
 }

@@ -46,7 +46,7 @@ static void add_verdict(GString *out, const FittedHistory *fitted)
         g_string_append(out, "The one outage in ");
     else
         g_string_append_printf(out, "The %s outages in ", show_number((double)history->count).text);
-    label_add(out, label_of_file(fitted->path, 0).text);
+    label_add(out, label_of_file(fitted->path).text);
     if (quantile(history, 0) == quantile(history, 1))
         g_string_append_printf(out, " lasted %s%s.", median.text,
                                history->count > 1 ? " each" : "");
@@ -76,7 +76,7 @@ static void describe_reading(GString *out, const FittedHistory *fitted)
     const History *history = fitted->history;
     g_string_append_printf(out, "Read %zu outage%s from ", history->count,
                            history->count == 1 ? "" : "s");
-    label_add(out, label_of_file(fitted->path, 0).text);
+    label_add(out, label_of_file(fitted->path).text);
     g_string_append(out, " as ");
     quote_plain(out, history->method->str);
     g_string_append(out, ".\n");
