@@ -133,7 +133,7 @@ static Attempt cut_to_timeout(const fibretry_policy *policy, Attempt attempt)
 
 static Attempt attempt_of(double seconds)
 {
-    return (Attempt){0, roundl((Ns)seconds * NS_PER_SECOND), seconds == 0};
+    return (Attempt){0, roundl((Ns)seconds * NS_PER_SECOND), seconds == 0 && !signbit(seconds)};
 }
 
 static WorstCase one_layer(const fibretry_policy *policy, Attempt attempt)

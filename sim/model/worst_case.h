@@ -15,7 +15,7 @@ typedef struct {
     bool saturates;       /* `longest` is past 292 years, where the library's delays stop growing */
 } WorstCase;
 
-/* An attempt takes at most `attempt_time` (0 if that is not known) and the policy's timeout. */
+/* An attempt takes at most the timeout and `attempt_time`: 0 if unknown, or FAILS_AT_ONCE. */
 WorstCase worst_case(const fibretry_policy *policy, double attempt_time);
 
 /* The same for a call into each layer. The outermost comes first, and each retries the next. */

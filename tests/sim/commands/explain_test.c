@@ -20,6 +20,7 @@ Test(explain, calls_and_times_multiply_through_layers)
     assert_worst_case("--attempt-time 2s exponential:deadline=30s", "5,25\n");
     assert_worst_case("--attempt-time 2s fixed:base=1s,deadline=3.5s", "4,7.5\n");
     assert_worst_case("--attempt-time 1s fixed:retries=1,timeout=2s", "2,3\n");
+    assert_worst_case("--attempt-time 0 fixed:retries=1,timeout=2s", "2,1\n");
     assert_worst_case("--attempt-time 3s fixed:retries=1,timeout=2s", "2,5\n");
     assert_worst_case("fixed:retries=2,timeout=5s fixed:retries=3,timeout=2s", "12,17 4,11\n");
     assert_worst_case("--attempt-time 2s exponential:deadline=30s,jitter=full", "inf,34\n");
@@ -34,7 +35,7 @@ Test(explain, calls_and_times_multiply_through_layers)
 Test(explain, warns_of_an_inner_layer_that_defeats_an_outer_one)
 {
     assert_contains(shell_ok("fibsim explain fixed:deadline=5s fixed:retries=9 | tr '\\n' ' '"),
-                    "can take 9 s, which outlasts the 5 s deadline");
+                    "can take 9 s, which outlasts the 5 s limit");
     assert_contains(shell_ok("fibsim explain fixed:retries=2 fibonacci"), "never stops");
     assert_lacks(shell_ok("fibsim explain fixed:deadline=10s fixed:retries=9"), "Warning");
 }
