@@ -44,6 +44,8 @@ expect 'grpc grpc-retry' fibsim run --policy = gr
 expect 'lognormal loguniform' fibsim run --recovery log
 expect 'kubelet' fibsim schedule ku
 expect 'outages-folder outages.csv' fibsim history outa
+expect 'outages-folder outages.csv' fibsim check outa
+expect '--max-calls --max-time' fibsim check --m
 expect 'linear linux-tcp list' fibretry --policy li
 expect '--quiet' fibretry --policy fixed : base = 1s --q
 expect 'fibbench' fibretry --quiet fibbe

@@ -82,7 +82,7 @@ _fibretry() {
     -*) ;;
     *'fibsim COMMAND'*) _fibretry_offer "$(_fibretry_names Commands <<<"$help")" && return ;;
     *' SPEC'*) _fibretry_offer_policies; return ;;
-    *' FILE') _filedir; return ;;
+    *' FILE' | *' PATH...') _filedir; return ;;
     esac
     _fibretry_offer "$(sed -n 's/^  \(--[a-z-]*\) .*/\1/p' <<<"$help")"
 }

@@ -30,6 +30,7 @@ seed() {
     timestamp) seed_with_literals tests/sim/history/{cells,zones}_test.c ;;
     json) cp tests/sim/history/forms/*.json* "$corpus" ;;
     history) cp tests/sim/history/forms/* docs/examples/*.csv "$corpus" ;;
+    settings) cp tests/sim/targets/configs/* "$corpus" ;;
     baseline) head -n 5 results/reference/bench/timings.csv >"$corpus/seed" ;;
     esac
 }
@@ -43,6 +44,7 @@ dictionary() {
     timestamp) literals sim/history/cells/{timestamp,zones}.c tests/sim/history/zones_test.c ;;
     json) literals sim/history/rows/json*.c ;;
     history) literals sim/history/*.c sim/history/*/*.c ;;
+    settings) literals sim/targets/*.c sim/targets/reading/*.c ;;
     baseline) literals bench/baseline.c ;;
     esac | tr -s '" ' '\n' | grep . | sort -u | od -An -v -tx1 | tr -d '\n' |
         sed 's/ 0a/\n/g; s/ /\\x/g' | sed 's/.*/"&"/'

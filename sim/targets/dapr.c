@@ -72,7 +72,8 @@ static void read_resiliency(Reading *reading, const Node *map)
     for (guint i = first; i < reading->entries->len; i++) {
         Entry *entry = reading->entries->pdata[i];
         if (entry->rule.timeout_ns == 0 &&
-            !g_regex_match_simple("^(Default\\w*RetryPolicy$|DaprBuiltIn)", entry->name, 0, 0))
+            !g_regex_match_simple("^(Default\\w*RetryPolicy$|DaprBuiltIn)", entry->name,
+                                  G_REGEX_RAW, 0))
             entry_remark(entry, RULE_IGNORED, NULL,
                          "no target uses it; name it under targets, or remove it");
         entry_end(entry);

@@ -7,8 +7,13 @@
 
 static const Durations DURATIONS = {"(\\d{1,5}(h|m|s|ms)){1,4}", "500ms or 1m30s", 0};
 
-static void read_rule(Entry *entry, const Node *retry, const Node *timeouts)
+static void read_rule(Reading *reading, const Node *route, const char *name)
 {
+    const Node *retry = node_get(route, "retry");
+    const Node *timeouts = node_get(route, "timeouts");
+    if (!retry)
+        return;
+    Entry *entry = entry_begin(reading, retry, "%s", name);
     fibretry_policy *rule = &entry->rule;
     rule->family = FIBRETRY_FIXED;
     rule->base_ns = rule->max_time_ns = rule->timeout_ns = 0;
@@ -32,18 +37,7 @@ static void read_rule(Entry *entry, const Node *retry, const Node *timeouts)
 static void read_route(Reading *reading, const Node *map)
 {
     const Node *spec = object_spec(map, "gateway.networking.", "HTTPRoute");
-    const Node *rules = reading_items(reading, node_get(spec, "rules"));
-    unsigned number = 0;
-    NODE_EACH (rule, rules) {
-        g_autofree char *position = g_strdup_printf("%u", ++number);
-        const char *name = node_get(rule, "name") ? node_text(node_get(rule, "name")) : position;
-        const bool is_alone = !rules->first->next;
-        const Node *retry = node_get(rule, "retry");
-        if (retry)
-            read_rule(entry_begin(reading, retry, "%s%s%s", object_name(map), is_alone ? "" : "/",
-                                  is_alone ? "" : name),
-                      retry, node_get(rule, "timeouts"));
-    }
+    reading_routes(reading, map, node_get(spec, "rules"), read_rule);
 }
 
 const Format GATEWAY_FORMAT = {

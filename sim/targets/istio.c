@@ -121,21 +121,17 @@ static void read_route(Entry *entry, const Node *route)
     entry_end(entry);
 }
 
+static void read_if_routed(Reading *reading, const Node *route, const char *name)
+{
+    const Node *retries = node_get(route, "retries");
+    if (retries || node_get(route, "route")) /* a redirect calls nothing */
+        read_route(entry_begin(reading, retries ? retries : route, "%s", name), route);
+}
+
 static void read_service(Reading *reading, const Node *map)
 {
     const Node *spec = object_spec(map, "networking.istio.io", "VirtualService");
-    const Node *routes = reading_items(reading, node_get(spec, "http"));
-    unsigned number = 0;
-    NODE_EACH (route, routes) {
-        g_autofree char *position = g_strdup_printf("%u", ++number);
-        const char *name = node_get(route, "name") ? node_text(node_get(route, "name")) : position;
-        const bool is_alone = !routes->first->next;
-        const Node *retries = node_get(route, "retries");
-        if (retries || node_get(route, "route")) /* a redirect calls nothing */
-            read_route(entry_begin(reading, retries ? retries : route, "%s%s%s", object_name(map),
-                                   is_alone ? "" : "/", is_alone ? "" : name),
-                       route);
-    }
+    reading_routes(reading, map, node_get(spec, "http"), read_if_routed);
 }
 
 const Format ISTIO_FORMAT = {.name = "istio", .marker = "VirtualService", .read = read_service};

@@ -40,13 +40,12 @@ static void read_job(Reading *reading, const Node *map)
         rule->cap_ns = FIBRETRY_NEVER;
         rule->retries = MAX(rule->retries, 1); /* the controller counts restarts once they begin */
     }
-    const Node *const wrong_places[] = {cron, node_get(cron, "jobTemplate"),
-                                        node_get(job, "template"), pod};
-    for (size_t i = 0; i < COUNT_OF(wrong_places); i++)
-        if ((count = node_get(wrong_places[i], "backoffLimit")))
-            entry_remark(entry, RULE_IGNORED, count,
-                         "backoffLimit has no effect here; move it to %sspec",
-                         cron ? "jobTemplate." : "the Job's own ");
+    const Node *misplaced = node_get(pod, "backoffLimit");
+    misplaced = misplaced ? misplaced : node_get(job, "template/backoffLimit");
+    misplaced = misplaced ? misplaced : node_get(cron, "backoffLimit");
+    if (misplaced)
+        entry_remark(entry, RULE_IGNORED, misplaced,
+                     "backoffLimit has no effect here; put it beside `template`");
     entry_end(entry);
 }
 

@@ -19,7 +19,7 @@ static fibretry_policy read_retrier(Entry *entry, const Node *retrier)
         !errors)
         entry_remark(entry, RULE_INVALID, retrier, "the retrier names no error; add ErrorEquals");
     NODE_EACH (name, errors)
-        if (strcmp(name->text, "States.ALL") == 0 && (errors->first->next || retrier->next))
+        if (strcmp(name->text, "States.ALL") == 0 && (node_first(errors)->next || retrier->next))
             entry_remark(entry, RULE_INVALID, name,
                          "States.ALL is rejected here; put it alone, in the last retrier");
     entry_count(entry, node_get(retrier, "MaxAttempts"), 0, &rule.retries);

@@ -14,6 +14,7 @@ static const Durations TIME_SPANS = {
     "w(eeks?)?|M|months?|y(ears?)?)? *)+",
     "500ms or 5s, with no comment after it", FIBRETRY_SECOND};
 
+static const char WHEN[] = "no always on-success on-failure on-abnormal on-abort on-watchdog";
 static const char KNOWN_KEYS[] =
     "^(Unit.StartLimitIntervalSec|(Unit|Service).StartLimit(Interval|Burst|Action)|"
     "Service.Restart(Sec|Steps|MaxDelaySec|Mode|KillSignal|(Prevent|Force)ExitStatus)?)$";
@@ -43,9 +44,9 @@ static void read_delays(Entry *entry, const Node *unit)
     const bool grows = count > 0 && has_cap && rule->base_ns > 0 && rule->base_ns <= rule->cap_ns;
     rule->factor = grows ? pow((double)rule->cap_ns / (double)rule->base_ns, 1 / (double)count) : 1;
     if (!grows && (count > 0 || has_cap))
-        entry_remark(entry, RULE_IGNORED, cap ? cap : steps,
-                     "the delay does not grow; give "
-                     "RestartSteps, a RestartSec above 0, and a RestartMaxDelaySec above that");
+        entry_remark(
+            entry, RULE_IGNORED, cap ? cap : steps,
+            "the delay never grows; give RestartSteps, and 0 < RestartSec < RestartMaxDelaySec");
 }
 
 static void read_start_limit(Entry *entry, const Node *unit)
@@ -86,9 +87,8 @@ static void read_unit(Reading *reading, const Node *unit)
     if (!at)
         return;
     g_autofree char *file = g_path_get_basename(reading->path);
-    const size_t length =
-        strlen(file) - (g_str_has_suffix(file, ".service") ? strlen(".service") : 0);
-    Entry *entry = entry_begin(reading, at, "%.*s", (int)length, file);
+    const char *ending = strstr(file + 1, ".service");
+    Entry *entry = entry_begin(reading, at, "%.*s", ending ? (int)(ending - file) : -1, file);
     if (g_str_has_suffix(file, ".conf"))
         entry_remark(entry, RULE_UNREAD, NULL,
                      "a drop-in is only part of a unit; try 'systemctl cat UNIT | fibsim check -'");
@@ -99,24 +99,18 @@ static void read_unit(Reading *reading, const Node *unit)
                          "%.80s is unknown, and has no effect; check its spelling, and "
                          "put StartLimit keys in [Unit] and Restart keys in [Service]",
                          setting->key);
-    const bool restarts =
-        (entry_word(entry, restart,
-                    "no always on-success on-failure on-abnormal on-abort on-watchdog") &&
-         strcmp(restart->text, "no") != 0) ||
-        last_of(unit, "Service.RestartForceExitStatus");
+    const char *when = entry_word(entry, restart, WHEN) ? node_text(restart) : "no";
+    const bool restarts = strcmp(when, "no") != 0 || last_of(unit, "*.RestartForceExitStatus");
     read_delays(entry, unit);
     if (restarts)
         read_start_limit(entry, unit);
     else
         entry->rule.retries = 0;
     if (delay && !restarts)
-        entry_remark(entry, RULE_IGNORED, delay,
-                     "RestartSec has no effect, as it never restarts; set Restart=on-failure, or "
-                     "remove this");
-    if (strcmp(node_text(node_like(unit, "Service.Type")), "oneshot") == 0 &&
-        strcmp(node_text(restart), "always") == 0)
-        entry_remark(entry, RULE_INVALID, restart,
-                     "Type=oneshot refuses Restart=always; give on-failure");
+        entry_remark(entry, RULE_IGNORED, delay, "RestartSec is unused; set Restart, or remove it");
+    if (strcmp(node_text(node_get(unit, "Service.Type")), "oneshot") == 0 &&
+        strcmp(when, "always") == 0)
+        entry_remark(entry, RULE_INVALID, restart, "Type=oneshot refuses always; give on-failure");
     entry_end(entry);
 }
 

@@ -12,14 +12,16 @@
 
 static const char *const RULE_NAMES[RULE_NOTE] = {"invalid", "ignored", "cut-short", "over-limit"};
 
-/* One line for each remark, as compilers print them. Returns how many are warnings. */
-static size_t add_remarks(GString *out, const Entry *entry)
+/* As compilers print them, and only once if entries share a setting. Counts the warnings. */
+static size_t add_remarks(GString *out, const Entry *entry, GHashTable *said)
 {
     size_t warnings = 0;
     for (guint i = 0; i < entry->remarks->len; i++) {
         const Remark *remark = &g_array_index(entry->remarks, Remark, i);
         const bool warns = remark->rule < RULE_NOTE;
-        if (!entry_has(entry, remark->rule))
+        if (!entry_has(entry, remark->rule) ||
+            !g_hash_table_add(said,
+                              g_strdup_printf("%s:%d:%s", entry->path, remark->line, remark->text)))
             continue;
         g_autofree char *line = g_strdup_printf("%s:%d: %s: %s%s%s", entry->path, remark->line,
                                                 warns ? "warning" : "note", entry->name,
@@ -79,10 +81,11 @@ static size_t print_entries(const GPtrArray *entries, bool csv)
         table_make(csv ? "file,line,client,name,policy,max_calls,max_time_s,warnings"
                        : "Where,Name,>Most calls,>Longest call,Notes,Spec");
     g_autoptr(GString) remarks = g_string_new("");
+    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     size_t warnings = 0;
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
-        warnings += add_remarks(remarks, entry);
+        warnings += add_remarks(remarks, entry, said);
         if (*entry->name)
             (csv ? add_csv_row : add_row)(&table, entry);
     }
@@ -94,7 +97,6 @@ static size_t print_entries(const GPtrArray *entries, bool csv)
     console_text(g_string_append(remarks, remarks->len > 0 && table_rows(&table) > 1 ? "\n" : ""));
     if (table_rows(&table) > 1)
         console_table(&table);
-
     return warnings;
 }
 
@@ -106,8 +108,7 @@ static void read_paths(GPtrArray *entries, char *const *paths, Error *error)
         Error problem = {0};
         if (settings_read(entries, *path, &problem) && entries->len == before) {
             error_set(&problem, ERROR_INPUT,
-                      "'%s' has no retry settings in a format that 'fibsim check --help' lists",
-                      *path);
+                      "'%s' has no retry settings in a format that --help lists", *path);
             if (paths[1] || g_file_test(*path, G_FILE_TEST_IS_DIR)) {
                 terminal_note("%s", problem.message);
                 continue;
@@ -126,16 +127,14 @@ bool command_check(int argc, char **argv, Error *error)
     Gates gates = {0};
     CommandLine line = {
         .usage = "fibsim check [OPTION]... PATH...",
-        .summary =
-            "Reads the retry settings in files and folders, gives the most calls and the longest\n"
-            "call of each, and warns of mistakes. It exits 1 after any warning.",
+        .summary = "Reads the retry settings in files and folders, gives the worst case of each,\n"
+                   "and warns of mistakes. It exits 1 after any warning.",
         .details = "It reads " FORMAT_NAMES ". A PATH of - is standard input.\n"
                    "FILE#NAME, from its table, works wherever a policy does.\n\n"
                    "Examples:\n"
                    "  fibsim check .\n"
                    "  helm template chart | fibsim check --max-calls 4 --max-time 30s -",
-        .options = {{"csv", NULL, "print the table as CSV, and the warnings on stderr", option_flag,
-                     &csv, 0, 0}},
+        .options = {{"csv", NULL, "print CSV; warnings go to stderr", option_flag, &csv, 0, 0}},
         .option_count = 1,
         .most_operands = SIZE_MAX,
     };

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 300, LONGEST_VALUE = 100 }; /* in characters */
+enum { LONGEST_DURATION = 100 }; /* in characters */
 
 const Durations GO_DURATIONS = {"0|" GO_DURATION, "500ms or 2s", 1};
 const Durations PROTOBUF_DURATIONS = {"\\d*\\.?\\d+s", "0.5s, always in seconds", 0};
@@ -30,17 +30,15 @@ Entry *entry_begin(Reading *reading, const Node *at, const char *name, ...)
 {
     Entry *entry = g_new(Entry, 1);
     *entry = (Entry){.format = reading->format,
-                     .path = g_strdup(reading->path),
+                     .path = g_intern_string(reading->path),
                      .line = at->line,
                      .remarks = g_array_new(false, false, sizeof(Remark)),
                      .rule = fibretry_policy_of(FIBRETRY_EXPONENTIAL)};
     entry->rule.cap_ns = FIBRETRY_NEVER;
-    char text[LONGEST_NAME];
     va_list arguments;
     va_start(arguments, name);
-    g_vsnprintf(text, sizeof text, name, arguments);
+    g_vsnprintf(entry->name, sizeof entry->name, name, arguments);
     va_end(arguments);
-    entry->name = g_utf8_make_valid(text, -1);
     g_ptr_array_add(reading->entries, entry);
     return entry;
 }
@@ -48,12 +46,8 @@ Entry *entry_begin(Reading *reading, const Node *at, const char *name, ...)
 void entry_free(void *pointer)
 {
     g_autofree Entry *entry = pointer;
-    for (guint i = 0; i < entry->remarks->len; i++)
-        g_free(g_array_index(entry->remarks, Remark, i).text);
     g_array_unref(entry->remarks);
     policy_free(&entry->policy);
-    g_free(entry->path);
-    g_free(entry->name);
 }
 
 bool entry_has(const Entry *entry, Rule rule)
@@ -63,9 +57,10 @@ bool entry_has(const Entry *entry, Rule rule)
 
 void entry_remark(Entry *entry, Rule rule, const Node *at, const char *format, ...)
 {
+    Remark remark = {rule, at ? at->line : entry->line, ""};
     va_list arguments;
     va_start(arguments, format);
-    const Remark remark = {rule, at ? at->line : entry->line, g_strdup_vprintf(format, arguments)};
+    g_vsnprintf(remark.text, sizeof remark.text, format, arguments);
     va_end(arguments);
     g_array_append_val(entry->remarks, remark);
     entry->rules |= 1U << rule;
@@ -82,10 +77,7 @@ static bool is_hidden(Entry *entry, const Node *node)
 
 bool reading_is_document(const Reading *reading, const Node *map)
 {
-    NODE_EACH (document, reading->documents)
-        if (document == map)
-            return true;
-    return false;
+    return map == reading->document;
 }
 
 const Node *reading_items(Reading *reading, const Node *node)
@@ -94,6 +86,18 @@ const Node *reading_items(Reading *reading, const Node *node)
         return node;
     is_hidden(entry_begin(reading, node, "%s", ""), node);
     return NULL;
+}
+
+void reading_routes(Reading *reading, const Node *object, const Node *routes, RouteReader *read)
+{
+    unsigned number = 0;
+    NODE_EACH (route, reading_items(reading, routes)) {
+        const Node *own = node_get(route, "name");
+        g_autofree char *name =
+            own ? g_strdup_printf("%.120s/%.120s", object_name(object), own->text)
+                : g_strdup_printf("%.120s/%u", object_name(object), number + 1);
+        read(reading, route, number++ > 0 || route->next ? name : object_name(object));
+    }
 }
 
 /* Whether there is a value to read. */
@@ -176,7 +180,7 @@ bool entry_duration(Entry *entry, const Node *node, const Durations *durations, 
     if (!is_written(entry, node))
         return false;
     g_autofree char *whole = g_strdup_printf("^(?:%s)$", durations->pattern);
-    if (strlen(node->text) > LONGEST_VALUE || !g_regex_match_simple(whole, node->text, 0, 0))
+    if (strlen(node->text) > LONGEST_DURATION || !g_regex_match_simple(whole, node->text, 0, 0))
         return refuse(entry, node, "a duration such as ", durations->example);
     g_autofree char *lower = g_ascii_strdown(node->text, -1);
     const double sum =

@@ -32,7 +32,7 @@ typedef struct {
 struct Reading {
     const char *path;
     Tree *tree;
-    const Node *documents;
+    const Node *documents, *document; /* the file's, and the one being read */
     const Format *format;
     GPtrArray *entries;
 };
@@ -40,12 +40,13 @@ struct Reading {
 typedef struct {
     Rule rule;
     int line;
-    char *text;
+    char text[512];
 } Remark;
 
 typedef struct {
     const Format *format;
-    char *path, *name; /* with an empty name, it only holds a note on the file */
+    const char *path;
+    char name[256]; /* empty if it only holds a note on the file */
     int line;
     GArray *remarks;
     unsigned rules; /* a bit for each whose remarks stand */
@@ -83,6 +84,11 @@ bool reading_is_document(const Reading *reading, const Node *map);
 /* Returns the list or map of routes, say, after a note if a template stands in its place. */
 const Node *reading_items(Reading *reading, const Node *node);
 
+/* Reads each of an object's routes, as "orders" if it is alone, or else "orders/NAME" or
+ * "orders/2". */
+typedef void RouteReader(Reading *reading, const Node *route, const char *name);
+void reading_routes(Reading *reading, const Node *object, const Node *routes, RouteReader *read);
+
 PRINTF_LIKE(3) Entry *entry_begin(Reading *reading, const Node *at, const char *name, ...);
 
 /* Says what is wrong, then "; " and the mend. `at` may be NULL for the entry's own line. */
@@ -107,6 +113,6 @@ bool entry_keys(Entry *entry, const Node *map, Rule rule, const char *keys);
 /* Works out the policy and its worst case, and applies `cut-short`. */
 void entry_end(Entry *entry);
 
-void entry_free(void *entry);
+void entry_free(void *pointer);
 
 #endif

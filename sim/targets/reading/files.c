@@ -12,11 +12,12 @@ extern const Format ISTIO_FORMAT, ENVOY_FORMAT, GRPC_FORMAT, RESILIENCE4J_FORMAT
 
 static const Format *const FORMATS[] = {
     &ISTIO_FORMAT, &ENVOY_FORMAT,   &GRPC_FORMAT,           &RESILIENCE4J_FORMAT, &GATEWAY_FORMAT,
-    &JOB_FORMAT,   &SYSTEMD_FORMAT, &STEP_FUNCTIONS_FORMAT, &ARGO_FORMAT,         &DAPR_FORMAT};
+    &JOB_FORMAT,   &SYSTEMD_FORMAT, &STEP_FUNCTIONS_FORMAT, &ARGO_FORMAT,         &DAPR_FORMAT,
+    NULL};
 
 static void offer(Reading *reading, const Node *node)
 {
-    for (size_t i = 0; node->kind == NODE_MAP && i < COUNT_OF(FORMATS); i++) {
+    for (size_t i = 0; node->kind == NODE_MAP && FORMATS[i]; i++) {
         reading->format = FORMATS[i];
         FORMATS[i]->read(reading, node);
     }
@@ -27,16 +28,15 @@ static void offer(Reading *reading, const Node *node)
 /* The second "api" in a file becomes "api~2", so that FILE#NAME can reach it. */
 static void number_equal_names(GPtrArray *entries, guint first)
 {
-    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (guint i = first; i < entries->len; i++) {
         Entry *entry = entries->pdata[i];
         unsigned *count = g_hash_table_lookup(counts, entry->name);
-        if (count) {
-            g_autofree char *name = entry->name;
-            entry->name = g_strdup_printf("%s~%u", name, ++*count + 1);
-        } else if (*entry->name) {
-            g_hash_table_insert(counts, g_strdup(entry->name), g_new0(unsigned, 1));
-        }
+        const size_t length = MIN(strlen(entry->name), sizeof entry->name - sizeof "~1000000");
+        if (count)
+            g_snprintf(entry->name + length, sizeof "~1000000", "~%u", ++*count + 1);
+        else if (*entry->name)
+            g_hash_table_insert(counts, entry->name, g_new0(unsigned, 1));
     }
 }
 
@@ -49,7 +49,7 @@ static void note_on_file(GPtrArray *entries, const char *path, const char *text)
 
 static bool has_marker(const char *text)
 {
-    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+    for (size_t i = 0; FORMATS[i]; i++)
         if (g_regex_match_simple(FORMATS[i]->marker, text, G_REGEX_RAW, 0))
             return true;
     return false;
@@ -58,10 +58,10 @@ static bool has_marker(const char *text)
 bool settings_parse(GPtrArray *entries, const char *path, const char *text, Error *error)
 {
     g_autoptr(GPtrArray) tree = g_ptr_array_new_with_free_func(g_free);
-    Reading reading = {path, tree, tree_parse(tree, path, text, error), NULL, entries};
+    Reading reading = {path, tree, tree_parse(tree, path, text, error), .entries = entries};
     const guint first = entries->len;
-    if (reading.documents)
-        offer(&reading, reading.documents);
+    NODE_EACH (document, reading.documents)
+        offer(&reading, reading.document = document);
     number_equal_names(entries, first);
     return reading.documents;
 }
@@ -124,7 +124,8 @@ static void read_folder(GPtrArray *entries, const char *path)
         g_autofree char *text = read_text(found->fts_path, &error);
         const bool ok = text && (!has_marker(text) || settings_parse(entries, file, text, &error));
         /* Prose and source code mention these formats too, and are not broken settings. */
-        if (!ok && g_regex_match_simple("\\.(ya?ml|json)\\b", name, G_REGEX_RAW, 0) &&
+        if (!ok &&
+            g_regex_match_simple("\\.(ya?ml|json|service|properties)\\b", name, G_REGEX_RAW, 0) &&
             !note_if_template(entries, file, text))
             note_on_file(entries, file, error.message);
     }
@@ -145,23 +146,21 @@ bool settings_read(GPtrArray *entries, const char *path, Error *error)
            fail_input(error, "%s: %s", path, problem.message);
 }
 
-/* The entry of this name or, failing that, the only one that has it between slashes. */
+/* The entry of this name or, failing that, the only one whose name ends with "/NAME". */
 static const Entry *choose_entry(const GPtrArray *entries, const char *name, GString *names)
 {
-    const Entry *partial = NULL;
-    size_t partial_count = 0;
+    g_autofree char *ending = g_strconcat("/", name, NULL);
+    const Entry *found = NULL;
+    size_t count = 0;
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
-        g_auto(GStrv) parts = g_strsplit(entry->name, "/", 0);
         if (*name && strcmp(entry->name, name) == 0)
             return entry;
-        if (!*name || !*parts || g_strv_contains((const char *const *)parts, name)) {
-            partial = entry;
-            partial_count++;
-        }
+        if (!*name || !*entry->name || g_str_has_suffix(entry->name, ending))
+            found = count++ == 0 ? entry : NULL;
         g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", entry->name);
     }
-    return partial_count == 1 ? partial : NULL;
+    return found;
 }
 
 bool policy_read(Policy *policy, const char *text, Error *error)

@@ -46,7 +46,7 @@ bool node_is_template(const Node *node)
     static const char marks[] = "\\{[{%]|<%|[$#%]\\{|\\$[(A-Za-z]|^(@.+@|<.+>|__.+__)$|^!";
     if (node && node->kind == NODE_MAP && node->first)
         return strcmp(node->first->key, "Ref") == 0 || g_str_has_prefix(node->first->key, "Fn::");
-    return strpbrk(node_text(node), "{<$@_!") && g_regex_match_simple(marks, node->text, 0, 0);
+    return strpbrk(node_text(node), "{<$@_!") && g_regex_match_simple(marks, node_text(node), 0, 0);
 }
 
 char *tree_keep(Tree *tree, char *string)

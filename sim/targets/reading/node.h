@@ -31,7 +31,7 @@ const Node *tree_parse(Tree *tree, const char *name, const char *text, Error *er
 
 /* Whatever reads a node takes NULL too, as one that is absent. */
 #define NODE_EACH(child, parent)                                                                   \
-    for (const Node *child = node_first(parent); (child); (child) = (child)->next)
+    for (const Node *(child) = node_first(parent); (child); (child) = (child)->next)
 
 const Node *node_first(const Node *node);
 const char *node_text(const Node *node);

@@ -42,7 +42,7 @@ static bool advance(Parser *parser)
 
 static char *keep(Parser *parser, const yaml_char_t *text)
 {
-    return tree_keep(parser->tree, g_strdup((const char *)text));
+    return tree_keep(parser->tree, g_strdup(text ? (const char *)text : ""));
 }
 
 /* A null gets no line, and is then left out. */
@@ -59,16 +59,19 @@ static Node *parse_scalar(Parser *parser, const char *key, int line)
         if (file)
             return file;
     }
-    const bool is_null = !tag && style == YAML_PLAIN_SCALAR_STYLE && g_strv_contains(nulls, text);
+    const bool is_null = !*tag && style == YAML_PLAIN_SCALAR_STYLE && g_strv_contains(nulls, text);
     Node *node = node_new(parser->tree, NODE_TEXT, is_null ? 0 : line);
-    node->text = tag && *tag == '!' ? tag : text; /* such as !Ref, which stands for a value */
+    node->text = *tag == '!' ? tag : text; /* such as !Ref, which stands for a value */
     node->size += (int)(strlen(node->text) / BYTES_PER_NODE);
     return node;
 }
 
-/* Adds what `<<` names: a map or a list of them, of which the first wins. */
-static void merge(Parser *parser, Node *map, const Node *merged)
+/* `merged` is what `<<` names: a map, or a list of them of which the first wins. */
+static void close_map(Parser *parser, Node *map, const Node *merged)
 {
+    node_drop_replaced(map);
+    if (!merged)
+        return;
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     NODE_EACH (own, map)
         g_hash_table_add(keys, g_strdup(own->key));
@@ -80,37 +83,38 @@ static void merge(Parser *parser, Node *map, const Node *merged)
                 node_add(parser->tree, map, child->key, child);
 }
 
+/* Adds the item, or the key and its value, that the current event starts. */
+static bool parse_child(Parser *parser, Node *parent, int depth, const Node **merged)
+{
+    const Node *key = parent->kind == NODE_MAP ? parse_node(parser, "", depth) : NULL;
+    if (key && key->kind != NODE_TEXT)
+        return fail_input(parser->error, "line %d has a key that is not text; quote it", key->line);
+    if (parent->kind == NODE_MAP && !(key && advance(parser)))
+        return false;
+    parent->size += key ? key->size : 0;
+    const Node *child = parse_node(parser, node_text(key), depth);
+    if (strcmp(node_text(key), "<<") == 0)
+        *merged = child;
+    else if (child && child->line > 0)
+        node_add(parser->tree, parent, node_text(key), child)->line = (key ? key : child)->line;
+    else
+        parent->size++;
+    return child;
+}
+
 static bool parse_children(Parser *parser, Node *parent, int depth)
 {
     const Node *merged = NULL;
     while (is_within_limits(parser, parent, depth) && advance(parser)) {
         const yaml_event_type_t type = parser->event.type;
-        if (type == YAML_DOCUMENT_START_EVENT || type == YAML_DOCUMENT_END_EVENT)
-            continue;
+        if (type == YAML_MAPPING_END_EVENT)
+            close_map(parser, parent, merged);
         if (type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT ||
-            type == YAML_STREAM_END_EVENT) {
-            if (merged)
-                merge(parser, parent, merged);
-            if (parent->kind == NODE_MAP)
-                node_drop_replaced(parent);
+            type == YAML_STREAM_END_EVENT)
             return is_within_limits(parser, parent, depth);
-        }
-        const Node *key = parent->kind == NODE_MAP ? parse_node(parser, "", depth + 1) : NULL;
-        if (key && key->kind != NODE_TEXT)
-            return fail_input(parser->error, "line %d has a key that is not text; quote it",
-                              key->line);
-        if (parent->kind == NODE_MAP && !(key && advance(parser)))
+        if (type != YAML_DOCUMENT_START_EVENT && type != YAML_DOCUMENT_END_EVENT &&
+            !parse_child(parser, parent, depth + 1, &merged))
             return false;
-        parent->size += key ? key->size - 1 : 0;
-        const Node *child = parse_node(parser, node_text(key), depth + 1);
-        if (!child)
-            return false;
-        if (strcmp(node_text(key), "<<") == 0)
-            merged = child;
-        else if (child->line > 0)
-            node_add(parser->tree, parent, node_text(key), child)->line = (key ? key : child)->line;
-        else
-            parent->size++;
     }
     return false;
 }
@@ -133,19 +137,20 @@ static Node *parse_node(Parser *parser, const char *key, int depth)
     Node *node = is_scalar ? parse_scalar(parser, key, line) : node_new(parser->tree, kind, line);
     if (!is_scalar && !parse_children(parser, node, depth))
         return NULL;
-    if (anchor)
+    if (*anchor)
         g_hash_table_insert(parser->anchors, anchor, node);
     return node;
 }
 
 static bool parse_yaml(Parser *parser, Node *documents, const char *text)
 {
-    g_autoptr(GHashTable) anchors = parser->anchors = g_hash_table_new(g_str_hash, g_str_equal);
+    parser->anchors = g_hash_table_new(g_str_hash, g_str_equal);
     yaml_parser_initialize(&parser->yaml);
     yaml_parser_set_input_string(&parser->yaml, (const yaml_char_t *)text, strlen(text));
     const bool ok = advance(parser) && parse_children(parser, documents, -1);
     yaml_event_delete(&parser->event);
     yaml_parser_delete(&parser->yaml);
+    g_hash_table_unref(parser->anchors);
     return ok;
 }
 
@@ -154,9 +159,10 @@ static char *take_line(const char **text, int *number)
 {
     GString *line = g_string_new("");
     for (bool continues = true; continues && **text; ++*number) {
-        const size_t length = strcspn(*text, "\n");
+        const size_t length = strcspn(*text, "\r\n");
         g_autofree char *part = g_strndup(*text, length);
-        *text += length + ((*text)[length] == '\n');
+        *text += length;
+        *text += g_str_has_prefix(*text, "\r\n") ? 2 : **text != '\0';
         const bool is_comment = *g_strstrip(part) && strchr("#;!", *part);
         continues = is_comment ? line->len > 0 : g_str_has_suffix(part, "\\");
         if (!is_comment || strcmp(part, "#---") == 0) /* Spring's mark between documents */
@@ -175,6 +181,8 @@ static bool parse_lines(Parser *parser, Node *documents, const char *text, bool 
         g_autofree char *line = take_line(&text, &next);
         const size_t length = strcspn(line, is_unit ? "=" : "=: \t");
         documents->size += *line != '\0';
+        if (*line && strchr("{<$", *line))
+            return fail_input(parser->error, "line %d is a template's; render it", value.line);
         if (is_unit && *line == '[') {
             g_snprintf(section, sizeof section, "%.*s.", (int)strcspn(line + 1, "]"), line + 1);
         } else if (!is_unit && strcmp(line, "#---") == 0) {

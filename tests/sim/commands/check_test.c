@@ -94,6 +94,8 @@ Test(check, reads_jobs)
         {JOB "spec: {backoffLimit: 3, template: {spec: {restartPolicy: OnFailure}}}",
          "j list:delays=0s/10s/20s/40s/80s/160s/5m,retries=3 4 30"},
         {JOB "spec: {backoffLimitPerIndex: 1}", "j exponential:base=10s,cap=10m,retries=1 2 10"},
+        {JOB "spec: {template: {spec: {backoffLimit: 1}}}",
+         "j exponential:base=10s,cap=10m,retries=6 7 630 ignored"},
         {JOB "spec: {backOffLimit: 1}", "j exponential:base=10s,cap=10m,retries=6 7 630 ignored"},
         {JOB "spec: {template: {spec: {restartPolicy: Always}}}", "j invalid"},
         {JOB "spec: {backoffLimit: -1}", "j invalid"},
@@ -111,6 +113,7 @@ Test(check, reads_units)
          "u fixed:base=90s inf inf"},
         {ALWAYS "RestartSec=1\nRestartSteps=2\nRestartMaxDelaySec=9\n",
          "u exponential:factor=3,cap=9s inf inf"},
+        {"[Service]\rRestart=always\r\nRestartSec=2\r", "u fixed:base=2s inf inf"},
         {ALWAYS "RestartSteps=2\n", "u fixed:base=100ms inf inf ignored"},
         {ALWAYS "RestartSec=9\nRestartSteps=2\nRestartMaxDelaySec=2\n",
          "u fixed:base=2s inf inf ignored"},
@@ -125,6 +128,7 @@ Test(check, reads_units)
         {"[Unit]\nStartLimitIntervalSec=infinity\n" ALWAYS, "u fixed:base=100ms,retries=4 5 0.4"},
         {"[Service]\nRestartSec=5\n", "u fixed:base=5s,retries=0 1 0 ignored"},
         {ALWAYS "Type=oneshot\n", "u invalid"},
+        {ALWAYS "{% if slow %}\nRestartSec=9\n{% endif %}\n", ""},
     };
     assert_cases("u.service", cases, COUNT_OF(cases));
     assert_cases("override.conf",
@@ -240,6 +244,12 @@ Test(check, prints_warnings_as_compilers_do_and_gates_on_the_worst_case)
     assert_contains(shell("fibsim check --max-calls 4 workflow.yaml").out, "[over-limit]");
     assert_contains(shell("fibsim check --csv --max-time 59s job.yaml").out,
                     ",cut-short over-limit\n");
+}
+
+Test(check, warns_once_of_a_setting_that_entries_share)
+{
+    write_file("f", "[&j {apiVersion: batch/v1, kind: Job, spec: {backoffLimit: x}}, *j]");
+    assert_contains(shell("fibsim check f").err, "1 warning\n");
 }
 
 Test(check, walks_folders_past_other_files_and_links)
