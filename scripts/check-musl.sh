@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# libfibretry needs nothing of glibc's: its examples build and run with musl.
+# libfibretry and the fibretry command need nothing of glibc's: they build and run with musl.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 mkdir -p build/musl
@@ -9,3 +9,10 @@ for example in coin reconnect; do
 done
 build/musl/coin fibonacci:base=1ms | grep -c 'retry 1 after'
 build/musl/reconnect | grep 'says hello'
+
+musl-gcc -std=c11 -D_GNU_SOURCE -DPROJECT_VERSION='"musl"' -Wall -Wextra -Werror -static -I. \
+    fib/retry/cli/*.c fib/retry/*.c common/cli/*.c common/{choose,error,units}.c -o build/musl/fibretry
+# shellcheck disable=SC2016 # for the command's shell
+last=$(echo input | build/musl/fibretry --policy fixed:base=1ms,retries=2,timeout=1m --on-output input -- \
+    sh -c 'cat; [ "$FIBRETRY_ATTEMPT" = 2 ]')
+[ "$last" = input ]

@@ -14,10 +14,15 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-/* 0 if it is gone. A zombie is not alive, unless it leads threads that still run. */
-static pid_t parent_of(pid_t process, bool *is_alive)
+enum { MOST_PROCESSES = 1 << 16 };
+
+static bool are_adopted;
+static pid_t inherited[MOST_PROCESSES]; /* from before our exec, as in >(tee log) */
+static size_t inherited_count;
+
+/* 0 if it is gone. */
+static pid_t parent_of(pid_t process)
 {
-    enum { THREADS_FIELD = 17 }; /* counted from the parent's */
     char line[1024] = "";
     snprintf(line, sizeof line, "/proc/%d/stat", (int)process);
     FILE *file = fopen(line, "re");
@@ -25,64 +30,59 @@ static pid_t parent_of(pid_t process, bool *is_alive)
         return 0;
     line[fread(line, 1, sizeof line - 1, file)] = '\0';
     fclose(file);
-    char *rest = strrchr(line, ')'); /* "pid (any name) state parent ..." */
-    if (!rest || strlen(rest) < 4)
-        return 0;
-    const bool is_zombie = rest[2] == 'Z' || rest[2] == 'X';
-    const long parent = strtol(rest + 3, &rest, 10);
-    long field = 0;
-    for (int i = 1; i < THREADS_FIELD; i++)
-        field = strtol(rest, &rest, 10);
-    *is_alive = !is_zombie || field > 1;
-    return (pid_t)parent;
+    const char *rest = strrchr(line, ')'); /* "pid (any name) state parent ..." */
+    return rest && strlen(rest) > 3 ? (pid_t)strtol(rest + 3, NULL, 10) : 0;
 }
 
-/* Steps through the live processes below us, each with the child of ours that it comes from. */
-static bool next_descendant(DIR *processes, pid_t *process, pid_t *child)
+/* Not by way of a process that we inherited. A zombie counts, until we or its parent reap it. */
+static bool is_descendant(pid_t process)
 {
     enum { DEEPEST = 4096 }; /* numbers can be reused while we read, which could make a loop */
-    for (const struct dirent *entry = readdir(processes); entry; entry = readdir(processes)) {
-        bool is_alive = false;
-        *process = *child = (pid_t)strtol(entry->d_name, NULL, 10);
-        pid_t parent = *process > 0 ? parent_of(*process, &is_alive) : 0;
-        for (int depth = 0; is_alive && parent > 0 && depth < DEEPEST; depth++) {
-            if (parent == getpid())
-                return true;
-            *child = parent;
-            parent = parent_of(parent, &(bool){false});
-        }
+    for (int depth = 0; process > 0 && depth < DEEPEST; depth++) {
+        for (size_t i = 0; i < inherited_count; i++)
+            if (inherited[i] == process)
+                return false;
+        process = parent_of(process);
+        if (process == getpid())
+            return true;
     }
     return false;
 }
 
-bool descendants_adopt(Descendants *descendants, Error *error)
+static size_t list_descendants(pid_t found[MOST_PROCESSES], pid_t spared)
 {
-    DIR *processes = prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 && access("/proc/self/stat", R_OK) == 0
-                         ? opendir("/proc")
-                         : NULL;
+    DIR *processes = are_adopted ? opendir("/proc") : NULL;
     if (!processes)
-        return fail_system(
-            error,
-            "cannot keep track of the command's processes: %s; --timeout and --max-time need /proc",
-            strerror(errno));
-    for (pid_t process = 0, child = 0; next_descendant(processes, &process, &child);)
-        if (process == child && descendants->count < MOST_INHERITED)
-            descendants->inherited[descendants->count++] = child;
+        return 0;
+    size_t count = 0;
+    for (const struct dirent *entry; count < MOST_PROCESSES && (entry = readdir(processes));) {
+        found[count] = (pid_t)strtol(entry->d_name, NULL, 10);
+        count += found[count] != spared && is_descendant(found[count]);
+    }
     closedir(processes);
-    return true;
+    return count;
 }
 
-size_t descendants_signal(const Descendants *descendants, int number)
+bool descendants_adopt(Error *error)
 {
-    DIR *processes = opendir("/proc");
+    are_adopted = prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 && access("/proc/self/stat", R_OK) == 0;
+    inherited_count = list_descendants(inherited, 0);
+    return are_adopted ||
+           fail_system(error,
+                       "cannot keep track of the command's processes: %s; a time limit needs /proc",
+                       strerror(errno));
+}
+
+size_t descendants_signal(int number, pid_t spared)
+{
+    /* Listed first, or the signal could reach what a process starts in order to clean up. */
+    static pid_t found[MOST_PROCESSES];
+    const size_t count = list_descendants(found, spared);
     size_t reached = 0;
-    for (pid_t process = 0, child = 0; processes && next_descendant(processes, &process, &child);) {
-        bool is_inherited = false;
-        for (size_t i = 0; i < descendants->count; i++)
-            is_inherited |= descendants->inherited[i] == child;
-        reached += !is_inherited && kill(process, number) == 0;
-    }
-    if (processes)
-        closedir(processes);
+    for (size_t i = 0; i < count; i++)
+        reached += kill(found[i], number) == 0;
+    if (number == SIGTERM) /* a stopped process would not act on it */
+        for (size_t i = 0; i < count; i++)
+            kill(found[i], SIGCONT);
     return reached;
 }

@@ -2,6 +2,7 @@
 
 #include "common/cli/terminal.h"
 #include "common/units.h"
+#include "fib/retry/cli/descendants.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -15,30 +16,17 @@ static int64_t after(int64_t from_ns, int64_t delay_ns)
     return delay_ns < FIBRETRY_NEVER - from_ns ? from_ns + delay_ns : FIBRETRY_NEVER;
 }
 
-static int64_t limit_from_now(double seconds)
+static void tell(const RetryLoop *loop, off_t dropped, const char *next, const char *detail)
 {
-    return seconds > 0 ? after(fibretry_now(), (int64_t)(seconds * NS_PER_SECOND)) : FIBRETRY_NEVER;
-}
-
-/* False if a signal ends the wait. */
-static bool wait_until(int64_t due_ns, Signals *signals)
-{
-    for (signals_collect(signals, 0); !signals->stop && fibretry_now() < due_ns;
-         signals_collect(signals, 0))
-        signals_poll(&(struct pollfd){signals->descriptor, POLLIN, 0}, 1, due_ns);
-    return !signals->stop;
-}
-
-static void tell(const RetryLoop *loop, uint64_t attempt, const Ending *ending, const char *next,
-                 const char *detail)
-{
-    if (loop->quiet)
-        return;
-    if (ending->timed_out)
-        terminal_note("attempt %" PRIu64 " timed out; %s %s", attempt, next, detail);
-    else
-        terminal_note("attempt %" PRIu64 " failed with status %d; %s %s", attempt, ending->status,
-                      next, detail);
+    char end[32] = "timed out";
+    if (!loop->ending.timed_out)
+        snprintf(end, sizeof end, "failed with status %d", loop->ending.status);
+    char loss[64] = "";
+    if (dropped > 0)
+        snprintf(loss, sizeof loss, "; dropped %jd byte%s of its output", (intmax_t)dropped,
+                 dropped == 1 ? "" : "s");
+    if (!loop->streams.quiet)
+        terminal_note("attempt %" PRIu64 " %s%s; %s %s", loop->attempt, end, loss, next, detail);
 }
 
 static void tell_why_it_cannot_run(const char *program, int cause)
@@ -49,100 +37,99 @@ static void tell_why_it_cannot_run(const char *program, int cause)
                             : "check its name, its permissions and PATH");
 }
 
-/* Why a failure of this kind is final, or NULL. */
-static const char *why_final(const RetryLoop *loop, const Ending *ending)
+/* By status, since a shell, or a program that tidies up first, reports the signal as one. */
+static bool is_cancellation(int status)
 {
-    if (stream_is_closed(STDOUT_FILENO))
+    const int number = status - SIGNAL_STATUS;
+    return number == SIGHUP || number == SIGINT || number == SIGPIPE || number == SIGTERM;
+}
+
+/* Why a failure of this kind is final, or NULL. */
+static const char *why_final(RetryLoop *loop)
+{
+    const Ending *ending = &loop->ending;
+    if (poll(&(struct pollfd){.fd = STDOUT_FILENO}, 1, 0) > 0)
         return "our output is closed";
     if (loop->not_on.listed[ending->status])
         return "--not-on lists that status";
     if (ending->timed_out)
         return NULL;
+    if (is_cancellation(ending->status) && !loop->on.listed[ending->status])
+        return "it was cancelled (to retry that status, list it in --on)";
     if (loop->on.is_given && !loop->on.listed[ending->status])
         return "--on does not list that status";
-    return loop->runner.pattern && !ending->matched ? "its output does not match --on-output"
-                                                    : NULL;
+    Relay *outputs = loop->streams.outputs;
+    if (loop->streams.pattern && !relay_search(&outputs[0], true) &&
+        !relay_search(&outputs[1], true))
+        return "its output does not match --on-output";
+    return NULL;
 }
 
-static bool can_replay(const Replay *replay)
+/* Whether to retry, after `*delay_ns`. If not, it has said why. */
+static bool plan_retry(RetryLoop *loop, int64_t failed_ns, int64_t *delay_ns)
 {
-    if (replay->spool.failure)
-        terminal_note("cannot retry, because the input could not be kept in '%.200s': %s; "
-                      "set TMPDIR to a folder with room",
-                      spool_folder(), strerror(replay->spool.failure));
-    return !replay->spool.failure;
-}
-
-typedef struct {
-    uint64_t attempt;
-    int64_t end_ns; /* of --max-time */
-    int64_t first_failure_ns;
-    int64_t delay_ns, retry_ns; /* of the next retry */
-} Progress;
-
-/* Whether to retry after this ending. If not, it has said why. */
-static bool plan_retry(RetryLoop *loop, const Ending *ending, Progress *progress)
-{
-    if (ending->start_failure)
-        tell_why_it_cannot_run(loop->runner.command[0], ending->start_failure);
-    if (ending->start_failure || ending->status == 0 || loop->runner.signals->stop)
+    if (loop->ending.start_failure)
+        tell_why_it_cannot_run(loop->command[0], loop->ending.start_failure);
+    if (loop->ending.start_failure || loop->ending.status == 0 || loop->streams.signals.stop)
         return false;
-    const char *final = why_final(loop, ending);
+    const char *final = why_final(loop);
     if (final) {
-        tell(loop, progress->attempt, ending, "not retrying:", final);
+        tell(loop, 0, "not retrying:", final);
         return false;
     }
-    const int64_t failed_ns = fibretry_now();
-    if (progress->attempt == 1)
-        progress->first_failure_ns = failed_ns;
-    const fibretry_decision decision = fibretry_backoff_next(
-        &loop->backoff, failed_ns - progress->first_failure_ns, &progress->delay_ns);
-    progress->retry_ns = after(failed_ns, progress->delay_ns);
-    if (decision == FIBRETRY_OUT_OF_RETRIES)
-        final = "no retries are left";
-    else if (decision == FIBRETRY_PAST_DEADLINE)
-        final = "the next would pass the deadline";
-    else if (loop->max_time > 0 && progress->retry_ns >= progress->end_ns)
-        final = "the next would pass --max-time";
-    if (final)
-        tell(loop, progress->attempt, ending, "giving up:", final);
-    return !final && can_replay(&loop->runner.input);
+    if (loop->attempt == 1)
+        loop->first_failure_ns = failed_ns;
+    fibretry_decision decision =
+        fibretry_backoff_next(&loop->backoff, failed_ns - loop->first_failure_ns, delay_ns);
+    if (decision == FIBRETRY_RETRY &&
+        !fibretry_may_wait(&loop->policy, failed_ns - loop->begun_ns, *delay_ns))
+        decision = FIBRETRY_PAST_MAX_TIME;
+    if (decision != FIBRETRY_RETRY)
+        tell(loop, 0, "giving up:", fibretry_decision_text(decision));
+    else if (loop->streams.obstacle.kind)
+        terminal_note("cannot retry attempt %" PRIu64 ", because %s", loop->attempt,
+                      loop->streams.obstacle.message);
+    return decision == FIBRETRY_RETRY && !loop->streams.is_last;
 }
 
-static bool run_attempt(RetryLoop *loop, const Progress *progress, Ending *ending, Error *error)
+static bool run_attempt(RetryLoop *loop, Error *error)
 {
     char number[24];
-    snprintf(number, sizeof number, "%" PRIu64, progress->attempt);
+    snprintf(number, sizeof number, "%" PRIu64, ++loop->attempt);
     if (setenv("FIBRETRY_ATTEMPT", number, 1) != 0)
         return fail_memory(error);
-    const int64_t due_ns = limit_from_now(loop->timeout);
-    const bool ok = attempt_run(
-        &loop->runner, due_ns < progress->end_ns ? due_ns : progress->end_ns, ending, error);
-    signals_collect(loop->runner.signals, 0);
-    return ok;
+    const int64_t now_ns = fibretry_now();
+    const int64_t limit_ns = fibretry_attempt_limit(&loop->policy, now_ns - loop->begun_ns);
+    return streams_begin(&loop->streams, loop->attempt > loop->policy.retries, error) &&
+           attempt_run(loop->command, &loop->streams, after(now_ns, limit_ns), &loop->ending,
+                       error);
 }
 
-bool retry_loop_run(RetryLoop *loop, Ending *last, Error *error)
+bool retry_loop_run(RetryLoop *loop, Error *error)
 {
-    Runner *runner = &loop->runner;
-    Signals *signals = runner->signals;
-    if ((loop->timeout > 0 || loop->max_time > 0) &&
-        !descendants_adopt(&runner->descendants, error))
+    Streams *streams = &loop->streams;
+    if (fibretry_attempt_limit(&loop->policy, 0) != FIBRETRY_NEVER && !descendants_adopt(error))
         return false;
-    replay_open(&runner->input);
-    for (Progress progress = {.attempt = 1, .end_ns = limit_from_now(loop->max_time)};;
-         progress.attempt++) {
-        if (!run_attempt(loop, &progress, last, error))
+    streams_open(streams);
+    loop->begun_ns = fibretry_now();
+    do {
+        if (!run_attempt(loop, error))
             return false;
-        if (!plan_retry(loop, last, &progress))
-            return attempt_release_output(runner, STDOUT_FILENO, error);
-        if (!attempt_release_output(runner, STDERR_FILENO, error))
+        const int64_t ended_ns = fibretry_now();
+        int64_t delay_ns = 0;
+        if (!plan_retry(loop, ended_ns, &delay_ns))
+            return streams_finish(streams, STDOUT_FILENO, error);
+        /* Not even to stderr unless that was asked for: it may hold a secret. */
+        const bool drops = streams->outputs[0].holds && !streams->must_hold;
+        if (!streams_finish(streams, drops ? NOWHERE : STDERR_FILENO, error))
             return false;
-        tell(loop, progress.attempt, last, "retrying in",
-             show_duration((double)progress.delay_ns / NS_PER_SECOND).text);
-        if (!wait_until(progress.retry_ns, signals)) {
-            *last = (Ending){.status = SIGNAL_STATUS + signals->stop, .signal = signals->stop};
-            return true;
-        }
-    }
+        tell(loop, drops ? streams->outputs[0].received : 0, "retrying in",
+             show_duration((double)delay_ns / NS_PER_SECOND).text);
+        for (const int64_t due_ns = after(ended_ns, delay_ns);
+             !streams->signals.stop && fibretry_now() < due_ns;)
+            if (!streams_step(streams, due_ns, error))
+                return false;
+    } while (!streams->signals.stop);
+    streams->is_cut_short = true;
+    return true;
 }

@@ -3,18 +3,30 @@
 #define FIB_RETRY_CLI_LOOP_H
 
 #include "fib/retry/cli/attempt.h"
-#include "fib/retry/cli/codes.h"
 #include "fib/retry/fibretry.h"
 
+enum { LAST_CODE = 255 };
+
+/* A list of exit statuses. */
 typedef struct {
-    Runner runner;
+    bool is_given;
+    bool listed[LAST_CODE + 1];
+} Codes;
+
+typedef struct {
+    char *const *command; /* NULL-terminated */
+    Streams streams;
+    fibretry_policy policy;
+    int64_t *delays_ns; /* the storage of a policy that is a list */
     fibretry_backoff backoff;
     Codes on, not_on;
-    double timeout, max_time; /* in seconds; 0 for none */
-    bool quiet;
+
+    uint64_t attempt; /* the latest, from 1 */
+    Ending ending;    /* of that attempt */
+    int64_t begun_ns, first_failure_ns;
 } RetryLoop;
 
-/* `*last` is how the last attempt ended, or the signal that ended a wait. */
-bool retry_loop_run(RetryLoop *loop, Ending *last, Error *error);
+/* The caller sets the first group of fields. False is a failure of ours, not of the command. */
+bool retry_loop_run(RetryLoop *loop, Error *error);
 
 #endif

@@ -2,48 +2,40 @@
 #ifndef FIB_RETRY_CLI_RELAY_H
 #define FIB_RETRY_CLI_RELAY_H
 
-#include "common/error.h"
-#include "fib/retry/cli/spool.h"
+#include "fib/retry/cli/channel.h"
 
-#include <poll.h>
 #include <regex.h>
-#include <stdint.h>
 
 /* A match of up to half this many bytes is always found, however the output was cut into reads. */
-enum { RELAY_WINDOW = 1 << 17 };
+enum { RELAY_WINDOW = 1 << 17, NOWHERE = -1 };
 
 typedef struct {
-    int to;                 /* our own stream */
+    Channel channel;        /* its outer descriptor may be NOWHERE */
     bool holds;             /* keeps the output in the spool, for relay_release */
     const regex_t *pattern; /* may be NULL */
-
-    int from;          /* our end of its pipe, or -1 */
-    uint64_t received; /* bytes */
     bool has_matched;
-    bool starts_line; /* the window does */
-    Spool spool;
-    size_t sent, length; /* of the window; what lies between is not yet passed on */
-    char window[RELAY_WINDOW + 1];
+    off_t received, passed; /* bytes; those between are in the spool, then at the window's end */
+    bool starts_line;       /* the window does */
+    size_t length;
+    char window[RELAY_WINDOW];
 } Relay;
 
-/* Starts an attempt. `*sink` is the command's stream: if that is not `to`, the caller closes it. */
-bool relay_begin(Relay *relay, int to, bool holds, const regex_t *pattern, int *sink, Error *error);
+/* Starts an attempt. With nothing to hold or search, the command simply inherits `stream`. */
+bool relay_begin(Relay *relay, int stream, bool holds, const regex_t *pattern, Error *error);
 
 /* What to wait for before the next step. The descriptor is -1 if there is nothing left to do. */
 struct pollfd relay_interest(const Relay *relay);
 
-/* Moves some output without blocking. False if it can be neither passed on nor kept. */
+/* Moves some output without blocking. If the spool fails, call relay_release before the next. */
 bool relay_step(Relay *relay, Error *error);
 
-void relay_stop_reading(Relay *relay);
+/* Whether the pattern matches the output so far, whose last line may be whole or not. */
+bool relay_search(Relay *relay, bool is_whole);
 
-/* Stops altogether, and returns whether the pattern matched. */
-bool relay_end(Relay *relay);
-
-/* After that, has further steps pass what was held on to `stream`. */
+/* Has further steps pass what was held, and what follows it, on to `stream`. */
 void relay_release(Relay *relay, int stream);
 
-/* Whether nobody reads this stream of ours any more. */
-bool stream_is_closed(int stream);
+/* Drops what is left. A writer then meets a closed pipe. */
+void relay_end(Relay *relay);
 
 #endif

@@ -1,111 +1,107 @@
+/*
+ * What the command leaves unread belongs to the next reader, as in a `while read` loop, and a pipe
+ * takes nothing back. So input is only lent at first: tee(2), or MSG_PEEK on a socket, copies it
+ * into the command's pipe and leaves it in the source. SIGIO tells us of each read, and FIONREAD of
+ * how much is left. Only what was read moves from the source to the spool, from which a retry is
+ * fed first. Of "a\nb\n", the shell's `read` leaves 2 bytes: "a\n" is spooled, and "b\n" stays.
+ */
 #include "fib/retry/cli/replay.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
-void replay_open(Replay *replay)
-{
-    *replay = (Replay){.feed = -1, .start = lseek(STDIN_FILENO, 0, SEEK_CUR)};
-    if (isatty(STDIN_FILENO) || (fcntl(STDIN_FILENO, F_GETFL) & O_ACCMODE) == O_WRONLY)
-        replay->mode = REPLAY_PASS;
-    else
-        replay->mode = replay->start >= 0 ? REPLAY_REWIND : REPLAY_SPOOL;
-}
+static char chunk[1 << 20];
 
-bool replay_begin(Replay *replay, int *source, Error *error)
+/* Opened anew where that is allowed, since a loop that runs us in the background shares the old
+ * offset. A file that has not moved is inherited as it is, with its locks. */
+static bool rewind_file(Channel *file, off_t start, Error *error)
 {
-    *source = STDIN_FILENO;
-    if (replay->mode == REPLAY_REWIND && lseek(STDIN_FILENO, replay->start, SEEK_SET) < 0)
-        return fail_system(error, "cannot rewind standard input: %s; pipe it in instead",
-                           strerror(errno));
-    if (replay->mode != REPLAY_SPOOL)
+    if (lseek(file->outer, 0, SEEK_CUR) == start)
         return true;
-
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return fail_system(error, "cannot make a pipe: %s; check 'ulimit -n'", strerror(errno));
-    fcntl(ends[1], F_SETFL, O_NONBLOCK);
-    *source = ends[0];
-    replay->feed = ends[1];
-    replay->taken = 0;
-    replay->sent = replay->length = 0;
-    return true;
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", file->outer);
+    file->far = open(path, (fcntl(file->outer, F_GETFL) & O_ACCMODE) | O_CLOEXEC);
+    return lseek(file->far >= 0 ? file->far : file->outer, start, SEEK_SET) >= 0 ||
+           fail_system(error, "cannot rewind the input: %s; pipe it in instead", strerror(errno));
 }
 
-/* Only then is more read, so the spool grows no faster than the command reads. */
-static bool needs_fresh_input(const Replay *replay)
+bool replay_begin(Replay *replay, Error *error)
 {
-    return replay->sent == replay->length && replay->taken >= replay->spool.size && !replay->ended;
+    if (replay->start >= 0)
+        return rewind_file(&replay->channel, replay->start, error);
+    if (!channel_open(&replay->channel, true, error))
+        return false;
+    fcntl(replay->channel.near, F_SETOWN, getpid());
+    fcntl(replay->channel.near, F_SETFL, O_NONBLOCK | O_ASYNC);
+    *replay = (Replay){replay->channel, replay->is_socket, .start = -1, .is_drained = true};
+    return true;
 }
 
 struct pollfd replay_interest(const Replay *replay)
 {
-    if (replay->feed >= 0 && needs_fresh_input(replay))
-        return (struct pollfd){.fd = STDIN_FILENO, .events = POLLIN};
-    return (struct pollfd){.fd = replay->feed, .events = POLLOUT};
+    const Channel *in = &replay->channel;
+    if (in->near < 0 || replay->position < in->spooled || in->ended)
+        return (struct pollfd){.fd = in->near, .events = POLLOUT};
+    return (struct pollfd){.fd = replay->is_drained ? in->outer : -1, .events = POLLIN};
 }
 
-static void hold_chunk(Replay *replay, ssize_t length)
+void replay_settle(Replay *replay, bool keeps_copy)
 {
-    replay->sent = 0;
-    replay->length = (size_t)length;
-    replay->taken += length;
+    Channel *in = &replay->channel;
+    if (in->far >= 0 && lseek(in->far, 0, SEEK_CUR) > replay->start)
+        lseek(in->outer, lseek(in->far, 0, SEEK_CUR), SEEK_SET);
+    const int unread = bytes_waiting(in->near);
+    if (in->near < 0 || unread >= replay->lent)
+        return;
+    const int used = replay->lent - unread;
+    const int there = bytes_waiting(in->outer); /* less, if it has another reader */
+    const ssize_t taken = read(in->outer, chunk, (size_t)(used < there ? used : there));
+    replay->lent = unread;
+    replay->position += used;
+    if (keeps_copy && taken > 0)
+        spool_append(in, chunk, (size_t)taken);
+    if (!keeps_copy || in->failure)
+        spool_clear(in); /* a part is of no use, and the disk may be full */
 }
 
-static bool read_fresh(Replay *replay, Error *error)
+/* Returns as read() does. */
+static ssize_t lend(const Channel *in, bool is_socket)
 {
-    const ssize_t length = read(STDIN_FILENO, replay->chunk, sizeof replay->chunk);
-    if (length < 0)
-        return errno == EAGAIN || errno == EINTR ||
-               fail_system(error, "cannot read standard input: %s; check what feeds it",
-                           strerror(errno));
-    replay->ended = length == 0;
-    hold_chunk(replay, length);
-    spool_append(&replay->spool, replay->chunk, replay->length);
-    return true;
+    if (!is_socket)
+        return tee(in->outer, in->near, sizeof chunk, SPLICE_F_NONBLOCK);
+    const ssize_t length = recv(in->outer, chunk, 1 << 16, MSG_PEEK | MSG_DONTWAIT);
+    return length > 0 ? write(in->near, chunk, (size_t)length) : length;
 }
 
-static bool read_spooled(Replay *replay, Error *error)
+bool replay_step(Replay *replay, bool keeps_copy, Error *error)
 {
-    const ssize_t length =
-        pread(replay->spool.file, replay->chunk, sizeof replay->chunk, replay->taken);
-    if (length <= 0)
-        return fail_system(error, "cannot read the input's copy in '%.200s': %s; set TMPDIR",
-                           spool_folder(), strerror(length < 0 ? errno : EIO));
-    hold_chunk(replay, length);
-    return true;
-}
+    Channel *in = &replay->channel;
+    if (in->near < 0)
+        return true;
+    const bool has_no_reader = poll(&(struct pollfd){.fd = in->near}, 1, 0) > 0;
+    replay->is_drained = bytes_waiting(in->near) == 0;
+    if (replay->is_drained || has_no_reader)
+        replay_settle(replay, keeps_copy);
 
-static bool send_chunk(Replay *replay, Error *error)
-{
-    const ssize_t written =
-        write(replay->feed, replay->chunk + replay->sent, replay->length - replay->sent);
-    if (written >= 0)
-        replay->sent += (size_t)written;
-    else if (errno == EPIPE) /* the command wants no more */
-        replay_end(replay);
-    else if (errno != EAGAIN && errno != EINTR)
-        return fail_system(error, "cannot pass on standard input: %s", strerror(errno));
-    return true;
-}
-
-bool replay_step(Replay *replay, Error *error)
-{
-    if (needs_fresh_input(replay))
-        return read_fresh(replay, error);
-    if (replay->sent < replay->length)
-        return send_chunk(replay, error);
-    if (replay->taken < replay->spool.size)
-        return read_spooled(replay, error);
-    replay_end(replay);
-    return true;
-}
-
-void replay_end(Replay *replay)
-{
-    if (replay->feed >= 0)
-        close(replay->feed);
-    replay->feed = -1;
+    ssize_t fed = 0;
+    if (has_no_reader || (in->ended && replay->position >= in->spooled)) {
+        channel_close(in);
+    } else if (replay->position < in->spooled) {
+        fed = splice(in->spool, &(loff_t){replay->position}, in->near, NULL, sizeof chunk,
+                     SPLICE_F_NONBLOCK);
+        replay->position += fed > 0 ? fed : 0;
+    } else if (replay->is_drained) {
+        fed = lend(in, replay->is_socket);
+        replay->lent = fed > 0 ? (int)fed : 0;
+        in->ended = fed == 0;
+    }
+    replay->is_drained &= fed <= 0;
+    return fed >= 0 || errno == EAGAIN || errno == EPIPE ||
+           fail_system(error, "cannot read %s: %s; check what feeds it",
+                       in->outer == STDIN_FILENO ? "standard input" : "an inherited pipe",
+                       strerror(errno));
 }

@@ -1,43 +1,30 @@
-/* Gives every attempt the same standard input, from its start. */
+/* Gives every attempt the same input from one descriptor, and takes only what the command reads. */
 #ifndef FIB_RETRY_CLI_REPLAY_H
 #define FIB_RETRY_CLI_REPLAY_H
 
-#include "common/error.h"
-#include "fib/retry/cli/spool.h"
-
-#include <poll.h>
-
-typedef enum {
-    REPLAY_PASS,   /* a terminal, or nothing readable: the command inherits it */
-    REPLAY_REWIND, /* a file: inherited too, and wound back for each attempt */
-    REPLAY_SPOOL   /* a pipe or socket: copied as the command takes it */
-} ReplayMode;
+#include "fib/retry/cli/channel.h"
 
 typedef struct {
-    ReplayMode mode;
-    off_t start; /* where a file stood at first */
-    Spool spool;
-    bool ended; /* standard input has no more */
+    Channel channel; /* its spool has what was taken; a file needs no pipe and no spool */
+    bool is_socket;
+    off_t start; /* where a file stood at first; -1 for a pipe or socket */
 
     /* The current attempt. */
-    int feed;    /* our end of its pipe, or -1 */
-    off_t taken; /* bytes that have passed into the chunk */
-    size_t sent, length;
-    char chunk[1 << 16];
+    off_t position;  /* bytes of the input that have been fed, not counting those lent */
+    int lent;        /* bytes that have been fed, and are still in the source */
+    bool is_drained; /* the command has read all that was fed */
 } Replay;
 
-void replay_open(Replay *replay);
+/* Starts an attempt. */
+bool replay_begin(Replay *replay, Error *error);
 
-/* Starts an attempt. `*source` is its standard input: if that is not ours, the caller closes it. */
-bool replay_begin(Replay *replay, int *source, Error *error);
-
-/* What to wait for before the next step. The descriptor is -1 if there is nothing left to do. */
+/* What to wait for, besides SIGIO, before the next step. The descriptor is -1 for nothing. */
 struct pollfd replay_interest(const Replay *replay);
 
-/* Moves up to one chunk. False if the attempt cannot have all its input; its pipe stays open. */
-bool replay_step(Replay *replay, Error *error);
+/* Moves some input without blocking. False if it cannot be read; the pipe then stays open. */
+bool replay_step(Replay *replay, bool keeps_copy, Error *error);
 
-/* Ends the attempt's input. */
-void replay_end(Replay *replay);
+/* Takes from the source what the command has read by now. */
+void replay_settle(Replay *replay, bool keeps_copy);
 
 #endif

@@ -4,37 +4,32 @@
 
 #include "common/error.h"
 
-#include <poll.h>
 #include <signal.h>
-#include <stdint.h>
-#include <sys/types.h>
 
 /* A shell reports death by signal N as this plus N. */
 enum { SIGNAL_STATUS = 128 };
 
 typedef struct {
     sigset_t inherited_mask, inherited_ignored;
-    int descriptor; /* readable after a signal, or a change in a child */
+    int descriptor; /* readable after a signal, a change in a child, or a read of its input */
     int stop;       /* the last signal that ended the retrying, or 0 */
-    int stops;      /* how many such there have been */
+    pid_t child;    /* the command, until it has ended; then 0 */
+    int wait_status;
 } Signals;
 
-/* Notes what the process inherited. Call it before anything changes that. */
-Signals signals_inherited(void);
-
-/* Starts to collect signals. One that was inherited ignored, as under nohup, stays ignored. */
+/* Starts to collect signals. Call it before anything changes what the process inherited: a signal
+ * that was ignored, as under nohup, stays ignored. */
 bool signals_watch(Signals *signals, Error *error);
 
 /* Between fork and exec: puts back what was inherited. */
 void signals_restore(const Signals *signals);
 
-/* Takes what has arrived, and passes on what `child` has not had already; 0 is no child. */
-void signals_collect(Signals *signals, pid_t child);
+/* Takes what has arrived, passes on what the child has not had already, and notes its end.
+ * A new child has missed even a Ctrl-C, if that came just before the fork. */
+void signals_collect(Signals *signals, bool is_child_new);
 
-/* poll(), until a time of fibretry_now() or FIBRETRY_NEVER. False leaves errno set. */
-bool signals_poll(struct pollfd *events, size_t count, int64_t due_ns);
-
-/* Dies of the signal, since a shell leaves its script only then. Returns if that cannot be. */
-void signals_die_of(int number);
+/* Dies of the signal, since a shell leaves its script only then. Process 1 cannot, and gets the
+ * status to exit with. */
+int signals_die_of(int number);
 
 #endif

@@ -2,12 +2,14 @@
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>
+#include <signal.h>
+#include <stdio.h>
 
 TestSuite(retry_command, .init = scratch_enter, .fini = scratch_leave);
 
 static void expect_run(const char *options, const char *script, int status, const char *out)
 {
-    const Outcome outcome = shell("timeout 60 fibretry %s -- sh -c '%s'", options, script);
+    const Outcome outcome = shell("timeout 60 fibretry --stream %s -- sh -c '%s'", options, script);
     cr_assert_eq(outcome.status, status, "%s: %d, %s", options, outcome.status, outcome.err);
     cr_assert_str_eq(outcome.out, out, "%s: printed %s", options, outcome.out);
 }
@@ -86,4 +88,55 @@ Test(retry_command, bad_usage_runs_nothing)
     const char *const bad[] = {"", "0", "256", "1,", "9-3", "-1", "1-", "1-2-3", "1 2", "x"};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         cr_assert_eq(shell("fibretry --on '%s' -- true", bad[i]).status, 2, "%s", bad[i]);
+}
+
+/* Runs fibretry on a clock that skips to the end of every wait for a retry. */
+static const char *const HURRIED_CLOCK =
+    "#include <poll.h>\n"
+    "#include <sys/syscall.h>\n"
+    "#include <sys/wait.h>\n"
+    "#include <time.h>\n"
+    "#include <unistd.h>\n"
+    "static time_t skipped;\n"
+    "int clock_gettime(clockid_t clock, struct timespec *now) {\n"
+    "    int result = syscall(SYS_clock_gettime, clock, now);\n"
+    "    now->tv_sec += skipped;\n"
+    "    return result;\n"
+    "}\n"
+    "int ppoll(struct pollfd *events, nfds_t count, const struct timespec *left, const void *_) {\n"
+    "    int has_child = waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;\n"
+    "    skipped += has_child ? 0 : left->tv_sec + (left->tv_nsec > 0);\n"
+    "    return poll(events, count, has_child ? 10 : 0);\n"
+    "}\n";
+#define HURRIED "ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=./clock.so fibretry "
+
+Test(retry_command, the_default_has_jitter_and_ten_retries_unless_a_limit_is_given)
+{
+    shell_ok("cc -U_FORTIFY_SOURCE -shared -fPIC -x c -o clock.so - <<< '%s'", HURRIED_CLOCK);
+    const char *by_default = shell(HURRIED "--seed 7 false").err;
+    assert_contains(by_default, "attempt 11 failed with status 1; giving up: no retries are left");
+    cr_assert_str_eq(
+        by_default, shell(HURRIED "--seed 7 --policy fibonacci:jitter=equal,retries=10 false").err);
+    assert_contains(shell(HURRIED "--retries 12 false").err, "13 failed with status 1; giving up");
+    assert_contains(shell(HURRIED "--retries 1 --max-time 1d false").err, "no retries are left");
+    assert_contains(shell(HURRIED "--max-time 1d false").err, "would pass max-time");
+    assert_contains(shell(HURRIED "--policy fibonacci sh -c '[ $FIBRETRY_ATTEMPT = 13 ]'").err,
+                    "attempt 12 failed with status 1; retrying in 2m");
+}
+
+Test(retry_command, a_cancellation_is_not_retried_unless_it_is_listed)
+{
+    const int numbers[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        const int status = 128 + numbers[i];
+        char scripts[2][64];
+        snprintf(scripts[0], sizeof scripts[0], "printf x; kill -%d $$", numbers[i]);
+        snprintf(scripts[1], sizeof scripts[1], "printf x; exit %d", status);
+        for (size_t j = 0; j < COUNT_OF(scripts); j++) {
+            expect_run("", scripts[j], status, "x");
+            expect_run("--policy fixed:base=1h --not-on 1", scripts[j], status, "x");
+            expect_run("--policy fixed:base=0,retries=1 --on 129-143", scripts[j], status, "xx");
+        }
+    }
+    assert_refused("fibretry sh -c 'exit 130'", 130, "it was cancelled");
 }

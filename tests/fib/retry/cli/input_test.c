@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#define THRICE "timeout 60 fibretry --quiet --policy fixed:base=0,retries=2 -- "
+#define THRICE "timeout 60 fibretry --quiet --stream --policy fixed:base=0,retries=2 -- "
 
 TestSuite(retry_input, .init = scratch_enter, .fini = scratch_leave);
 
@@ -90,4 +90,68 @@ Test(retry_input, closed_streams_stay_closed)
               "cat f")
             .out,
         "a\na\na\n");
+}
+
+Test(retry_input, what_the_command_does_not_read_is_left_for_the_next_reader)
+{
+    cr_assert_str_eq(shell_ok("seq 5 | while read x; do fibretry -- sleep 0.05; echo $x; done"),
+                     "1\n2\n3\n4\n5\n");
+    cr_assert_str_eq(shell_ok("printf 'fibretry -- sleep 0.1\\necho second\\n' | bash"),
+                     "second\n");
+}
+
+/* Attempt n reads n lines. */
+#define READER                                                                                     \
+    THRICE "sh -c 'for _ in $(seq $FIBRETRY_ATTEMPT); do read -r x; printf $x; done; echo; false'"
+
+Test(retry_input, exactly_what_was_read_is_taken_and_replayed)
+{
+    const char *expected = "1\n12\n123\n4\n5\n";
+    cr_assert_str_eq(shell("seq 5 | { " READER "; cat; }").out, expected);
+    cr_assert_str_eq(shell("seq 5 > f; { " READER "; cat; } < f").out, expected);
+    int ends[2];
+    cr_assert(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
+    cr_assert(write(ends[1], "1\n2\n3\n4\n5\n", 10) == 10 && close(ends[1]) == 0);
+    cr_assert_str_eq(shell("{ " READER "; cat; } <&%d", ends[0]).out, expected);
+    shell_ok("seq 900000 > f; cat f | { fibretry -- head -c 3000001; cat; } | cmp - f");
+}
+
+Test(retry_input, other_descriptors_are_replayed_too)
+{
+    const char *thrice = "100\n100\n100\n";
+    cr_assert_str_eq(shell(THRICE "sh -c 'wc -l < $0; false' <(seq 100)").out, thrice);
+    cr_assert_str_eq(shell(THRICE "sh -c 'cat $0 $1 | wc -l; false' <(seq 60) <(seq 40)").out,
+                     thrice);
+    cr_assert_str_eq(shell(THRICE "sh -c 'wc -l <&3; false' 3< <(seq 100)").out, thrice);
+    cr_assert_str_eq(shell("seq 100 > f;" THRICE "sh -c 'wc -l <&3; false' 3< f").out, thrice);
+    cr_assert_str_eq(shell("seq 101 | " THRICE "sh -c 'read x; wc -l <&3; false' 3<&0").out,
+                     thrice);
+}
+
+Test(retry_input, tokens_and_locks_are_not_input)
+{
+    cr_assert_str_eq(
+        shell("mkfifo p; exec 4<> p 3< p; seq 3 >&4;" THRICE "sh -c 'read x <&3; echo $x; false'")
+            .out,
+        "1\n2\n3\n");
+    cr_assert_str_eq(shell("touch f; exec 9< f; fibretry flock 9; flock -n f true; echo $?").out,
+                     "1\n");
+}
+
+Test(retry_input, a_retry_in_the_background_does_not_wind_back_the_loop_that_started_it)
+{
+    cr_assert_str_eq(shell("seq 3 > f; exec 3< f;" THRICE
+                           "sh -c 'touch began; until [ -e moved ]; do sleep .01; done; false' &"
+                           "until [ -e began ]; do sleep .01; done;"
+                           "read x <&3; touch moved; wait; cat <&3")
+                         .out,
+                     "2\n3\n");
+}
+
+Test(retry_input, a_process_left_behind_gets_all_the_input)
+{
+    cr_assert_str_eq(
+        shell_ok("seq 100000 | { fibretry sh -c 'exec 3<&0; (until [ -e go ]; do sleep "
+                 ".01; done; wc -l <&3) &'; touch go; } | cat"),
+        "100000\n");
 }

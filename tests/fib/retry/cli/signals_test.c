@@ -1,8 +1,8 @@
 /* Signals, sent by a process or typed at a terminal. */
 #include "common/macros.h"
 
-#include <glib.h>
 #include "tests/support/shell.h"
+#include <glib.h>
 
 #include <criterion/criterion.h>
 #include <pty.h>
@@ -113,7 +113,7 @@ Test(retry_signals, the_child_inherits_what_fibretry_did)
 
 Test(retry_signals, an_ignored_signal_does_not_end_the_retrying)
 {
-    const Outcome outcome = shell("nohup fibretry --policy fixed:base=0,retries=1 -- "
+    const Outcome outcome = shell("nohup fibretry --stream --policy fixed:base=0,retries=1 -- "
                                   "sh -c 'kill -HUP $PPID; printf x; false'");
     cr_assert_str_eq(outcome.out, "xx");
 }

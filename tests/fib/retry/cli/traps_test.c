@@ -7,28 +7,6 @@
 
 TestSuite(retry_traps, .init = scratch_enter, .fini = scratch_leave);
 
-Test(retry_traps, held_output_is_the_last_attempts_alone)
-{
-    const Outcome outcome = shell(
-        RETRY "--hold-output -- sh -c 'printf out$FIBRETRY_ATTEMPT; [ $FIBRETRY_ATTEMPT = 3 ]'");
-    cr_assert(outcome.status == 0);
-    cr_assert_str_eq(outcome.out, "out3");
-    assert_contains(outcome.err, "out1");
-    assert_contains(outcome.err, "out2");
-    cr_assert_str_eq(
-        shell(RETRY "--hold-output --retries 1 -- sh -c 'printf $FIBRETRY_ATTEMPT; false'").out,
-        "2");
-}
-
-Test(retry_traps, held_output_of_any_size_takes_constant_memory)
-{
-    cr_assert_str_eq(shell_ok("%s" RETRY "--hold-output -- head -c 100000000 /dev/zero | wc -c",
-                              MEMORY_CAN_BE_CAPPED ? "ulimit -v 30000; " : ""),
-                     "100000000\n");
-    assert_refused("TMPDIR=/absent " RETRY "--hold-output -- echo x", 1, "set TMPDIR");
-    assert_refused(RETRY "--hold-output -- echo x > /dev/full", 1, "No space left");
-}
-
 Test(retry_traps, a_timeout_ends_all_that_the_command_started)
 {
     shell_ok("printf '%%s\\n' 'trap \"\" TERM' '(setsid sleep 3600 & echo $! >> pids)' 'sleep 3600 "
@@ -60,10 +38,33 @@ Test(retry_traps, max_time_bounds_attempts_and_waits)
     const Outcome outcome =
         shell("timeout 60 fibretry --policy fixed:base=1h --max-time 59m -- false");
     cr_assert_eq(outcome.status, 1);
-    assert_contains(outcome.err, "would pass --max-time");
+    assert_contains(outcome.err, "would pass max-time");
     /* A reader that takes nothing must not keep the command alive. */
-    shell_ok("{ " RETRY "--max-time 200ms --on-output x -- sh -c 'trap \"touch ended; exit\" TERM; "
+    shell_ok("{ " RETRY
+             "--max-time 200ms --stream --on-output x -- sh -c 'trap \"touch ended; exit\" TERM; "
              "yes & wait' || true; } | until [ -e ended ]; do sleep 0.01; done");
+}
+
+Test(retry_traps, a_spec_has_its_own_time_limits_unless_options_replace_them)
+{
+    const Outcome outcome =
+        shell("timeout 60 fibretry --policy fixed:base=0,retries=1,timeout=50ms sleep 3600");
+    assert_contains(outcome.err, "attempt 2 timed out; giving up: no retries");
+    assert_refused("timeout 60 fibretry --policy fixed:max-time=50ms sleep 3600", 124,
+                   "would pass max-time");
+    assert_refused("timeout 60 fibretry --policy fixed:base=1h,max-time=1h false", 1,
+                   "would pass max-time");
+    shell_ok(
+        "fibretry --policy fixed:retries=0,timeout=1ms,max-time=1ms --timeout 1h --max-time 1h "
+        "sleep .1");
+}
+
+Test(retry_traps, a_budget_or_a_breaker_is_refused)
+{
+    assert_refused("fibretry --policy fixed:budget=10% echo ran", 2, "shared by many calls");
+    assert_refused("fibretry --policy fixed:breaker=50% echo ran", 2, "shared by many calls");
+    assert_contains(shell_ok("fibretry --help"), "max-time=");
+    assert_lacks(shell_ok("fibretry --help"), "budget=");
 }
 
 Test(retry_traps, says_why_a_failure_is_final)
@@ -76,44 +77,8 @@ Test(retry_traps, says_why_a_failure_is_final)
     assert_refused("fibretry --retries x -- true", 2, "--retries 'x'");
     assert_refused("fibretry -- 'curl -f URL'", 127, "sh -c");
     cr_assert_str_eq(
-        shell(RETRY "--not-on 4 -- sh -c 'printf x; exit $((FIBRETRY_ATTEMPT + 1))'").out, "xxx");
-}
-
-Test(retry_traps, output_is_matched_across_reads_and_still_streams)
-{
-    static const char *const busy[] = {"printf bu; sleep 0.05; echo sy", "echo busy >&2",
-                                       "head -c 131069 /dev/zero; echo busy; seq 100000"};
-    for (size_t i = 0; i < COUNT_OF(busy); i++)
-        assert_contains(shell(RETRY
-                              "--retries 1 --on-output '^busy$' -- sh -c '%s; false' > /dev/null",
-                              busy[i])
-                            .err,
-                        "attempt 2 failed");
-    assert_lacks(
-        shell(
-            RETRY
-            "--retries 1 --on-output '^busy$' -- sh -c 'printf busy; sleep 0.05; echo ness; false'")
-            .err,
-        "attempt 2");
-    shell_ok(RETRY "--on-output x -- sh -c 'echo ready; until [ -e seen ]; do sleep 0.01; done' | "
-                   "{ read -r line; touch seen; }");
-    shell_ok(RETRY "--on-output x -- seq 300000 | cmp - <(seq 300000)");
-}
-
-Test(retry_traps, a_process_left_behind_does_not_hold_up_the_output)
-{
-    cr_assert_str_eq(shell_ok(RETRY "--hold-output --on-output x -- sh -c 'sleep 3600 & echo $! > "
-                                    "pid; echo done'; kill $(cat pid)"),
-                     "done\n");
-}
-
-Test(retry_traps, stops_when_its_output_is_closed)
-{
-    static const char *const options[] = {"", "--on-output 1", "--hold-output"};
-    for (size_t i = 0; i < COUNT_OF(options); i++)
-        cr_assert_str_eq(
-            shell_ok("{ " RETRY "%s -- seq 1000000 || [ $? != 124 ]; } | head -1", options[i]),
-            "1\n");
+        shell(RETRY "--stream --not-on 4 -- sh -c 'printf x; exit $((FIBRETRY_ATTEMPT + 1))'").out,
+        "xxx");
 }
 
 Test(retry_traps, warns_once_that_zero_never_grows)
@@ -124,4 +89,18 @@ Test(retry_traps, warns_once_that_zero_never_grows)
             .out,
         "1\n");
     assert_lacks(shell("fibretry --policy fixed:base=0,retries=5 -- false").err, "never grows");
+}
+
+Test(retry_traps, a_signal_reaches_all_that_a_timeout_would)
+{
+    shell_ok(
+        "echo 'trap \"touch ended$1; exit\" TERM; touch ready$1; while [ -e waiter ]; do sleep "
+        ".01; done' > waiter");
+    const char *await = "await() { timeout 60 sh -c \"until [ -e $1 ]; do sleep .01; done\"; }";
+    shell_ok("%s; fibretry --timeout 1h sh -c '(setsid sh waiter 1 &); sh waiter 2; :' &"
+             "await ready1; await ready2; kill $!; await ended1; await ended2",
+             await);
+    shell_ok("%s; fibretry --policy fixed:base=1h --timeout 1h sh -c 'sh waiter 3 & false' 2> log &"
+             "await ready3; until [ -s log ]; do sleep .01; done; kill $!; await ended3",
+             await);
 }
