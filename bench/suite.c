@@ -4,7 +4,7 @@
 
 static const Suite *const all_suites[] = {&word_suite,       &big_suite,   &speed_suite,
                                           &montecarlo_suite, &retry_suite, &huge_suite,
-                                          &reach_suite,      &fleet_suite};
+                                          &reach_suite,      &fleet_suite, &traffic_suite};
 enum { SUITE_COUNT = sizeof all_suites / sizeof(const Suite *) };
 _Static_assert(SUITE_COUNT <= (int)MOST_SUITES, "raise MOST_SUITES");
 

@@ -59,6 +59,7 @@ extern const Suite word_suite;
 extern const Suite big_suite;
 extern const Suite retry_suite;
 extern const Suite fleet_suite;
+extern const Suite traffic_suite;
 extern const Suite speed_suite;
 extern const Suite huge_suite;
 extern const Suite reach_suite;

@@ -24,6 +24,7 @@ static const View views[] = {
     {&retry_suite, retry_conclude, retry_present},
     {&reach_suite, reach_conclude, reach_present},
     {&fleet_suite, fleet_conclude, fleet_present},
+    {&traffic_suite, ratios_conclude, traffic_present},
 };
 
 Table page_timings_table(const Results *results)

@@ -102,3 +102,11 @@ void montecarlo_present(const SuiteResult *result, Output *output)
             "intervals and quantiles.",
             output);
 }
+
+void traffic_present(const SuiteResult *result, Output *output)
+{
+    present(result, "requests a second:",
+            "One run of the default study under errors=30%, with the service scaled to the rate. "
+            "The baseline keeps every event on a binary heap, and must make as many calls to within 1%.",
+            output);
+}

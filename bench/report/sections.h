@@ -28,6 +28,7 @@ void counts_present(const Works *works, Output *output);
 void ratios_conclude(const SuiteResult *result, GString *verdict);
 void speed_present(const SuiteResult *result, Output *output);
 void montecarlo_present(const SuiteResult *result, Output *output);
+void traffic_present(const SuiteResult *result, Output *output);
 
 void retry_conclude(const SuiteResult *result, GString *verdict);
 void retry_present(const SuiteResult *result, Output *output);

@@ -73,6 +73,7 @@ Event agenda_take(Agenda *agenda)
     Event earliest = {.due_ns = ~now};
     for (; chunk; chunk = recycle(agenda, chunk)) {
         for (const Event *event = chunk->events; event < chunk->events + chunk->count; event++) {
+            agenda_prefetch(agenda, event->object);
             if (event->due_ns == now && earliest.due_ns != now)
                 earliest = *event;
             else

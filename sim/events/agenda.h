@@ -11,10 +11,13 @@
 /* A simulator lays its own fields over this in a union, so that they need no second cache line. */
 typedef struct {
     uint64_t due_ns;
-    uint64_t payload[3];
+    union {
+        uint64_t payload[3];
+        const void *object; /* that it concerns, or NULL, if the agenda has an object_size */
+    };
 } Event;
 
-enum { AGENDA_LEVELS = 11, AGENDA_DIGITS = 64 };
+enum { AGENDA_LEVELS = 11, AGENDA_DIGITS = 64, CACHE_LINE = 64 };
 
 typedef struct Chunk Chunk;
 
@@ -26,6 +29,7 @@ typedef struct {
     uint64_t levels_in_use;
     uint64_t now_ns;
     Chunk *spare;
+    size_t object_size; /* if set, events' objects are fetched into the cache as they come near */
 } Agenda;
 
 /* The event is due no earlier than the last one taken. */
@@ -35,6 +39,12 @@ void agenda_add(Agenda *agenda, const Event *event);
 Event agenda_take(Agenda *agenda);
 
 void agenda_free(Agenda *agenda);
+
+static inline void agenda_prefetch(const Agenda *agenda, const void *object)
+{
+    for (size_t at = 0; at < agenda->object_size && object; at += CACHE_LINE)
+        __builtin_prefetch((const char *)object + at);
+}
 
 static inline size_t agenda_first_bucket(const Agenda *agenda)
 {

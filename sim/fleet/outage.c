@@ -71,7 +71,7 @@ static void call(World *world, Client *client, uint64_t now_ns)
         const uint64_t end_ns =
             (uint64_t)client->failed_ns - first_call_ns(world, client) + (uint64_t)max_time_ns;
         if (end_ns < now_ns + world->server.timeout_ns)
-            agenda_add(&world->cut_offs, &(Event){end_ns, {world->server.accepted - 1}});
+            agenda_add(&world->cut_offs, &(Event){end_ns, .payload = {world->server.accepted - 1}});
     }
 }
 

@@ -2,12 +2,29 @@
 
 #include "sim/model/policy.h"
 
-#include <stdio.h>
+#include <string.h>
 
 enum { USUAL_BUDGET_PERCENT = 10 };
 
 /* The shorter queue takes this share of the timeout, which leaves the rest for the call itself. */
 static const double QUEUE_SHARE = 0.5;
+
+Set traffic_collapses(const TrafficStudy *study, size_t stack)
+{
+    Set faults = 0;
+    for (size_t fault = 0; fault < study->fault_count; fault++)
+        faults |= (Set)(traffic_case(study, fault, stack)->metrics[TRAFFIC_COLLAPSED].mean > 0)
+                  << fault;
+    return faults;
+}
+
+size_t traffic_first_collapse(const TrafficStudy *study)
+{
+    size_t stack = 0;
+    while (stack + 1 < study->stack_count && !traffic_collapses(study, stack))
+        stack++;
+    return stack;
+}
 
 bool traffic_fails_already(const TrafficCase *traffic_case)
 {
@@ -43,16 +60,16 @@ double traffic_lost_over(const TrafficStudy *study, size_t fault, size_t a, size
     return a > b ? gap.mean : -gap.mean;
 }
 
-uint32_t traffic_leaders(const TrafficStudy *study, size_t fault)
+Set traffic_leaders(const TrafficStudy *study, size_t fault)
 {
     size_t order[MOST_STACKS] = {0};
     traffic_rank(study, fault, order);
-    const TrafficCase *cases = traffic_case(study, fault, 0);
-    uint32_t leaders = 0;
+    Set leaders = 0;
     for (size_t stack = 0; stack < study->stack_count; stack++)
-        if (traffic_collapses(&cases[stack]) == traffic_collapses(&cases[order[0]]) &&
+        if ((traffic_collapses(study, stack) >> fault & 1) ==
+                (traffic_collapses(study, order[0]) >> fault & 1) &&
             traffic_lost_over(study, fault, stack, order[0]) <= 0)
-            leaders |= UINT32_C(1) << stack;
+            leaders |= (Set)1 << stack;
     return leaders;
 }
 
@@ -83,10 +100,10 @@ bool traffic_find_rivals(const TrafficStudy *study, size_t *fibonacci, size_t *d
     return false;
 }
 
-/* Makes one change and names it, or returns false if there is nothing to change. */
-typedef bool Remedy(Traffic *traffic, Label *name);
+/* Makes one change, and returns how a user would; or NULL if there is nothing to change. */
+typedef char *Remedy(Traffic *traffic);
 
-static bool add_budgets(Traffic *traffic, Label *name)
+static char *add_budgets(Traffic *traffic)
 {
     bool changed = false;
     for (size_t i = 0; i < traffic->layer_count; i++) {
@@ -99,76 +116,66 @@ static bool add_budgets(Traffic *traffic, Label *name)
             changed = true;
         }
     }
-    snprintf(name->text, sizeof name->text, "budget=%d%%", USUAL_BUDGET_PERCENT);
-    return changed;
+    return changed ? g_strdup_printf("budget=%d%%", USUAL_BUDGET_PERCENT) : NULL;
 }
 
 /* The innermost that retries keeps doing so, as it is nearest to the failure. */
-static bool retry_in_one_layer(Traffic *traffic, Label *name)
+static char *retry_in_one_layer(Traffic *traffic)
 {
-    size_t retrying = 0;
-    for (size_t i = traffic->layer_count; i-- > 0;) {
-        if (traffic->layers[i].retries > 0 && retrying++ == 0)
-            snprintf(name->text, sizeof name->text, "retries in layer %zu only", i + 1);
-        else
-            traffic->layers[i].retries = 0;
-    }
-    return retrying > 1;
+    size_t kept = traffic->layer_count - 1;
+    while (kept > 0 && traffic->layers[kept].retries == 0)
+        kept--;
+    bool changed = false;
+    for (size_t i = 0; i < kept; traffic->layers[i++].retries = 0)
+        changed |= traffic->layers[i].retries > 0;
+    return changed ? g_strdup_printf("retries in layer %zu only", kept + 1) : NULL;
 }
 
-static bool shorten_queue(Traffic *traffic, Label *name)
+static char *shorten_queue(Traffic *traffic)
 {
     const double places = round(QUEUE_SHARE * traffic_timeout(traffic) * traffic_capacity(traffic));
     if (places >= (double)traffic->queue)
-        return false;
+        return NULL;
     traffic->queue = (uint64_t)places;
-    snprintf(name->text, sizeof name->text, "--queue %.0f", places);
-    return true;
+    return g_strdup_printf("--queue %.0f", places);
 }
 
-static bool cancel(Traffic *traffic, Label *name)
+static char *cancel(Traffic *traffic)
 {
     const bool changed = !traffic->cancels && isfinite(traffic_timeout(traffic));
     traffic->cancels = true;
-    *name = (Label){"--cancel-on-timeout"};
-    return changed;
+    return changed ? g_strdup("--cancel-on-timeout") : NULL;
 }
 
-static bool double_workers(Traffic *traffic, Label *name)
+static char *double_workers(Traffic *traffic)
 {
     traffic->workers *= 2;
-    snprintf(name->text, sizeof name->text, "--workers %.0f", (double)traffic->workers);
-    return true;
+    return g_strdup_printf("--workers %.0f", (double)traffic->workers);
 }
 
-bool traffic_try_remedies(const TrafficStudy *study, const Execution *execution, Remedies *remedies,
-                          Error *error)
+bool traffic_try_remedies(const TrafficStudy *study, const Execution *execution,
+                          TrafficStudy *remedies, Error *error)
 {
-    static Remedy *const all[REMEDY_COUNT] = {add_budgets, retry_in_one_layer, shorten_queue,
-                                              cancel, double_workers};
-    *remedies = (Remedies){.study.runs = study->runs};
-    TrafficStudy *trial = &remedies->study;
-    for (size_t stack = 0; stack < study->stack_count && trial->fault_count == 0; stack++) {
-        remedies->stack = stack;
-        for (size_t fault = 0; fault < study->fault_count; fault++)
-            if (traffic_collapses(traffic_case(study, fault, stack)))
-                remedies->faults[trial->fault_count++] = fault;
-    }
-    if (trial->fault_count == 0)
-        return true;
-
-    Traffic changed[REMEDY_COUNT];
-    for (size_t r = 0; r < REMEDY_COUNT; r++) {
-        changed[trial->stack_count] = study->cases[remedies->stack].traffic;
-        trial->stack_count +=
-            all[r](&changed[trial->stack_count], &remedies->names[trial->stack_count]);
-    }
-    trial->cases = g_new0(TrafficCase, trial->fault_count * trial->stack_count);
-    for (size_t fault = 0; fault < trial->fault_count; fault++) {
-        for (size_t r = 0; r < trial->stack_count; r++) {
-            changed[r].fault = traffic_case(study, remedies->faults[fault], 0)->traffic.fault;
-            traffic_case(trial, fault, r)->traffic = changed[r];
+    static Remedy *const all[] = {add_budgets, retry_in_one_layer, shorten_queue, cancel,
+                                  double_workers};
+    const size_t stack = traffic_first_collapse(study);
+    *remedies = (TrafficStudy){.runs = study->runs,
+                               .cases = g_new0(TrafficCase, study->fault_count * COUNT_OF(all))};
+    TrafficCase *next = remedies->cases;
+    for (Set faults = traffic_collapses(study, stack); faults; faults &= faults - 1) {
+        const size_t fault = (size_t)__builtin_ctz(faults);
+        remedies->faults[remedies->fault_count++] = study->faults[fault];
+        remedies->stack_count = 0; /* the same remedies apply under each fault */
+        for (size_t r = 0; r < COUNT_OF(all); r++) {
+            next->traffic = traffic_case(study, fault, stack)->traffic;
+            g_autofree char *name = all[r](&next->traffic);
+            char *label = remedies->labels[remedies->stack_count];
+            if (name) {
+                g_strlcpy(label, name, sizeof *remedies->labels);
+                remedies->stacks[remedies->stack_count++] = label;
+                next++;
+            }
         }
     }
-    return traffic_study_run(trial, execution, error);
+    return remedies->fault_count == 0 || traffic_study_run(remedies, execution, error);
 }

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { BYTES_A_REQUEST = 200, STEPS_TO_SET_UP = 1000 };
+enum { STEPS_TO_SET_UP = 1000 };
 
 /* A collapse is judged on the horizon's last tenth, which should hold this many requests. */
 enum { FEWEST_REQUESTS_JUDGED = 10 };
@@ -25,17 +25,11 @@ static bool check_layers(const Traffic *traffic, const char *name, Error *error)
 {
     for (size_t i = 0; i < traffic->layer_count; i++) {
         const fibretry_policy *layer = &traffic->layers[i];
-        if (!policy_can_give_up(layer))
-            return fail_input(error,
-                              "layer %zu of '%.120s' never gives up, so its requests need not end; "
-                              "give it retries=N or max-time=D",
-                              i + 1, name);
-        if (policy_stalls(layer) && layer->retries == FIBRETRY_UNLIMITED)
-            return fail_input(
-                error,
-                "layer %zu of '%.120s' repeats a zero delay, so it never gives up on calls "
-                "that are refused at once; give it a delay, or retries=N",
-                i + 1, name);
+        const bool stalls = policy_stalls(layer); /* no time limit then ends a run of refusals */
+        if (layer->retries == FIBRETRY_UNLIMITED && (stalls || !policy_has_time_limit(layer)))
+            return fail_input(error, "layer %zu of '%.120s' never gives up%s", i + 1, name,
+                              stalls ? ", as it repeats a zero delay; give it retries=N"
+                                     : "; give it retries=N or max-time=D");
     }
     return true;
 }
@@ -100,13 +94,6 @@ static double under_way(const Traffic *traffic)
         return fmax(busy, fault.rate * fmin(traffic->fault_time,
                                             walk_latest_retry(outer, FAILS_AT_ONCE) / 2));
     return busy + (fault.is_down || traffic->cancels ? 0 : backlog(traffic, !has_breaker(traffic)));
-}
-
-double traffic_bytes(const Traffic *traffic)
-{
-    const double a_client = sizeof(fibretry_budget) + sizeof(fibretry_breaker);
-    return (double)traffic->layer_count *
-           (a_client * (double)traffic->clients + BYTES_A_REQUEST * under_way(traffic));
 }
 
 bool traffic_check(const Traffic *traffic, const char *name, double *work, Error *error)

@@ -30,6 +30,7 @@ typedef struct {
 
 /* The default study's settings, without its stacks and faults. */
 Traffic traffic_usual(void);
+#define USUAL_RETRIES ":base=100ms,jitter=full,retries=3,timeout=1s"
 
 /* What a fault can change. */
 typedef struct {
@@ -51,19 +52,16 @@ double traffic_most_calls(const Traffic *traffic);
 /* limits.c: refuses what cannot be judged or would not fit. Adds one run's steps to `work`. */
 bool traffic_check(const Traffic *traffic, const char *name, double *work, Error *error);
 
-/* limits.c: roughly the most memory that a run takes. */
-double traffic_bytes(const Traffic *traffic);
-
 typedef enum {
     TRAFFIC_SUCCESS,
     TRAFFIC_SUCCESS_AFTER,
+    TRAFFIC_SUCCESS_BEFORE,
     TRAFFIC_LOST,
     TRAFFIC_AMPLIFICATION,
     TRAFFIC_LATENCY_P50,
     TRAFFIC_LATENCY_P99,
     TRAFFIC_COLLAPSED,
     TRAFFIC_RECOVERY,
-    TRAFFIC_SUCCESS_BEFORE,
     TRAFFIC_METRIC_COUNT
 } TrafficMetric;
 

@@ -14,18 +14,17 @@
 
 #include "sim/events/agenda.h"
 #include "sim/events/ring.h"
-#include "sim/model/distribution.h"
+#include "sim/traffic/draws.h"
 
 #include <assert.h>
 
 enum { EVENTS_BETWEEN_CHECKS = 1 << 16, REQUESTS_A_BLOCK = 256 };
 
-static const uint64_t NEVER = UINT64_MAX;
 static const uint64_t NO_CALL = 0; /* calls count from 1 */
 
 typedef struct Request Request;
 
-/* A link in a circular list. The list's own link, and a timer that is stopped, are due NEVER. */
+/* A link in a circular list. The list's own link, and a timer that is stopped, are due NEVER_NS. */
 typedef struct Timer {
     struct Timer *previous, *next;
     uint64_t due_ns;
@@ -33,22 +32,19 @@ typedef struct Timer {
 } Timer;
 
 typedef struct {
-    const fibretry_policy *policy;
-    fibretry_budget *budgets;   /* one for each client, or NULL */
-    fibretry_breaker *breakers; /* likewise */
+    Processes processes;
     Timer timeouts, max_times;
 } Layer;
 
 struct Request {
-    fibretry_request retries;
+    _Alignas(CACHE_LINE) fibretry_request retries;
     Layer *layer;
     Request *caller; /* NULL at the outermost layer, or once it has left; links the spare ones */
     Request *callee; /* the attempt under way, if that is a request */
     uint64_t call;   /* or its number, if it is a call */
-    bool call_fails; /* drawn when its service starts */
-    Window *window;  /* at the outermost layer */
-    uint64_t begun_ns;
     Timer timeout, max_time;
+    Window *window; /* at the outermost layer */
+    uint64_t begun_ns;
 };
 
 /* A retry or a call's completion. The request may be another's by then, and then has another call.
@@ -59,16 +55,16 @@ typedef union {
         uint64_t due_ns;
         Request *request; /* NULL if it left while the call was in the queue */
         uint64_t call;    /* NO_CALL for a retry */
+        bool fails;
     };
 } Step;
 
 typedef struct {
     const Traffic *traffic;
-    Conditions conditions[2]; /* without the fault, and with it */
     uint64_t now_ns, arrival_ns;
     Agenda agenda;
     Tally tally;
-    Random arrivals, service, clients;
+    Draws draws;
     Layer layers[MOST_STACK_LAYERS], *last_layer;
     Timer *timers[2 * MOST_STACK_LAYERS]; /* the lists that are in use */
     size_t timer_count;
@@ -80,23 +76,13 @@ typedef struct {
 
     GPtrArray *blocks; /* of requests, which stay in place until the run ends */
     Request *spare;
-    uint64_t requests, under_way;
+    uint64_t under_way;
 } World;
 
 /* Time stops after 146 years, so that the library's clock cannot overflow. */
 static uint64_t later(const World *world, uint64_t wait_ns)
 {
     return MIN(world->now_ns + wait_ns, (uint64_t)LONGEST_NS);
-}
-
-static uint64_t whole_ns(double ns)
-{
-    return (uint64_t)(int64_t)MIN(ns + 0.5, LONGEST_NS);
-}
-
-static const Conditions *conditions(const World *world)
-{
-    return &world->conditions[tally_in_fault(&world->tally, world->now_ns)];
 }
 
 static void start_timer(World *world, Timer *timer, Timer *list, int64_t length_ns)
@@ -111,11 +97,11 @@ static void start_timer(World *world, Timer *timer, Timer *list, int64_t length_
 
 static void stop_timer(Timer *timer)
 {
-    if (timer->due_ns == NEVER)
+    if (timer->due_ns == NEVER_NS)
         return;
     timer->previous->next = timer->next;
     timer->next->previous = timer->previous;
-    timer->due_ns = NEVER;
+    timer->due_ns = NEVER_NS;
 }
 
 /* A step that is sure to be cancelled first is left off, since the agenda cannot take one back. */
@@ -138,7 +124,6 @@ static Request **place_of(const World *world, uint64_t call)
 /* Idle workers take calls from the queue, and cancelled ones leave its head. */
 static void serve(World *world)
 {
-    const Recovery *latency = &world->traffic->latency;
     for (; world->head < world->tail; world->head++) {
         Request *request = *place_of(world, world->head);
         if (!request && world->traffic->cancels) {
@@ -148,18 +133,10 @@ static void serve(World *world)
         if (world->busy == world->traffic->workers)
             return;
         world->busy++;
-        double time_ns = 0;
-        if (latency->kind == &EXPONENTIAL) /* the usual one, without GSL's slower log1p */
-            time_ns = -log(random_unit(&world->service)) * latency->parameters[0] * NS_PER_SECOND;
-        else
-            recovery_sample_ns(latency, &world->service, &time_ns, 1);
-        const Conditions *now = conditions(world);
-        if (request)
-            request->call_fails =
-                now->failure_rate > 0 && random_unit(&world->service) < now->failure_rate;
-        schedule(world, (Step){.due_ns = later(world, whole_ns(time_ns * now->slowdown)),
-                               .request = request,
-                               .call = world->head});
+        bool fails = false;
+        const uint64_t due_ns = later(world, draw_service_ns(&world->draws, world->now_ns, &fails));
+        schedule(world,
+                 (Step){.due_ns = due_ns, .request = request, .call = world->head, .fails = fails});
     }
 }
 
@@ -168,12 +145,13 @@ static bool send_call(World *world, Request *request)
 {
     const uint64_t queued = world->tail - world->head;
     tally_call(&world->tally, world->now_ns);
-    if (conditions(world)->is_down || (world->busy == world->traffic->workers &&
-                                       queued - world->cancelled >= world->traffic->queue))
+    if (draws_conditions(&world->draws, world->now_ns)->is_down ||
+        (world->busy == world->traffic->workers &&
+         queued - world->cancelled >= world->traffic->queue))
         return false;
     if (queued == world->ring_size) {
         world->queue = ring_doubled(world->queue, world->ring_size, sizeof(Request *));
-        world->ring_size *= 2;
+        world->ring_size = MAX(2 * world->ring_size, 1);
     }
     request->call = world->tail++;
     *place_of(world, request->call) = request;
@@ -199,11 +177,13 @@ static void leave_call(World *world, Request *request)
 static Request *begin_request(World *world, Layer *layer, Request *caller)
 {
     if (!world->spare) {
-        Request *block = world->spare = g_new0(Request, REQUESTS_A_BLOCK);
+        Request *block = world->spare =
+            g_aligned_alloc0(REQUESTS_A_BLOCK, sizeof(Request), CACHE_LINE);
         g_ptr_array_add(world->blocks, block);
         for (size_t i = 0; i < REQUESTS_A_BLOCK; i++) {
             block[i].caller = i + 1 < REQUESTS_A_BLOCK ? &block[i + 1] : NULL;
-            block[i].timeout = block[i].max_time = (Timer){.due_ns = NEVER, .request = &block[i]};
+            block[i].timeout = block[i].max_time =
+                (Timer){.due_ns = NEVER_NS, .request = &block[i]};
         }
     }
     Request *request = world->spare;
@@ -213,21 +193,15 @@ static Request *begin_request(World *world, Layer *layer, Request *caller)
     request->caller = caller;
     request->begun_ns = world->now_ns;
     request->window = caller ? NULL : tally_begin(&world->tally, world->now_ns);
-    const uint64_t client =
-        layer->budgets || layer->breakers
-            ? (random_bits(&world->clients) >> 32) * world->traffic->clients >> 32
-            : 0;
-    fibretry_request_begin(
-        &request->retries, layer->policy, layer->budgets ? &layer->budgets[client] : NULL,
-        layer->breakers ? &layer->breakers[client] : NULL, (int64_t)world->now_ns);
-    start_timer(world, &request->max_time, &layer->max_times, layer->policy->max_time_ns);
+    draw_process(&world->draws, &layer->processes, &request->retries, world->now_ns);
+    start_timer(world, &request->max_time, &layer->max_times, layer->processes.policy->max_time_ns);
     return request;
 }
 
 /* Returns its caller, if one still waits. */
 static Request *end_request(World *world, Request *request, bool succeeded)
 {
-    assert(!request->callee && request->call == NO_CALL && request->timeout.due_ns == NEVER);
+    assert(!request->callee && request->call == NO_CALL && request->timeout.due_ns == NEVER_NS);
     Request *caller = request->caller;
     if (caller)
         caller->callee = NULL;
@@ -251,7 +225,7 @@ static void end_attempt(World *world, Request *request, fibretry_outcome outcome
         if (succeeded)
             continue;
         int64_t delay_ns = 0;
-        if (fibretry_request_retry(&request->retries, now_ns, 0, random_bits(&world->clients),
+        if (fibretry_request_retry(&request->retries, now_ns, 0, random_bits(&world->draws.clients),
                                    &delay_ns) == FIBRETRY_RETRY) {
             schedule(world, (Step){.due_ns = later(world, (uint64_t)delay_ns),
                                    .request = request,
@@ -269,7 +243,8 @@ static void begin_attempt(World *world, Request *request)
     while (fibretry_request_attempt(&request->retries, (int64_t)world->now_ns, &limit_ns) ==
            FIBRETRY_RETRY) {
         Layer *layer = request->layer;
-        start_timer(world, &request->timeout, &layer->timeouts, layer->policy->timeout_ns);
+        start_timer(world, &request->timeout, &layer->timeouts,
+                    layer->processes.policy->timeout_ns);
         if (layer == world->last_layer) {
             if (!send_call(world, request))
                 end_attempt(world, request, FIBRETRY_TRY_AGAIN);
@@ -317,48 +292,32 @@ static void on_step(World *world, Step step)
     serve(world);
     if (step.request && step.request->call == step.call) {
         step.request->call = NO_CALL;
-        end_attempt(world, step.request,
-                    step.request->call_fails ? FIBRETRY_TRY_AGAIN : FIBRETRY_SUCCEEDED);
+        end_attempt(world, step.request, step.fails ? FIBRETRY_TRY_AGAIN : FIBRETRY_SUCCEEDED);
     }
-}
-
-/* A Poisson stream has no memory, so a gap that crosses a change of rate starts again there. */
-static uint64_t next_arrival(World *world, uint64_t from_ns)
-{
-    const uint64_t ends[] = {world->tally.fault_ns, world->tally.repair_ns, world->tally.end_ns};
-    for (size_t phase = 0; phase < COUNT_OF(ends); phase++) {
-        if (from_ns >= ends[phase])
-            continue;
-        const double gap_ns = NS_PER_SECOND / world->conditions[phase == 1].rate;
-        from_ns += whole_ns(-log(random_unit(&world->arrivals)) * gap_ns);
-        if (from_ns < ends[phase])
-            return from_ns;
-        from_ns = ends[phase];
-    }
-    return NEVER;
 }
 
 /* Plays some events, and returns whether a request is still to begin or end. */
 static bool play(World *world)
 {
     for (int i = 0; i < EVENTS_BETWEEN_CHECKS; i++) {
-        if (world->arrival_ns == NEVER && world->tally.unfinished == 0)
+        if (world->arrival_ns == NEVER_NS && world->under_way == 0)
             return false;
-        const Timer *timer = world->layers[0].timeouts.next;
+        const Timer *timer = &world->layers[0].timeouts;
         for (size_t list = 0; list < world->timer_count; list++)
             if (world->timers[list]->next->due_ns < timer->due_ns)
                 timer = world->timers[list]->next;
         const uint64_t step_ns = agenda_next_ns(&world->agenda);
         const uint64_t now_ns = MIN(MIN(step_ns, timer->due_ns), world->arrival_ns);
-        assert(now_ns >= world->now_ns && now_ns != NEVER);
+        assert(now_ns >= world->now_ns && now_ns != NEVER_NS);
         world->now_ns = now_ns;
         if (now_ns == step_ns) {
             on_step(world, (Step){.event = agenda_take(&world->agenda)});
         } else if (now_ns == timer->due_ns) {
+            __builtin_prefetch(timer->next->next); /* long out of the cache, at a high rate */
+            agenda_prefetch(&world->agenda, timer->next->request);
             on_timer(world, timer->request);
         } else {
-            world->arrival_ns = next_arrival(world, now_ns);
-            world->requests++;
+            world->arrival_ns = draw_arrival_ns(&world->draws, now_ns);
             begin_attempt(world, begin_request(world, world->layers, NULL));
         }
     }
@@ -367,56 +326,39 @@ static bool play(World *world)
 
 static void add_timers(World *world, Timer *list, int64_t length_ns)
 {
-    *list = (Timer){list, list, NEVER, NULL};
-    if (length_ns != FIBRETRY_NEVER && list != &world->layers[0].timeouts)
+    *list = (Timer){list, list, NEVER_NS, NULL};
+    if (length_ns != FIBRETRY_NEVER)
         world->timers[world->timer_count++] = list;
-}
-
-static void add_layer(World *world, Layer *layer, const fibretry_policy *policy)
-{
-    const uint64_t clients = world->traffic->clients;
-    layer->policy = policy;
-    layer->budgets = g_new(fibretry_budget, policy->budget != FIBRETRY_BUDGET_NONE ? clients : 0);
-    layer->breakers = g_new(fibretry_breaker, policy->breaker_percent > 0 ? clients : 0);
-    for (uint64_t i = 0; layer->budgets && i < clients; i++)
-        layer->budgets[i] = fibretry_budget_of(policy);
-    for (uint64_t i = 0; layer->breakers && i < clients; i++)
-        layer->breakers[i] = fibretry_breaker_of(policy);
-    add_timers(world, &layer->timeouts, policy->timeout_ns);
-    add_timers(world, &layer->max_times, policy->max_time_ns);
-    world->last_layer = layer;
 }
 
 bool traffic_simulate(const Traffic *traffic, uint64_t run, const Execution *execution,
                       TrafficTimeline *timeline, TrafficOutcome *outcome, Error *error)
 {
     assert(traffic->layer_count > 0);
-    World world = {
-        .traffic = traffic,
-        .conditions = {traffic_conditions(traffic, false), traffic_conditions(traffic, true)},
-        .arrivals = random_stream(execution->seed, STREAM_ARRIVALS, run),
-        .service = random_stream(execution->seed, STREAM_SERVICE, run),
-        .clients = random_stream(execution->seed, STREAM_JITTER, run),
-        .queue = g_new0(Request *, 1),
-        .head = 1,
-        .tail = 1,
-        .ring_size = 1,
-        .blocks = g_ptr_array_new_with_free_func(g_free)};
-    for (size_t i = 0; i < traffic->layer_count; i++)
-        add_layer(&world, &world.layers[i], &traffic->layers[i]);
+    World world = {.traffic = traffic,
+                   .head = 1,
+                   .tail = 1,
+                   .blocks = g_ptr_array_new_with_free_func(g_aligned_free)};
+    world.agenda.object_size = sizeof(Request);
+    world.draws = draws_of(traffic, &world.tally, execution->seed, run);
+    for (size_t i = 0; i < traffic->layer_count; i++) {
+        Layer *layer = world.last_layer = &world.layers[i];
+        layer->processes = processes_of(&traffic->layers[i], traffic->clients);
+        add_timers(&world, &layer->timeouts, traffic->layers[i].timeout_ns);
+        add_timers(&world, &layer->max_times, traffic->layers[i].max_time_ns);
+    }
     tally_start(&world.tally, traffic, timeline);
-    world.arrival_ns = next_arrival(&world, 0);
+    world.arrival_ns = draw_arrival_ns(&world.draws, 0);
 
     bool fits = true;
     while (fits && play(&world)) {
         fits = MAX(world.under_way, world.busy + world.tail - world.head) <= MOST_UNDER_WAY;
         execution_progress(execution, fmin((double)world.now_ns / (double)world.tally.end_ns, 1));
     }
-    *outcome = (TrafficOutcome){.requests = world.requests, .calls = world.tally.calls};
-    tally_finish(&world.tally, outcome->metrics);
+    *outcome = tally_finish(&world.tally);
     for (size_t i = 0; i < traffic->layer_count; i++) {
-        g_free(world.layers[i].budgets);
-        g_free(world.layers[i].breakers);
+        g_free(world.layers[i].processes.budgets);
+        g_free(world.layers[i].processes.breakers);
     }
     g_ptr_array_unref(world.blocks);
     g_free(world.queue);

@@ -5,11 +5,6 @@
 #include "sim/model/execution.h"
 #include "sim/traffic/tally.h"
 
-typedef struct {
-    double metrics[TRAFFIC_METRIC_COUNT]; /* NaN where undefined */
-    uint64_t requests, calls;             /* in the whole run */
-} TrafficOutcome;
-
 /*
  * The seed and `run` fix the outcome, and give every stack the same arrivals. `timeline` may be
  * NULL. Every layer must give up in the end. Fails once over MOST_UNDER_WAY are under way.

@@ -6,15 +6,19 @@
 /* About an hour on one core. */
 static const double MOST_STEPS = 3e10;
 
+/* For a rough size of a run: a client or a request takes this much, and a request lasts this long.
+ */
+enum { BYTES_EACH = 200, USUAL_REQUEST_S = 4 };
+
 /* A service that retries could bring to this load may tip over in one run and not in the next. */
 static const double TIPPING_LOAD = 0.95;
 
-bool traffic_study_check(const TrafficStudy *study, const char *const *names, bool force,
-                         Error *error)
+bool traffic_study_check(const TrafficStudy *study, bool force, Error *error)
 {
     double steps = 0;
     for (size_t c = 0; c < study->fault_count * study->stack_count; c++)
-        if (!traffic_check(&study->cases[c].traffic, names[c % study->stack_count], &steps, error))
+        if (!traffic_check(&study->cases[c].traffic, study->stacks[c % study->stack_count], &steps,
+                           error))
             return false;
     steps *= (double)study->runs;
     return force || steps <= MOST_STEPS ||
@@ -52,10 +56,11 @@ static void collect(void *context, size_t case_index, const double *metrics)
 
 bool traffic_study_run(TrafficStudy *study, const Execution *execution, Error *error)
 {
-    Runner runner = {
-        study, study->fault_count * study->stack_count, TRAFFIC_METRIC_COUNT, 0, simulate, collect};
-    for (size_t c = 0; c < runner.case_count; c++)
-        runner.bytes_a_run = fmax(runner.bytes_a_run, traffic_bytes(&study->cases[c].traffic));
+    const Traffic *any = &study->cases->traffic;
+    const double bytes = BYTES_EACH * ((double)any->clients + any->rate * USUAL_REQUEST_S);
+    const Runner runner = {
+        study,  study->fault_count * study->stack_count, TRAFFIC_METRIC_COUNT, bytes, simulate,
+        collect};
     return runner_run(&runner, 0, study->runs, execution, error);
 }
 
@@ -93,6 +98,7 @@ Estimate traffic_estimate(const TrafficStudy *study, const TrafficCase *traffic_
     const bool can_tip =
         metric == TRAFFIC_COLLAPSED ||
         traffic->rate * traffic_most_calls(traffic) >= TIPPING_LOAD * traffic_capacity(traffic);
+    const bool is_share = metric <= TRAFFIC_SUCCESS_BEFORE;
     *why_none = NULL;
     if (moments->count < (double)study->runs)
         return (Estimate){NAN, NAN, NAN};
@@ -106,8 +112,7 @@ Estimate traffic_estimate(const TrafficStudy *study, const TrafficCase *traffic_
         return (Estimate){moments->mean, NAN, NAN};
     if (!can_tip) {
         const Estimate seen = moments_estimate(moments);
-        return (Estimate){seen.mean, fmax(seen.low, 0),
-                          largest == 1 && moments->max < 1 ? fmin(seen.high, 1) : seen.high};
+        return (Estimate){seen.mean, fmax(seen.low, 0), fmin(seen.high, is_share ? 1 : HUGE_VAL)};
     }
     const Estimate share =
         moments_estimate_share(&(Moments){.count = moments->count,

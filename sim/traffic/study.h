@@ -14,10 +14,13 @@ typedef struct {
     Moments lost_over[MOST_STACKS]; /* its `lost` less each earlier stack's, run by run */
 } TrafficCase;
 
+/* Free `cases` afterwards. They start as zero but for `traffic`, in traffic_case()'s order. */
 typedef struct {
     size_t fault_count, stack_count;
     uint64_t runs;
-    TrafficCase *cases; /* the caller's, zero but for `traffic`: see traffic_case() */
+    TrafficCase *cases;
+    const char *faults[MOST_FAULTS], *stacks[MOST_STACKS]; /* as a user would type them */
+    char labels[MOST_STACKS][256];                         /* the stacks', for people */
 } TrafficStudy;
 
 static inline TrafficCase *traffic_case(const TrafficStudy *study, size_t fault, size_t stack)
@@ -25,10 +28,8 @@ static inline TrafficCase *traffic_case(const TrafficStudy *study, size_t fault,
     return &study->cases[fault * study->stack_count + stack];
 }
 
-/* traffic_check() for every case, and a limit on the work that `force` lifts. `names` are the
- * stacks'. */
-bool traffic_study_check(const TrafficStudy *study, const char *const *names, bool force,
-                         Error *error);
+/* traffic_check() for every case, and a limit on the work that `force` lifts. */
+bool traffic_study_check(const TrafficStudy *study, bool force, Error *error);
 
 bool traffic_study_run(TrafficStudy *study, const Execution *execution, Error *error);
 

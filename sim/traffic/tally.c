@@ -85,7 +85,6 @@ Window *tally_begin(Tally *tally, uint64_t now_ns)
         tally->latest = open_window(tally, now_ns);
     tally->latest->begun++;
     tally->last_tenth.begun += now_ns >= tally->last_tenth_ns;
-    tally->unfinished++;
     plot(tally, FLOW_REQUESTS, now_ns);
     return tally->latest;
 }
@@ -93,7 +92,6 @@ Window *tally_begin(Tally *tally, uint64_t now_ns)
 void tally_end(Tally *tally, Window *window, uint64_t begun_ns, uint64_t now_ns, bool succeeded)
 {
     assert(!has_ended(window));
-    tally->unfinished--;
     if (!succeeded) {
         window->failed++;
         return;
@@ -117,9 +115,13 @@ void tally_call(Tally *tally, uint64_t now_ns)
     plot(tally, FLOW_CALLS, now_ns);
 }
 
-void tally_finish(Tally *tally, double *metrics)
+TrafficOutcome tally_finish(Tally *tally)
 {
     close_windows(tally);
+    TrafficOutcome outcome = {.requests =
+                                  tally->before.begun + tally->during.begun + tally->after.begun,
+                              .calls = tally->calls};
+    double *metrics = outcome.metrics;
     const bool collapsed = success(&tally->last_tenth) < COLLAPSED_SHARE * usual_success(tally);
     metrics[TRAFFIC_SUCCESS_BEFORE] = success(&tally->before);
     metrics[TRAFFIC_SUCCESS] = success(&tally->during);
@@ -135,4 +137,5 @@ void tally_finish(Tally *tally, double *metrics)
                         &metrics[TRAFFIC_LATENCY_P50], 2);
     g_queue_clear_full(&tally->windows, g_free);
     g_free(tally->latencies);
+    return outcome;
 }

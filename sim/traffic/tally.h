@@ -22,11 +22,10 @@ typedef struct {
 
 typedef struct {
     uint64_t fault_ns, repair_ns, end_ns; /* the fault's start and end, and the horizon's end */
-    uint64_t unfinished, calls;           /* requests, and all calls so far */
 
     /* The rest are private. */
     double failure_rate;
-    uint64_t last_tenth_ns, recovered_ns, calls_during;
+    uint64_t last_tenth_ns, recovered_ns, calls, calls_during;
     Window before, during, after, last_tenth, *latest;
     GQueue windows; /* those after the fault that are not yet added to `after` */
     Histogram *latencies;
@@ -44,8 +43,13 @@ void tally_end(Tally *tally, Window *window, uint64_t begun_ns, uint64_t now_ns,
 /* A call is sent to the service, which may refuse it. */
 void tally_call(Tally *tally, uint64_t now_ns);
 
-/* Sets every TrafficMetric, to NaN where it is undefined, and frees the tally. */
-void tally_finish(Tally *tally, double *metrics);
+typedef struct {
+    double metrics[TRAFFIC_METRIC_COUNT]; /* NaN where undefined */
+    uint64_t requests, calls;             /* in the whole run */
+} TrafficOutcome;
+
+/* Frees the tally too. */
+TrafficOutcome tally_finish(Tally *tally);
 
 static inline bool tally_in_fault(const Tally *tally, uint64_t now_ns)
 {

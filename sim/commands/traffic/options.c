@@ -1,5 +1,6 @@
 #include "sim/commands/traffic/options.h"
 
+#include "common/report/caption.h"
 #include "sim/targets/reading/files.h"
 
 #include <string.h>
@@ -8,8 +9,6 @@ enum { WIDEST_LABEL = 64 };
 
 static const double MOST_WORKERS = 1e9;
 static const double LONGEST_PHASE = 1e9; /* three of them fit in the simulator's clock */
-
-#define USUAL_RETRIES ":base=100ms,jitter=full,retries=3,timeout=1s"
 
 static const char *const USUAL_STACKS[][2] = {
     {"fixed:retries=0,timeout=1s", "no retries"},
@@ -23,36 +22,35 @@ static const char *const USUAL_FAULTS[] = {"errors=30%", "slow=3", "down", "surg
 static bool option_stack(const Option *option, const char *value, Error *error)
 {
     TrafficOptions *options = option->target;
+    TrafficStudy *study = &options->study;
     g_auto(GStrv) specs = g_strsplit(*value ? value : " ", ">", 0);
-    if (options->stack_count == MOST_STACKS)
+    if (study->stack_count == MOST_STACKS)
         return fail_input(error, "too many stacks; the limit is %d in one study", MOST_STACKS);
     if (g_strv_length(specs) > MOST_STACK_LAYERS)
         return fail_input(error, "stack '%.80s' has %u layers; the limit is %d", value,
                           g_strv_length(specs), MOST_STACK_LAYERS);
-    StackOption *stack = &options->stacks[options->stack_count];
-    options->stack_labels[options->stack_count] = stack->label.text;
-    options->stack_texts[options->stack_count++] = value;
-    g_autoptr(GString) label = g_string_new("");
-    for (char **spec = specs; *spec; spec++) {
-        Policy *layer = &stack->layers[stack->layer_count];
-        if (!*g_strstrip(*spec))
-            return fail_input(
-                error, "stack '%.80s' has an empty layer; write 'SPEC' or 'SPEC>SPEC'", value);
-        if (!policy_read(layer, *spec, error))
+    Policy *layers = options->layers[study->stack_count];
+    char *label = study->labels[study->stack_count];
+    study->stacks[study->stack_count++] = value;
+    for (size_t i = 0; specs[i]; i++) {
+        if (!*g_strstrip(specs[i]))
+            return fail_input(error, "stack '%.80s' has an empty layer; write SPEC>SPEC", value);
+        if (!policy_read(&layers[i], specs[i], error))
             return false;
-        g_string_append_printf(label, "%s%s", stack->layer_count++ > 0 ? " > " : "", layer->label);
+        g_autofree char *longer = g_strconcat(label, i > 0 ? " > " : "", layers[i].label, NULL);
+        g_strlcpy(label, label_fit(longer, WIDEST_LABEL).text, sizeof *study->labels);
     }
-    stack->label = label_fit(label->str, WIDEST_LABEL);
     return true;
 }
 
 static bool option_name(const Option *option, const char *value, Error *error)
 {
-    TrafficOptions *options = option->target;
-    if (options->stack_count == 0 || !*value)
+    TrafficStudy *study = &((TrafficOptions *)option->target)->study;
+    if (study->stack_count == 0 || !*value)
         return fail_input(error, "--name '%.80s' names nothing; put some text after each --policy",
                           value);
-    options->stacks[options->stack_count - 1].label = label_fit(value, WIDEST_LABEL);
+    g_strlcpy(study->labels[study->stack_count - 1], label_fit(value, WIDEST_LABEL).text,
+              sizeof *study->labels);
     return true;
 }
 
@@ -63,7 +61,7 @@ static bool option_fault(const Option *option, const char *value, Error *error)
                                         [FAULT_DOWN] = "down",
                                         [FAULT_SURGE] = "surge"};
     TrafficOptions *options = option->target;
-    if (options->fault_count == MOST_FAULTS)
+    if (options->study.fault_count == MOST_FAULTS)
         return fail_input(error, "too many faults; the limit is %d in one study", MOST_FAULTS);
     const char *equals = strchr(value, '=');
     g_autofree char *name = g_strndup(value, strcspn(value, "="));
@@ -73,8 +71,8 @@ static bool option_fault(const Option *option, const char *value, Error *error)
     if ((kind == FAULT_DOWN) != !equals)
         return fail_input(error, "--fault '%.80s' %s; write errors=30%%, slow=3, down or surge=2",
                           value, equals ? "takes no size" : "needs a size");
-    Fault *fault = &options->faults[options->fault_count];
-    options->fault_texts[options->fault_count++] = value;
+    Fault *fault = &options->faults[options->study.fault_count];
+    options->study.faults[options->study.fault_count++] = value;
     fault->kind = (FaultKind)kind;
     if (kind == FAULT_ERRORS)
         return option_share(&(Option){.name = "fault errors", .target = &fault->size, .max = 1},
@@ -89,7 +87,7 @@ static bool option_fault(const Option *option, const char *value, Error *error)
 
 void traffic_options_add(CommandLine *line, TrafficOptions *options)
 {
-    *options = (TrafficOptions){.settings = traffic_usual(), .runs = 5};
+    *options = (TrafficOptions){.settings = traffic_usual(), .study.runs = 5};
     Traffic *traffic = &options->settings;
     traffic->workers = 0; /* not given */
     const Option own[] = {
@@ -120,7 +118,7 @@ void traffic_options_add(CommandLine *line, TrafficOptions *options)
          LONGEST_PHASE},
         {"cancel-on-timeout", NULL, "end all work below an attempt that times out", option_flag,
          &traffic->cancels, 0, 0},
-        {"runs", "N", "to average over (5)", option_count, &options->runs, 1, 1e9},
+        {"runs", "N", "to average over (5)", option_count, &options->study.runs, 1, 1e9},
     };
     options_add(line, own, COUNT_OF(own));
 }
@@ -151,36 +149,40 @@ static bool complete_service(TrafficOptions *options, Error *error)
     return true;
 }
 
-bool traffic_options_complete(TrafficOptions *options, TrafficStudy *study, Error *error)
+bool traffic_options_complete(TrafficOptions *options, Error *error)
 {
     const Option option = {.target = options};
+    TrafficStudy *study = &options->study;
+    const bool has_stacks = study->stack_count > 0;
+    const bool has_faults = study->fault_count > 0;
     bool ok = complete_service(options, error);
-    for (size_t i = 0, wanted = options->stack_count ? 0 : COUNT_OF(USUAL_STACKS); i < wanted; i++)
-        ok = ok && option_stack(&option, USUAL_STACKS[i][0], error) &&
+    for (size_t i = 0; ok && !has_stacks && i < COUNT_OF(USUAL_STACKS); i++)
+        ok = option_stack(&option, USUAL_STACKS[i][0], error) &&
              option_name(&option, USUAL_STACKS[i][1], error);
-    for (size_t i = 0, wanted = options->fault_count ? 0 : COUNT_OF(USUAL_FAULTS); i < wanted; i++)
-        ok = ok && option_fault(&option, USUAL_FAULTS[i], error);
+    for (size_t i = 0; ok && !has_faults && i < COUNT_OF(USUAL_FAULTS); i++)
+        ok = option_fault(&option, USUAL_FAULTS[i], error);
 
-    const size_t count = options->fault_count * options->stack_count;
-    *study = (TrafficStudy){options->fault_count, options->stack_count, options->runs,
-                            g_new0(TrafficCase, count)};
     char *labels[MOST_STACKS] = {0};
-    for (size_t c = 0; c < count; c++) {
-        StackOption *stack = &options->stacks[c % options->stack_count];
-        Traffic *traffic = &study->cases[c].traffic;
-        *traffic = options->settings;
-        traffic->fault = options->faults[c / options->stack_count];
-        for (; traffic->layer_count < stack->layer_count; traffic->layer_count++)
-            traffic->layers[traffic->layer_count] = stack->layers[traffic->layer_count].rule;
-        labels[c % options->stack_count] = stack->label.text;
+    study->cases = g_new0(TrafficCase, study->fault_count * study->stack_count);
+    for (size_t stack = 0; stack < study->stack_count; stack++) {
+        const Policy *layers = options->layers[stack];
+        Traffic traffic = options->settings;
+        for (size_t i = 0; i < MOST_STACK_LAYERS && layers[i].spec; i++)
+            traffic.layers[traffic.layer_count++] = layers[i].rule;
+        for (size_t fault = 0; fault < study->fault_count; fault++) {
+            traffic.fault = options->faults[fault];
+            traffic_case(study, fault, stack)->traffic = traffic;
+        }
+        labels[stack] = study->labels[stack];
     }
-    labels_fit(labels, count > 0 ? options->stack_count : 0, WIDEST_LABEL);
+    labels_fit(labels, study->stack_count, WIDEST_LABEL);
     return ok;
 }
 
 void traffic_options_free(TrafficOptions *options)
 {
-    for (size_t s = 0; s < options->stack_count; s++)
-        for (size_t i = 0; i < options->stacks[s].layer_count; i++)
-            policy_free(&options->stacks[s].layers[i]);
+    for (size_t stack = 0; stack < options->study.stack_count; stack++)
+        for (size_t i = 0; i < MOST_STACK_LAYERS; i++)
+            policy_free(&options->layers[stack][i]);
+    g_free(options->study.cases);
 }

@@ -30,18 +30,18 @@ static void add_panel(Chart *chart, const TrafficCase *traffic_case, const char 
                         traffic_case->timeline.rates[flow][slot]);
 }
 
-void traffic_plot(NamedStudy named, size_t fault, const char *name, Report *report)
+void traffic_plot(const TrafficStudy *study, size_t fault, const char *name, Report *report)
 {
-    const TrafficCase *cases = traffic_case(named.study, fault, 0);
+    const TrafficCase *cases = traffic_case(study, fault, 0);
     double highest = cases->traffic.rate;
-    for (size_t stack = 0; stack < named.study->stack_count; stack++)
+    for (size_t stack = 0; stack < study->stack_count; stack++)
         for (size_t slot = 0; slot < TRAFFIC_SLOTS; slot++)
             highest = fmax(highest, fmax(cases[stack].timeline.rates[FLOW_CALLS][slot],
                                          cases[stack].timeline.rates[FLOW_REQUESTS][slot]));
 
     g_autofree char *title = g_strdup_printf(
         "%s of %.40s, at %s of capacity", show_setting(cases->traffic.fault_time, FEW_DIGITS).text,
-        named.faults[fault],
+        study->faults[fault],
         show_share(cases->traffic.rate / traffic_capacity(&cases->traffic)).text);
     Chart chart;
     chart_begin(&chart, report, name, title);
@@ -50,8 +50,8 @@ void traffic_plot(NamedStudy named, size_t fault, const char *name, Report *repo
     chart_series(&chart, "successes", "#56b4e9", STYLE_AREA);
     chart_series(&chart, "capacity", "#1d2329", STYLE_DASHED);
     chart_series(&chart, "", "#66717c", STYLE_BAND);
-    for (size_t stack = 0; stack < named.study->stack_count; stack++)
-        add_panel(&chart, &cases[stack], named.stacks[stack], HEADROOM * highest);
+    for (size_t stack = 0; stack < study->stack_count; stack++)
+        add_panel(&chart, &cases[stack], study->labels[stack], HEADROOM * highest);
     chart_finish(
         &chart,
         "The first run, with the fault shaded. Calls that stay above capacity after it, with "

@@ -3,25 +3,17 @@
 #define SIM_COMMANDS_TRAFFIC_REPORT_H
 
 #include "sim/commands/findings.h"
-#include "sim/commands/traffic/options.h"
 #include "sim/traffic/judgement.h"
 
-/* A study, with the names of its faults and stacks. */
-typedef struct {
-    const TrafficStudy *study;
-    const char *const *faults;
-    const char *const *stacks;
-} NamedStudy;
-
 /* tables.c */
-Table traffic_table(NamedStudy named);
-Table traffic_overview(NamedStudy named, const char *kind);
+Table traffic_table(const TrafficStudy *study);
+Table traffic_overview(const TrafficStudy *study, const char *kind);
 
-/* verdict.c. `stack` is the one that the remedies were tried on. */
-void traffic_warn(NamedStudy named, GString *warnings);
-void traffic_words(NamedStudy named, NamedStudy remedies, size_t stack, Findings *findings);
+/* verdict.c */
+void traffic_warn(const TrafficStudy *study, GString *warnings);
+void traffic_words(const TrafficStudy *study, const TrafficStudy *remedies, Findings *findings);
 
 /* plots.c */
-void traffic_plot(NamedStudy named, size_t fault, const char *name, Report *report);
+void traffic_plot(const TrafficStudy *study, size_t fault, const char *name, Report *report);
 
 #endif

@@ -14,17 +14,16 @@ static const char *const METRICS[TRAFFIC_METRIC_COUNT][2] = {
     [TRAFFIC_RECOVERY] = {"recovery", "it collapsed"},
     [TRAFFIC_SUCCESS_BEFORE] = {"success_before", "no request began"}};
 
-Table traffic_table(NamedStudy named)
+Table traffic_table(const TrafficStudy *study)
 {
-    const TrafficStudy *study = named.study;
     Table table = table_make("fault,policy,metric,mean,ci_low,ci_high,runs,note");
     for (size_t c = 0; c < study->fault_count * study->stack_count; c++) {
         for (TrafficMetric metric = 0; metric < TRAFFIC_METRIC_COUNT; metric++) {
             const double undefined = (double)study->runs - study->cases[c].metrics[metric].count;
             const char *why = NULL;
             const Estimate estimate = traffic_estimate(study, &study->cases[c], metric, &why);
-            table_text(&table, named.faults[c / study->stack_count]);
-            table_text(&table, named.stacks[c % study->stack_count]);
+            table_text(&table, study->faults[c / study->stack_count]);
+            table_text(&table, study->stacks[c % study->stack_count]);
             table_text(&table, METRICS[metric][0]);
             cells_estimate(&table, &estimate);
             table_integer(&table, study->runs);
@@ -43,9 +42,8 @@ static double mean_of(const TrafficCase *traffic_case, TrafficMetric metric)
     return moments_estimate(&traffic_case->metrics[metric]).mean;
 }
 
-Table traffic_overview(NamedStudy named, const char *kind)
+Table traffic_overview(const TrafficStudy *study, const char *kind)
 {
-    const TrafficStudy *study = named.study;
     g_autofree char *header =
         g_strconcat("Fault,", kind, ",>Lost,>Success,>After,>Calls,>p99,>Recovery", NULL);
     Table table = table_make(header);
@@ -55,8 +53,8 @@ Table traffic_overview(NamedStudy named, const char *kind)
         for (size_t rank = 0; rank < study->stack_count; rank++) {
             const TrafficCase *each = traffic_case(study, fault, order[rank]);
             const double collapsed = mean_of(each, TRAFFIC_COLLAPSED);
-            table_text(&table, rank == 0 ? named.faults[fault] : "");
-            table_text(&table, named.stacks[order[rank]]);
+            table_text(&table, rank == 0 ? study->faults[fault] : "");
+            table_text(&table, study->labels[order[rank]]);
             table_text(&table, show_number(round(mean_of(each, TRAFFIC_LOST))).text);
             table_text(&table, show_share(mean_of(each, TRAFFIC_SUCCESS)).text);
             table_text(&table, show_share(mean_of(each, TRAFFIC_SUCCESS_AFTER)).text);
