@@ -67,6 +67,7 @@ const Target CURL = {
     .jitters = BIT(FIBRETRY_JITTER_NONE),
     .only_factor = 2,
     .unit_ns = FIBRETRY_MILLISECOND,
+    .older_unit_ns = FIBRETRY_SECOND,
     .longest = INT32_MAX / 1000.0,
     .lacks_max_time = true,
     .longest_timeout = INT32_MAX / 1000.0,

@@ -22,6 +22,7 @@ typedef struct {
     double attempt_time; /* the longest that one attempt takes */
     double max_time;     /* that the policy's worst case must fit */
     Safety safety;
+    bool may_need_newest; /* version of the client; advice does not assume that */
 } Export;
 
 /* What happens to jitter that reaches the cap. */
@@ -47,7 +48,8 @@ typedef struct {
     double only_factor, only_percent; /* 0 for any */
     CapRule cap_rule;
     int64_t unit_ns; /* its durations are whole multiples of this, and not 0; or 0 for anything */
-    double longest;  /* delay, in seconds; 0 for any */
+    int64_t older_unit_ns; /* of the base, in versions that are still common; 0 if it is the same */
+    double longest;        /* delay, in seconds; 0 for any */
     uint64_t most_retries; /* 0 for any number */
     bool has_deadline, lacks_timeout, lacks_max_time, has_breaker;
     double shortest_timeout, longest_timeout; /* in seconds, of either kind; 0 for any */

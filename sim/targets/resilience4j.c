@@ -196,7 +196,7 @@ typedef struct {
     const Node *module;
     const Node *const *levels; /* from the instance on */
     const Node *const *waits;  /* from the level that has the waitDuration on */
-    Rule unused;               /* for a setting that another file of this profile could complete */
+    Rule unused;               /* only a note, if another file may have what the setting needs */
 } Instance;
 
 static bool read_flag(const Instance *instance, const char *key)
@@ -205,9 +205,7 @@ static bool read_flag(const Instance *instance, const char *key)
     const bool acts = is_on(inherited(instance->waits, key));
     if (entry_word(instance->entry, meant, "true false on off yes no 1 0") && is_on(meant) != acts)
         entry_remark(instance->entry, instance->unused, meant,
-                     "%s acts only where waitDuration is written, or below a level that has the "
-                     "flag; add waitDuration to %.80s",
-                     meant->key, instance->levels[0]->key);
+                     "%s has no effect without a waitDuration beside it; add one", meant->key);
     return acts;
 }
 
@@ -219,9 +217,9 @@ static const Node *parameter(const Instance *instance, const char *key, const ch
     const Node *used =
         is_inherited ? inherited(instance->waits, key) : node_like(*instance->waits, key);
     const bool acts = is_on(inherited(instance->waits, flag));
-    const bool is_for_others =
-        !node_like(instance->levels[0], key) && is_on_anywhere(instance->module, flag);
-    if (meant && !acts && !is_on(inherited(instance->levels, flag)) && !is_for_others)
+    /* A shared config may hold it for other instances, which do turn the flag on. */
+    if (meant && !acts && !is_on(inherited(instance->levels, flag)) &&
+        (node_like(instance->levels[0], key) || !is_on_anywhere(instance->module, flag)))
         entry_remark(instance->entry, instance->unused, meant,
                      "%s has no effect without its flag; add %s: true", meant->key, flag);
     if (meant && acts && strcmp(meant->text, node_text(used)) != 0)
@@ -243,8 +241,10 @@ static const Node *only_with(const Instance *instance, const Node *node, bool ha
 
 static void read_delays(const Instance *instance)
 {
-    static const char GROW[] = "enableExponentialBackoff", RANDOM[] = "enableRandomizedWait";
-    static const char FACTOR[] = "exponentialBackoffMultiplier", SPREAD[] = "randomizedWaitFactor";
+    static const char GROW[] = "enableExponentialBackoff";
+    static const char RANDOM[] = "enableRandomizedWait";
+    static const char FACTOR[] = "exponentialBackoffMultiplier";
+    static const char SPREAD[] = "randomizedWaitFactor";
     Entry *entry = instance->entry;
     fibretry_policy *rule = &entry->rule;
     const bool grows = read_flag(instance, GROW);
@@ -271,7 +271,7 @@ static void read_delays(const Instance *instance)
     rule->jitter = share > 0 ? FIBRETRY_JITTER_PERCENT : FIBRETRY_JITTER_NONE;
     rule->jitter_percent = 100 * share;
     const int64_t base_ms = rule->base_ns / FIBRETRY_MILLISECOND;
-    if (rule->factor > 1 && base_ms > 0 && rule->retries > 1 && falls_behind(rule) &&
+    if (rule->factor > 1 && base_ms > 0 && rule->retries > 1 &&
         (double)base_ms * rule->factor < (double)base_ms + 1) {
         entry_remark(
             entry, RULE_IGNORED, factor,

@@ -239,6 +239,8 @@ bool target_can_run(const Target *target, const Export *export, GString *why)
     const char *change = ok && target->adapt ? target->adapt(&policy) : NULL;
     if (change)
         ok = refuse(why, "%s", change);
+    if (!export->may_need_newest && target->older_unit_ns && policy.base_ns % target->older_unit_ns)
+        ok = refuse(why, "only its newest versions take such a delay");
     return check_limits(target, export, why) && ok;
 }
 
@@ -268,11 +270,12 @@ static void make_exponential(const Target *target, fibretry_policy *policy)
     fibretry_policy nominal = own;
     nominal.jitter = FIBRETRY_JITTER_NONE;
     const double count = fmin((double)distinct_delays(&own), MOST_FITTED);
-    const double first = fmax((double)own.base_ns, 1e6);
+    const int64_t first_ns = MAX(fibretry_nominal_delay(&own, 1), FIBRETRY_MILLISECOND);
     const double factor =
-        pow((double)fibretry_nominal_delay(&own, (uint64_t)count) / first, 1 / fmax(count - 1, 1));
+        pow((double)fibretry_nominal_delay(&own, (uint64_t)count) / (double)first_ns,
+            1 / fmax(count - 1, 1));
     policy->family = FIBRETRY_EXPONENTIAL;
-    policy->base_ns = (int64_t)first;
+    policy->base_ns = first_ns;
     policy->factor =
         target->only_factor > 0 ? target->only_factor : fmax(round(100 * factor) / 100, 1);
     policy->start = 1;

@@ -62,7 +62,7 @@ static const char FAILURES[] =
 
 /* Python cannot interrupt a function, so it is told how long it has, as in fibretry_call. */
 static const char LIMITS[] =
-    "_attempt_end = contextvars.ContextVar(\"attempt_end\", default=math.inf)\n"
+    "\n_attempt_end = contextvars.ContextVar(\"attempt_end\", default=math.inf)\n"
     "\n"
     "\n"
     "def attempt_timeout() -> \"float | None\":\n"

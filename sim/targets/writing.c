@@ -55,8 +55,10 @@ Symmetric symmetric_jitter(const fibretry_policy *policy)
 
 int64_t cap_or_longest_ns(const fibretry_policy *policy)
 {
+    const int64_t most_ns = 9000000000 * FIBRETRY_SECOND; /* Envoy rejects 292 years */
+    const int64_t longest_ns = fibretry_nominal_delay(policy, policy->retries);
     return policy->cap_ns != FIBRETRY_NEVER ? policy->cap_ns
-                                            : fibretry_nominal_delay(policy, policy->retries);
+                                            : MAX(MIN(longest_ns, most_ns), policy->base_ns);
 }
 
 uint64_t distinct_delays(const fibretry_policy *policy)
@@ -96,10 +98,11 @@ static void write_nominal(GString *out, const Language *language, const fibretry
     const Label base = in_seconds(policy->base_ns);
     const uint64_t count = distinct_delays(policy);
     const bool is_capped = policy->cap_ns != FIBRETRY_NEVER;
-    /* Where delays stop changing, the number stops too, so that nothing overflows. */
-    g_autofree char *retry = count < policy->retries
-                                 ? g_strdup_printf("%s(retry, %" PRIu64 ")", language->min, count)
-                                 : g_strdup("retry");
+    /* Clients also ask for the delay after the last retry, which must not run off a list. */
+    const bool is_bounded = policy->family == FIBRETRY_EXPONENTIAL && count == policy->retries;
+    g_autofree char *retry = is_bounded
+                                 ? g_strdup("retry")
+                                 : g_strdup_printf("%s(retry, %" PRIu64 ")", language->min, count);
     if (policy->family == FIBRETRY_FIXED) {
         g_string_append(out, base.text);
     } else if (policy->family == FIBRETRY_LINEAR || policy->family == FIBRETRY_EXPONENTIAL) {

@@ -33,3 +33,5 @@ class Client:
     rounding: float  # how far either way the client may round a delay
     lateness: float = 0  # how late a real clock may be; 0 on a fake one
     first_jittered: int = 1  # the retry from which the client's jitter applies
+    knows_next_wait: bool = False  # so that it can refuse one that would reach max-time
+    can_run: Callable[[Case], bool] = lambda case: True  # in the version that is installed

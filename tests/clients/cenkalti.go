@@ -1,21 +1,20 @@
-// Runs each of `cases` in backoff.Retry, and writes the runs to runs.json.
+// Runs each of `cases` by its exported Retry, and writes the runs to runs.json.
 //
 // Built with -tags=faketime, Go's runtime skips ahead whenever everything sleeps. It also frames
 // what goes to stdout, hence the file.
 package main
 
 import (
+	"context"
 	"encoding/json"
-	"errors"
+	"io"
 	"math/rand"
 	"os"
 	"time"
-
-	"github.com/cenkalti/backoff/v4"
 )
 
 type testCase struct {
-	newBackOff  func() backoff.BackOff
+	retry       func(context.Context, func(context.Context) error) error
 	attemptTime time.Duration
 }
 
@@ -24,17 +23,17 @@ type run struct {
 	End      float64      `json:"end"`
 }
 
-func call(policy backoff.BackOff, attemptTime time.Duration) (result run) {
+func call(c testCase) (result run) {
 	began := time.Now()
-	_ = backoff.Retry(func() error {
+	_ = c.retry(context.Background(), func(context.Context) error {
 		start := time.Since(began).Seconds()
-		time.Sleep(attemptTime)
+		time.Sleep(c.attemptTime)
 		result.Attempts = append(result.Attempts, [2]float64{start, time.Since(began).Seconds()})
 		if len(result.Attempts) < mostCalls {
-			return errors.New("unavailable")
+			return io.ErrUnexpectedEOF
 		}
 		return nil
-	}, policy)
+	})
 	result.End = time.Since(began).Seconds()
 	return result
 }
@@ -43,9 +42,8 @@ func main() {
 	rand.Seed(1)
 	results := make([][]run, len(cases))
 	for i, c := range cases {
-		policy := c.newBackOff() // one for all runs, so that Reset is tested too
 		for len(results[i]) < runs {
-			results[i] = append(results[i], call(policy, c.attemptTime))
+			results[i] = append(results[i], call(c))
 		}
 	}
 	text, err := json.Marshal(results)

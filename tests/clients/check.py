@@ -23,6 +23,7 @@ import run_curl
 import run_grpc
 import run_p_retry
 import run_tenacity
+import safety
 import shared_rules
 from cases import Case, Client
 
@@ -31,7 +32,8 @@ from cases import Case, Client
 CLIENTS = [
     (run_tenacity.CLIENT, 60, 100),
     (run_p_retry.CLIENT, 10, 100),
-    (run_cenkalti.CLIENT, 20, 100),
+    (run_cenkalti.CLIENT, 60, 100),
+    *([(run_cenkalti.CLIENT_V5, 60, 100)] if run_cenkalti.SOURCES[5].exists() else []),
     (run_grpc.CLIENT, 3, 15),
     (run_curl.CLIENT, 3, 10),
 ]
@@ -54,7 +56,7 @@ class Checker:
 
     def export(self, target: str, spec: str, attempt_time: float,
                max_time: float | None = None) -> Case:
-        options = ["--to", target]
+        options = ["--to", target, "--idempotent"]
         options += ["--attempt-time", f"{attempt_time}"] if attempt_time else []
         options += ["--max-time", f"{max_time}"] if max_time else []
         result = self.fibsim("export", spec, *options, may_refuse=True)
@@ -93,7 +95,9 @@ class Checker:
 
     def check(self, client: Client, least_exact: int, least: int) -> bool:
         draw = policies.for_real_clock if client.lateness else policies.for_fake_clock
-        cases = [self.export(client.target, *drawn) for drawn in draw(random.Random(self.seed))]
+        rng = random.Random(self.seed)
+        drawn = [*draw(rng), *(policies.with_max_time(rng) if client.knows_next_wait else [])]
+        cases = list(filter(client.can_run, (self.export(client.target, *row) for row in drawn)))
         exact = len({case.spec for case in cases if not case.is_nearest})
         total = len({case.spec for case in cases})
         cases.append(self.advised(client.target))
@@ -106,11 +110,14 @@ class Checker:
                 failures = self.failures(client, list(failures))
 
         lines = [f"  {case.command}\n    {fault}" for case, fault in failures.items()]
+        lines += [f"  {fault}" for fault in safety.faults(
+            client.target, self.program, self.folder / client.target / "safety")]
         if exact < least_exact or total < least:
             lines.append(f"  too few policies: {least} are needed, {least_exact} as asked")
         print("\n".join([
             f"{client.target}: {'FAILED' if lines else 'ok'}, on {total} policies ({exact} as "
-            f"asked, {total - exact} nearest) and the advice for 30 s", *lines]), flush=True)
+            f"asked, {total - exact} nearest), the advice for 30 s and real failures",
+            *lines]), flush=True)
         return not lines
 
 

@@ -15,7 +15,7 @@ globalThis.setTimeout = (wake, ms) => {
 let draws = 0;
 Math.random = () => createHash('sha256').update(`${draws++}`).digest().readUInt32BE() / 2 ** 32;
 
-const outage = new Error('unavailable');
+const outage = Object.assign(new Error('unavailable'), {code: 'ECONNREFUSED'});
 
 /** @param {import('p-retry').Options} options @param {number} attemptTime in seconds */
 async function call(options, attemptTime) {

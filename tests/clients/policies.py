@@ -55,11 +55,20 @@ def for_fake_clock(rng: random.Random) -> Iterator[Drawn]:
             yield spec, 2, round(4 + base * rng.uniform(2, 40), 1)
 
 
+def with_max_time(rng: random.Random) -> Iterator[Drawn]:
+    yield "fixed:base=2s,max-time=10s", 0  # the fifth wait would just reach it
+    for family, jitter in zip(FAMILIES * 3, itertools.cycle(JITTERS)):
+        yield f"{draw(rng, family, jitter, 1, 10)},max-time={rng.uniform(2, 60):.2f}", 0
+
+
 def for_real_clock(rng: random.Random) -> Iterator[Drawn]:
     """Each is over within about 15 s."""
     yield "fixed:base=1s,retries=0", 0
     yield "fixed:base=2s,retries=3", 0.5
     yield "fixed:base=1s,deadline=3.8s", 0.5
+    yield "fixed:base=3s,retries=2", 0
+    yield "fixed:base=1s,retries=2,timeout=500ms,max-time=5s", 0.5
+    yield "fixed:base=250ms,retries=5", 0
     yield "exponential:retries=3", 0
     yield "exponential:deadline=5s", 0.5
     yield "fixed:base=1s,jitter=20%,overshoot=yes,retries=4", 0.5

@@ -52,4 +52,4 @@ def run(cases: list[Case], runs: int, _folder: Path) -> list[list[Run]]:
         return [run_case(case, runs, clock) for case in cases]
 
 
-CLIENT = Client("tenacity", run, runs=200, rounding=1e-6)
+CLIENT = Client("tenacity", run, runs=200, rounding=1e-6, knows_next_wait=True)

@@ -43,7 +43,7 @@ bool command_export(int argc, char **argv, Error *error)
 {
     const char *name = NULL;
     bool may_differ = false;
-    Export export = {0};
+    Export export = {.may_need_newest = true};
     CommandLine line = {
         .usage = "fibsim export SPEC --to TARGET [OPTION]...",
         .summary = "Prints a policy as the settings of a real client. If the client cannot run it "

@@ -32,7 +32,8 @@ Test(targets, each_can_run_its_nearest_to_any_client_within_the_time)
         for (int i = 0; i < 100; i++) {
             Export export = {.policy = any_client(&random),
                              .attempt_time = i % 2 ? 2 : 0,
-                             .max_time = i % 3 ? 0 : 60};
+                             .max_time = i % 3 ? 0 : 60,
+                             .may_need_newest = true};
             g_autofree char *spec = spelt(&export.policy);
             cr_assert(target_nearest(*target, &export), "%s: %s", (*target)->name, spec);
             cr_assert_eq(fibretry_policy_check(&export.policy, NULL), FIBRETRY_OK, "%s: %s",
@@ -211,6 +212,8 @@ Test(export, never_approximates_silently)
     cr_assert_eq(nearest.status, 0);
     assert_contains(nearest.out, "\"maxAttempts\": 5");
     assert_contains(nearest.err, "retries=4");
+    assert_contains(shell("fibsim export fibonacci:start=9,retries=1 --to envoy --nearest").out,
+                    "base_interval: 34s");
     assert_contains(shell_ok("fibsim export fixed --to polly"), "not by running it");
 }
 
