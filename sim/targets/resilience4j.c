@@ -271,7 +271,7 @@ static void read_delays(const Instance *instance)
     rule->jitter = share > 0 ? FIBRETRY_JITTER_PERCENT : FIBRETRY_JITTER_NONE;
     rule->jitter_percent = 100 * share;
     const int64_t base_ms = rule->base_ns / FIBRETRY_MILLISECOND;
-    if (rule->factor > 1 && base_ms > 0 && rule->retries > 1 &&
+    if (rule->factor > 1 && base_ms > 0 && falls_behind(rule) &&
         (double)base_ms * rule->factor < (double)base_ms + 1) {
         entry_remark(
             entry, RULE_IGNORED, factor,
