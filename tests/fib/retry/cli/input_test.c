@@ -37,8 +37,8 @@ Test(retry_input, endless_input_is_read_only_as_needed)
 Test(retry_input, a_grandchild_that_holds_the_pipe_holds_nothing_up)
 {
     const Outcome outcome =
-        shell("yes | " THRICE "sh -c 'exec 3<&0; sleep 200 <&3 & echo $! >> ids; exit 5';"
-              "echo $?; wc -l < ids; kill $(cat ids)");
+        shell(THRICE "sh -c 'exec 3<&0; sleep 3600 <&3 & echo $! >> ids; exit 5' < <(yes);"
+                     "echo $?; wc -l < ids; kill $(cat ids)");
     cr_assert_str_eq(outcome.out, "5\n3\n");
 }
 
