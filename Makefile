@@ -144,6 +144,6 @@ $(PROGRAMS): $(BUILD)/bin/%: $$(call objects_of,$$(MAIN_$$*)) $(BUILD)/parts.a
 $(BUILD)/tests: $(call objects_of,$(TESTS)) $(BUILD)/parts.a
 	$(LINK) $^ -lcriterion $(LIBS) -o $@
 
-include scripts/install.mk scripts/lint.mk scripts/fuzz.mk scripts/clients.mk
+include scripts/install.mk scripts/lint.mk scripts/fuzz.mk scripts/clients.mk scripts/rig.mk
 
 -include $(patsubst %.o,%.d,$(call objects_of,$(SOURCES) $(TESTS)) $(COUNTED))
