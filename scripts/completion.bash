@@ -31,7 +31,7 @@ _fibretry_offer_value() {
         compopt -o nospace 2>/dev/null
         ;;
     '  --suite '*) _fibretry_offer "$(_fibretry_names Suites <<<"$help")" ;;
-    "  $prev TARGET "*) _fibretry_offer "$(sed -n '/^Targets are /{ s///; s/ or / /; s/[,.]//g; p; }' <<<"$help")" ;;
+    "  $prev TARGET "*) _fibretry_offer "$(sed -n '/^Targets/{ /:$/n; s/^Targets are//; s/ or / /; s/[,.]//g; p; }' <<<"$help")" ;;
     '  --jitter '*) _fibretry_offer "$(sed 's/.*: //; s/,//g; s/ [0-9].*//' <<<"$line")" ;;
     "  $prev DIR "*) _filedir -d ;;
     "  $prev FILE "* | "  $prev OLD.csv "*) _filedir ;;

@@ -165,8 +165,7 @@ static void read_route(Entry *entry, const Node *action, const Node *retry)
 static void read_host(Reading *reading, const Node *host)
 {
     const Node *shared = node_like(host, "retry_policy");
-    if (node_like(shared, "retry_on") && !node_get(host, "routes") &&
-        reading_is_document(reading, host))
+    if (node_like(shared, "retry_on") && !node_get(host, "routes") && host == reading->document)
         read_route(entry_begin(reading, shared, "route"), host, shared); /* as we export it */
     unsigned number = 0;
     NODE_EACH (route, node_get(host, "routes")) {

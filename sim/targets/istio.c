@@ -66,9 +66,11 @@ const Target ISTIO = {
     .write = write_settings,
 };
 
+static const Durations DURATIONS = {"0|" GO_DURATION, "500ms or 2s", 1};
+
 static void read_duration(Entry *entry, const Node *node, int64_t *ns)
 {
-    if (entry_duration(entry, node, &GO_DURATIONS, ns) && *ns < FIBRETRY_MILLISECOND)
+    if (entry_duration(entry, node, &DURATIONS, ns) && *ns < FIBRETRY_MILLISECOND)
         entry_remark(entry, RULE_INVALID, node, "%s is below 1ms; raise or remove it", node->key);
 }
 

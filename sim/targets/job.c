@@ -5,6 +5,8 @@
 
 #define SECOND FIBRETRY_SECOND
 
+static const Durations WHOLE_SECONDS = {"\\d+(\\.0*)?", "30, in whole seconds", SECOND};
+
 /* With restartPolicy OnFailure the kubelet restarts the container, the first time at once. */
 static const int64_t KUBELET_DELAYS[] = {0,           10 * SECOND,  20 * SECOND, 40 * SECOND,
                                          80 * SECOND, 160 * SECOND, 300 * SECOND};

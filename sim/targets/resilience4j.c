@@ -372,11 +372,42 @@ static const Node *overlay(Tree *tree, const Node *profile, const Node *base)
     return both;
 }
 
+/* A copy in which "a.b: 1" and "a: {c: 2}" are "a: {b: 1, c: 2}", down to so many levels. */
+static const Node *nested_keys(Tree *tree, const Node *map, int levels)
+{
+    if (!map || map->kind != NODE_MAP || levels == 0)
+        return map;
+    Node *groups = node_new(tree, NODE_MAP, map->line);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    NODE_EACH (child, map) {
+        const char *dot = strchrnul(child->key, '.');
+        if (!*dot && child->kind != NODE_MAP) {
+            node_add(tree, groups, child->key, child);
+            continue;
+        }
+        char *name = tree_keep(tree, g_strndup(child->key, (size_t)(dot - child->key)));
+        Node *group = g_hash_table_lookup(by_name, name);
+        if (!group) {
+            group = node_add(tree, groups, name, node_new(tree, NODE_MAP, child->line));
+            g_hash_table_insert(by_name, name, group);
+        }
+        if (*dot)
+            node_add(tree, group, dot + 1, child);
+        NODE_EACH (inner, *dot ? NULL : child)
+            node_add(tree, group, inner->key, inner);
+    }
+    Node *nested = node_new(tree, NODE_MAP, map->line);
+    NODE_EACH (group, groups)
+        node_add(tree, nested, group->key, nested_keys(tree, group, levels - 1));
+    node_drop_replaced(nested);
+    return nested;
+}
+
 static const Node *root_of(Reading *reading, const Node *map)
 {
     NODE_EACH (child, map)
         if (g_str_has_prefix(child->key, "resilience4j"))
-            return node_get(node_nested(reading->tree, map, KEY_DEPTH), "resilience4j");
+            return node_get(nested_keys(reading->tree, map, KEY_DEPTH), "resilience4j");
     return NULL;
 }
 
@@ -385,7 +416,7 @@ static void read_application(Reading *reading, const Node *map)
     const Node *root = root_of(reading, map);
     if (!node_like(root, "retry"))
         return;
-    if (reading_is_document(reading, map) && map != reading->documents->first)
+    if (map == reading->document && map != reading->documents->first)
         root = overlay(reading->tree, root, root_of(reading, reading->documents->first));
     const Node *module = node_like(root, "retry");
     const guint before = reading->entries->len;

@@ -7,9 +7,7 @@
 
 enum { LONGEST_DURATION = 100 }; /* in characters */
 
-const Durations GO_DURATIONS = {"0|" GO_DURATION, "500ms or 2s", 1};
 const Durations PROTOBUF_DURATIONS = {"\\d*\\.?\\d+s", "0.5s, always in seconds", 0};
-const Durations WHOLE_SECONDS = {"\\d+(\\.0*)?", "30, in whole seconds", FIBRETRY_SECOND};
 
 const Node *object_spec(const Node *map, const char *group, const char *kind)
 {
@@ -73,11 +71,6 @@ static bool is_hidden(Entry *entry, const Node *node)
     entry_remark(entry, RULE_UNREAD, node, "a template hides %.80s; check the rendered file",
                  *node->key ? node->key : "this item");
     return true;
-}
-
-bool reading_is_document(const Reading *reading, const Node *map)
-{
-    return map == reading->document;
 }
 
 const Node *reading_items(Reading *reading, const Node *node)

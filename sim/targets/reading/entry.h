@@ -72,14 +72,11 @@ typedef struct {
 
 #define GO_DURATION "((\\d+\\.?\\d*|\\.\\d+)(ns|us|µs|ms|s|m|h))+"
 
-extern const Durations GO_DURATIONS, PROTOBUF_DURATIONS, WHOLE_SECONDS;
+extern const Durations PROTOBUF_DURATIONS;
 
 /* The `spec` of a Kubernetes object whose API group starts so, or NULL. `kind` may have a '*'. */
 const Node *object_spec(const Node *map, const char *group, const char *kind);
 const char *object_name(const Node *map);
-
-/* Whether the map is at the top of its file. */
-bool reading_is_document(const Reading *reading, const Node *map);
 
 /* Returns the list or map of routes, say, after a note if a template stands in its place. */
 const Node *reading_items(Reading *reading, const Node *node);

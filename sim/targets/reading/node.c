@@ -90,33 +90,3 @@ void node_drop_replaced(Node *map)
         else
             *link = (*link)->next;
 }
-
-const Node *node_nested(Tree *tree, const Node *map, int levels)
-{
-    if (!map || map->kind != NODE_MAP || levels == 0)
-        return map;
-    Node *groups = node_new(tree, NODE_MAP, map->line);
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    NODE_EACH (child, map) {
-        const char *dot = strchrnul(child->key, '.');
-        if (!*dot && child->kind != NODE_MAP) {
-            node_add(tree, groups, child->key, child);
-            continue;
-        }
-        char *name = tree_keep(tree, g_strndup(child->key, (size_t)(dot - child->key)));
-        Node *group = g_hash_table_lookup(by_name, name);
-        if (!group) {
-            group = node_add(tree, groups, name, node_new(tree, NODE_MAP, child->line));
-            g_hash_table_insert(by_name, name, group);
-        }
-        if (*dot)
-            node_add(tree, group, dot + 1, child);
-        NODE_EACH (inner, *dot ? NULL : child)
-            node_add(tree, group, inner->key, inner);
-    }
-    Node *nested = node_new(tree, NODE_MAP, map->line);
-    NODE_EACH (group, groups)
-        node_add(tree, nested, group->key, node_nested(tree, group, levels - 1));
-    node_drop_replaced(nested);
-    return nested;
-}

@@ -46,9 +46,6 @@ bool keys_are_alike(const char *one, const char *other);
 /* Whether a template or a placeholder stands here for a value. */
 bool node_is_template(const Node *node);
 
-/* A copy in which "a.b: 1" and "a: {c: 2}" are "a: {b: 1, c: 2}", down to so many levels. */
-const Node *node_nested(Tree *tree, const Node *map, int levels);
-
 /* For the parsers. A node is copied into its parent, and shares its children with the original. */
 Node *node_new(Tree *tree, NodeKind kind, int line);
 Node *node_add(Tree *tree, Node *parent, const char *key, const Node *child);
