@@ -94,11 +94,11 @@ typedef struct fibretry_policy {
     double factor;            /* 1 or more */
     uint64_t start;           /* 1 or more; 1 gives 1, 1, 2, 3, 5 */
     double jitter_percent;    /* P, from 0 to 100 */
-    bool overshoot;           /* lets percent jitter pass the cap, as gRPC's does */
     const int64_t *delays_ns; /* the caller's; must outlive the policy and its copies */
     size_t delay_count;
     int64_t timeout_ns;  /* over 0; an attempt is ended after this, and has failed */
     int64_t max_time_ns; /* over 0; the whole call, from the first attempt's start */
+    bool overshoot;      /* lets percent jitter pass the cap, as gRPC's does */
     fibretry_budget_rule budget;
     double budget_percent;          /* 0 or more */
     double burst;                   /* 1 or more; 10, or 500 in a spec with one of AWS's rules */
