@@ -1,18 +1,38 @@
 #include "sim/advice/advice.h"
 
-#include "sim/advice/caution.h"
 #include "sim/advice/goal.h"
 #include "sim/advice/held_out.h"
 #include "sim/advice/load.h"
+#include "sim/advice/tiers.h"
 #include "sim/model/walk.h"
-
-#include <math.h>
+#include "sim/model/worst_case.h"
 
 #include <string.h>
 
-static Objective objective_of(const Advice *advice)
+static const double REPORT_EFFORT = 0.3; /* of sampling, for figures that rank nothing */
+
+static fibretry_policy whole_client(const Point *point, const Space *space)
 {
-    return (Objective){.survival = &advice->survival, .goal = advice->problem.goal};
+    fibretry_policy policy = point_policy(point);
+    policy.timeout_ns = space->timeout_ns;
+    policy.max_time_ns = space->max_time_ns;
+    policy.deadline_ns = FIBRETRY_NEVER; /* the search's stand-in for max-time= */
+    return policy;
+}
+
+fibretry_policy choices_policy(const Choices *choices, size_t row, const Problem *problem)
+{
+    if (row == ROW_RECOMMENDED)
+        return whole_client(&choices->recommended, &problem->ordinary);
+    return row == ROW_OPTIMAL ? choices->optimum.policy
+                              : point_policy(&choices->tuned[row - ROW_TUNED]);
+}
+
+/* Any policy is allowed, and a goal for a mean is left to its price. */
+static Objective priced(const Advice *advice)
+{
+    return objective_priced(
+        &(Objective){.survival = &advice->survival, .goal = advice->problem.goal});
 }
 
 static Evaluator evaluator_on(const Advice *advice, const Mixture *outages,
@@ -24,199 +44,213 @@ static Evaluator evaluator_on(const Advice *advice, const Mixture *outages,
                        .calls = advice->problem.calls};
 }
 
-/* Where no retry is worth making, next to nothing is avoidable, and one retry's price sets the
- * scale. */
-double advice_gap(const Advice *advice, double objective, double reference)
-{
-    const double unavoidable = advice->problem.goal.give_up_price * advice->unsaved;
-    const double least = unavoidable > 0 ? advice->problem.goal.price : 0;
-    return (objective - reference) / fmax(reference - unavoidable, least);
-}
-
 /* Exactly or, with jitter, along many paths: sampling would blur the small gaps between rows. */
 static bool score(const Advice *advice, const fibretry_policy *policy, const Execution *execution,
                   Means *means, Error *error)
 {
-    const Objective objective = objective_of(advice);
-    Evaluator evaluator = evaluator_on(advice, &advice->outages.smoothed, execution);
-    if (policy_is_random(policy) && !problem_is_textbook(&advice->problem) &&
-        objective_permits(&objective, policy))
+    const Mixture *outages = &advice->outages.smoothed;
+    const Calls *calls = &advice->problem.calls;
+    const double latest = walk_latest_retry(policy, calls->attempt_time);
+    Evaluator evaluator = evaluator_on(advice, outages, execution);
+    Survival own = {0}; /* under limits, the shared table may end too soon */
+    if (policy_is_random(policy) && !goal_has_limits(&advice->problem.goal)) {
         evaluator = (Evaluator){.table = &advice->survival, .paths = REPORT_PATHS};
-    return evaluate(&evaluator, policy, means, error);
+    } else if (policy_is_random(policy) && isfinite(latest) && latest > 0) {
+        survival_build(&own, outages, calls, latest);
+        evaluator = (Evaluator){.table = &own, .paths = REPORT_PATHS};
+    }
+    const bool ok = evaluate(&evaluator, policy, means, error);
+    survival_free(&own);
+    return ok;
 }
 
-/* `given` is the user's policy with this rule, or NULL. */
-static bool fill_row(const Advice *advice, AdviceRow *row, RowKind kind,
-                     const fibretry_policy *rule, const Policy *given, const Execution *execution,
-                     Error *error)
+static bool fill_row(const Advice *advice, AdviceRow *row, RowKind kind, fibretry_policy rule,
+                     const Execution *execution, Error *error)
 {
-
-    const Objective objective = objective_of(advice);
-    *row = (AdviceRow){
-        .kind = kind, .passes_limits = !objective_permits(&objective, rule), .held_out = NAN};
-    if (!(given ? policy_parse(&row->policy, given->spec, error)
-                : policy_from_rule(&row->policy, rule, error)) ||
-        !score(advice, rule, execution, &row->means, error))
+    const Problem *problem = &advice->problem;
+    const Calls *calls = &problem->calls;
+    *row = (AdviceRow){.kind = kind, .lost = NAN, .held_out = NAN, .load = NAN};
+    if (!policy_from_rule(&row->policy, &rule, error) ||
+        !score(advice, &rule, execution, &row->means, error))
         return false;
-    if (given)
-        memcpy(row->policy.label, given->label, sizeof given->label);
-    row->objective = goal_value(&advice->problem.goal, &row->means);
-    row->load =
-        advice->problem.herd > 0
-            ? advice->problem.herd * load_peak_rate(rule, advice->problem.calls.attempt_time)
-            : (double)NAN;
+    row->objective = goal_value(&problem->goal, &row->means);
+    row->longest = worst_case(&rule, calls->attempt_time).longest;
+    if (calls->availability > 0)
+        row->lost = calls_failing_share(calls) * row->means.gave_up;
+    if (problem->herd > 0)
+        row->load = problem->herd * load_peak_rate(&rule, calls->attempt_time);
     return true;
 }
 
-static bool add_row(Advice *advice, RowKind kind, const fibretry_policy *rule, const Policy *given,
-                    const Execution *execution, Error *error)
+static bool add_row(Advice *advice, RowKind kind, fibretry_policy rule, const Execution *execution,
+                    Error *error)
 {
-    return fill_row(advice, &advice->rows[advice->row_count++], kind, rule, given, execution,
-                    error);
+    return fill_row(advice, &advice->rows[advice->row_count++], kind, rule, execution, error);
+}
+
+/* A search sees few paths of jitter. If its answer misses the goal, it aims a little lower. */
+static bool recommend(const Advice *advice, const Space *space, Point *chosen, AdviceRow *row,
+                      const Execution *execution, Error *error)
+{
+    static const double FIRST_MARGIN = 2e-3;
+    static const double LAST_MARGIN = 0.2;
+    const Goal *goal = &advice->problem.goal;
+    Objective objective = problem_objective(&advice->problem, &advice->survival, space);
+    for (double margin = FIRST_MARGIN;;) {
+        *chosen = tiers_recommend(&objective, &advice->choices.optimum.policy);
+        if (chosen->scored.objective >= OVER_LIMIT)
+            return fail_input(error,
+                              "no policy that %s can run fits these options; relax --min-delay or "
+                              "the limits, or choose another target",
+                              space->target ? space->target->name : "libfibretry");
+        policy_free(&row->policy);
+        if (!fill_row(advice, row, KIND_RECOMMENDED, whole_client(chosen, space), execution, error))
+            return false;
+        if (goal_is_met(goal, &row->means))
+            return true;
+        if (chosen->scored.objective >= MISSED_GOAL || margin > LAST_MARGIN)
+            return goal_refuse(goal, &row->means, error);
+        objective.goal = goal_tighten(goal, margin);
+        margin *= 4;
+    }
+}
+
+static bool prepare_export(Advice *advice, Error *error)
+{
+    const Question *question = &advice->question;
+    advice->export.policy = advice->rows[ROW_RECOMMENDED].policy.rule;
+    advice->export.attempt_time = question->calls.attempt_time;
+    advice->export.max_time = isnan(question->max_time) ? 0 : question->max_time;
+    g_autoptr(GString) why = g_string_new("");
+    return !question->target || target_can_run(question->target, &advice->export, why) ||
+           fail_input(error, "%s cannot keep to these options: %s; change them, or the target",
+                      question->target->name, why->str);
+}
+
+static bool add_choices(Advice *advice, const Execution *execution, Error *error)
+{
+    const Problem *problem = &advice->problem;
+    Choices *choices = &advice->choices;
+    Objective tuning = priced(advice);
+    tuning.space = problem->tuned;
+    tune_families(&tuning, 0, choices->tuned);
+    choices->optimum = tune_optimum(&tuning, choices->tuned);
+    if (!recommend(advice, &problem->ordinary, &choices->recommended,
+                   &advice->rows[advice->row_count++], execution, error) ||
+        !prepare_export(advice, error))
+        return false;
+    for (size_t r = ROW_OPTIMAL; r < ROW_GIVEN; r++)
+        if (!add_row(advice, r == ROW_OPTIMAL ? KIND_OPTIMAL : KIND_TUNED,
+                     choices_policy(choices, r, problem), execution, error))
+            return false;
+    return true;
+}
+
+static Flaw flaw_of(const Advice *advice, const AdviceRow *row)
+{
+    const Question *question = &advice->question;
+    const AdviceRow *recommended = &advice->rows[ROW_RECOMMENDED];
+    const fibretry_policy *rule = &row->policy.rule;
+    const double retries = worst_case(rule, question->calls.attempt_time).calls - 1;
+    if (row->longest > question->max_time * (1 + ROUNDING_ERROR) ||
+        (question->max_retries > 0 && retries > (double)question->max_retries))
+        return FLAW_OVER_LIMITS;
+    if (row->load > advice->problem.max_load * (1 + ROUNDING_ERROR))
+        return FLAW_OVER_LOAD;
+    if (isnan(row->objective))
+        return isnan(row->means.gave_up) ? FLAW_UNSCORED : FLAW_GIVES_UP;
+    if (!goal_is_met(&advice->problem.goal, &row->means))
+        return FLAW_MISSES_GOAL;
+    if (!policy_is_random(rule) && policy_is_random(&recommended->policy.rule))
+        return FLAW_NO_JITTER;
+    return row->objective > recommended->objective * (1 + GOOD_ENOUGH) ? FLAW_WORSE : FLAW_NONE;
+}
+
+static bool add_given(Advice *advice, const Policy *given, const Execution *execution, Error *error)
+{
+    AdviceRow *row = &advice->rows[advice->row_count];
+    if (!walk_check(given, advice->problem.calls.attempt_time, error) ||
+        !add_row(advice, KIND_GIVEN, given->rule, execution, error))
+        return false;
+    g_free(row->policy.spec);
+    row->policy.spec = g_strdup(given->spec);
+    memcpy(row->policy.label, given->label, sizeof given->label);
+    row->flaw = flaw_of(advice, row);
+    return true;
 }
 
 /* No policy within the load has a lower mean lag, whatever the outages. */
 static bool add_fastest(Advice *advice, const Execution *execution, Error *error)
 {
-    const Problem *problem = &advice->problem;
-    if (problem->herd == 0)
-        return true;
+    const Objective objective = priced(advice);
+    const double spread = advice->problem.herd / advice->problem.max_load;
     fibretry_policy policy = fibretry_policy_of(FIBRETRY_FIXED);
     policy.jitter = FIBRETRY_JITTER_ONCE;
-    policy.base_ns = llround(fmax(ceil(1000 * problem->herd / problem->max_load - 1e-6), 1)) *
-                     FIBRETRY_MILLISECOND;
-    const Objective objective = objective_of(advice);
-    objective_impose(&objective, &policy);
-    return add_row(advice, KIND_FASTEST, &policy, NULL, execution, error);
+    policy.base_ns = MAX(round_duration(spread * NS_PER_SECOND, PRECISE, UP), FIBRETRY_MILLISECOND);
+    policy.retries = objective_retries_that_fit(&objective, &policy);
+    return add_row(advice, KIND_FASTEST, policy, execution, error);
 }
 
-/* A search sees the table, so its answer is checked, and sought again with a margin if it misses.
- */
-static bool meet_goal(const Advice *advice, Choices *choices, const Execution *execution,
-                      Error *error)
+static void find_gaps(Advice *advice)
 {
-    const Problem *problem = &advice->problem;
-    const Goal *goal = &problem->goal;
-    fibretry_policy *chosen = &choices->policies[ROW_RECOMMENDED];
-    Problem stricter = *problem;
-    Means means = UNKNOWN_MEANS;
-    for (double margin = 1e-4; goal->kind != GOAL_PRICE;) {
-        if (!score(advice, chosen, execution, &means, error))
-            return false;
-        if (goal_is_met(goal, &means) || margin > 0.2)
-            break;
-        margin *= 4;
-        stricter.goal = goal_tighten(goal, margin);
-        *chosen = choices_recommend(&stricter, &advice->survival, policy_is_random(chosen)).policy;
-    }
-    if (goal_is_met(goal, &means))
-        return true;
-    if (problem->recommended.backs_off || problem->recommended.target ||
-        problem->recommended.jitter != FIBRETRY_JITTER_NONE)
-        return goal_refuse(goal, "policy that fits the other options", &means, error);
-
-    /* No family can, as when every one of three constant outages must be met on the dot. */
-    *chosen = choices->optimum.policy;
-    return score(advice, chosen, execution, &means, error) &&
-           (goal_is_met(goal, &means) || goal_refuse(goal, "schedule", &means, error));
+    /* The optimum's list may be cut short, and a family can match it and win by a hair. */
+    double best = advice->rows[ROW_OPTIMAL].objective - advice->choices.optimum.shortfall;
+    for (size_t r = 0; r < ROW_GIVEN; r++)
+        best = fmin(best, advice->rows[r].objective);
+    /* Where no retry is worth making, nothing is avoidable, and one retry's price sets the scale.
+     */
+    const Goal *goal = &advice->problem.goal;
+    const double avoidable =
+        fmax(best - goal->give_up_price * advice->unsaved, advice->unsaved > 0 ? goal->price : 0);
+    for (AdviceRow *row = advice->rows; row < advice->rows + advice->row_count; row++)
+        row->gap =
+            row->flaw == FLAW_OVER_LIMITS ? (double)NAN : (row->objective - best) / avoidable;
 }
 
-static bool fill_rows(Advice *advice, const Execution *execution, Error *error)
+static bool score_without_blips(Advice *advice, const Execution *execution, Error *error)
 {
-    Choices choices;
-    bool ok = choices_find(&choices, &advice->problem, &advice->survival, false, error) &&
-              meet_goal(advice, &choices, execution, error);
-    advice->best_objective = HUGE_VAL;
-    for (size_t r = 0; ok && r < ROW_GIVEN; r++) {
-        ok = add_row(advice, r < ROW_TUNED ? (RowKind)r : KIND_TUNED, &choices.policies[r], NULL,
-                     execution, error);
-        /* A family can match the optimum, and win by a hair. */
-        advice->best_objective =
-            fmin(advice->best_objective,
-                 advice->rows[r].objective - (r == ROW_OPTIMAL ? choices.optimum.shortfall : 0));
-    }
-    for (const Policy *given = advice->given; ok && given < advice->given + advice->given_count;
-         given++)
-        ok = add_row(advice, KIND_GIVEN, &given->rule, given, execution, error);
-    g_free(choices.optimum.storage);
-    return ok;
-}
-
-static bool hold_out(Advice *advice, const Execution *execution, Error *error)
-{
-    double objectives[ROW_GIVEN];
-    bool ok = held_out_score(&advice->outages, &advice->problem, execution, objectives, error);
-    const Evaluator recorded = evaluator_on(advice, &advice->outages.recorded, execution);
-    for (size_t r = 0; ok && r < advice->row_count; r++) {
-        AdviceRow *row = &advice->rows[r];
-        /* The user's own policies learnt nothing from the histories, so all their outages are
-         * unseen. */
-        Means means = UNKNOWN_MEANS;
-        if (r >= ROW_GIVEN && !isnan(objectives[0]))
-            ok = evaluate(&recorded, &row->policy.rule, &means, error);
-        if (r < ROW_GIVEN || !isnan(means.gave_up))
-            row->held_out =
-                r < ROW_GIVEN ? objectives[r] : goal_value(&advice->problem.goal, &means);
-    }
-    return ok;
-}
-
-static bool add_caution(Advice *advice, const Execution *execution, Error *error)
-{
-    const AdviceRow *recommended = &advice->rows[ROW_RECOMMENDED];
-    Cautious cautious;
-    if (!caution_find(&cautious, &advice->question, &advice->problem, &advice->outages,
-                      &recommended->policy.rule))
-        return false;
-    if (!cautious.is_called_for)
-        return true;
-    const AdviceRow *row = &advice->rows[advice->row_count];
-    const bool ok = add_row(advice, KIND_CAUTIOUS, &cautious.policy, NULL, execution, error);
-    advice->caution = (Caution){row, advice_gap(advice, row->objective, recommended->objective),
-                                cautious.other_loss};
-    return ok;
+    Evaluator evaluator = evaluator_on(advice, &advice->outages.recorded, execution);
+    evaluator.calls.failure_rate = 0;
+    evaluator.effort = REPORT_EFFORT;
+    return evaluate(&evaluator, &advice->rows[ROW_RECOMMENDED].policy.rule, &advice->without_blips,
+                    error);
 }
 
 bool advice_work_out(Advice *advice, const Execution *execution, Error *error)
 {
-    for (size_t p = 0; p < advice->given_count; p++)
-        if (!walk_check(&advice->given[p], advice->question.calls.attempt_time, error))
-            return false;
-    const Mixture *outages = &advice->outages.smoothed;
-    if (!outages_mix(&advice->outages, execution->seed, error) ||
-        !problem_pose(&advice->problem, &advice->question, outages, error))
+    Outages *outages = &advice->outages;
+    if (!outages_mix(outages, execution->seed, error) ||
+        !assumptions_make(&advice->assumed, &advice->question, outages,
+                          advice->given_count > 0 ? &advice->given[0].rule : NULL, error) ||
+        !problem_pose(&advice->problem, &advice->question, &outages->smoothed, error))
         return false;
-    advice->survival = problem_tabulate(&advice->problem, outages);
-    if (!goal_find_price(&advice->problem.goal, &advice->survival, error))
-        return false;
-    const Objective objective = objective_of(advice);
+    advice->survival = problem_tabulate(&advice->problem, &outages->smoothed);
+    goal_find_price(&advice->problem.goal, &advice->survival);
+    const Objective objective = priced(advice);
     advice->unsaved = objective_unsaved(&objective);
-    return fill_rows(advice, execution, error) && hold_out(advice, execution, error) &&
-           add_caution(advice, execution, error) && add_fastest(advice, execution, error);
+
+    bool ok = add_choices(advice, execution, error);
+    for (size_t p = 0; ok && p < advice->given_count; p++)
+        ok = add_given(advice, &advice->given[p], execution, error);
+    ok = ok && (advice->problem.herd == 0 || add_fastest(advice, execution, error));
+    find_gaps(advice);
+    return ok && held_out_score(advice, execution, error) &&
+           (!advice->assumed.blips || score_without_blips(advice, execution, error));
 }
 
-static Sensitivity try_scale(const Advice *advice, double scale)
+static double gap_if_scaled(const Advice *advice, double scale)
 {
     Survival survival = problem_tabulate(&advice->problem, &advice->outages.smoothed);
     survival_rescale(&survival, scale);
-    const Objective objective =
-        objective_priced(&(Objective){.survival = &survival, .goal = advice->problem.goal});
-    const Optimum optimum = optimum_find(&objective);
-    const Sensitivity found = {
-        scale, objective_score(&objective, &advice->rows[ROW_RECOMMENDED].policy.rule).objective,
-        objective_score(&objective, &optimum.policy).objective - optimum.shortfall};
+    Objective objective = priced(advice);
+    objective.survival = &survival;
+    const Optimum optimum = optimum_find(&(Objective){&survival, objective.goal, .is_rough = true});
+    const double ours =
+        objective_score(&objective, &advice->rows[ROW_RECOMMENDED].policy.rule).objective;
+    const double best = objective_score(&objective, &optimum.policy).objective - optimum.shortfall;
     g_free(optimum.storage);
     survival_free(&survival);
-    return found;
-}
-
-static bool try_without_target(Advice *advice, const Execution *execution, Error *error)
-{
-    Problem free_choice = advice->problem;
-    free_choice.recommended = free_choice.unrestricted;
-    const Candidate best = choices_recommend(&free_choice, &advice->survival, false);
-    return isinf(best.objective) || fill_row(advice, &advice->unrestricted, KIND_RECOMMENDED,
-                                             &best.policy, NULL, execution, error);
+    return fmax(ours / best - 1, 0);
 }
 
 static bool confirm(Advice *advice, const Execution *execution, Error *error)
@@ -231,8 +265,9 @@ static bool confirm(Advice *advice, const Execution *execution, Error *error)
 
 bool advice_trace(Advice *advice, const Execution *execution, Error *error)
 {
+    const Problem *problem = &advice->problem;
     Evaluator evaluator = evaluator_on(advice, &advice->outages.smoothed, execution);
-    evaluator.effort = 0.3;
+    evaluator.effort = REPORT_EFFORT;
     for (AdviceRow *row = advice->rows; row < advice->rows + advice->row_count; row++) {
         if (row->kind == KIND_TUNED || row->kind == KIND_FASTEST)
             continue;
@@ -240,20 +275,19 @@ bool advice_trace(Advice *advice, const Execution *execution, Error *error)
         if (!evaluate_elapsed(&evaluator, &row->policy.rule, row->elapsed, error))
             return false;
     }
-    if (advice->question.target && !try_without_target(advice, execution, error))
-        return false;
-    if (advice->problem.herd > 0)
+    /* The target's jitter may suit limits that the usual one does not, so this one may fail. */
+    if (advice->question.target)
+        recommend(advice, &problem->unrestricted, &(Point){0}, &advice->unrestricted, execution,
+                  &(Error){0});
+    if (problem->herd > 0)
         return confirm(advice, execution, error);
-    if (goal_has_limits(&advice->problem.goal))
+    if (goal_has_limits(&problem->goal))
         return true;
-    const Objective asked = objective_of(advice);
-    Objective objective = objective_priced(&asked);
-    objective.space.min_delay = advice->problem.tuned.min_delay;
-    if (advice->problem.calls.failure_rate == 0) {
-        advice->sensitivities[0] = try_scale(advice, 3);
-        advice->sensitivities[1] = try_scale(advice, 1.0 / 3);
-    }
-    return frontier_trace(advice->frontier, &objective, execution, error);
+    advice->gap_if_longer = gap_if_scaled(advice, 3);
+    advice->gap_if_shorter = gap_if_scaled(advice, 1.0 / 3);
+    Objective objective = priced(advice);
+    objective.space.min_delay = problem->tuned.min_delay;
+    return frontier_trace(advice->frontier, &objective, advice->choices.tuned, execution, error);
 }
 
 void advice_free(Advice *advice)
@@ -264,6 +298,7 @@ void advice_free(Advice *advice)
     }
     policy_free(&advice->unrestricted.policy);
     fleet_free(&advice->confirmation.fleet);
+    g_free(advice->choices.optimum.storage);
     outages_free(&advice->outages);
     survival_free(&advice->survival);
 }

@@ -2,64 +2,72 @@
 #ifndef SIM_ADVICE_ADVICE_H
 #define SIM_ADVICE_ADVICE_H
 
-#include "sim/advice/choices.h"
+#include "sim/advice/assumptions.h"
 #include "sim/advice/confirmation.h"
 #include "sim/advice/frontier.h"
-#include "sim/advice/outages.h"
-#include "sim/model/policy.h"
 
+typedef enum { KIND_RECOMMENDED, KIND_OPTIMAL, KIND_TUNED, KIND_GIVEN, KIND_FASTEST } RowKind;
+
+/* The user's own policies come after the searches' results, and a fleet's fastest comes last. */
+enum { ROW_RECOMMENDED, ROW_OPTIMAL, ROW_TUNED, ROW_GIVEN = ROW_TUNED + TUNED_FAMILIES };
+enum { MOST_ROWS_OF_ADVICE = ROW_GIVEN + MOST_POLICIES + 1 };
+
+/* Why one of the user's own policies should change: the first of these that holds. */
 typedef enum {
-    KIND_RECOMMENDED,
-    KIND_OPTIMAL,
-    KIND_TUNED,
-    KIND_GIVEN,
-    KIND_CAUTIOUS,
-    KIND_FASTEST
-} RowKind;
+    FLAW_NONE,
+    FLAW_OVER_LIMITS,
+    FLAW_OVER_LOAD,
+    FLAW_UNSCORED, /* it retries too often to be sampled */
+    FLAW_GIVES_UP, /* although there are no limits */
+    FLAW_MISSES_GOAL,
+    FLAW_NO_JITTER,
+    FLAW_WORSE
+} Flaw;
 
 typedef struct {
     RowKind kind;
     Policy policy;
     Means means;
-    bool passes_limits; /* only the user's own can */
-    double objective;   /* NaN if it gives up, and there are no limits */
-    double held_out;    /* the objective on a history's unseen outages; NaN without one */
-    double load;        /* NaN for one client */
-    Elapsed *elapsed;   /* set by advice_trace, but not for the tuned rows */
+    double lost;      /* the share of all requests, failed or not; NaN for a held connection */
+    double longest;   /* call, in seconds */
+    double objective; /* NaN if it gives up, and there are no limits */
+    double gap;       /* to the best, as a share of what can be avoided; NaN if over the limits */
+    double held_out;  /* the objective on a history's unseen outages; NaN without one */
+    double load;      /* NaN for one client */
+    Flaw flaw;
+    Elapsed *elapsed; /* set by advice_trace, but not for the tuned rows */
 } AdviceRow;
 
-/* The recommendation, if outages turn out `scale` times as long. */
 typedef struct {
-    double scale, objective, best_objective;
-} Sensitivity;
+    Point recommended, tuned[TUNED_FAMILIES];
+    Optimum optimum;
+} Choices;
 
-/* Where the outages include no blips: what each choice loses, as a share, if the other is right. */
-typedef struct {
-    const AdviceRow *row; /* NULL if there is no call for caution */
-    double loss_without_blips, recommended_loss_with_blips;
-} Caution;
+/* That of a row before ROW_GIVEN. */
+fibretry_policy choices_policy(const Choices *choices, size_t row, const Problem *problem);
 
 typedef struct {
     Question question;
     Outages outages;
     const Policy *given;
     size_t given_count;
-
     bool force;
+    Export export; /* set its safety; the rest is the recommendation, for the target */
 
+    /* Set by advice_work_out, which also completes the question and the outages. */
+    Assumed assumed;
     Problem problem;
     Survival survival;
-    AdviceRow rows[ROW_GIVEN + MOST_POLICIES + 2];
+    Choices choices;
+    AdviceRow rows[MOST_ROWS_OF_ADVICE];
     size_t row_count;
-    double best_objective; /* well below the optimal row's only if its list was cut short */
-    double unsaved;        /* the share of failed calls whose outage outlasts the limits */
-    Caution caution;
+    double unsaved;      /* the share of failed calls whose outage outlasts the limits */
+    Means without_blips; /* the recommendation's on the outages as given, if blips are assumed */
 
-    /* Set by advice_trace. Limits and fleets have no frontier, and with blips too there is no
-     * sensitivity. */
-    AdviceRow unrestricted;    /* with a target, the advice without it */
-    Confirmation confirmation; /* for a fleet */
-    Sensitivity sensitivities[2];
+    /* Set by advice_trace. Limits and fleets have no frontier, and no gaps for other outages. */
+    AdviceRow unrestricted;               /* with a target, the advice without it */
+    Confirmation confirmation;            /* for a fleet */
+    double gap_if_longer, gap_if_shorter; /* the recommendation's, if outages are 3 times so */
     FrontierPoint frontier[FRONTIER_POINTS];
 } Advice;
 
@@ -70,8 +78,5 @@ bool advice_work_out(Advice *advice, const Execution *execution, Error *error);
 bool advice_trace(Advice *advice, const Execution *execution, Error *error);
 
 void advice_free(Advice *advice);
-
-/* How far one objective is above another, as a share, after what no policy can avoid. */
-double advice_gap(const Advice *advice, double objective, double reference);
 
 #endif

@@ -13,8 +13,8 @@ typedef struct {
     Candidate tuned[TUNED_FAMILIES];
 } FrontierPoint;
 
-/* From a sixteenth of the price to sixteen times it. */
+/* From a sixteenth of the price to sixteen times it. `tuned` are the best at that price. */
 bool frontier_trace(FrontierPoint points[FRONTIER_POINTS], const Objective *objective,
-                    const Execution *execution, Error *error);
+                    const Point tuned[TUNED_FAMILIES], const Execution *execution, Error *error);
 
 #endif

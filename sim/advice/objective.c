@@ -5,65 +5,64 @@
 
 #include <math.h>
 
-/* Past this many retries, a policy needs a deadline to show that it keeps to a limit. */
-enum { MOST_COUNTED_RETRIES = 10000 };
-
-static bool is_in_space(const Space *space, const fibretry_policy *policy, double attempt_time)
+fibretry_policy space_policy(const Space *space, fibretry_family family, size_t jitter)
 {
-    if ((double)policy->base_ns < round(space->min_delay * NS_PER_SECOND) ||
-        (space->target && !target_can_run(space->target, &(Export){.policy = *policy}, NULL)) ||
-        (space->max_rate > 0 &&
-         load_peak_rate(policy, attempt_time) > space->max_rate * (1 + ROUNDING_ERROR)))
-        return false;
-    return !space->backs_off ||
-           (policy->cap_ns / LEAST_CAP_RATIO >= policy->base_ns &&
-            (policy->family == FIBRETRY_FIBONACCI ||
-             (policy->family == FIBRETRY_EXPONENTIAL && policy->factor >= LEAST_FACTOR)));
+    fibretry_policy policy = fibretry_policy_of(family);
+    policy.jitter = space->jitters[jitter].kind;
+    policy.jitter_percent = space->jitters[jitter].percent;
+    if (space->target)
+        target_adapt_jitter(space->target, &policy);
+    return policy;
 }
 
-static int64_t last_start_ns(const Objective *objective)
+static bool is_in_space(const Space *space, const fibretry_policy *policy)
 {
-    return llround(fmin(objective->goal.last_start * NS_PER_SECOND, LONGEST_NS));
+    /* Its first two delays are equal. */
+    const bool is_level = policy->family == FIBRETRY_FIBONACCI && policy->retries <= 2;
+    Export export = {.policy = *policy};
+    export.policy.deadline_ns = FIBRETRY_NEVER; /* it stands for max-time= */
+    return (double)policy->base_ns >= round(space->min_delay * NS_PER_SECOND) &&
+           !(space->must_grow && is_level) &&
+           (!space->target || target_can_run(space->target, &export, NULL));
 }
 
-static bool retries_end_in_time(const Objective *objective, const fibretry_policy *policy)
+/* Its latest retry ÷ the latest that is allowed; infinite if it makes too many. */
+static double share_of_limits(const Objective *objective, const fibretry_policy *policy)
 {
-    if (policy->retries > MOST_COUNTED_RETRIES)
-        return false;
-    Walk walk = walk_start(policy, DELAYS_LONGEST, objective->survival->calls.attempt_time);
-    while (walk.retry < policy->retries && walk.at_ns <= (double)last_start_ns(objective))
-        walk_leap(&walk, 1);
-    return walk.at_ns <= (double)last_start_ns(objective);
+    const Goal *goal = &objective->goal;
+    const double attempt_time = objective->survival->calls.attempt_time;
+    if (!goal_has_limits(goal))
+        return 0;
+    if (walk_most_retries(policy, attempt_time) > (double)goal_most_retries(goal))
+        return HUGE_VAL;
+    return walk_latest_retry(policy, attempt_time) / goal->last_start;
 }
 
 bool objective_permits(const Objective *objective, const fibretry_policy *policy)
 {
-    const Goal *goal = &objective->goal;
-    if (!goal_has_limits(goal))
-        return true;
-    const double attempt_time = objective->survival->calls.attempt_time;
-    const bool is_few_enough = goal->max_retries == 0 || policy->retries <= goal->max_retries ||
-                               walk_most_retries(policy, attempt_time) <= (double)goal->max_retries;
-    return is_few_enough && (policy->deadline_ns <= last_start_ns(objective) ||
-                             retries_end_in_time(objective, policy));
+    return share_of_limits(objective, policy) <= 1;
 }
 
-void objective_impose(const Objective *objective, fibretry_policy *policy)
+uint64_t objective_retries_that_fit(const Objective *objective, const fibretry_policy *policy)
 {
     const Goal *goal = &objective->goal;
     if (!goal_has_limits(goal))
-        return;
-    if (goal->max_retries > 0 && policy->retries > goal->max_retries)
-        policy->retries = goal->max_retries;
-    policy->deadline_ns =
-        retries_end_in_time(objective, policy) ? FIBRETRY_NEVER : last_start_ns(objective);
-    if (objective->space.target && !objective->space.target->has_deadline) {
-        policy->retries =
-            policy->retries < MOST_COUNTED_RETRIES ? policy->retries : MOST_COUNTED_RETRIES;
-        policy->retries =
-            (uint64_t)walk_fewest_retries(policy, objective->survival->calls.attempt_time);
-        policy->deadline_ns = FIBRETRY_NEVER;
-    }
+        return policy->retries;
+    fibretry_policy limited = *policy;
+    limited.retries = MIN(policy->retries, goal_most_retries(goal));
+    limited.deadline_ns = llround(fmin(goal->last_start * NS_PER_SECOND, LONGEST_NS));
+    const double attempt_time = objective->survival->calls.attempt_time;
+    if (!objective->space.may_run_out)
+        return (uint64_t)walk_fewest_retries(&limited, attempt_time);
+    const uint64_t most = limited.retries;
+    limited.retries = FIBRETRY_UNLIMITED; /* this count includes the first that is too late */
+    return (uint64_t)fmin(fmax(walk_retries_within(&limited, attempt_time, HUGE_VAL) - 1, 0),
+                          (double)most);
+}
+
+double objective_raised(const Objective *objective, double value, double share)
+{
+    return value + share * (value + objective->goal.give_up_price * objective_unsaved(objective));
 }
 
 double objective_unsaved(const Objective *objective)
@@ -88,16 +87,77 @@ static double value_under_mean_limit(const Objective *objective, const Means *me
     return goal->kind == GOAL_LAG ? load + TIE_WEIGHT * lag : lag + TIE_WEIGHT * load;
 }
 
+/* When the last retry comes, if no time limit stops it. In seconds. */
+typedef struct {
+    double mean, deviation, shortest, longest, gap;
+} LastRetry;
+
+static LastRetry last_retry(const fibretry_policy *policy, double attempt_time)
+{
+    enum { LEAP_SHARE = 16 };
+    Walk walk = walk_start(policy, DELAYS_MEAN, attempt_time);
+    double variance = 0;
+    double slack = 0;
+    while (walk.retry < policy->retries) {
+        const uint64_t count = MIN(1 + walk.retry / LEAP_SHARE, policy->retries - walk.retry);
+        const fibretry_window window = fibretry_delay_window(policy, walk.retry + (count + 1) / 2);
+        const double width = (double)(window.high_ns - window.low_ns) / NS_PER_SECOND;
+        variance += (double)count * width * width / 12;
+        slack += (double)count * width / 2;
+        walk_leap(&walk, count);
+    }
+    const double mean = walk.at_ns / NS_PER_SECOND;
+    return (LastRetry){mean, sqrt(variance), mean - slack, mean + slack,
+                       walk.gap_ns / NS_PER_SECOND};
+}
+
+/*
+ * The share of outages that outlast the last retry, if its time is normal. A search follows few
+ * paths of jitter, and would miss the rare one that ends early, although giving up costs so much.
+ */
+static double share_outlasting(const Objective *objective, LastRetry last)
+{
+    enum { DEVIATIONS = 5 };
+    double share = 0;
+    double total = 0;
+    for (int z = -DEVIATIONS; z <= DEVIATIONS; z++) {
+        double time = fmin(fmax(last.mean + z * last.deviation, last.shortest), last.longest);
+        if (time > objective->goal.last_start) /* that retry is not made */
+            time = fmin(time - last.gap, objective->goal.last_start);
+        const double weight = exp(-z * z / 2.0);
+        share += weight * survival_at(objective->survival, fmax(time, 0), &(size_t){0}).share;
+        total += weight;
+    }
+    return share / total;
+}
+
 Candidate objective_score(const Objective *objective, const fibretry_policy *policy)
 {
     Candidate candidate = {*policy, UNKNOWN_MEANS, HUGE_VAL};
-    if (!objective_permits(objective, policy) ||
-        !is_in_space(&objective->space, policy, objective->survival->calls.attempt_time))
+    const Space *space = &objective->space;
+    if (!is_in_space(space, policy))
         return candidate;
+    const Goal *goal = &objective->goal;
+    const bool has_random_end = goal_has_limits(goal) && policy_is_random(policy);
+    const LastRetry last = has_random_end
+                               ? last_retry(policy, objective->survival->calls.attempt_time)
+                               : (LastRetry){0};
+    double excess = share_of_limits(objective, policy);
+    if (has_random_end &&
+        policy->retries <= MOST_LISTED) /* a count that is seldom reached would mislead */
+        excess = fmax(excess, last.mean / goal->last_start);
+    if (space->max_rate > 0)
+        excess = fmax(excess, load_peak_rate(policy, objective->survival->calls.attempt_time) /
+                                  (space->max_rate * (1 + ROUNDING_ERROR)));
+    if (excess > 1) {
+        candidate.objective = OVER_LIMIT * (1 + log(excess));
+        return candidate;
+    }
     const Evaluator evaluator = {.table = objective->survival,
                                  .paths = objective->is_rough ? 0 : SEARCH_PATHS};
     evaluate(&evaluator, policy, &candidate.means, NULL);
-    const Goal *goal = &objective->goal;
+    if (has_random_end)
+        candidate.means.gave_up = fmax(candidate.means.gave_up, share_outlasting(objective, last));
     candidate.objective = goal->kind == GOAL_PRICE
                               ? goal_value(goal, &candidate.means) -
                                     goal->give_up_price * objective_unsaved(objective)
@@ -107,14 +167,14 @@ Candidate objective_score(const Objective *objective, const fibretry_policy *pol
 
 Objective objective_priced(const Objective *objective)
 {
-    Objective priced = {.survival = objective->survival, .goal = objective->goal};
+    Objective priced = {
+        .survival = objective->survival, .goal = objective->goal, .is_rough = objective->is_rough};
     priced.goal.kind = GOAL_PRICE;
     return priced;
 }
 
 double goal_value(const Goal *goal, const Means *means)
 {
-
     const double lag = means->mean[METRIC_LAG];
     if (goal_has_limits(goal))
         return (isnan(lag) ? 0 : lag * (1 - means->gave_up)) + goal->price * means->retries_made +

@@ -18,26 +18,31 @@ typedef struct {
     double give_up_price;
 } Goal;
 
+typedef struct {
+    fibretry_jitter kind;
+    double percent;
+} Jitter;
+
 /* Which policies a search may return. {0} is any without jitter. */
 typedef struct {
-    fibretry_jitter jitter;
-    double jitter_percent;
-    double min_delay; /* the least base, in seconds */
-    bool backs_off; /* only Fibonacci, or a factor from LEAST_FACTOR, with a cap well above the base
-                     */
-    double factor;  /* of exponential backoff; 0 to tune it */
-    const Target *target; /* that must be able to run it; may be NULL */
-    double max_rate;      /* a limit on load_peak_rate; 0 for none */
+    Jitter jitters[3];    /* the narrowest first */
+    size_t widest_jitter; /* the index of the last */
+    double min_delay;     /* the least base, in seconds */
+    bool must_grow;       /* a family that grows may not be a fixed interval in disguise */
+    bool may_run_out; /* of time, if jitter falls long; otherwise the count alone must keep to it */
+    const Target *target;            /* that must be able to run it; may be NULL */
+    double max_rate;                 /* a limit on load_peak_rate; 0 for none */
+    int64_t timeout_ns, max_time_ns; /* for the recommendation, once it is found */
 } Space;
 
-#define LEAST_FACTOR 1.5
-enum { LEAST_CAP_RATIO = 8 };
+/* The family's defaults, with the jitter of this index. */
+fibretry_policy space_policy(const Space *space, fibretry_family family, size_t jitter);
 
 typedef struct {
     const Survival *survival; /* under limits, it ends at the last start */
     Goal goal;
     Space space;
-    bool is_rough; /* jitter is left at its mean, which is enough to pick starts */
+    bool is_rough; /* jitter is left at its mean, and the optimum's grid is coarse */
 } Objective;
 
 typedef struct {
@@ -46,12 +51,16 @@ typedef struct {
 
     /*
      * Lower is better: the goal's value, less what no policy can avoid. With a limit on a mean it
-     * is the other mean, or at least MISSED_GOAL. Infinite for a policy that is not allowed.
+     * is the other mean. A miss scores from MISSED_GOAL up, and a policy that takes too long or
+     * makes too much load from OVER_LIMIT up. Any other that is not allowed scores infinity.
      */
     double objective;
 } Candidate;
 
+enum { MOST_LISTED = 12 }; /* retries that are few enough to list, and to tune one by one */
+
 #define MISSED_GOAL 1e30
+#define OVER_LIMIT 1e40
 
 /* Shares of a value: what floating point may have added to it, and a difference that is a tie. */
 #define ROUNDING_ERROR 1e-9
@@ -69,8 +78,11 @@ double objective_unsaved(const Objective *objective);
 /* Whether it keeps to the limits, even with jitter at its worst. */
 bool objective_permits(const Objective *objective, const fibretry_policy *policy);
 
-/* Gives it the limits as its own retries= and deadline=, leaving out a deadline it cannot reach. */
-void objective_impose(const Objective *objective, fibretry_policy *policy);
+/* The most of its retries that keep to the limits: on average if it may run out of time. */
+uint64_t objective_retries_that_fit(const Objective *objective, const fibretry_policy *policy);
+
+/* The objective that is this share above another, counting what no policy can avoid in both. */
+double objective_raised(const Objective *objective, double value, double share);
 
 /*
  * Lag × the share that gets through + price × retries made + give-up price × the share that does
@@ -81,6 +93,11 @@ double goal_value(const Goal *goal, const Means *means);
 static inline bool goal_has_limits(const Goal *goal)
 {
     return goal->last_start > 0;
+}
+
+static inline uint64_t goal_most_retries(const Goal *goal)
+{
+    return goal->max_retries > 0 ? goal->max_retries : INT64_MAX;
 }
 
 /* The mean that the goal limits. */

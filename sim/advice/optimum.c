@@ -23,7 +23,6 @@
 #include "sim/model/walk.h"
 
 #include <math.h>
-
 #include <string.h>
 
 enum { GRID_BUDGET = 250000, MOST_NODES_A_DELAY = 1000, LONGEST_RIVAL = 500 };
@@ -36,7 +35,7 @@ static const double DELAY_PRECISION = 1e-3;
 static const double OBJECTIVE_PRECISION = 2e-4;
 
 /* A limit on retries keeps a choice for each node and retry, so its grid is coarser. */
-enum { COUNTED_GRID_BUDGET = 20000, MOST_CHOICES = 50000000 };
+enum { COARSE_GRID_BUDGET = 20000, MOST_CHOICES = 50000000 };
 
 typedef struct {
     SurvivalPoint at;
@@ -198,7 +197,8 @@ static size_t read_path(const Grid *grid, const Objective *objective, int64_t *d
 static size_t find_delays(const Objective *objective, size_t passes, int64_t *delays_ns)
 {
     Grid grid = {.passes = passes};
-    make_grid(&grid, objective, passes > 0 ? COUNTED_GRID_BUDGET : GRID_BUDGET);
+    make_grid(&grid, objective,
+              passes > 0 || objective->is_rough ? COARSE_GRID_BUDGET : GRID_BUDGET);
     g_autofree size_t *envelope = g_new(size_t, grid.count);
     grid.next = g_new(uint32_t, MAX(passes, 1) * grid.count);
     for (size_t pass = 0; pass < MAX(passes, 1); pass++) {
@@ -283,7 +283,7 @@ Optimum optimum_find(const Objective *given)
     optimum.policy.delays_ns = optimum.storage;
     size_t length = find_delays(&objective, 0, optimum.storage);
     const double choices =
-        (double)goal->max_retries * (double)(COUNTED_GRID_BUDGET + objective.survival->count);
+        (double)goal->max_retries * (double)(COARSE_GRID_BUDGET + objective.survival->count);
     if (goal->max_retries > 0 && length > goal->max_retries && choices <= MOST_CHOICES)
         length = find_delays(&objective, goal->max_retries, optimum.storage);
     g_assert(length > 0); /* the first node may not give up */
@@ -292,7 +292,7 @@ Optimum optimum_find(const Objective *given)
         optimum.policy.delay_count = length;
         optimum.policy.base_ns = optimum.storage[0];
         optimum.policy.retries = length + 1 < LONGEST_OPTIMUM ? length : FIBRETRY_UNLIMITED;
-        objective_impose(&objective, &optimum.policy);
+        optimum.policy.retries = objective_retries_that_fit(&objective, &optimum.policy);
     } else {
         trim(&optimum, length, &objective);
         if (length > LONGEST_OPTIMUM * 9 / 10)
@@ -321,7 +321,7 @@ void optimum_challenge(Optimum *optimum, const fibretry_policy *rival, const Obj
     list.retries = goal_has_limits(&objective.goal) && list.delay_count < LONGEST_RIVAL
                        ? list.delay_count
                        : FIBRETRY_UNLIMITED;
-    objective_impose(&objective, &list);
+    list.retries = objective_retries_that_fit(&objective, &list);
     polish_list(&list, delays_ns, COUNT_OF(delays_ns), &objective);
     if (objective_score(&objective, &list).objective <
         objective_score(&objective, &optimum->policy).objective) {

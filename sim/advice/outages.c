@@ -1,5 +1,7 @@
 #include "sim/advice/outages.h"
 
+#include "sim/model/distribution.h"
+
 static void add_smoothed(Mixture *mixture, const Outages *outages, size_t s,
                          const Recovery *recovery)
 {
@@ -29,6 +31,19 @@ bool outages_mix(Outages *outages, uint64_t seed, Error *error)
     return true;
 }
 
+static void mix_in_blips(Mixture *mixture, double share)
+{
+    for (size_t i = 0; i < mixture->count; i++)
+        mixture->parts[i].weight *= 1 - share;
+    mixture_add(mixture, share, &(Recovery){.kind = &EXPONENTIAL, .parameters = {BLIP_MEAN_S}});
+}
+
+void outages_add_blips(Outages *outages, double share)
+{
+    outages->blip_share = share;
+    mix_in_blips(&outages->smoothed, share);
+}
+
 void outages_free(Outages *outages)
 {
     for (size_t s = 0; s < outages->count; s++)
@@ -46,4 +61,6 @@ void outages_split(const Outages *outages, size_t fold, Mixture *training, Mixtu
         add_smoothed(training, outages, s, folds->count > 0 ? &folds->training[own] : whole);
         mixture_add(held_out, outages->shares[s], folds->count > 0 ? &folds->held_out[own] : whole);
     }
+    mix_in_blips(training, outages->blip_share);
+    mix_in_blips(held_out, outages->blip_share);
 }

@@ -5,6 +5,8 @@
 #include "sim/advice/smoothing.h"
 #include "sim/model/scenario.h"
 
+enum { BLIP_MEAN_S = 5 };
+
 typedef struct {
     const Scenario *scenarios; /* their weights are not negative */
     size_t count;
@@ -14,12 +16,16 @@ typedef struct {
     Folds folds[MOST_SCENARIOS]; /* of each history */
     Smoother smoothers[MOST_SCENARIOS];
     Mixture smoothed;
-    Mixture recorded; /* the same with the histories as they are */
+    Mixture recorded; /* the scenarios as they are, with no blips added */
+    double blip_share;
 } Outages;
 
 /* Refuses weights that are all zero. Free it whatever the result. */
 bool outages_mix(Outages *outages, uint64_t seed, Error *error);
 void outages_free(Outages *outages);
+
+/* Makes this share of them blips. */
+void outages_add_blips(Outages *outages, double share);
 
 /* For cross-validation: the mixture without this fold of each history, and with only that fold. */
 void outages_split(const Outages *outages, size_t fold, Mixture *training, Mixture *held_out);

@@ -1,8 +1,11 @@
 #include "sim/advice/problem.h"
 
+#include "sim/advice/rounding.h"
+
 #include <math.h>
 
-const Question NOTHING_ASKED = {.retry_price = NAN,
+const Question NOTHING_ASKED = {.rate = NAN,
+                                .retry_price = NAN,
                                 .mean_retries = NAN,
                                 .mean_lag = NAN,
                                 .max_time = NAN,
@@ -13,15 +16,22 @@ const Question NOTHING_ASKED = {.retry_price = NAN,
 
 static const double USUAL_PRICE = 30;
 static const double USUAL_MAX_LOAD = 0.8;
-static const double USUAL_MIN_DELAY = 0.1; /* where attempts fail at random */
+static const double LONGEST_SPREAD = 1e8; /* of a fleet's first retries */
+static const double USUAL_MIN_DELAY = 0.1;
 static const double SHORTEST_DELAY = 1e-3; /* worth writing down, once attempts take time or fail */
 static const double OUTLASTING_SHARE = 1e-3; /* of outages, past the time limit that is assumed */
 
-/* In multiples of the time limit. The margin, of at most a second, is for a real client's timers.
- */
+/* In multiples of the time limit. The margin, of at most a second, is for a client's timers. */
 static const double CLIENT_MARGIN = 0.005;
+static const double ROOM_WITHOUT_LIMIT = 4; /* one that is assumed only sets the prices */
 static const double MOST_PRICE = 0.01;
 static const double USUAL_GIVE_UP_PRICE = 10;
+
+bool question_has_limits(const Question *question)
+{
+    return question->max_retries > 0 || !isnan(question->max_time) ||
+           (question->target && question->target->most_retries > 0);
+}
 
 static bool choose_goal(Goal *goal, const Question *question, bool has_limits, Error *error)
 {
@@ -58,140 +68,164 @@ static bool choose_fleet(Problem *problem, const Question *question, Error *erro
         return fail_input(error, "--max-load needs a fleet; add --clients and --capacity");
     problem->herd = question->clients > 0 ? (double)question->clients / question->capacity : 0;
     problem->max_load = isnan(question->max_load) ? USUAL_MAX_LOAD : question->max_load;
-    return problem->herd / problem->max_load < 1e8 ||
+    return problem->herd / problem->max_load < LONGEST_SPREAD ||
            fail_input(error, "so many --clients would take years to serve; raise --capacity");
 }
 
-static fibretry_policy unit_policy(const Space *space)
+/* The first delay's window with the narrowest jitter, if the base is a second. */
+static fibretry_window unit_window(const Space *space)
 {
-    fibretry_policy policy = fibretry_policy_of(FIBRETRY_FIXED);
-    policy.jitter = space->jitter;
-    policy.jitter_percent = space->jitter_percent;
-    return policy;
+    const fibretry_policy policy = space_policy(space, FIBRETRY_FIXED, 0);
+    return fibretry_delay_window(&policy, 1);
 }
 
-/* The first retries alone must keep within the load, which sets the least base. */
-static bool limit_load(const Problem *problem, Space *space, Error *error)
+/* The least base at which the first retries alone keep within the load. */
+static double spreading_base(const Problem *problem, const Space *space)
 {
-    const double window = problem->herd / problem->max_load;
-    space->max_rate = problem->herd > 0 ? 1 / window : 0;
-    if (window <= 1) /* even a herd fits in one second */
-        return true;
-    const fibretry_policy policy = unit_policy(space);
-    const fibretry_window unit = fibretry_delay_window(&policy, 1);
-    if (unit.high_ns == unit.low_ns)
+    const double spread = problem->herd / problem->max_load;
+    const fibretry_window unit = unit_window(space);
+    return spread > 1 ? spread * NS_PER_SECOND / (double)(unit.high_ns - unit.low_ns) : 0;
+}
+
+static bool limit_load(const Problem *problem, Space *space, Roundness roundness, Error *error)
+{
+    const double base = spreading_base(problem, space);
+    if (isinf(base))
         return fail_input(error,
                           "without jitter%s, the whole fleet retries at once, at %s times "
                           "capacity; use jitter, or --max-load %g",
                           space->target ? ", which this target lacks" : "",
                           show_number(problem->herd).text, ceil(problem->herd));
-    space->min_delay = fmax(
-        space->min_delay,
-        ceil(1000 * window * NS_PER_SECOND / (double)(unit.high_ns - unit.low_ns) - 1e-6) / 1000);
+    space->max_rate = problem->herd > 0 ? problem->max_load / problem->herd : 0;
+    space->min_delay =
+        (double)round_duration(fmax(space->min_delay, base) * NS_PER_SECOND, roundness, UP) /
+        NS_PER_SECOND;
     return true;
 }
 
-static void restrict_to(Space *space, const Target *target, bool has_limits)
+/* A spec describes the whole client, as far as its target has such settings. */
+static void set_timeouts(Space *space, const Question *question)
 {
-    fibretry_policy policy = unit_policy(space);
-    /* Endless backoff needs a cap, so its jitter has to go where the cap would spoil it. */
-    if (target->cap_rule == CAP_CUTS_JITTER && space->backs_off && !has_limits)
-        policy.jitter = FIBRETRY_JITTER_NONE;
-    target_adapt_jitter(target, &policy);
-    space->target = target;
-    space->jitter = policy.jitter;
-    space->jitter_percent = policy.jitter_percent;
-    space->factor = target->only_factor;
+    Export attempt = {.policy = space_policy(space, FIBRETRY_FIXED, 0)};
+    attempt.policy.retries = 1;
+    Export call = attempt;
+    if (question->calls.attempt_time > 0)
+        attempt.policy.timeout_ns = llround(question->calls.attempt_time * NS_PER_SECOND);
+    if (!isnan(question->max_time))
+        call.policy.max_time_ns = llround(question->max_time * NS_PER_SECOND);
+    const Target *target = space->target;
+    space->timeout_ns = !target || target_can_run(target, &attempt, NULL)
+                            ? attempt.policy.timeout_ns
+                            : FIBRETRY_NEVER;
+    space->max_time_ns =
+        !target || target_can_run(target, &call, NULL) ? call.policy.max_time_ns : FIBRETRY_NEVER;
+    space->may_run_out = space->max_time_ns != FIBRETRY_NEVER &&
+                         space_policy(space, FIBRETRY_FIXED, 0).jitter != FIBRETRY_JITTER_NONE;
 }
 
-static bool choose_spaces(Problem *problem, const Question *question, bool has_limits, Error *error)
+static bool choose_spaces(Problem *problem, const Question *question, Error *error)
 {
     const Calls *calls = &question->calls;
-    const bool has_jitter = question->has_jitter || problem->herd > 0;
-    const bool wants_no_delay =
-        calls->attempt_time > 0 || calls->failure_rate > 0 || problem->herd > 0;
-    problem->tuned = (Space){
-        .jitter = has_jitter && !question->has_jitter ? FIBRETRY_JITTER_ONCE : question->jitter,
-        .jitter_percent = question->jitter_percent,
-        .min_delay = wants_no_delay ? fmin(SHORTEST_DELAY, problem->goal.price) : 0};
+    const bool is_fleet = problem->herd > 0;
+    Space *tuned = &problem->tuned;
+    Space *ordinary = &problem->ordinary;
+    *ordinary = (Space){.jitters = {{FIBRETRY_JITTER_PERCENT, 10},
+                                    {FIBRETRY_JITTER_PERCENT, 20},
+                                    {FIBRETRY_JITTER_EQUAL, 0}},
+                        .widest_jitter = 2,
+                        .min_delay = USUAL_MIN_DELAY,
+                        .must_grow = true};
+    if (calls->attempt_time > 0 || calls->failure_rate > 0 || is_fleet)
+        tuned->min_delay = fmin(SHORTEST_DELAY, problem->goal.price);
     if (!isnan(question->min_delay))
-        problem->tuned.min_delay = question->min_delay;
-
-    /* Real blips come in bursts and hit many callers at once, which a failure rate leaves out. */
-    Space *space = &problem->recommended;
-    *space = problem->tuned;
-    if (calls->failure_rate > 0) {
-        space->backs_off = true;
-        space->min_delay = isnan(question->min_delay) ? USUAL_MIN_DELAY : question->min_delay;
-        space->jitter = has_jitter ? space->jitter : FIBRETRY_JITTER_EQUAL;
+        tuned->min_delay = ordinary->min_delay = question->min_delay;
+    if (question->has_jitter || is_fleet) {
+        tuned->jitters[0] = ordinary->jitters[0] =
+            question->has_jitter ? question->jitter : (Jitter){FIBRETRY_JITTER_ONCE, 0};
+        ordinary->widest_jitter = 0;
     }
-    problem->unrestricted = *space;
-    if (question->target)
-        restrict_to(space, question->target, has_limits);
-    const bool ok = limit_load(problem, &problem->tuned, error) &&
-                    limit_load(problem, &problem->unrestricted, error) &&
-                    limit_load(problem, space, error);
-    const double unit = question->target ? (double)question->target->unit_ns / NS_PER_SECOND : 0;
-    if (unit > 0)
-        space->min_delay = unit * fmax(ceil(space->min_delay / unit - 1e-6), 1);
-    return ok;
-}
+    tuned->may_run_out =
+        !isnan(question->max_time) && tuned->jitters[0].kind != FIBRETRY_JITTER_NONE;
+    problem->unrestricted = *ordinary;
+    set_timeouts(&problem->unrestricted, question);
 
-/* Two attempts, and the least delay between them with jitter at its worst. */
-static double least_time(const Problem *problem, const Space *space)
-{
-    fibretry_policy policy = unit_policy(space);
-    policy.base_ns = llround(fmin(fmax(space->min_delay * NS_PER_SECOND, 1e3), LONGEST_NS));
-    return 2 * problem->calls.attempt_time +
-           (double)fibretry_delay_window(&policy, 1).high_ns / NS_PER_SECOND;
+    const Target *target = ordinary->target = question->target;
+    /* Endless backoff needs a cap, so jitter has to go if the cap would spoil it. */
+    if (target && target->cap_rule == CAP_CUTS_JITTER && !question_has_limits(question) &&
+        ordinary->widest_jitter > 0) {
+        ordinary->jitters[0] = (Jitter){FIBRETRY_JITTER_NONE, 0};
+        ordinary->widest_jitter = 0;
+    }
+    set_timeouts(ordinary, question);
+    if (target)
+        ordinary->min_delay = fmax(ordinary->min_delay, (double)target->unit_ns / NS_PER_SECOND);
+    return limit_load(problem, tuned, PRECISE, error) &&
+           limit_load(problem, &problem->unrestricted, TWO_DIGITS, error) &&
+           limit_load(problem, ordinary, TWO_DIGITS, error);
 }
 
 double problem_outage_quantile(const Mixture *outages, double share)
 {
-    double low = 1e-9;
-    for (double high = LONGEST_NS / NS_PER_SECOND; high > low * (1 + 1e-6);) {
+    double low = 1 / NS_PER_SECOND;
+    for (double high = LONGEST_NS / NS_PER_SECOND; high > low * (1 + TIE);) {
         const double middle = sqrt(low * high);
         *(mixture_probability(outages, middle, INFINITY) > share ? &low : &high) = middle;
     }
-    const double unit = pow(10, floor(log10(low)) - 2); /* rounded up to three digits */
-    return unit * (floor(low * (1 - 1e-9) / unit) + 1);
+    return round_digits(low, FEW_DIGITS, UP);
+}
+
+static bool refuse_time(const Problem *problem, const Question *question, double least,
+                        Error *error)
+{
+    const Label given = show_setting(question->max_time, ALL_DIGITS);
+    const double enough = round_digits(least * (1 + TIE), FEW_DIGITS, UP);
+    const double room = (question->max_time - 2 * question->calls.attempt_time) * (1 - TIE);
+    const double base = spreading_base(problem, &problem->ordinary);
+    if (base == 0 || room <= USUAL_MIN_DELAY)
+        return fail_input(error,
+                          "--max-time %s leaves no time for a retry, with two attempts of %s and a "
+                          "delay between them; the least that would do is --max-time %gs",
+                          given.text, show_setting(question->calls.attempt_time, ALL_DIGITS).text,
+                          enough);
+    const double stretch = (double)unit_window(&problem->ordinary).high_ns / NS_PER_SECOND;
+    const double longest_base =
+        (double)round_duration(room / stretch * NS_PER_SECOND, TWO_DIGITS, DOWN) / NS_PER_SECOND;
+    return fail_input(error,
+                      "--max-time %s is too short to spread %s clients within --max-load %g; "
+                      "raise it to --max-time %gs, or the load to --max-load %g",
+                      given.text, show_number((double)question->clients).text, problem->max_load,
+                      enough,
+                      round_digits(problem->max_load * base / longest_base, FEW_DIGITS, UP));
 }
 
 static bool set_limits(Problem *problem, const Question *question, const Mixture *outages,
                        Error *error)
 {
+    enum { MOST_PROVIDED_FOR = 16 }; /* retries, by a time limit that is assumed */
+    const Space *space = &problem->ordinary;
     const double attempts = 2 * question->calls.attempt_time;
     const double least =
-        fmax(least_time(problem, &problem->recommended), least_time(problem, &problem->tuned));
-    if (question->max_time < least * (1 - 1e-12) && question->max_time > attempts &&
-        problem->herd / problem->max_load > 1)
-        return fail_input(
-            error,
-            "--max-time %s is too short to spread %s clients within --max-load %g; raise it to "
-            "--max-time %.12gs, or the load to --max-load %g",
-            show_setting(question->max_time, ALL_DIGITS).text,
-            show_number((double)question->clients).text, problem->max_load, least,
-            ceil(1001 * problem->max_load * (least - attempts) / (question->max_time - attempts)) /
-                1000);
-    if (question->max_time < least * (1 - 1e-12))
-        return fail_input(error,
-                          "--max-time %s leaves no time for a retry, with two attempts of %s and a "
-                          "delay between them; the least that would do is --max-time %.12gs",
-                          show_setting(question->max_time, ALL_DIGITS).text,
-                          show_setting(question->calls.attempt_time, ALL_DIGITS).text, least);
+        attempts + space->min_delay * (double)unit_window(space).high_ns / NS_PER_SECOND;
+    if (question->max_time <= least * (1 + ROUNDING_ERROR))
+        return refuse_time(problem, question, least, error);
+
+    Goal *goal = &problem->goal;
+    const uint64_t own_limit = question->target ? question->target->most_retries : 0;
+    goal->max_retries = question->max_retries;
+    if (own_limit > 0 && isnan(question->max_time))
+        goal->max_retries = MIN(goal_most_retries(goal), own_limit);
     problem->max_time = question->max_time;
-    if (isnan(question->max_time)) /* long enough for the outages, and for the retries that are
-                                      allowed */
+    if (isnan(question->max_time))
         problem->max_time =
             fmax(problem_outage_quantile(outages, OUTLASTING_SHARE) + attempts,
-                 least * (double)(question->max_retries < 16 ? question->max_retries : 16));
-    Goal *goal = &problem->goal;
+                 least * (double)(1 + MIN(goal->max_retries, (uint64_t)MOST_PROVIDED_FOR)));
     const double margin = question->target ? fmin(fmin(CLIENT_MARGIN * problem->max_time, 1),
-                                                  problem->max_time - least)
+                                                  (problem->max_time - least) / 2)
                                            : 0;
+    const double limit =
+        isnan(question->max_time) ? ROOM_WITHOUT_LIMIT * problem->max_time : problem->max_time;
     goal->last_start =
-        round((problem->max_time - attempts - margin) * NS_PER_SECOND) / NS_PER_SECOND;
-    goal->max_retries = question->max_retries;
+        round(fmin((limit - attempts - margin) * NS_PER_SECOND, LONGEST_NS)) / NS_PER_SECOND;
     goal->give_up_price = isnan(question->give_up_price) ? USUAL_GIVE_UP_PRICE * problem->max_time
                                                          : question->give_up_price;
     if (isnan(question->retry_price))
@@ -199,19 +233,12 @@ static bool set_limits(Problem *problem, const Question *question, const Mixture
     return true;
 }
 
-bool problem_pose(Problem *problem, const Question *asked, const Mixture *outages, Error *error)
+bool problem_pose(Problem *problem, const Question *question, const Mixture *outages, Error *error)
 {
-    Question own = *asked;
-    const Question *question = &own;
-    if (own.target && own.max_retries == 0 &&
-        isnan(own.max_time)) /* it may have a limit of its own */
-        own.max_retries = own.target->most_retries;
     *problem = (Problem){.calls = question->calls};
-    const bool has_limits = question->max_retries > 0 || !isnan(question->max_time);
-    if (!choose_goal(&problem->goal, question, has_limits, error))
-        return false;
-    if (!choose_fleet(problem, question, error) ||
-        !choose_spaces(problem, question, has_limits, error))
+    const bool has_limits = question_has_limits(question);
+    if (!choose_goal(&problem->goal, question, has_limits, error) ||
+        !choose_fleet(problem, question, error) || !choose_spaces(problem, question, error))
         return false;
     const double index = mixture_tail_index(outages);
     const bool is_met_midway = question->calls.availability > 0;
@@ -234,9 +261,15 @@ Survival problem_tabulate(const Problem *problem, const Mixture *outages)
     return survival;
 }
 
-bool problem_is_textbook(const Problem *problem)
+Objective problem_objective(const Problem *problem, const Survival *survival, const Space *space)
 {
-    return calls_are_ideal(&problem->calls) && !goal_has_limits(&problem->goal) &&
-           problem->tuned.jitter == FIBRETRY_JITTER_NONE && problem->herd == 0 &&
-           !problem->recommended.target;
+    Objective objective = {.survival = survival, .goal = problem->goal, .space = *space};
+    Goal *goal = &objective.goal;
+    if (space->target && space->target->most_retries > 0)
+        goal->max_retries = MIN(goal_most_retries(goal), space->target->most_retries);
+    /* The recommendation has max-time=, which refuses a wait that ends right on the limit. */
+    if (space != &problem->tuned && goal->last_start == problem->max_time && goal_has_limits(goal))
+        goal->last_start =
+            floor(goal->last_start * (1 - ROUNDING_ERROR) * NS_PER_SECOND) / NS_PER_SECOND;
+    return objective;
 }

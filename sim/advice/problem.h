@@ -4,16 +4,21 @@
 
 #include "sim/advice/objective.h"
 
-/* Times are in seconds. A number that was not given is NaN, and a count 0. */
+typedef enum { CALLER_UNSTATED, CALLER_REQUEST, CALLER_CONNECTION } Caller;
+
+/* Times are in seconds. A number that was not given is NaN, and a count or one in `calls` 0. */
 typedef struct {
     Calls calls;
+    Caller caller;
+    bool has_failure_rate;
+    double probed_availability; /* 0 without a probe log */
+    double rate;                /* of calls, a second */
     double retry_price, mean_retries, mean_lag;
     uint64_t max_retries;
     double max_time; /* of the whole call, its first and last attempts included */
     double give_up_price, min_delay;
     bool has_jitter;
-    fibretry_jitter jitter;
-    double jitter_percent;
+    Jitter jitter;
     const Target *target; /* NULL for our own library */
     uint64_t clients;
     double capacity, max_load; /* in calls a second, and as a share of that */
@@ -21,12 +26,15 @@ typedef struct {
 
 extern const Question NOTHING_ASKED;
 
+/* A target may have a limit of its own. */
+bool question_has_limits(const Question *question);
+
 typedef struct {
     Calls calls;
     Goal goal;
-    double max_time;   /* as given or, with only a limit on retries, as assumed; 0 without limits */
-    Space tuned;       /* for each family's row */
-    Space recommended; /* differs where it backs off, and with a target */
+    double max_time;    /* as given or, for the prices, as assumed; 0 without limits */
+    Space tuned;        /* for each family's row */
+    Space ordinary;     /* for the recommendation */
     Space unrestricted; /* the same without the target */
     double herd;        /* clients ÷ capacity; 0 for one client */
     double max_load;
@@ -41,7 +49,6 @@ double problem_outage_quantile(const Mixture *outages, double share);
 /* The table on which it is solved. */
 Survival problem_tabulate(const Problem *problem, const Mixture *outages);
 
-/* Whether it has instant attempts, no blips, no limits and no jitter. */
-bool problem_is_textbook(const Problem *problem);
+Objective problem_objective(const Problem *problem, const Survival *survival, const Space *space);
 
 #endif

@@ -1,16 +1,22 @@
-/* From a search's results to policies that a person would write. */
+/* Durations that a person would write. */
 #ifndef SIM_ADVICE_ROUNDING_H
 #define SIM_ADVICE_ROUNDING_H
 
-#include "sim/advice/tuning.h"
+#include <stdint.h>
 
-/* The same policy in as few digits as keep its objective. */
-Candidate rounding_tidy(const Candidate *tuned, const Objective *objective);
+/* Each includes those before it. */
+typedef enum {
+    VERY_ROUND, /* 500 ms, 15 s, 2 h */
+    ROUND,      /* 250 ms, 45 s, 90 min */
+    TWO_DIGITS, /* 130 s, 17 min */
+    PRECISE     /* five digits */
+} Roundness;
 
-/*
- * Of the policies within 0.5% of the best of the tuned ones: under limits one with the fewest
- * retries, then the simplest family, in the roundest numbers.
- */
-Candidate rounding_recommend(const Candidate tuned[TUNED_FAMILIES], const Objective *objective);
+typedef enum { DOWN = -1, UP = 1 } Direction;
+
+/* The nearest such duration on that side, which may be `ns` itself. From 1 ns to LONGEST_NS. */
+int64_t round_duration(double ns, Roundness roundness, Direction direction);
+
+double round_digits(double value, int digits, Direction direction);
 
 #endif

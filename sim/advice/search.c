@@ -1,263 +1,318 @@
 /*
- * The simplex is Nelder and Mead's (1965), which knows nothing of constraints and stalls where it
- * meets one. The best policy under a limit usually just meets it, so every point is first made to.
+ * The objective has many local minima, since a retry can fall just before or just after a cluster
+ * of outages. So a wide grid of round numbers comes first.
  *
- * Under a limit on time, a point gives the time of the last retry, and the base is fitted to that:
- * four Fibonacci retries that end at 70 s have a base of 10 s. Under a limit on a mean or on the
- * load, base and cap are scaled together until the policy just meets it.
+ * The best policy under a limit usually just meets it, and there no single change helps: a longer
+ * base breaks the limit, and a shorter cap gives up too soon. So line searches are nested. Each
+ * base that is tried gets its own best cap, and each number of retries its own best base. A policy
+ * scores worse the further it is past a limit, which leads the inner search back to it.
  */
 #include "sim/advice/search.h"
 
-#include "sim/advice/load.h"
 #include "sim/model/walk.h"
 
-#include <gsl/gsl_multimin.h>
 #include <math.h>
 
-/* Shares of a delay: the error of exp(log(delay)), of a division, and the room left below a load.
- */
-static const double EXP_ERROR = 1e-14;
-static const double DIVISION_ERROR = 1e-15;
-static const double LOAD_MARGIN = 1e-4;
+/* What a line search can move, besides the delays, which have their indexes. */
+enum { FACTOR = MOST_LISTED, RETRIES, END };
 
-static const double LARGEST_LOG = 20; /* of cap ÷ base, and of the factor */
+/* Steps are logarithms of ratios. Right by a limit they get finer, as the slope is steep there. */
+static const double FIRST_STEP = 0.5;
+static const double LARGEST_STEP = 2;
+static const double FINE_STEP = 2e-3;
+enum { STEP_DIVISOR = 3, FINER_AT_A_LIMIT = 100, FACTOR_STEPS = 10000 };
 
-/* When a simplex stops: after so many steps, or once it is this small, in logarithms. */
-typedef struct {
-    int most_steps;
-    double size;
-} Stop;
+static const double LEAST_SWEEP_GAIN = 1e-3; /* as a share of a list's objective */
 
-static const Stop ROUGH_STOP = {150, 1e-4};
-static const Stop JITTERED_STOP = {50, 3e-3}; /* paths of jitter are slow, and few */
-
-Search search_of(const Objective *objective, fibretry_family family)
+static bool is_list(const Point *point)
 {
-    const Space *space = &objective->space;
-    Search search = {
-        .objective = *objective, .family = family, .dimensions = family == FIBRETRY_FIXED ? 1 : 2};
-    search.objective.is_rough = true;
-    if (family == FIBRETRY_EXPONENTIAL && space->factor == 0 &&
-        space->jitter != FIBRETRY_JITTER_DECORRELATED)
-        search.dimensions = COORDINATES;
-    for (size_t i = 0; i < STARTS; i++)
-        search.best[i].candidate.objective = HUGE_VAL;
-    return search;
+    return point->scored.policy.family == FIBRETRY_LIST;
 }
 
-/* Rounded up, so that a retry meant for the end of an outage is not too early. */
-static int64_t delay_ns(double log_seconds)
+/* The longest delay that it would take with no cap. */
+static int64_t uncapped_reach(fibretry_policy policy)
 {
-    return llround(
-        ceil(fmin(fmax(exp(log_seconds) * NS_PER_SECOND * (1 - EXP_ERROR), 1), LONGEST_NS)));
+    policy.cap_ns = FIBRETRY_NEVER;
+    return fibretry_delay_window(&policy, MAX(policy.retries, 1)).high_ns;
 }
 
-static void set_scale(const Search *search, fibretry_policy *policy, int64_t base_ns, double cap_ns)
+fibretry_policy point_policy(const Point *point)
 {
-    const Space *space = &search->objective.space;
-    const int64_t least_ns = llround(space->min_delay * NS_PER_SECOND);
-    const int64_t unit_ns =
-        space->target && space->target->unit_ns > 0 ? space->target->unit_ns : 1;
-    base_ns -= base_ns % unit_ns;
-    policy->base_ns = base_ns > least_ns ? base_ns : least_ns;
-    const double least_cap_ns = (double)policy->base_ns * (space->backs_off ? LEAST_CAP_RATIO : 1);
-    if (search->dimensions > CAP)
-        policy->cap_ns = llround(fmin(fmax(cap_ns, least_cap_ns), LONGEST_NS)) / unit_ns * unit_ns;
-    if (space->target && space->target->cap_rule == CAP_CUTS_JITTER &&
-        space->jitter != FIBRETRY_JITTER_NONE)
-        policy->cap_ns = FIBRETRY_NEVER;
-    if (space->target && space->target->adapt)
-        space->target->adapt(policy);
-}
-
-/* Scales base and cap so that the last retry comes, at its latest, at the point's time. */
-static void fit_to_span(const Search *search, fibretry_policy *policy, const double at[COORDINATES])
-{
-    const Objective *objective = &search->objective;
-    const double ratio = exp(fmin(fmax(at[CAP], 0), LARGEST_LOG));
-    policy->retries = search->retries;
-    set_scale(search, policy, FIBRETRY_SECOND, ratio * NS_PER_SECOND);
-    Walk walk = walk_start(policy, DELAYS_LONGEST, 0);
-    while (walk.retry < policy->retries)
-        walk_leap(&walk, 1);
-    const double attempts = (double)(policy->retries - 1) * objective->survival->calls.attempt_time;
-    const double span_ns =
-        round((fmin(exp(at[BASE]), objective->goal.last_start) - attempts) * NS_PER_SECOND);
-    int64_t base_ns = (int64_t)fmin(
-        fmax(span_ns * ((double)policy->base_ns / walk.at_ns) * (1 + DIVISION_ERROR), 2),
-        LONGEST_NS);
-    set_scale(search, policy, base_ns, floor(ratio * (double)base_ns));
-    if (!objective_permits(objective, policy)) { /* by the rounding of its delays */
-        base_ns -= 1 + (int64_t)(ROUNDING_ERROR * (double)base_ns);
-        set_scale(search, policy, base_ns, floor(ratio * (double)base_ns));
+    fibretry_policy policy = point->scored.policy;
+    if (is_list(point)) {
+        policy.delays_ns = point->delays_ns;
+        while (policy.delay_count > 1 &&
+               policy.delays_ns[policy.delay_count - 1] == policy.delays_ns[policy.delay_count - 2])
+            policy.delay_count--; /* the last one repeats anyway */
+        return policy;
     }
-}
-
-/* Load falls about in proportion as base and cap grow. */
-static void fit_to_load(const Search *search, fibretry_policy *policy)
-{
-    const double most = search->objective.space.max_rate;
-    for (int step = 0; most > 0 && step < 3; step++) {
-        const double excess =
-            load_peak_rate(policy, search->objective.survival->calls.attempt_time) / most;
-        if (excess <= 1 + ROUNDING_ERROR)
-            return;
-        const double scale = excess * (1 + LOAD_MARGIN);
-        set_scale(search, policy, llround(fmin(scale * (double)policy->base_ns, LONGEST_NS)),
-                  scale * (double)policy->cap_ns);
-    }
-}
-
-static fibretry_policy policy_at(const Search *search, const double at[COORDINATES])
-{
-    const Space *space = &search->objective.space;
-    fibretry_policy policy = fibretry_policy_of(search->family);
-    policy.jitter = space->jitter;
-    policy.jitter_percent = space->jitter_percent;
-    if (space->target)
-        target_adapt_jitter(space->target, &policy);
-    if (search->dimensions > FACTOR)
-        policy.factor =
-            fmax(1 + exp(fmin(at[FACTOR], LARGEST_LOG)), space->backs_off ? LEAST_FACTOR : 1);
-    else if (search->family == FIBRETRY_EXPONENTIAL && space->factor > 0)
-        policy.factor = space->factor;
-    if (search->retries > 0) {
-        fit_to_span(search, &policy, at);
-    } else {
-        set_scale(search, &policy, delay_ns(at[BASE]), (double)delay_ns(at[CAP]));
-        fit_to_load(search, &policy);
-        objective_impose(&search->objective, &policy);
-    }
+    const int64_t usual_cap_ns = fibretry_policy_of(policy.family).cap_ns;
+    const int64_t reach_ns = uncapped_reach(policy);
+    if (reach_ns <= policy.cap_ns)
+        policy.cap_ns = reach_ns <= usual_cap_ns ? usual_cap_ns : FIBRETRY_NEVER;
     return policy;
 }
 
-Candidate search_probe(Search *search, const double at[COORDINATES])
+/* A list has a delay for each retry, and they never shrink. */
+static void order_list(Point *point)
 {
-    const fibretry_policy policy = policy_at(search, at);
-    const Probe found = {{at[BASE], at[CAP], at[FACTOR]},
-                         search->retries,
-                         objective_score(&search->objective, &policy)};
-
-    /* Points that tie are most likely one policy, so only the first is kept as a start. */
-    const double objective = found.candidate.objective;
-    size_t place = 0;
-    while (place < STARTS && objective > search->best[place].candidate.objective)
-        place++;
-    if (place < STARTS && objective < search->best[place].candidate.objective) {
-        for (size_t i = STARTS - 1; i > place; i--)
-            search->best[i] = search->best[i - 1];
-        search->best[place] = found;
+    const size_t count = (size_t)MIN(point->retries, (uint64_t)MOST_LISTED);
+    for (size_t i = point->count; i < count; i++) {
+        point->delays_ns[i] = point->delays_ns[i - 1];
+        point->roundness[i] = point->roundness[i - 1];
     }
-    return found.candidate;
-}
-
-/* By the secant method. Lag grows about as the scale does, and retries shrink as it does. */
-static double probe_at_limit(Search *search, double at[COORDINATES])
-{
-    enum { MOST_STEPS = 5 };
-    static const double MARGIN = 2e-5;
-    const Goal *goal = &search->objective.goal;
-    double slope = goal->kind == GOAL_LAG ? 1 : -1;
-    double best = HUGE_VAL;
-    double miss = 0;
-    double shift = 0;
-    for (int step = 0; step < MOST_STEPS; step++) {
-        const Candidate candidate = search_probe(search, at);
-        best = fmin(best, candidate.objective);
-        const double before = miss;
-        miss = log(goal_mean(goal, &candidate.means) / goal->limit) + MARGIN;
-        if (!isfinite(miss) || fabs(miss) < MARGIN)
-            break;
-        if (step > 0 && (miss - before) / shift * slope > 0)
-            slope = (miss - before) / shift;
-        shift = fmax(fmin(-miss / slope, 1), -1);
-        at[BASE] += shift;
-        at[CAP] += shift;
+    point->count = count;
+    const Point unordered = *point;
+    for (size_t i = 0; i < count; i++) {
+        size_t place = i;
+        for (; place > 0 && point->delays_ns[place - 1] > unordered.delays_ns[i]; place--) {
+            point->delays_ns[place] = point->delays_ns[place - 1];
+            point->roundness[place] = point->roundness[place - 1];
+        }
+        point->delays_ns[place] = unordered.delays_ns[i];
+        point->roundness[place] = unordered.roundness[i];
     }
-    return best;
 }
 
-static double probe_vector(const gsl_vector *vector, void *context)
+void point_score(Point *point, const Objective *objective)
 {
-    Search *search = context;
-    double at[COORDINATES] = {0};
-    for (size_t i = 0; i < vector->size; i++)
-        at[i] = gsl_vector_get(vector, i);
-    const double value = search->objective.goal.kind == GOAL_PRICE
-                             ? search_probe(search, at).objective
-                             : probe_at_limit(search, at);
-    return fmin(value, MISSED_GOAL * MISSED_GOAL); /* GSL stops at an infinity */
+    const Space *space = &objective->space;
+    fibretry_policy policy = point->scored.policy;
+    int64_t *delays_ns = point->delays_ns;
+    if (is_list(point)) {
+        order_list(point);
+        policy.delays_ns = delays_ns;
+        policy.delay_count = point->count;
+    } else if (point->count > CAP) {
+        const double least_ns = (double)delays_ns[BASE] * (space->must_grow ? 2 : 1);
+        delays_ns[CAP] = MAX(delays_ns[CAP], round_duration(least_ns, point->roundness[CAP], UP));
+    }
+    policy.base_ns = delays_ns[BASE];
+    policy.cap_ns = point->count > CAP && !is_list(point) ? delays_ns[CAP] : FIBRETRY_NEVER;
+    policy.retries = point->retries;
+    if (space->target && space->target->adapt) /* it may dictate the cap */
+        space->target->adapt(&policy);
+    if (goal_has_limits(&objective->goal) && policy.retries > MOST_LISTED)
+        policy.retries = MAX(objective_retries_that_fit(objective, &policy), (uint64_t)MOST_LISTED);
+    policy.deadline_ns = FIBRETRY_NEVER;
+    if (space->may_run_out && !objective_permits(objective, &policy))
+        policy.deadline_ns = llround(objective->goal.last_start * NS_PER_SECOND);
+    point->scored = objective_score(objective, &policy);
+    if (policy.base_ns != delays_ns[BASE])
+        point->scored.objective = HUGE_VAL;
 }
 
-static void descend(Search *search, Probe start)
+/* Changes one thing by about this step, and by no less than it can. Returns its new value. */
+static double move(Point *point, int what, double step, const Objective *objective)
 {
-    const Stop stop = search->objective.is_rough ? ROUGH_STOP : JITTERED_STOP;
-    search->retries = start.retries;
-    double steps[COORDINATES] = {0.1, 0.3, 0.3};
-    const gsl_vector_view from = gsl_vector_view_array(start.at, search->dimensions);
-    const gsl_vector_view step = gsl_vector_view_array(steps, search->dimensions);
-    gsl_multimin_function function = {probe_vector, search->dimensions, search};
-    gsl_multimin_fminimizer *simplex =
-        gsl_multimin_fminimizer_alloc(gsl_multimin_fminimizer_nmsimplex, search->dimensions);
-    if (!simplex) /* GSL has no memory, so the grid's best stands */
+    fibretry_policy *policy = &point->scored.policy;
+    const Direction direction = step > 0 ? UP : DOWN;
+    if (what == FACTOR)
+        return policy->factor =
+                   round(FACTOR_STEPS * (1 + (policy->factor - 1) * exp(step))) / FACTOR_STEPS;
+    if (what == RETRIES) {
+        const double wanted = direction * ceil(direction * (double)policy->retries * exp(step));
+        point->retries =
+            (uint64_t)fmin(fmax(wanted, 1), (double)goal_most_retries(&objective->goal));
+        return (double)point->retries;
+    }
+    const size_t index = MIN((size_t)what, point->count - 1);
+    int64_t *delay_ns = &point->delays_ns[index];
+    if (index == CAP && !is_list(point)) /* a cap has no effect until it is reached */
+        *delay_ns = MIN(*delay_ns, uncapped_reach(*policy));
+    *delay_ns = MAX(
+        round_duration((double)*delay_ns * exp(step), point->roundness[index], direction),
+        round_duration(objective->space.min_delay * NS_PER_SECOND, point->roundness[index], UP));
+    return (double)*delay_ns;
+}
+
+/* A line search on the first of `nest`, in which each trial has its own search on the rest. */
+static void descend(Point *best, const Objective *objective, const int *nest, double step,
+                    double last_step)
+{
+    if (*nest == END) {
+        point_score(best, objective);
         return;
-    int status = gsl_multimin_fminimizer_set(simplex, &function, &from.vector, &step.vector);
-    for (int i = 0;
-         !status && i < stop.most_steps && gsl_multimin_fminimizer_size(simplex) > stop.size; i++)
-        status = gsl_multimin_fminimizer_iterate(simplex);
-    gsl_multimin_fminimizer_free(simplex);
-}
-
-void search_scan(Search *search, const Range ranges[COORDINATES])
-{
-    size_t step[COORDINATES + 1] = {0}; /* an odometer */
-    while (step[search->dimensions] == 0) {
-        double at[COORDINATES] = {0};
-        for (size_t d = 0; d < search->dimensions; d++) {
-            const double share = (double)step[d] / (double)(ranges[d].points - 1);
-            at[d] = log(ranges[d].low) + share * log(ranges[d].high / ranges[d].low);
+    }
+    descend(best, objective, nest + 1, step, last_step);
+    const bool is_continuous = *nest != RETRIES && best->roundness[BASE] == PRECISE;
+    double refused[2] = {0}; /* the nearest value on each side */
+    Point unmoved = *best;
+    double present = move(&unmoved, *nest, 0, objective);
+    double stop = last_step;
+    for (int side = 0, failures = 0; step >= stop;) {
+        Point trial = *best;
+        const double value = move(&trial, *nest, side ? step : -step, objective);
+        const double precision = is_continuous ? step / (STEP_DIVISOR * STEP_DIVISOR) : last_step;
+        if (value != present && value != refused[side])
+            descend(&trial, objective, nest + 1, step, fmin(fmax(precision, last_step), step));
+        if (trial.scored.objective < best->scored.objective * (1 - ROUNDING_ERROR)) {
+            *best = trial;
+            step = fmin(2 * step, LARGEST_STEP);
+            refused[!side] = present;
+            present = value;
+            refused[side] = failures = 0;
+            continue;
         }
-        search_probe(search, at);
-        size_t turning = 0;
-        while (turning < search->dimensions && step[turning] + 1 == ranges[turning].points)
-            step[turning++] = 0;
-        step[turning]++;
+        if (trial.scored.objective >= MISSED_GOAL && best->scored.objective < MISSED_GOAL)
+            stop = last_step / FINER_AT_A_LIMIT;
+        refused[side] = value;
+        side = !side;
+        step /= ++failures % 2 == 0 ? STEP_DIVISOR : 1;
     }
 }
 
-/* Tries one retry more or fewer from the best point, for as long as that helps. */
-static void vary_retries(Search *search)
+static void refine(Point *point, const Objective *objective, bool with_retries, double step,
+                   double last_step)
 {
-    const uint64_t most = search->objective.goal.max_retries;
-    for (uint64_t tried = 0; search->best[0].retries > 0 && search->best[0].retries != tried;) {
-        const Probe centre = search->best[0];
-        for (int side = -1; side <= 1; side += 2) {
-            Probe start = centre;
-            start.retries = side < 0 ? centre.retries - 1 : centre.retries + 1;
-            if (start.retries > 0 && start.retries != tried &&
-                (most == 0 || start.retries <= most) && start.retries <= MOST_SET_RETRIES)
-                descend(search, start);
+    with_retries &= goal_has_limits(&objective->goal);
+    if (!is_list(point)) {
+        int nest[] = {RETRIES, FACTOR, BASE, point->count > CAP ? CAP : END, END};
+        nest[1] = point->tunes_factor ? FACTOR : RETRIES;
+        descend(point, objective, nest + 2 - point->tunes_factor - with_retries, step, last_step);
+        return;
+    }
+    /* Each delay in turn, with the longest making up for it. */
+    point_score(point, objective);
+    for (double before = HUGE_VAL; point->scored.objective < before * (1 - LEAST_SWEEP_GAIN);) {
+        before = point->scored.objective;
+        for (int i = 0; i < (int)point->count; i++)
+            descend(point, objective, (int[]){i, MOST_LISTED - 1, END}, step, last_step);
+        if (with_retries)
+            descend(point, objective, (int[]){RETRIES, MOST_LISTED - 1, END}, step, last_step);
+    }
+}
+
+void point_refit(Point *point, const Objective *objective, double step, double last_step)
+{
+    refine(point, objective, false, step, last_step);
+}
+
+static Objective roughened(Objective objective)
+{
+    objective.is_rough = true;
+    return objective;
+}
+
+/* Jitter that was left at its mean moves the best policy only a little. */
+static void add_jitter(Point *point, const Objective *objective)
+{
+    if (policy_is_random(&point->scored.policy))
+        point_refit(point, objective, STEP_DIVISOR * COARSE_STEP, COARSE_STEP);
+}
+
+void point_improve(Point *point, const Objective *objective)
+{
+    const Objective rough = roughened(*objective);
+    refine(point, &rough, true, FIRST_STEP, COARSE_STEP);
+    add_jitter(point, objective);
+}
+
+/* Round durations from far below the textbook interval to past the outages, and their sharp ends.
+ */
+static GArray *grid_durations(const Objective *objective, Roundness roundness)
+{
+    static const double BEYOND_TEXTBOOK = 1000;
+    static const double OUTLASTING_SHARE = 1e-3;
+    static const double LEAST_RATIO = 1.9;
+    const Survival *survival = objective->survival;
+    const double mean = survival->points[0].excess;
+    const double textbook = sqrt(2 * objective->goal.price * mean);
+    const double low = fmax(fmin(textbook, mean) / BEYOND_TEXTBOOK, objective->space.min_delay);
+    const double high = goal_has_limits(&objective->goal)
+                            ? objective->goal.last_start
+                            : fmin(fmax(survival_time_of(survival, OUTLASTING_SHARE), textbook),
+                                   BEYOND_TEXTBOOK * textbook);
+    GArray *durations = g_array_new(false, false, sizeof(int64_t));
+    int64_t ns = round_duration(low * NS_PER_SECOND, roundness, UP);
+    do {
+        g_array_append_val(durations, ns);
+        ns = round_duration(LEAST_RATIO * (double)ns, VERY_ROUND, UP);
+    } while ((double)ns < fmin(4 * fmax(high, low) * NS_PER_SECOND, LONGEST_NS));
+    for (size_t i = 0; i < survival->corner_count; i++) {
+        const double gap = survival->corners[i] - (i > 0 ? survival->corners[i - 1] : 0);
+        ns = round_duration(gap * NS_PER_SECOND, roundness, UP);
+        g_array_append_val(durations, ns);
+    }
+    return durations;
+}
+
+void search_offer(Search *search, Point point)
+{
+    const Objective rough = roughened(*search->objective);
+    point_score(&point, &rough);
+    for (Point *start = search->starts; start < search->starts + MOST_STARTS; start++) {
+        if (point.scored.objective == start->scored.objective) /* most likely the same policy */
+            return;
+        if (point.scored.objective < start->scored.objective) {
+            const Point displaced = *start;
+            *start = point;
+            point = displaced;
         }
-        tried = centre.retries;
     }
 }
 
-static void descend_from(Search *search, const Search *starts, size_t count)
+/* With as many retries as fit in the limits, and with 1, 2, 4... */
+static void offer_counts(Search *search, Point point)
 {
-    for (size_t i = 0; i < count && isfinite(starts->best[i].candidate.objective); i++)
-        descend(search, starts->best[i]);
+    const Objective *objective = search->objective;
+    if (goal_has_limits(&objective->goal)) {
+        fibretry_policy policy = point.scored.policy;
+        policy.base_ns = point.delays_ns[BASE];
+        policy.cap_ns = point.count > CAP ? point.delays_ns[CAP] : FIBRETRY_NEVER;
+        const uint64_t fitting = objective_retries_that_fit(objective, &policy);
+        for (point.retries = 1; point.retries < MIN(fitting, (uint64_t)MOST_LISTED);
+             point.retries *= 2)
+            search_offer(search, point);
+        point.retries =
+            fitting > MOST_LISTED ? goal_most_retries(&objective->goal) : MAX(fitting, 1);
+    }
+    search_offer(search, point);
 }
 
-Candidate search_refine(Search *search, bool quick)
+Search search_start(const Objective *objective, fibretry_family family, double factor,
+                    Roundness roundness)
 {
-    const Search scanned = *search;
-    descend_from(search, &scanned, quick ? 1 : STARTS);
-    vary_retries(search);
-    const Search refined = *search;
-    if (search->objective.space.jitter != FIBRETRY_JITTER_NONE) {
-        *search = search_of(&refined.objective, refined.family);
-        search->objective.is_rough = false;
+    static const double FACTORS[] = {1.3, 3, 30, 1000};
+    const Target *target = objective->space.target;
+    Point point = {.scored = {space_policy(&objective->space, family, 0), .objective = HUGE_VAL},
+                   .delays_ns = {FIBRETRY_SECOND, FIBRETRY_SECOND},
+                   .roundness = {roundness, roundness},
+                   .retries = FIBRETRY_UNLIMITED,
+                   .tunes_factor = family == FIBRETRY_EXPONENTIAL && factor == 0};
+    const bool shuns_cap =
+        target && target->cap_rule == CAP_CUTS_JITTER && policy_is_random(&point.scored.policy);
+    point.count = family == FIBRETRY_FIXED || shuns_cap ? 1 : 2;
+    Search search = {objective, {point, point, point}};
+
+    g_autoptr(GArray) grid = grid_durations(objective, roundness);
+    for (size_t f = 0; f < (point.tunes_factor ? COUNT_OF(FACTORS) : 1); f++) {
+        if (family == FIBRETRY_EXPONENTIAL)
+            point.scored.policy.factor = point.tunes_factor ? FACTORS[f] : factor;
+        for (size_t base = 0; base < grid->len; base++) {
+            for (size_t cap = base; cap < (point.count > CAP ? grid->len : base + 1); cap++) {
+                point.delays_ns[BASE] = g_array_index(grid, int64_t, base);
+                point.delays_ns[CAP] =
+                    MAX(g_array_index(grid, int64_t, cap), point.delays_ns[BASE]);
+                offer_counts(&search, point);
+            }
+        }
     }
-    descend_from(search, &refined, 1); /* a restart, in case the simplex had collapsed */
-    return search->best[0].candidate;
+    return search;
+}
+
+Point search_finish(const Search *search)
+{
+    const Objective rough = roughened(*search->objective);
+    Point best = search->starts[0];
+    for (size_t i = 0; i < MOST_STARTS && isfinite(search->starts[i].scored.objective); i++) {
+        Point point = search->starts[i];
+        refine(&point, &rough, true, FIRST_STEP, COARSE_STEP);
+        best = point.scored.objective < best.scored.objective ? point : best;
+    }
+    if (isinf(best.scored.objective))
+        return best;
+    refine(&best, &rough, false, COARSE_STEP, FINE_STEP);
+    add_jitter(&best, search->objective);
+    return best;
 }

@@ -1,14 +1,18 @@
-/* The best base, factor and cap of each family, for the objective that it is handed. */
+/* Each family at its very best, and the best schedule of all: what the advice is measured against.
+ */
 #ifndef SIM_ADVICE_TUNING_H
 #define SIM_ADVICE_TUNING_H
 
-#include "sim/advice/objective.h"
+#include "sim/advice/optimum.h"
+#include "sim/advice/search.h"
 
-/* From the simplest. */
 enum { TUNED_FIXED, TUNED_LINEAR, TUNED_FIBONACCI, TUNED_EXPONENTIAL, TUNED_FAMILIES };
 extern const fibretry_family TUNED_FAMILY[TUNED_FAMILIES];
 
-/* A quick search is good enough for a curve. A family that is not allowed scores infinity. */
-void tune_families(const Objective *objective, bool quick, Candidate tuned[TUNED_FAMILIES]);
+/* The exponential has this factor, or with 0 its best. */
+void tune_families(const Objective *objective, double factor, Point tuned[TUNED_FAMILIES]);
+
+/* The optimum, or what polishing makes of the best of these if that is better. Free its storage. */
+Optimum tune_optimum(const Objective *objective, const Point tuned[TUNED_FAMILIES]);
 
 #endif

@@ -6,7 +6,7 @@
 #include "sim/model/metric.h"
 
 /* Primes: enough paths of jitter to steer a search, and enough to report. */
-enum { SEARCH_PATHS = 61, REPORT_PATHS = 4093 };
+enum { SEARCH_PATHS = 19, REPORT_PATHS = 4093 };
 
 /*
  * Retries, lag and giving up; the costs are NaN. `paths` is one of the above, or 0 to put every

@@ -20,25 +20,14 @@ Label show_fine_share(double share)
 void words_of_caller(GString *out, const Calls *calls)
 {
     if (calls->availability == 0)
-        g_string_append(
-            out, "This is for a client that holds a connection, and so sees each outage from "
-                 "its start. For requests, webhooks or jobs, which come at random moments, "
-                 "add --availability 99.9%.");
+        g_string_append(out, "This is for a client that holds a connection. For requests, which "
+                             "come at random moments, add --availability 99.9%.");
     else
         g_string_append_printf(
             out,
-            "This is for calls that come at random moments to a service that is up %.10g%% "
-            "of the time; figures are for the %s whose first attempt fails. For a client "
-            "that holds a connection, leave out --availability%s.",
-            100 * calls->availability, show_share(calls_failing_share(calls)).text,
-            calls->failure_rate > 0 ? " and --failure-rate" : "");
-    if (calls->failure_rate > 0)
-        g_string_append_printf(
-            out, " While it is up, %s of attempts still fail, so %s of first failures are outages.",
-            show_share(calls->failure_rate).text, show_share(calls_outage_share(calls)).text);
-    if (calls->attempt_time > 0)
-        g_string_append_printf(out, " A failed attempt takes %s.",
-                               show_setting(calls->attempt_time, FEW_DIGITS).text);
+            "This is for requests at random moments to a service that is up "
+            "%.10g%% of the time; figures are for the %s whose first attempt fails.",
+            100 * calls->availability, show_share(calls_failing_share(calls)).text);
 }
 
 void words_of_schedule(GString *out, const fibretry_policy *policy, double attempt_time)
@@ -68,8 +57,14 @@ void words_of_schedule(GString *out, const fibretry_policy *policy, double attem
         g_string_append(out, list_separator(i, count, " and "));
         g_string_append(out, show_duration(times[i]).text);
     }
-    if (is_whole)
-        g_string_append(out, ", then gives up");
+    const double most = walk_most_retries(policy, attempt_time);
+    if (is_whole && most > (double)count)
+        g_string_append_printf(out,
+                               ", then runs out of time; with shorter waits, up to %s retries fit",
+                               show_number(most).text);
+    else if (is_whole)
+        g_string_append(out,
+                        policy->retries > count ? ", then runs out of time" : ", then gives up");
     else if (policy_can_give_up(policy))
         g_string_append_printf(out, " and so on, for up to %s",
                                show_duration(walk_latest_retry(policy, attempt_time)).text);

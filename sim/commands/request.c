@@ -146,15 +146,21 @@ static bool read_histories(Request *request, Error *error)
     return true;
 }
 
-static void assume_availability(Request *request)
+double request_probed_availability(const Request *request)
 {
     const ProbeSummary *probes = &request->histories[0].probes;
     const bool is_measured =
         request->scenario_count == 1 && request->is_history[0] && probes->interval > 0;
-    request->calls.availability = is_measured ? (double)probes->ups / (double)probes->count : 0.999;
+    return is_measured ? (double)probes->ups / (double)probes->count : 0;
+}
+
+static void assume_availability(Request *request)
+{
+    const double probed = request_probed_availability(request);
+    request->calls.availability = probed > 0 ? probed : 0.999;
     terminal_note(
         "with --failure-rate, calls come at random moments; assuming --availability %.6g%%%s",
-        100 * request->calls.availability, is_measured ? ", as the probes found" : "");
+        100 * request->calls.availability, probed > 0 ? ", as the probes found" : "");
 }
 
 static bool complete_calls(Request *request, Error *error)
@@ -184,7 +190,7 @@ bool request_parse(Request *request, CommandLine *line, unsigned groups, int arg
         {WITH_POLICIES | WITH_RECOVERIES,
          {"name", "TEXT", "names the policy, recovery or history before it", option_name, request,
           0, 0}},
-        {WITH_CALLS,
+        {WITH_CALLS | WITH_ATTEMPT_TIME,
          {"attempt-time", "D", "that a failed attempt takes (its timeout=, or 0)",
           option_attempt_time, &request->calls.attempt_time, 0, 1e9}},
         {WITH_CALLS,

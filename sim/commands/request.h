@@ -36,6 +36,7 @@ enum {
     WITH_EVERYTHING = 31,
     WITH_HISTORY_OPTIONS = 32, /* WITH_RECOVERIES brings them too */
     WITH_CALLS = 64,
+    WITH_ATTEMPT_TIME = 128, /* WITH_CALLS brings it too */
 };
 
 /* Adds the groups to the command's own options, parses, and reads the histories. */
@@ -53,6 +54,9 @@ bool request_default_recoveries(Request *request, const char *const *specs, Erro
 
 /* The comparison that was asked for, if it can be run. */
 bool request_comparison(const Request *request, Comparison *comparison, Error *error);
+
+/* The share of its probes that were up, if the only scenario is a probe log; otherwise 0. */
+double request_probed_availability(const Request *request);
 
 Execution request_execution(const Request *request);
 void request_free(Request *request);

@@ -1,7 +1,7 @@
 #include "sim/compare/families.h"
 
 #include "common/parallel.h"
-#include "sim/advice/choices.h"
+#include "sim/advice/problem.h"
 #include "sim/model/distribution.h"
 
 #include <math.h>
@@ -13,23 +13,23 @@ static bool hold_contest(Contest *contest, Part outages, const Question *questio
     if (!problem_pose(&problem, question, &mixture, error))
         return false;
     Survival survival = problem_tabulate(&problem, &mixture);
-    Choices choices = {0};
-    problem.tuned.factor = 2;
-    bool ok = choices_find(&choices, &problem, &survival, false, error);
+    const Objective objective = problem_objective(&problem, &survival, &problem.tuned);
+    Point tuned[TUNED_FAMILIES];
+    tune_families(&objective, 2, tuned);
+    const Optimum optimum = tune_optimum(&objective, tuned);
     contest->optimum = HUGE_VAL;
-    for (size_t r = ROW_OPTIMAL; ok && r < ROW_GIVEN; r++) {
-        Candidate exact = {.policy = choices.policies[r]};
+    bool ok = true;
+    for (size_t f = 0; ok && f <= TUNED_FAMILIES; f++) {
+        Candidate exact = {.policy = f < TUNED_FAMILIES ? point_policy(&tuned[f]) : optimum.policy};
         ok = evaluate(&(Evaluator){.parts = &outages, .part_count = 1}, &exact.policy, &exact.means,
                       error);
-        exact.objective =
-            goal_value(&problem.goal, &exact.means) -
-            problem.goal.give_up_price *
-                objective_unsaved(&(Objective){.survival = &survival, .goal = problem.goal});
+        exact.objective = goal_value(&problem.goal, &exact.means) -
+                          problem.goal.give_up_price * objective_unsaved(&objective);
         contest->optimum = fmin(contest->optimum, exact.objective);
-        if (r >= ROW_TUNED)
-            contest->tuned[r - ROW_TUNED] = exact;
+        if (f < TUNED_FAMILIES)
+            contest->tuned[f] = exact;
     }
-    g_free(choices.optimum.storage);
+    g_free(optimum.storage);
     survival_free(&survival);
     return ok;
 }

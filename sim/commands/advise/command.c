@@ -10,9 +10,9 @@
 static const char *const DEFAULT_RECOVERIES[] = {"github-incidents", NULL};
 static const char *const FLEET_RECOVERIES[] = {"loguniform:min=1s,max=1h", NULL};
 
-static bool find(void *subject, const Execution *execution, Findings *findings, Error *error)
+static bool find(void *context, const Execution *execution, Findings *findings, Error *error)
 {
-    Advice *advice = subject;
+    Advice *advice = context;
     if (!advice_work_out(advice, execution, error))
         return false;
     findings->main = advice_table(advice);
@@ -20,13 +20,16 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
     return true;
 }
 
-static void conclude(const void *advice, Findings *findings)
+static void conclude(const void *context, Findings *findings)
 {
+    const Advice *advice = context;
     findings->title = "Which retry policy should I use?";
     findings->overview = advice_overview(advice);
-    advice_verdict(advice, findings->verdict);
-    advice_details(advice, findings->details);
-    advice_settings(advice, findings);
+    advice_words(advice, findings);
+    if (advice->question.target)
+        target_write(advice->question.target, &advice->export, findings->settings,
+                     findings->details);
+    g_string_append(findings->settings, advice->question.target ? "\n" : "");
 }
 
 static bool trace(void *advice, const Execution *execution, Error *error)
@@ -37,6 +40,15 @@ static bool trace(void *advice, const Execution *execution, Error *error)
 static void illustrate(const void *advice, const Findings *findings, Report *report)
 {
     advice_plots(advice, findings, report);
+}
+
+static bool option_caller(const Option *option, const char *value, Error *error)
+{
+    size_t index = 0;
+    const bool ok =
+        choose_name("caller", value, (const char *[]){"request", "connection"}, 2, &index, error);
+    *(Caller *)option->target = index == 0 ? CALLER_REQUEST : CALLER_CONNECTION;
+    return ok;
 }
 
 static bool option_weight(const Option *option, const char *value, Error *error)
@@ -63,8 +75,7 @@ static bool option_jitter(const Option *option, const char *value, Error *error)
         fibretry_policy_parse(&policy, spec, NULL, 0, &problem) != FIBRETRY_OK)
         return fail_input(error, "--jitter '%.80s': %s", value, problem.message);
     question->has_jitter = true;
-    question->jitter = policy.jitter;
-    question->jitter_percent = policy.jitter_percent;
+    question->jitter = (Jitter){policy.jitter, policy.jitter_percent};
     return true;
 }
 
@@ -80,38 +91,43 @@ bool command_advise(int argc, char **argv, Error *error)
                      .outages.scenarios = request.scenarios,
                      .given = request.policies};
     Question *question = &advice.question;
+    double failure_rate = NAN;
     CommandLine line = {
         .usage = "fibsim advise [OPTION]...",
         .summary =
-            "Recommends a retry policy for your outages, calls and limits, with its distance\n"
-            "from the best possible schedule, and writes a report to results/advise. Any\n"
-            "--policy is scored beside the advice.",
-        .details =
-            RECOVERY_HELP "\nTargets are " TARGET_NAMES ".\n\nExamples:\n"
-                          "  fibsim advise --clients 200000 --capacity 2000 --for tenacity\n"
-                          "  fibsim advise --history incidents.csv --attempt-time 2s "
-                          "--failure-rate 2% --max-time 30s\n"
-                          "  fibsim advise --history incidents.csv --availability 99.9% "
-                          "--max-retries 11 --max-time 3d\n"
-                          "  fibsim advise --history incidents.csv --mean-lag 2m --policy grpc",
+            "Recommends a retry policy for your outages, calls and limits, and writes a report to\n"
+            "results/advise. With --policy, it says whether yours is fine as it is.",
+        .details = RECOVERY_HELP
+        "\nTargets:\n  " TARGET_NAMES ".\n\nExamples:\n"
+        "  fibsim advise --attempt-time 2s --max-time 30s --rate 50 --policy aws-standard\n"
+        "  fibsim advise --history incidents.csv --max-retries 11 --max-time 3d\n"
+        "  fibsim advise --clients 200000 --capacity 2000 --for cenkalti",
     };
     const Option own[] = {
         {"max-retries", "N", "the most retries of one call", option_count, &question->max_retries,
          1, 1e12},
         {"max-time", "D", "for the whole call, all attempts included", option_duration,
          &question->max_time, 1e-9, 1e9},
+        {"caller", "KIND", "request (at random moments) or connection (held open)", option_caller,
+         &question->caller, 0, 0},
+        {"rate", "R", "calls a second, to count those lost a day", option_rate, &question->rate,
+         1e-9, 1e12},
+        {"failure-rate", "P", "of attempts while the service is up, such as 2%; 0 for no blips",
+         option_share, &failure_rate, 0, 0.999},
+        {"availability", "A", "for requests (99.9%, or as a probe log found)", option_share,
+         &question->calls.availability, 1e-6, 1},
         {"for", "TARGET", "only what this client can run, with its settings", option_target,
          &question->target, 0, 0},
         {"clients", "N", "that fail together", option_count, &question->clients, 1,
          MOST_LIVE_CLIENTS},
-        {"capacity", "R", "calls a second that their service accepts", option_real,
+        {"capacity", "R", "calls a second that their service accepts", option_rate,
          &question->capacity, 1e-3, 1e9},
         {"max-load", "L", "the share of it that retries may take (0.8)", option_load,
          &question->max_load, 1e-6, 0},
-        {"jitter", "KIND", "to tune with: none, full, equal, once, 20%...", option_jitter, question,
-         0, 0},
-        {"min-delay", "D", "the least first delay (100ms with --failure-rate)", option_duration,
-         &question->min_delay, 1e-9, 1e8},
+        {"jitter", "KIND", "in place of the best: none, full, equal, once, 20%...", option_jitter,
+         question, 0, 0},
+        {"min-delay", "D", "the least first delay (100ms)", option_duration, &question->min_delay,
+         1e-9, 1e8},
         {"retry-price", "D", "the lag that one retry is worth (30s, or max-time/100)",
          option_duration, &question->retry_price, 1e-9, 1e9},
         {"mean-retries", "N", "or: the least lag with this many retries", option_real,
@@ -124,15 +140,19 @@ bool command_advise(int argc, char **argv, Error *error)
          1e15},
     };
     options_add(&line, own, COUNT_OF(own));
-    bool ok =
-        request_parse(&request, &line,
-                      WITH_POLICIES | WITH_RECOVERIES | WITH_CALLS | WITH_SAMPLING | WITH_REPORT,
-                      argc, argv, error) &&
-        request_default_recoveries(
-            &request, question->clients > 0 ? FLEET_RECOVERIES : DEFAULT_RECOVERIES, error);
-    question->calls = request.calls;
+    target_add_options(&line, &advice.export.safety);
+    bool ok = request_parse(&request, &line,
+                            WITH_POLICIES | WITH_RECOVERIES | WITH_ATTEMPT_TIME | WITH_SAMPLING |
+                                WITH_REPORT,
+                            argc, argv, error) &&
+              target_check_safety(question->target, &advice.export.safety, error) &&
+              request_default_recoveries(
+                  &request, question->clients > 0 ? FLEET_RECOVERIES : DEFAULT_RECOVERIES, error);
+    question->calls.attempt_time = request.calls.attempt_time;
+    question->has_failure_rate = !isnan(failure_rate);
+    question->calls.failure_rate = question->has_failure_rate ? failure_rate : 0;
+    question->probed_availability = request_probed_availability(&request);
     advice.outages.count = request.scenario_count;
-
     advice.force = request.force;
     advice.given_count = request.policy_count;
     ok = ok && study_conduct(&(Study){"advice.csv", find, trace, illustrate, conclude}, &advice,

@@ -9,7 +9,6 @@
 
 static const char OPTIMAL_COLOUR[] = "#1d2329";
 static const char RECOMMENDED_COLOUR[] = "#882255";
-static const char CAUTIOUS_COLOUR[] = "#44aa99";
 
 static const char *best_name(const Advice *advice)
 {
@@ -27,13 +26,13 @@ static void add_frontier_row(Table *table, const char *family, double price, Mea
 static void draw_frontier(const Advice *advice, Report *report)
 {
     const FrontierPoint *points = advice->frontier;
-    Table table = table_make("family,price_s,retries,lag_s");
+    g_auto(Table) table = table_make("family,price_s,retries,lag_s");
     const bool can_be_prompt =
         points[0].optimal.mean[METRIC_LAG] < 1e-3 * points[0].price; /* a log axis has no 0 */
     Chart chart;
-    chart_begin(&chart, report, "frontier", "The least lag for each number of retries");
+    chart_begin(&chart, report, "frontier", "The least wait for each number of retries");
     chart_panel(&chart, "", (ChartAxis){.label = "Mean retries", .scale = SCALE_LOG},
-                (ChartAxis){.label = "Mean lag",
+                (ChartAxis){.label = "Mean wait after recovery",
                             .scale = can_be_prompt ? SCALE_CLOCK : SCALE_LOG_DURATION});
     const size_t optimal = chart_series(&chart, best_name(advice), OPTIMAL_COLOUR, STYLE_DASHED);
     for (size_t i = 0; i < FRONTIER_POINTS; i++) {
@@ -65,7 +64,6 @@ static void draw_frontier(const Advice *advice, Report *report)
                          "yours to sixteen times it. Nothing lies below the dashed line. Families "
                          "that do equally well hide each other.");
     report_csv(report, "frontier.csv", &table);
-    table_free(&table);
 }
 
 /* A step for each delay, from the retry that starts it; where they crowd, only some. */
@@ -123,8 +121,8 @@ static void draw_through(const Advice *advice, Report *report)
         } else if (row->kind == KIND_RECOMMENDED) {
             line.label = "recommended";
         } else {
-            line.label = row->kind == KIND_OPTIMAL ? best_name(advice) : "cautious";
-            line.colour = row->kind == KIND_OPTIMAL ? OPTIMAL_COLOUR : CAUTIOUS_COLOUR;
+            line.label = best_name(advice);
+            line.colour = OPTIMAL_COLOUR;
             line.style = STYLE_DASHED;
         }
         if (row->elapsed)
@@ -136,13 +134,11 @@ static void draw_through(const Advice *advice, Report *report)
 static void show_confirmation(const Advice *advice, Report *report)
 {
     const Fleet *fleet = &advice->confirmation.fleet;
-    Table shown = advice_fleet_table(advice);
-    Table saved = fleet_table(fleet);
+    g_auto(Table) shown = advice_fleet_table(advice);
+    g_auto(Table) saved = fleet_table(fleet);
     fleet_lead_plot(fleet, report);
     report_table(report, &shown);
     report_csv(report, "fleet.csv", &saved);
-    table_free(&shown);
-    table_free(&saved);
 }
 
 void advice_plots(const Advice *advice, const Findings *findings, Report *report)
@@ -150,6 +146,11 @@ void advice_plots(const Advice *advice, const Findings *findings, Report *report
     const bool is_fleet = advice->problem.herd > 0;
     (is_fleet ? show_confirmation : draw_through)(advice, report);
     findings_add_results(findings, report);
+    if (advice->question.target)
+        report_file(report, advice->question.target->file_name, findings->settings);
+    g_auto(Table) scores = advice_scores(advice);
+    report_heading(report, "Every policy's score");
+    report_table(report, &scores);
     report_heading(report, "More plots");
     if (is_fleet)
         draw_through(advice, report);

@@ -5,24 +5,20 @@
 #include "sim/advice/advice.h"
 #include "sim/commands/findings.h"
 
-/* advice_tables.c: the CSV, and the table for people. */
+/* tables.c: the CSV, the terminal's table, and the report's of every row and of a fleet's runs. */
 Table advice_table(const Advice *advice);
 Table advice_overview(const Advice *advice);
-
-/* advice_verdict.c. The warnings say where the outages given may mislead. */
-void advice_verdict(const Advice *advice, GString *out);
-void advice_details(const Advice *advice, GString *out);
-void advice_warnings(const Advice *advice, GString *out);
-
-/* Ends the details with how to run it: the target's settings, or else a fibretry command. */
-void advice_settings(const Advice *advice, Findings *findings);
-
-/* advice_fleet.c: a sentence for the verdict, a paragraph, and the simulation's table. */
-void advice_fleet_verdict(const Advice *advice, GString *out);
-void advice_fleet_details(const Advice *advice, GString *out);
+Table advice_scores(const Advice *advice);
 Table advice_fleet_table(const Advice *advice);
 
-/* advice_plots.c: the rest of the page, with frontier.csv. */
+/* A share of all requests, as so many a million or, with a rate, a day. */
+Label show_lost(const Advice *advice, double share);
+
+/* words.c. The warnings say what was assumed, and where the outages may mislead. */
+void advice_warnings(const Advice *advice, GString *out);
+void advice_words(const Advice *advice, Findings *findings);
+
+/* plots.c: the rest of the page, with frontier.csv. */
 void advice_plots(const Advice *advice, const Findings *findings, Report *report);
 
 #endif

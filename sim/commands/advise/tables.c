@@ -2,82 +2,113 @@
 
 #include "sim/commands/call_words.h"
 
-#include <math.h>
-#include <stdio.h>
+static const char *const KIND_NAMES[] = {"recommended", "optimal", "tuned", "given", "fastest"};
 
-static const char *const KIND_NAMES[] = {[KIND_RECOMMENDED] = "recommended",
-                                         [KIND_OPTIMAL] = "optimal",
-                                         [KIND_TUNED] = "tuned",
-                                         [KIND_GIVEN] = "given",
-                                         [KIND_CAUTIOUS] = "cautious",
-                                         [KIND_FASTEST] = "fastest"};
+static const char *const FLAW_NAMES[] = {[FLAW_NONE] = "fine",
+                                         [FLAW_OVER_LIMITS] = "over the limits",
+                                         [FLAW_OVER_LOAD] = "too much load",
+                                         [FLAW_UNSCORED] = "too slow to score",
+                                         [FLAW_GIVES_UP] = "gives up",
+                                         [FLAW_MISSES_GOAL] = "misses the goal",
+                                         [FLAW_NO_JITTER] = "no jitter",
+                                         [FLAW_WORSE] = "can be better"};
 
-static double gap_of(const Advice *advice, const AdviceRow *row)
+Label show_lost(const Advice *advice, double share)
 {
-    return row->passes_limits ? (double)NAN
-                              : advice_gap(advice, row->objective, advice->best_objective);
+    const double rate = advice->question.rate;
+    return show_number(round(10 * share * (isnan(rate) ? 1e6 : 86400 * rate)) / 10);
 }
 
 Table advice_table(const Advice *advice)
 {
     Table table = table_make("kind,policy,retries,lag_s,objective_s,gap_pct,heldout_s,gave_up,"
-                             "price_s,retries_made,load");
+                             "price_s,retries_made,load,lost_per_million,verdict");
     for (const AdviceRow *row = advice->rows; row < advice->rows + advice->row_count; row++) {
+        const double numbers[] = {row->means.mean[METRIC_RETRIES],
+                                  row->means.mean[METRIC_LAG],
+                                  row->objective,
+                                  100 * row->gap,
+                                  row->held_out,
+                                  row->means.gave_up,
+                                  advice->problem.goal.price,
+                                  row->means.retries_made,
+                                  row->load,
+                                  1e6 * row->lost};
         table_text(&table, KIND_NAMES[row->kind]);
         table_text(&table, row->policy.spec);
-        table_number(&table, row->means.mean[METRIC_RETRIES]);
-        table_number(&table, row->means.mean[METRIC_LAG]);
-        table_number(&table, row->objective);
-        table_number(&table, 100 * gap_of(advice, row));
-        table_number(&table, row->held_out);
-        table_number(&table, row->means.gave_up);
-        table_number(&table, advice->problem.goal.price);
-        table_number(&table, row->means.retries_made);
-        table_number(&table, row->load);
+        for (size_t i = 0; i < COUNT_OF(numbers); i++)
+            table_number(&table, numbers[i]);
+        table_text(&table, row->kind == KIND_GIVEN ? FLAW_NAMES[row->flaw] : "");
     }
     return table;
 }
 
-static void add_gap(Table *table, const Advice *advice, const AdviceRow *row)
-{
-    if (row->passes_limits)
-        table_text(table, "over the limits");
-    else if (!isnan(row->objective))
-        table_format(table, "%.1f%%", 100 * fmax(gap_of(advice, row), 0));
-    else if (row->means.gave_up > 0)
-        table_format(table, "gives up %s", show_share(row->means.gave_up).text);
-    else
-        table_text(table, "too slow to score");
-}
-
 Table advice_overview(const Advice *advice)
 {
-    enum { LONGEST_LIST = 3 };
-    const bool has_limits = goal_has_limits(&advice->problem.goal);
-    const bool with_held_out = !isnan(advice->rows[ROW_RECOMMENDED].held_out);
-    char header[128];
-    snprintf(header, sizeof header, ",Policy,%s%s>Retries,>Lag,>Objective,>Gap%s",
-             advice->problem.herd > 0 ? ">Load," : "", has_limits ? ">Through," : "",
-             with_held_out ? ",>Held out" : "");
+    const bool is_fleet = advice->problem.herd > 0;
+    const bool has_requests = advice->question.caller == CALLER_REQUEST;
+    const char *lost = isnan(advice->question.rate) ? ">Lost per million," : ">Lost a day,";
+    g_autofree char *header =
+        g_strconcat("Policy,", is_fleet ? ">Load," : "", has_requests ? lost : "",
+                    ">Failed calls saved,>Wait,>Retries,>Longest call",
+                    advice->given_count > 0 ? "," : "", NULL);
     Table table = table_make(header);
     for (const AdviceRow *row = advice->rows; row < advice->rows + advice->row_count; row++) {
-        table_text(&table,
-                   row == advice->rows || row->kind != row[-1].kind ? KIND_NAMES[row->kind] : "");
-        if (row->kind == KIND_OPTIMAL && row->policy.rule.delay_count > LONGEST_LIST)
-            table_format(&table, "a list of %zu delays, in advice.csv",
-                         row->policy.rule.delay_count);
-        else
-            table_text(&table, row->policy.label);
-        if (advice->problem.herd > 0)
+        if (row->kind != KIND_RECOMMENDED && row->kind != KIND_GIVEN)
+            continue;
+        table_text(&table, row->kind == KIND_GIVEN ? row->policy.label : "recommended");
+        if (is_fleet)
             table_text(&table, show_share(row->load).text);
-        if (has_limits)
-            table_text(&table, show_fine_share(1 - row->means.gave_up).text);
-        table_text(&table, show_number(row->means.retries_made).text);
+        if (has_requests)
+            table_text(&table, show_lost(advice, row->lost).text);
+        table_text(&table, show_fine_share(1 - row->means.gave_up).text);
         table_text(&table, show_duration(row->means.mean[METRIC_LAG]).text);
+        table_text(&table, show_number(row->means.retries_made).text);
+        table_text(&table, show_duration(row->longest).text);
+        if (advice->given_count > 0)
+            table_text(&table, row->kind == KIND_GIVEN ? FLAW_NAMES[row->flaw] : "");
+    }
+    return table;
+}
+
+Table advice_scores(const Advice *advice)
+{
+    Table table = table_make(",Policy,>Saved,>Wait,>Retries,>Objective,>Gap,>Held out");
+    for (const AdviceRow *row = advice->rows; row < advice->rows + advice->row_count; row++) {
+        table_text(&table, KIND_NAMES[row->kind]);
+        table_text(&table, row->policy.label);
+        table_text(&table, show_fine_share(1 - row->means.gave_up).text);
+        table_text(&table, show_duration(row->means.mean[METRIC_LAG]).text);
+        table_text(&table, show_number(row->means.retries_made).text);
         table_text(&table, show_duration(row->objective).text);
-        add_gap(&table, advice, row);
-        if (with_held_out)
-            table_text(&table, show_duration(row->held_out).text);
+        table_text(&table, show_share(round(1000 * row->gap) / 1000 + 0.0).text);
+        table_text(&table, show_duration(row->held_out).text);
+    }
+    return table;
+}
+
+static void add_interval(Table *table, Estimate estimate, Label (*show)(double))
+{
+    if (isnan(estimate.high))
+        table_text(table, show(estimate.mean).text);
+    else
+        table_format(table, "%s ± %s", show(estimate.mean).text,
+                     show(estimate.high - estimate.mean).text);
+}
+
+Table advice_fleet_table(const Advice *advice)
+{
+    const FleetStudy *study = &advice->confirmation.fleet.study;
+    Table table =
+        table_make("In the simulation,>Not back,>Wait,>99% back,>Retries,>Peak load,>Collapsed");
+    for (const FleetCase *row = study->cases; row < study->cases + study->case_count; row++) {
+        table_text(&table, row->policy->label);
+        table_text(&table, show_share(fleet_lost(row)).text);
+        add_interval(&table, fleet_estimate(study, row, FLEET_LAG), show_duration);
+        add_interval(&table, fleet_estimate(study, row, FLEET_RECOVERED_99), show_duration);
+        add_interval(&table, fleet_estimate(study, row, FLEET_RETRIES), show_number);
+        add_interval(&table, fleet_estimate(study, row, FLEET_PEAK_LOAD), show_share);
+        table_text(&table, show_share(row->metrics[FLEET_COLLAPSED].mean).text);
     }
     return table;
 }

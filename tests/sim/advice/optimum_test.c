@@ -65,13 +65,14 @@ Test(optimum, for_every_distribution_the_table_is_right_and_no_family_does_bette
         Survival survival = table_of(spec);
         const Optimum optimum =
             optimum_find(&(Objective){.survival = &survival, .goal = {.price = 3}});
-        Candidate tuned[TUNED_FAMILIES];
-        tune_families(&(Objective){.survival = &survival, .goal = {.price = 3}}, false, tuned);
+        Point tuned[TUNED_FAMILIES];
+        tune_families(&(Objective){.survival = &survival, .goal = {.price = 3}}, 0, tuned);
         const double best = exact_objective(&optimum.policy, spec, 3);
         for (size_t f = 0; f < TUNED_FAMILIES; f++) {
-            assert_near(tuned[f].objective, exact_objective(&tuned[f].policy, spec, 3), 2e-4, spec);
-            cr_assert(tuned[f].objective >= best * 0.9998 &&
-                      tuned[f].objective <= tuned[0].objective);
+            assert_near(tuned[f].scored.objective,
+                        exact_objective(&tuned[f].scored.policy, spec, 3), 2e-4, spec);
+            cr_assert(tuned[f].scored.objective >= best * 0.9998 &&
+                      tuned[f].scored.objective <= tuned[0].scored.objective);
         }
         g_free(optimum.storage);
         survival_free(&survival);
@@ -81,18 +82,18 @@ Test(optimum, for_every_distribution_the_table_is_right_and_no_family_does_bette
 Test(optimum, no_policy_picked_at_random_beats_its_tuned_family)
 {
     Survival survival = table_of("lognormal:median=1m,sigma=2");
-    Candidate tuned[TUNED_FAMILIES];
-    tune_families(&(Objective){.survival = &survival, .goal = {.price = 30}}, false, tuned);
+    Point tuned[TUNED_FAMILIES];
+    tune_families(&(Objective){.survival = &survival, .goal = {.price = 30}}, 0, tuned);
     Random random = random_stream(1, STREAM_JITTER, 0);
     for (size_t i = 0; i < 8000; i++) {
-        fibretry_policy policy = tuned[i % TUNED_FAMILIES].policy;
+        fibretry_policy policy = tuned[i % TUNED_FAMILIES].scored.policy;
         policy.base_ns = llround(1e9 * pow(500, random_unit(&random)));
         policy.cap_ns = llround((double)policy.base_ns * pow(300, random_unit(&random)));
         policy.factor = 1 + pow(0.01, random_unit(&random));
         cr_assert_geq(
             objective_score(&(Objective){.survival = &survival, .goal = {.price = 30}}, &policy)
                 .objective,
-            tuned[i % TUNED_FAMILIES].objective * 0.9999);
+            tuned[i % TUNED_FAMILIES].scored.objective * 0.9999);
     }
     survival_free(&survival);
 }

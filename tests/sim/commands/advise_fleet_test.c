@@ -14,7 +14,7 @@ Test(advise_fleet, keeps_within_the_load_and_confirms_it_at_full_size)
     const char *said = shell_ok(
         FLEET
         "--policy fixed:base=125s,jitter=once --policy fixed:base=340s,jitter=full | tr '\\n' ' '");
-    assert_contains(said, "200,000 clients and room for 2,000 calls a second");
+    assert_contains(said, "99% of the clients are back");
     const char *csv = shell_ok("cat results/advise/advice.csv");
     const size_t fastest = csv_rows(csv) - 1;
     cr_assert_leq(csv_number(csv, 0, "load"), 0.8);
@@ -44,10 +44,10 @@ Test(advise_fleet, combines_with_other_options)
 
 Test(advise_fleet, says_what_to_relax_and_by_how_much)
 {
-    assert_refused(FLEET "--max-time 1m", 2, "--max-time 125s, or the load to --max-load 1.669");
-    shell_ok(FLEET "--csv --max-time 125s; " FLEET "--csv --max-time 1m --max-load 1.669");
+    assert_refused(FLEET "--max-time 1m", 2, "--max-time 131s, or the load to --max-load 1.7");
+    shell_ok(FLEET "--csv --max-time 131s; " FLEET "--csv --max-time 1m --max-load 1.7");
     assert_refused(FLEET "--jitter none", 2, "100 times capacity");
-    assert_refused(FLEET "--mean-lag 30s", 2, "the nearest goal is --mean-lag 62.");
+    assert_refused(FLEET "--mean-lag 30s", 2, "the nearest goal is --mean-lag 65.");
     assert_refused("fibsim advise --clients 10", 2, "--capacity");
     assert_refused("fibsim advise --max-load 0.5", 2, "needs a fleet");
 }
@@ -59,14 +59,20 @@ Test(advise_fleet, every_target_accepts_the_advice_made_for_it)
                                           {"", "--recovery exponential:mean=1m"}};
     for (const Target *const *target = TARGETS; *target; target++) {
         for (size_t i = 0; i < COUNT_OF(jobs); i++) {
-            const char *csv = shell_ok("fibsim advise --csv --for %s %s %s", (*target)->name,
-                                       jobs[i][0], jobs[i][1]);
+            const char *csv = shell_ok("fibsim advise --csv --idempotent --for %s %s %s",
+                                       (*target)->name, jobs[i][0], jobs[i][1]);
             shell_ok("fibsim export %s --idempotent --to %s %s", csv_cell(csv, 0, "policy"),
                      (*target)->name, jobs[i][0]);
         }
     }
-    const char *said = shell_ok("fibsim advise --for grpc %s %s", jobs[0][0], jobs[0][1]);
-    assert_contains(said, "Keeping to what grpc can run adds");
+    const Target *grpc = NULL;
+    cr_assert(target_choose(&grpc, "grpc", &(Error){0}));
+    const char *said = shell_ok("fibsim advise --method shop.Stock/Count --for grpc %s %s",
+                                jobs[0][0], jobs[0][1]);
+    assert_contains(shell_ok("cat results/advise/report.html"),
+                    "With no --for, the advice would be");
+    assert_contains(said, shell_ok("cat results/advise/%s", grpc->file_name));
+    assert_refused("fibsim advise --for curl", 2, "--idempotent");
     assert_contains(said, "\"timeout\": \"30s\"");
     assert_contains(said, "no timeout for one attempt");
 }

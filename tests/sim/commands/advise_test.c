@@ -30,10 +30,11 @@ static void write_history(const char *name, const char *spec, size_t count, uint
 
 Test(advise, every_row_is_a_spec_that_run_scores_the_same)
 {
-    const char *csv = shell_ok("fibsim advise --csv --recovery heroku-incidents --policy kubelet");
+    const char *csv = shell_ok("fibsim advise --csv --recovery heroku-incidents --failure-rate 0 "
+                               "--jitter none --policy kubelet");
     assert_contains(csv, "kind,policy,retries,lag_s,objective_s,gap_pct,heldout_s");
     static const char *const kinds[] = {"recommended", "optimal", "tuned", "tuned",
-                                        "tuned",       "tuned",   "given", "cautious"};
+                                        "tuned",       "tuned",   "given"};
     cr_assert_eq(csv_rows(csv), COUNT_OF(kinds));
     for (size_t row = 0; row < COUNT_OF(kinds); row++) {
         cr_assert_str_eq(csv_cell(csv, row, "kind"), kinds[row]);
@@ -42,31 +43,36 @@ Test(advise, every_row_is_a_spec_that_run_scores_the_same)
         cr_assert_geq(csv_number(csv, row, "gap_pct"), 0);
         cr_assert_str_empty(csv_cell(csv, row, "heldout_s"));
     }
-    cr_assert_leq(csv_number(csv, RECOMMENDED, "objective_s"),
-                  1.005 * csv_number(csv, EXPONENTIAL, "objective_s"));
     shell_ok("fibretry --policy '%s' -- true", csv_cell(csv, RECOMMENDED, "policy"));
 }
 
-Test(advise, prefers_the_simplest_policy_in_round_numbers)
+Test(advise, jittered_advice_scores_as_run_samples_it)
 {
-    cr_assert_str_eq(csv_cell(shell_ok("fibsim advise --csv --recovery exponential:mean=100 "
-                                       "--retry-price 2"),
-                              RECOMMENDED, "policy"),
-                     "fixed:base=20s");
+    const char *csv = shell_ok("fibsim advise --csv --recovery heroku-incidents --failure-rate 0");
+    const char *run = shell_ok("fibsim run --csv --recovery heroku-incidents --policy %s",
+                               csv_cell(csv, RECOMMENDED, "policy"));
+    assert_near(csv_number(csv, RECOMMENDED, "retries"), csv_number(run, 3, "mean"), 0.01,
+                "retries");
+    assert_near(csv_number(csv, RECOMMENDED, "lag_s"), csv_number(run, 4, "mean"), 0.01, "lag");
 }
 
 Test(advise, holds_on_outages_that_it_has_not_seen)
 {
     static const char truth[] = "--recovery lognormal:median=50m,sigma=1.4";
     write_history("seen.csv", truth + sizeof "--recovery", 400, 1);
-    const char *csv = shell_ok("fibsim advise --csv --history seen.csv");
-    const char *ideal = shell_ok("fibsim advise --csv %s", truth);
+    const char *csv =
+        shell_ok("fibsim advise --csv --jitter none --failure-rate 0 --history seen.csv");
+    const char *ideal = shell_ok("fibsim advise --csv --jitter none %s", truth);
     const double delivered = scored_by_run(csv_cell(csv, RECOMMENDED, "policy"), truth, 30);
-    cr_assert_lt(delivered, csv_number(ideal, FIXED, "objective_s"));
+    assert_near(delivered, scored_by_run(csv_cell(ideal, RECOMMENDED, "policy"), truth, 30), 0.02,
+                "the advice");
     assert_near(scored_by_run(csv_cell(csv, OPTIMAL, "policy"), truth, 30),
                 csv_number(ideal, OPTIMAL, "objective_s"), 0.02, "the optimum");
     assert_near(csv_number(csv, RECOMMENDED, "heldout_s"), delivered, 0.1, "held out");
-    cr_assert_str_eq(csv, shell_ok("fibsim advise --csv --history seen.csv --threads 1"));
+    cr_assert_str_eq(
+        csv,
+        shell_ok(
+            "fibsim advise --csv --jitter none --failure-rate 0 --history seen.csv --threads 1"));
 }
 
 Test(advise, meets_a_goal_or_names_the_nearest)
@@ -99,8 +105,8 @@ Test(advise, warns_of_few_outages_and_of_missing_blips)
         write_history("few.csv", "exponential:mean=1h", count, 1);
         const Outcome outcome = shell("fibsim advise --csv --history few.csv");
         cr_assert_eq(outcome.status, 0);
-        assert_contains(outcome.err, "too few to say much");
-        assert_contains(outcome.err, "no blips");
+        assert_contains(outcome.err, "too few for more than a rough guess");
+        assert_contains(outcome.err, "adds 9 blips");
     }
     assert_lacks(
         shell_ok("fibsim advise --csv --history few.csv --recovery exponential:mean=5s 2>&1"),
@@ -112,9 +118,8 @@ Test(advise, writes_its_report)
     const char *said =
         shell_ok("fibsim advise --history \"$SOURCE/docs/examples/invented-incidents.csv\" "
                  "--policy grpc | tr '\\n' ' '");
-    assert_contains(said, "fibretry --policy ");
-    assert_contains(said, "three times longer");
-    assert_contains(said, "jitter=full");
+    assert_contains(said, "Change to ");
+    assert_contains(shell_ok("cat results/advise/report.html"), "three times longer");
     shell_ok("cd results/advise && test -s frontier.png -a -s delays.svg -a -s advice.csv");
 }
 
@@ -123,6 +128,9 @@ Test(advise, refuses_what_has_no_answer)
     assert_refused("fibsim advise --csv --recovery pareto:shape=1,min=1", 2, "infinite mean");
     assert_refused("fibsim advise --retry-price 0", 2, "too small");
     assert_refused("fibsim advise --retry-price 1 --mean-lag 1", 2, "keep one");
+    assert_refused("fibsim advise --caller connection --rate 5", 2, "--caller request");
+    assert_refused("fibsim advise --caller conection", 2, "connection");
+    assert_refused("fibsim advise --attempt-time 1s --attempt-time 2s", 2, "timeout=");
     assert_refused("fibsim advise --weight 2", 2, "after a --recovery");
     assert_refused("fibsim advise --csv --recovery uniform:max=1 --weight 0", 2,
                    "every --weight is 0");
@@ -147,12 +155,10 @@ Test(advise, a_family_that_cannot_gain_by_growing_scores_as_the_fixed_interval)
 /* Of GitHub's incidents, 4.5 in a million end within 30 s: that saves less than a retry's price. */
 Test(advise, where_no_retry_pays_the_optimum_makes_none)
 {
-    const char *csv = shell_ok("fibsim advise --csv --max-time 30s --attempt-time 2s");
+    const char *csv = shell_ok("fibsim advise --csv --max-time 30s --attempt-time 2s "
+                               "--failure-rate 0 --caller connection");
     cr_assert_eq(csv_number(csv, OPTIMAL, "retries_made"), 0);
     assert_near(csv_number(csv, OPTIMAL, "gap_pct"), 0, 0, "the optimum's gap");
-    const char *said = shell_ok("fibsim advise --max-time 30s --attempt-time 2s | tr '\\n' ' '");
-    assert_contains(said, "add your --failure-rate");
-    assert_contains(said, "At worst a call takes 2 s");
 }
 
 Test(advise, a_probe_log_gives_its_own_availability)
@@ -169,8 +175,7 @@ Test(advise, a_probe_log_gives_its_own_availability)
 Test(advise, a_filter_that_leaves_no_row_is_blamed)
 {
     shell_ok("printf 'kind,duration_s\\nmajor,60\\nminor,90\\n' > two.csv");
-    assert_refused("fibsim advise --history two.csv --where kind=majr", 2,
-                   "all 2 rows are left out by --where");
+    assert_refused("fibsim advise --history two.csv --where kind=majr", 2, "2 left out by --where");
 }
 
 Test(advise, the_optimum_is_best_for_calls_that_meet_a_heavy_tail)

@@ -59,7 +59,7 @@ Test(fleet, run_and_advise_point_to_a_next_step_that_works)
     cr_assert_eq(csv_rows(shell_ok("hint=$(fibsim run --trials 100 | grep '^  fibsim fleet'); "
                                    "eval \"$hint --clients 9 --runs 1 --csv\"")),
                  2 * 11);
-    assert_contains(shell_ok("fibsim advise | tr '\\n' ' '"), "add --clients and --capacity");
+    assert_contains(shell_ok("fibsim advise && cat results/advise/report.html"), "add --clients and --capacity");
     assert_contains(shell_ok("fibsim advise --clients 900 --capacity 10"), "jitter=");
 }
 

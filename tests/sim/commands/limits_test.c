@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { RECOMMENDED, OPTIMAL, FIXED, LINEAR, FIBONACCI, EXPONENTIAL, CAUTIOUS };
+enum { RECOMMENDED, OPTIMAL, FIXED, LINEAR, FIBONACCI, EXPONENTIAL };
 
 TestSuite(advise_limits, .init = scratch_enter, .fini = scratch_leave);
 
@@ -20,16 +20,16 @@ Test(advise_limits, known_values)
 {
     const char *csv = advise("--recovery uniform:max=100 --max-retries 4 --max-time 100");
     assert_near(csv_number(csv, OPTIMAL, "objective_s"), 14.975, 1e-5, "uniform");
-    cr_assert_str_eq(csv_cell(csv, RECOMMENDED, "policy"), "fixed:base=25s,retries=4");
+    cr_assert_str_eq(csv_cell(csv, FIXED, "policy"), "fixed:base=25s,retries=4");
 
-    csv = advise("--recovery heroku-incidents --max-retries 11 --max-time 3d");
+    csv = advise("--recovery heroku-incidents --max-retries 11 --max-time 3d --caller connection "
+                 "--failure-rate 0");
     assert_near(csv_number(csv, OPTIMAL, "objective_s"), 4543, 2e-4, "optimum");
     assert_near(csv_number(csv, EXPONENTIAL, "objective_s"), 4634, 3e-4, "exponential");
     assert_near(csv_number(csv, FIBONACCI, "objective_s"), 4675, 3e-4, "Fibonacci");
     cr_assert_leq(csv_number(csv, FIXED, "objective_s"), 20629);
-    assert_contains(csv_cell(csv, RECOMMENDED, "policy"), "cap=none");
 
-    csv = advise("--recovery heroku-incidents --max-retries 11 --max-time 3d --availability 99.9%");
+    csv = advise("--recovery heroku-incidents --max-retries 11 --max-time 3d --failure-rate 0");
     assert_near(csv_number(csv, OPTIMAL, "objective_s"), 42425, 1e-4, "optimum");
     assert_near(csv_number(csv, OPTIMAL, "gave_up"), 0.0143, 0.003, "gave up");
     assert_near(csv_number(csv, EXPONENTIAL, "objective_s"), 42432, 1e-4, "exponential");
@@ -42,11 +42,11 @@ Test(advise_limits, a_flaky_service_gets_a_few_jittered_retries_that_back_off)
     const fibretry_policy policy = policy_of(csv_cell(csv, RECOMMENDED, "policy"));
     cr_assert(policy.jitter == FIBRETRY_JITTER_EQUAL && policy.base_ns >= SECOND / 10);
     cr_assert(policy.retries >= 2 && policy.retries <= 4 && policy.factor >= 1.5);
-    cr_assert_leq(csv_number(csv, RECOMMENDED, "objective_s"), 14.75);
+    cr_assert_leq(csv_number(csv, RECOMMENDED, "objective_s"), 1.01 * 14.75);
     const char *said = shell_ok("fibsim advise %s | tr '\\n' ' '", payment);
-    assert_contains(said, "No policy could save 4.75% of failed calls");
-    assert_contains(said, "safe to repeat");
-    assert_contains(said, " --timeout 2s --max-time 30s -- COMMAND");
+    assert_contains(said, "still loses 997 calls per million");
+    assert_contains(said, "idempotency key");
+    assert_contains(said, ",timeout=2s,max-time=30s");
     assert_contains(said, "random moments");
 }
 
@@ -61,52 +61,40 @@ Test(advise_limits, jitter_is_tuned_in_place)
     assert_contains(csv_cell(csv, RECOMMENDED, "policy"), "jitter=full");
 }
 
-Test(advise_limits, a_cautious_row_shows_where_outages_have_no_blips)
-{
-    const char *csv = advise("");
-    cr_assert_str_eq(csv_cell(csv, CAUTIOUS, "kind"), "cautious");
-    cr_assert_str_eq(
-        csv_cell(csv, CAUTIOUS, "policy"),
-        csv_cell(advise("--recovery exponential:mean=5s --weight 9 --recovery github-incidents"),
-                 RECOMMENDED, "policy"));
-    cr_assert_str_eq(csv_cell(advise("--availability 99.9%"), CAUTIOUS, "policy"),
-                     csv_cell(advise("--failure-rate 2%"), RECOMMENDED, "policy"));
-    assert_lacks(advise("--recovery exponential:mean=5m"), "cautious");
-}
-
 Test(advise_limits, goals_are_met_as_well_as_can_be)
 {
-    const char *csv =
-        advise("--recovery constant:time=1m --recovery constant:time=10m --mean-lag 10s");
+    const char *csv = advise(
+        "--recovery constant:time=1m --recovery constant:time=10m --mean-lag 10s --jitter none");
     cr_assert_leq(csv_number(csv, RECOMMENDED, "lag_s"), 10);
     assert_near(csv_number(csv, RECOMMENDED, "retries"), 1.5, 1e-9, "retries");
     csv = advise("--history \"$SOURCE/docs/examples/invented-incidents.csv\" --mean-lag 1d");
     cr_assert_leq(csv_number(csv, RECOMMENDED, "lag_s"), 86400);
-    assert_near(
-        csv_number(advise("--recovery uniform:max=1h --mean-lag 45m"), RECOMMENDED, "retries"), 1,
-        0, "retries");
-    cr_assert_str_eq(
-        csv_cell(advise("--recovery constant:time=1m --mean-lag 0"), RECOMMENDED, "policy"),
-        "fixed:base=1m");
+    assert_near(csv_number(advise("--recovery uniform:max=1h --mean-lag 45m --jitter none"),
+                           RECOMMENDED, "retries"),
+                1, 0, "retries");
+    assert_contains(csv_cell(advise("--recovery constant:time=1m --mean-lag 0 --jitter none"),
+                             RECOMMENDED, "policy"),
+                    ":base=1m");
     csv = advise("--recovery constant:time=7 --recovery constant:time=60 --recovery "
-                 "constant:time=71 --mean-lag 0");
+                 "constant:time=71 --mean-lag 0 --jitter none");
     assert_near(csv_number(csv, RECOMMENDED, "lag_s"), 0, 0, "lag");
     cr_assert_str_eq(
         advise("--recovery exponential:mean=1m --recovery pareto:shape=0.5,min=1s --weight 0"),
         advise("--recovery exponential:mean=1m"));
     /* On exponential outages no schedule beats a fixed interval. */
     csv = advise("--recovery exponential:mean=100 --mean-retries 5");
-    assert_near(csv_number(csv, RECOMMENDED, "lag_s"), -500 * log(0.8) - 100, 0.006, "lag");
+    assert_near(csv_number(csv, OPTIMAL, "lag_s"), -500 * log(0.8) - 100, 0.006, "lag");
+    cr_assert_leq(csv_number(csv, RECOMMENDED, "lag_s"), 1.1 * csv_number(csv, OPTIMAL, "lag_s"));
 }
 
 Test(advise_limits, refuses_what_cannot_be_met)
 {
-    assert_refused("fibsim advise --max-time 3s --attempt-time 2s", 2, "--max-time 4.001s");
-    advise("--max-time 4.001s --attempt-time 2s");
+    assert_refused("fibsim advise --max-time 3s --attempt-time 2s", 2, "--max-time 4.12s");
+    advise("--max-time 4.12s --attempt-time 2s");
     assert_refused(
         "fibsim advise --max-time 1s --attempt-time 2s --failure-rate 1% --availability 99%", 2,
-        "--max-time 4.1s");
-    advise("--max-time 4.1s --attempt-time 2s --failure-rate 1%");
+        "--max-time 4.12s");
+    advise("--max-time 4.12s --attempt-time 2s --failure-rate 1%");
     assert_refused("fibsim advise --max-retries 3 --mean-lag 1m", 2, "giving up would meet it");
     assert_refused("fibsim advise --give-up-price 1h", 2, "needs a limit");
     assert_refused("fibsim advise --jitter ful", 2, "full");

@@ -1,0 +1,241 @@
+#include "sim/commands/advise/report.h"
+
+#include "sim/commands/call_words.h"
+#include "sim/commands/labels.h"
+#include "sim/model/walk.h"
+
+enum { FEW_OUTAGES = 30 };
+
+static const char *lost_unit(const Advice *advice)
+{
+    return isnan(advice->question.rate) ? "per million" : "a day";
+}
+
+/* What the simulation found for the recommendation (0), or for the user's policy (1). */
+static void add_fleet_outcome(GString *out, const FleetStudy *study, size_t index)
+{
+    const FleetCase *simulated = &study->cases[index];
+    const double back = fleet_estimate(study, simulated, FLEET_RECOVERED_99).mean;
+    if (simulated->metrics[FLEET_COLLAPSED].mean > 0)
+        g_string_append(out, "the service collapses");
+    else if (isnan(back))
+        g_string_append_printf(out, "%s of the clients are not back",
+                               show_share(fleet_lost(simulated)).text);
+    else
+        g_string_append_printf(out, "99%% of the clients are back %s after recovery",
+                               show_duration(back).text);
+}
+
+static void add_figure(GString *out, const char *before, Label ours, const char *after,
+                       const char *today)
+{
+    g_string_append_printf(out, "%s%s%s", before, ours.text, after);
+    if (today)
+        g_string_append_printf(out, " (today %s)", today);
+}
+
+/* `old` is the policy that `row` replaces, or NULL. */
+static void add_effect(const Advice *advice, const AdviceRow *row, const AdviceRow *old,
+                       GString *out)
+{
+    const Means *today = &(old ? old : row)->means;
+    if (advice->problem.herd > 0) {
+        g_string_append_printf(out, "In a simulation of %s, ", advice->confirmation.outage.label);
+        add_fleet_outcome(out, &advice->confirmation.fleet.study, row->kind == KIND_GIVEN);
+        if (old)
+            add_fleet_outcome(g_string_append(out, "; today "), &advice->confirmation.fleet.study,
+                              1);
+        g_string_append(out, ". ");
+    } else if (!isnan(row->lost)) {
+        const double before = old ? old->lost : calls_failing_share(&advice->problem.calls);
+        g_string_append_printf(out, "It loses %s calls %s, against %s %s. ",
+                               show_lost(advice, row->lost).text, lost_unit(advice),
+                               show_lost(advice, before).text, old ? "today" : "with no retries");
+    } else if (row->means.gave_up > 0 || today->gave_up > 0) {
+        add_figure(out, "It gives up in ", show_share(row->means.gave_up), " of outages",
+                   old ? show_share(today->gave_up).text : NULL);
+        g_string_append(out, ". ");
+    }
+    add_figure(out, "On average a failed call makes ", show_number(row->means.retries_made),
+               " retries", old ? show_number(today->retries_made).text : NULL);
+    if (row->means.gave_up < 1)
+        add_figure(out, " and waits ", show_duration(row->means.mean[METRIC_LAG]),
+                   " after recovery",
+                   old && today->gave_up < 1 && old->flaw != FLAW_OVER_LOAD
+                       ? show_duration(today->mean[METRIC_LAG]).text
+                       : NULL);
+    g_string_append(out, ". ");
+}
+
+/* The user's first policy is the one that they run today. */
+static void add_verdict(const Advice *advice, GString *out)
+{
+    static const char *const reasons[] = {
+        [FLAW_OVER_LIMITS] = "Your policy can pass your limits. ",
+        [FLAW_OVER_LOAD] = "Your policy overloads the service. ",
+        [FLAW_UNSCORED] = "Your policy retries too often to be scored. ",
+        [FLAW_GIVES_UP] = "Your policy gives up; if it must, add --max-time. ",
+        [FLAW_MISSES_GOAL] = "Your policy misses your goal. ",
+        [FLAW_NO_JITTER] =
+            "Your policy has no jitter, so clients that fail together retry together. ",
+        [FLAW_WORSE] = ""};
+    const AdviceRow *ours = &advice->rows[ROW_RECOMMENDED];
+    const AdviceRow *own = advice->given_count > 0 ? &advice->rows[ROW_GIVEN] : NULL;
+    if (own && own->flaw == FLAW_NONE) {
+        add_effect(advice, own, NULL, g_string_append(out, "Your policy is fine as it is. "));
+        g_string_append(out, "Starting afresh, the advice would be:");
+    } else {
+        g_string_append_printf(out, "%s %s. ", own ? "Change to" : "Use", ours->policy.label);
+        add_effect(advice, ours, own && own->flaw != FLAW_UNSCORED ? own : NULL, out);
+        g_string_append(out, own ? reasons[own->flaw] : "");
+    }
+    g_string_append_printf(out, "\n  %s\n", ours->policy.spec);
+}
+
+static void add_best_possible(const Advice *advice, GString *out)
+{
+    const bool is_fleet = advice->problem.herd > 0;
+    const AdviceRow *best = &advice->rows[is_fleet ? advice->row_count - 1 : ROW_OPTIMAL];
+    const Label wait = show_duration(best->means.mean[METRIC_LAG]);
+    const bool runs_out = !isnan(advice->question.max_time) && advice->unsaved > TIE;
+    const double failing = calls_failing_share(&advice->problem.calls);
+    if (is_fleet)
+        g_string_append_printf(out, "The least possible wait within this load is %s, with %s.\n",
+                               wait.text, best->policy.spec);
+    else if (runs_out && !isnan(best->lost))
+        g_string_append_printf(out,
+                               "The best possible still loses %s calls %s, whose outage outlasts "
+                               "the time limit; only a queue or a longer limit saves those.\n",
+                               show_lost(advice, failing * advice->unsaved).text,
+                               lost_unit(advice));
+    else if (runs_out)
+        g_string_append_printf(
+            out,
+            "The best possible still gives up in the %s of outages that outlast the time limit.\n",
+            show_share(advice->unsaved).text);
+    else
+        g_string_append_printf(out, "The best possible schedule makes %s retries and waits %s.\n",
+                               show_number(best->means.retries_made).text, wait.text);
+}
+
+static void add_assumptions(const Advice *advice, GString *out)
+{
+    const Assumed *assumed = &advice->assumed;
+    const Question *question = &advice->question;
+    const bool has_requests = question->caller == CALLER_REQUEST;
+    if (assumed->attempt_time || assumed->max_time)
+        g_string_append(out, "The time limits are those of your policy. ");
+    if (goal_has_limits(&advice->problem.goal) && isnan(question->max_time))
+        g_string_append_printf(
+            out, "The retries aim to outlast outages of %s; if a caller waits, add --max-time. ",
+            show_duration(advice->problem.max_time).text);
+    if (assumed->availability)
+        g_string_append_printf(
+            out,
+            "This assumes requests at random moments (--caller), with the service up %s (%s). ",
+            show_fine_share(question->calls.availability).text,
+            question->probed_availability > 0 ? "as probed" : "--availability");
+    else if (assumed->caller)
+        g_string_append(out, "This assumes a held connection (--caller). ");
+    if (assumed->blips && has_requests)
+        g_string_append_printf(out,
+                               "It adds blips in %s of attempts; with none (--failure-rate 0), %s "
+                               "of failed calls get through. ",
+                               show_share(question->calls.failure_rate).text,
+                               show_fine_share(1 - advice->without_blips.gave_up).text);
+    else if (assumed->blips)
+        g_string_append_printf(out,
+                               "It adds %d blips of %d s for each outage; with none "
+                               "(--failure-rate 0), the wait is %s. ",
+                               BLIPS_AN_OUTAGE, BLIP_MEAN_S,
+                               show_duration(advice->without_blips.mean[METRIC_LAG]).text);
+}
+
+void advice_warnings(const Advice *advice, GString *out)
+{
+    add_assumptions(advice, out);
+    for (size_t s = 0; s < advice->outages.count; s++) {
+        const Scenario *scenario = &advice->outages.scenarios[s];
+        const size_t outages = scenario->recovery.duration_count;
+        if (outages > 0 && outages < FEW_OUTAGES && scenario->weight > 0) {
+            label_add(out, scenario->label);
+            g_string_append_printf(out,
+                                   " has only %zu outage%s, too few for more than a rough guess. ",
+                                   outages, outages > 1 ? "s" : "");
+        }
+    }
+    findings_warn_of_traffic(out, advice->given, advice->given_count);
+    g_string_append(out, out->len > 0 ? "\n" : "");
+}
+
+static void add_outages(const Advice *advice, GString *out)
+{
+    const Outages *outages = &advice->outages;
+    g_string_append(out, "The outages are");
+    for (size_t s = 0; s < outages->count; s++) {
+        const Scenario *scenario = &outages->scenarios[s];
+        g_string_append(out, s > 0 ? list_separator(s, outages->count, " and ") : " ");
+        if (outages->count > 1)
+            g_string_append_printf(out, "%s ", show_share(outages->shares[s]).text);
+        label_add(out, scenario->label);
+        if (scenario->recovery.durations && outages->shares[s] > 0)
+            smoothing_describe(outages->smoothers[s], &scenario->recovery,
+                               g_string_append(out, ", as "));
+    }
+    g_string_append(out, ". ");
+}
+
+static void add_method(const Advice *advice, GString *out)
+{
+    const Goal *goal = &advice->problem.goal;
+    add_outages(advice, out);
+    if (!goal_has_limits(goal) && advice->problem.herd == 0)
+        g_string_append_printf(out,
+                               "If they turn out three times longer, the recommendation is %.0f%% "
+                               "above the best for those; if three times shorter, %.0f%%.",
+                               100 * advice->gap_if_longer, 100 * advice->gap_if_shorter);
+    g_string_append_printf(
+        out,
+        "\nThe share saved, the wait and the retries are for calls whose first attempt fails. "
+        "The wait is the time lost after the service is back. The objective is "
+        "the wait, plus %s for each retry (--retry-price)",
+        show_duration(goal->price).text);
+    if (goal_has_limits(goal))
+        g_string_append_printf(out, ", plus %s for giving up (--give-up-price)",
+                               show_duration(goal->give_up_price).text);
+    g_string_append(out,
+                    ". A gap leaves out the calls that no policy could save. “Held out” is "
+                    "the objective on outages of a history that the policy was not fitted to.\n");
+    if (advice->unrestricted.policy.spec)
+        g_string_append_printf(
+            out, "With no --for, the advice would be %s, with an objective of %s.\n",
+            advice->unrestricted.policy.spec, show_duration(advice->unrestricted.objective).text);
+    g_string_append(out, advice->problem.herd > 0
+                             ? "Load is the most retries expected in any second, as a share of "
+                               "capacity; chance adds a little. The simulation runs every client, "
+                               "with a queue of 5 s of work and no later arrivals.\n"
+                             : "If many clients fail together, add --clients and --capacity.\n");
+}
+
+void advice_words(const Advice *advice, Findings *findings)
+{
+    const Question *question = &advice->question;
+    const fibretry_policy *rule = &advice->rows[ROW_RECOMMENDED].policy.rule;
+    GString *details = findings->details;
+    add_verdict(advice, findings->verdict);
+    words_of_schedule(g_string_append(details, "The advice "), rule, question->calls.attempt_time);
+    g_string_append(details, ". ");
+    if (question->calls.attempt_time > 0)
+        g_string_append(
+            details, "A call that timed out may have been carried out: send an idempotency key. ");
+    if (!question->target)
+        g_string_append(details, "Add --for CLIENT for settings to paste.");
+    else
+        g_string_append_printf(details, "The settings below are also in %s, beside the report.",
+                               question->target->file_name);
+    if (!policy_is_random(rule) && !question->has_jitter)
+        g_string_append(details, " They have no jitter, which this client cannot give here.");
+    add_best_possible(advice, g_string_append(details, "\n"));
+    advice_warnings(advice, details);
+    add_method(advice, findings->method);
+}
