@@ -1,7 +1,7 @@
 #include "bench/baseline.h"
 
 #include "sim/history/cells/duration.h"
-#include "sim/history/rows/csv.h"
+#include "sim/history/rows/formats.h"
 
 #include <math.h>
 #include <string.h>

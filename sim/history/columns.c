@@ -11,8 +11,6 @@
  */
 #include "sim/history/columns.h"
 
-#include "sim/history/probe_columns.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -366,6 +364,10 @@ bool columns_choose(Choice *choice, const Layout *layout, Error *error)
         return false;
     if (choice->plan_count == 0)
         return refuse_unnamed(layout, error);
+    for (Plan *plan = choice->plans; plan < choice->plans + choice->plan_count; plan++)
+        plan->convention = plan->method == BY_INTERVAL || plan->method == BY_PROBES
+                               ? options->date_order
+                               : options->decimal;
     if (lists[ROLE_START].count > 0)
         choice->start = *lists[ROLE_START].columns;
     if (choice->plans->method == BY_PROBES)

@@ -9,7 +9,7 @@
  * header. 'duration_ms' is the probe's own time, because a good probe has a short one too. 'url' is
  * a target by its name, and 'message' is none by its name.
  */
-#include "sim/history/probe_columns.h"
+#include "sim/history/columns.h"
 
 #include "sim/history/cells/duration.h"
 
@@ -214,7 +214,9 @@ static bool survey_row(void *context, const Row *row, Error *error)
         values->seen |= *cell ? state : 0;
         values->repeats |= before != 0;
         values->is_mixed |= (before | state) == SEEN_BOTH;
-        goes_on |= distinct < 2 || (values->seen != SEEN_BOTH && distinct < PREVIEW_ROWS);
+        const bool is_clear = values->is_mixed && survey->layout->is_plain;
+        goes_on |=
+            !is_clear && (distinct < 2 || (values->seen != SEEN_BOTH && distinct < PREVIEW_ROWS));
     }
     return goes_on;
 }
@@ -263,7 +265,7 @@ static size_t survey_targets(Choice *choice, const Layout *layout, size_t time)
         const size_t distinct = g_hash_table_size(values->states);
         const bool is_text = !column_mostly(column, column->durations);
         g_hash_table_unref(values->states);
-        if (values->seen != SEEN_BOTH || distinct < 2)
+        if (values->seen != SEEN_BOTH || (distinct < 2 && !(is_text && layout->is_plain)))
             continue;
         /* Values that keep to one state are messages, or targets that never change. */
         const bool may_be_names = is_text

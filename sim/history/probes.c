@@ -25,7 +25,9 @@ typedef struct {
 
 static double median(double *values, size_t count)
 {
-    sort_doubles(values, count);
+    for (size_t i = 1; i < count; i++)
+        if (values[i] < values[i - 1])
+            sort_doubles(values, count);
     return count > 0 ? (values[(count - 1) / 2] + values[count / 2]) / 2 : 0;
 }
 

@@ -9,8 +9,7 @@
  *     13/04/2025 09:00   13/04/2025 09:45   45
  *
  * There are two plans: 'minutes', and 'start' to 'end'. 13/04 shows that days come first. Both
- * give 1800 s and 2700 s, so the first is kept. Had it said 90 for 45, the user would have to
- * choose.
+ * give 1800 s and 2700 s, so the first is kept. Had it said 90 for 45, the user must choose.
  */
 #include "sim/history/reader.h"
 
@@ -21,10 +20,7 @@
 #include "sim/history/columns.h"
 #include "sim/history/reading.h"
 #include "sim/history/remarks.h"
-#include "sim/history/rows/csv.h"
-#include "sim/history/rows/json.h"
-#include "sim/history/rows/json_text.h"
-#include "sim/history/rows/lines.h"
+#include "sim/history/rows/formats.h"
 
 #include <math.h>
 #include <string.h>
@@ -32,15 +28,19 @@
 
 enum { MOST_MIB = 1024 };
 
-/* The shares of rows in which a duration may differ from start to end, and that may be unreadable.
- */
-static const double STRAY_SHARE = 0.05, UNREADABLE_SHARE = 0.1;
+static const double STRAY_SHARE = 0.05; /* of rows, whose duration is not from start to end */
+static const double UNREADABLE_SHARE = 0.1;
 
-static bool read_dates(Reading *reading, const Input *input, Plan plan, Error *error)
+static bool read_again(Reading *reading, const Input *input, Convention convention)
 {
-    plan.convention = input->layout.options->date_order;
-    if (!reading_make(reading, input, plan, error) || plan.convention != CONVENTION_UNKNOWN)
-        return error->kind == ERROR_NONE;
+    reading->plan.convention = convention;
+    readings_make(reading, 1, input);
+    return reading->error.kind == ERROR_NONE;
+}
+
+/* Dates were read day first. A cell may show that to be wrong, or it may make no difference. */
+static bool settle_date_order(Reading *reading, const Input *input, Error *error)
+{
     if (*reading->years_apart)
         return fail_input(error,
                           "the date %s may start with its year; name --date-order ymd, dmy or mdy",
@@ -50,39 +50,35 @@ static bool read_dates(Reading *reading, const Input *input, Plan plan, Error *e
         reading->plan.convention = (Convention)shown;
         return true;
     }
-    plan.convention = MONTH_FIRST;
-    g_auto(Reading) other = {0};
-    if (!reading_make(shown == MONTH_FIRST ? reading : &other, input, plan, error) ||
-        shown == MONTH_FIRST)
+    g_autoptr(GArray) first = g_steal_pointer(&reading->seconds);
+    if (!read_again(reading, input, MONTH_FIRST) || shown == MONTH_FIRST)
         return error->kind == ERROR_NONE;
-    const size_t count = reading->seconds->len;
-    return (count == other.seconds->len &&
-            (count == 0 ||
-             memcmp(reading->seconds->data, other.seconds->data, count * sizeof(double)) == 0)) ||
-           fail_input(error,
+    reading->plan.convention = CONVENTION_UNKNOWN;
+    const GArray *second = reading->seconds;
+    if (first->len == second->len &&
+        (first->len == 0 || memcmp(first->data, second->data, first->len * sizeof(double)) == 0))
+        return true;
+    return fail_input(error,
                       "day-first and month-first give different durations; name --date-order dmy "
                       "or mdy for dates like %s",
-                      other.ambiguous);
+                      reading->ambiguous);
 }
 
 /* What 1,200 and 1.200 mean goes by the column's other cells, and then by the delimiter. */
-static bool read_numbers(Reading *reading, const Input *input, Plan plan, Error *error)
+static bool settle_decimal_mark(Reading *reading, const Input *input, Error *error)
 {
-    plan.convention = input->layout.options->decimal;
-    if (!reading_make(reading, input, plan, error) || plan.convention != CONVENTION_UNKNOWN)
-        return error->kind == ERROR_NONE;
     const unsigned shown = reading->shows & (DECIMAL_POINT | DECIMAL_COMMA);
     const char delimiter = input->layout.source->delimiter;
     if (shown == DECIMAL_COMMA)
         reading->plan.convention = DECIMAL_COMMA;
+    if (shown == DECIMAL_COMMA && reading->shows & EITHER_MARK)
+        return read_again(reading, input, DECIMAL_COMMA);
     if (!(reading->shows & EITHER_MARK) || shown == DECIMAL_POINT ||
         (shown == 0 && (delimiter == ',' || !delimiter)))
         return true;
-    return shown == DECIMAL_COMMA ? reading_make(reading, input, reading->plan, error)
-                                  : fail_input(error,
-                                               "%s may have a decimal mark or a thousands mark; "
-                                               "name --decimal point or comma",
-                                               reading->ambiguous);
+    return fail_input(
+        error, "%s may have a decimal mark or a thousands mark; name --decimal point or comma",
+        reading->ambiguous);
 }
 
 /* Refuses a probe log whose states are in doubt, or that holds no whole outage. */
@@ -167,10 +163,15 @@ static GString *describe(const Input *input, const Reading *reading)
     return out;
 }
 
-static bool read_plan(Reading *reading, const Input *input, Plan plan, Error *error)
+/* Settles what the first pass left open, and refuses a reading that contradicts itself. */
+static bool check_reading(Reading *reading, const Input *input)
 {
+    Error *error = &reading->error;
+    const Plan plan = reading->plan;
     const bool has_dates = plan.method == BY_INTERVAL || plan.method == BY_PROBES;
-    if (!(has_dates ? read_dates : read_numbers)(reading, input, plan, error) ||
+    if (error->kind != ERROR_NONE ||
+        (!plan.convention &&
+         !(has_dates ? settle_date_order : settle_decimal_mark)(reading, input, error)) ||
         (plan.method == BY_PROBES && !check_probes(reading, input, error)))
         return false;
     const History *history = &reading->history;
@@ -179,14 +180,10 @@ static bool read_plan(Reading *reading, const Input *input, Plan plan, Error *er
     if ((double)unreadable->count <= UNREADABLE_SHARE * (double)rows)
         return true;
     g_autoptr(GString) cause = describe(input, reading);
-    g_string_prepend(cause, "as ");
-    g_string_append_printf(cause,
-                           ", %zu of %zu rows are unreadable, which is over a tenth; the first is ",
+    g_string_append_printf(cause, ": %zu of %zu rows are unreadable, which is over a tenth",
                            unreadable->count, rows);
     if (*reading->unreadable)
-        g_string_append(cause, reading->unreadable);
-    else
-        g_string_append_printf(cause, "%s %zu", history_place(history), *unreadable->lines);
+        g_string_append_printf(cause, ", such as %s", reading->unreadable);
     return layout_refuse(&input->layout, cause->str,
                          "correct them, leave them out with --where, or name other columns", error);
 }
@@ -239,31 +236,24 @@ static bool check_agreement(const Reading *best, const Reading *other, const Inp
                       show_duration(first[1]).text);
 }
 
-/* Plans that can be read must agree, and the fullest or finest is kept. If none can, the first
- * fails. */
-static bool read_plans(Reading *best, const Input *input, Error *error)
+/* Those that work must agree, and the fullest or finest is kept. If none does, the first fails. */
+static Reading *choose_reading(Reading *readings, const Input *input, Error *error)
 {
-    const Choice *choice = &input->choice;
-    bool has_best = read_plan(best, input, choice->plans[0], error);
-    for (size_t i = 1; i < choice->plan_count; i++) {
-        g_auto(Reading) other = {0};
-        if (!read_plan(&other, input, choice->plans[i], &(Error){0}) || other.history.count == 0)
+    Reading *best = check_reading(readings, input) ? readings : NULL;
+    for (Reading *other = readings + 1; other < readings + input->choice.plan_count; other++) {
+        if (!check_reading(other, input) || other->history.count == 0)
             continue;
-        if (has_best && !check_agreement(best, &other, input, error))
-            return false;
-        const bool is_finer = grain_of(&other) > 0 && grain_of(&other) < grain_of(best);
-        const bool has_only_dates = choice->plans->method == BY_DURATION &&
-                                    other.plan.method == BY_INTERVAL && !other.has_times;
-        if (!has_only_dates &&
-            (!has_best || other.history.count + is_finer > best->history.count)) {
-            const Reading worse = *best;
-            *best = other;
-            other = worse;
-            has_best = true;
-            *error = (Error){0};
-        }
+        if (best && !check_agreement(best, other, input, error))
+            return NULL;
+        const bool is_finer = best && grain_of(other) > 0 && grain_of(other) < grain_of(best);
+        const bool has_only_dates =
+            other->plan.method != readings->plan.method && !other->has_times;
+        if (!has_only_dates && (!best || other->history.count + is_finer > best->history.count))
+            best = other;
     }
-    return has_best;
+    if (!best)
+        *error = readings->error;
+    return best;
 }
 
 static bool fail_no_outages(const History *history, Error *error)
@@ -272,7 +262,7 @@ static bool fail_no_outages(const History *history, Error *error)
         return fail_input(error, "no row is an outage: each is marked Up or paused; export a "
                                  "period in which the monitor was down");
     g_autoptr(GString) why = g_string_new("");
-    remark_on_skipped(why, history->skipped, history->counts_records);
+    remark_on_skipped(why, history);
     return fail_input(error, "no outages in %s: %s; %s", history->method->str,
                       history->rows > 0 ? why->str : "no rows",
                       history->skipped[SKIP_FILTERED].count > 0
@@ -291,20 +281,16 @@ static double resolution_of(const History *history)
     return resolution;
 }
 
-static bool read_outages(History *history, Input *input, Error *error)
+static bool take_outages(History *history, Reading *reading, const Input *input, Error *error)
 {
     const Choice *choice = &input->choice;
     const HistoryOptions *options = input->layout.options;
-    g_auto(Reading) reading = {0};
-    if (!columns_choose(&input->choice, &input->layout, error) ||
-        !read_plans(&reading, input, error))
-        return false;
-    *history = reading.history;
-    history->method = g_string_append(describe(input, &reading), input->layout.source->origin);
+    *history = reading->history;
+    history->method = g_string_append(describe(input, reading), input->layout.source->origin);
     if (history->count == 0)
         return fail_no_outages(history, error);
     size_t count = 0;
-    history->durations = g_array_steal(reading.seconds, &count);
+    history->durations = g_array_steal(reading->seconds, &count);
     for (size_t i = 0, kept = 0; i < count; i++)
         if (history->durations[i] > 0)
             history->durations[kept++] = history->durations[i];
@@ -312,7 +298,7 @@ static bool read_outages(History *history, Input *input, Error *error)
     history->resolution = options->has_resolution ? options->resolution : resolution_of(history);
     const double median =
         (history->durations[(history->count - 1) / 2] + history->durations[history->count / 2]) / 2;
-    if (median >= 1 || reading.plan.method != BY_DURATION || options->duration_column ||
+    if (median >= 1 || reading->plan.method != BY_DURATION || options->duration_column ||
         choice->end != NO_COLUMN || choice->status != NO_COLUMN)
         return true;
     g_autofree char *cause = g_strdup_printf(
@@ -320,6 +306,19 @@ static bool read_outages(History *history, Input *input, Error *error)
         history->method->str, show_duration(median).text);
     return layout_refuse(&input->layout, cause, "a log of requests needs each one's time and state",
                          error);
+}
+
+static bool read_outages(History *history, const Input *input, Error *error)
+{
+    Reading readings[COUNT_OF(input->choice.plans)] = {0};
+    for (size_t i = 0; i < input->choice.plan_count; i++)
+        readings[i].plan = input->choice.plans[i];
+    readings_make(readings, input->choice.plan_count, input);
+    Reading *best = choose_reading(readings, input, error);
+    const bool ok = best && take_outages(history, best, input, error);
+    for (size_t i = 0; i < COUNT_OF(readings); i++)
+        reading_free(&readings[i]);
+    return ok;
 }
 
 /* A name or a cell with invalid bytes may be why a file was refused. */
@@ -361,7 +360,7 @@ static bool read_file(History *history, FILE *file, const HistoryOptions *option
         find_rows(&source, &text, options, error) &&
         layout_find(&input.layout, &source, options, error) &&
         (source.stored || csv_check_count(&text, input.layout.rows->line - 1, error)) &&
-        read_outages(history, &input, error);
+        columns_choose(&input.choice, &input.layout, error) && read_outages(history, &input, error);
     if (!ok && !options->encoding)
         suggest_encoding(&input.layout, error);
     if (!ok)

@@ -2,7 +2,6 @@
 
 #include "sim/history/cells/duration.h"
 #include "sim/history/cells/timestamp.h"
-#include "sim/history/probe_columns.h"
 #include "sim/history/probes.h"
 #include "sim/history/remarks.h"
 
@@ -17,20 +16,19 @@ static const double SUSPECT_LENGTH = 300.0 * SECONDS_PER_DAY;
 
 static const SkipReason KEPT = SKIP_REASONS;
 
-/* A row that is a total or a note if no outage follows it. */
 typedef struct {
     size_t index, line;
-    SkipReason reason; /* if one does */
+    SkipReason reason; /* if an outage follows it */
 } ClosingRow;
 
 typedef struct {
     const Layout *layout;
     const Choice *choice;
     const Zone *zone;
-    Reading *reading;
-    Error *error;
+    Error *error; /* why no plan works */
+    Reading *first, *end;
+    Reading *reading; /* of those, the one whose turn it is */
     const Row *row;
-    GArray *closing;
     GHashTable *records; /* a hash of each that has been seen */
     GHashTable *targets; /* from a name to its probes */
     GString *name;
@@ -84,7 +82,7 @@ static SkipReason add_length(const Pass *pass, size_t column, double unit, doubl
     if (duration.is_bare && duration.seconds > 0)
         remember(pass->reading->bare, pass, cell);
     if (duration.is_bare && duration.seconds > 0 && unit == 0)
-        error_set(pass->error, ERROR_INPUT,
+        error_set(&pass->reading->error, ERROR_INPUT,
                   "the unit is unknown; name --unit %s for '%.60s' %s %zu, in %s",
                   strchr(cell, ':') ? "h (h:mm) or m (m:ss)" : "s, ms, m, h or d", cell,
                   history_place(&pass->reading->history), pass->row->line,
@@ -302,21 +300,37 @@ static bool starts_at_epoch(const Pass *pass, double seconds)
             (timestamp_parse(cell, DAY_FIRST, &start) && start.has_date && llabs(start.day) <= 1));
 }
 
-static SkipReason read_outage(Pass *pass, double *seconds)
+/* What rules a row out, whatever the plan. */
+static SkipReason screen_row(const Pass *pass)
 {
     const Choice *choice = pass->choice;
-    const Plan *plan = &pass->reading->plan;
-    if (choice->status != NO_COLUMN && state_is_no_outage(row_cell(pass->row, choice->status)))
+    const Row *row = pass->row;
+    if (pass->layout->header && row->extent > pass->layout->header->width)
+        return SKIP_TOO_WIDE;
+    if (pass->first->plan.method == BY_PROBES)
+        return passes_filters(pass) ? KEPT : SKIP_FILTERED;
+    if (is_summary(pass,
+                   "total totals subtotal grand_total total_downtime sum summe gesamt 合计 总计",
+                   true))
+        return SKIP_TOTAL;
+    if (!passes_filters(pass))
+        return SKIP_FILTERED;
+    if (choice->status != NO_COLUMN && state_is_no_outage(row_cell(row, choice->status)))
         return SKIP_UP;
     for (size_t i = 0; i < choice->labels.count; i++)
-        if (cell_in(row_cell(pass->row, choice->labels.columns[i]),
+        if (cell_in(row_cell(row, choice->labels.columns[i]),
                     "maintenance under_maintenance scheduled_maintenance planned_maintenance"))
             return SKIP_MAINTENANCE;
-    if (choice->has_id && is_repeat(pass))
-        return SKIP_REPEAT;
-    const SkipReason reason = plan->method == BY_DURATION   ? read_duration(pass, seconds)
-                              : plan->method == BY_INTERVAL ? read_interval(pass, seconds)
-                                                            : read_relative(pass, seconds);
+    return choice->has_id && is_repeat(pass) ? SKIP_REPEAT : KEPT;
+}
+
+static SkipReason read_outage(Pass *pass, double *seconds)
+{
+    static SkipReason (*const readers[])(const Pass *,
+                                         double *) = {[BY_DURATION] = read_duration,
+                                                      [BY_INTERVAL] = read_interval,
+                                                      [BY_RELATIVE_TIMES] = read_relative};
+    const SkipReason reason = readers[pass->reading->plan.method](pass, seconds);
     if (reason != KEPT)
         return reason;
     if (*seconds < SHORTEST_OUTAGE)
@@ -336,88 +350,91 @@ static void count_row(Reading *reading, size_t line, SkipReason reason)
 
 /* Counts the rows that were held back: as totals and notes if the file is over, else as they are.
  */
-static void release_closing_rows(Pass *pass, bool is_over)
+static void release_closing_rows(Reading *reading, bool is_over)
 {
-    for (size_t i = 0; i < pass->closing->len; i++) {
-        const ClosingRow *row = &g_array_index(pass->closing, ClosingRow, i);
-        count_row(pass->reading, row->line, is_over ? SKIP_TOTAL : row->reason);
+    for (size_t i = 0; i < reading->closing->len; i++) {
+        const ClosingRow *row = &g_array_index(reading->closing, ClosingRow, i);
+        count_row(reading, row->line, is_over ? SKIP_TOTAL : row->reason);
         if (is_over && row->reason == KEPT)
-            g_array_index(pass->reading->seconds, double, row->index) = 0;
+            g_array_index(reading->seconds, double, row->index) = 0;
     }
-    g_array_set_size(pass->closing, 0);
+    g_array_set_size(reading->closing, 0);
+}
+
+static void read_row(Pass *pass, SkipReason reason, bool is_average)
+{
+    Reading *reading = pass->reading;
+    const Row *row = pass->row;
+    double seconds = 0;
+    if (reason == KEPT)
+        reason = reading->plan.method == BY_PROBES ? read_probe(pass) : read_outage(pass, &seconds);
+    if (reading->plan.method != BY_PROBES)
+        g_array_append_vals(reading->seconds, &(double){reason == KEPT ? seconds : 0}, 1);
+    const bool is_note =
+        reason == SKIP_UNREADABLE && row->extent == 1 && !g_ascii_isdigit(**row->cells);
+    if (is_average || (is_note && pass->layout->column_count > 1)) {
+        g_array_append_vals(reading->closing,
+                            &(ClosingRow){reading->history.rows, row->line, reason}, 1);
+    } else {
+        if (reason == KEPT && reading->closing->len > 0)
+            release_closing_rows(reading, false);
+        count_row(reading, row->line, reason);
+    }
+    rows_check_count(++reading->history.rows, &reading->error);
 }
 
 static bool on_row(void *context, const Row *row, Error *error)
 {
     Pass *pass = context;
-    Reading *reading = pass->reading;
-    const Layout *layout = pass->layout;
-    if (row->line < layout->rows->line || layout_is_decoration(layout, row))
+    if (row->line < pass->layout->rows->line || layout_is_decoration(pass->layout, row))
         return true;
     pass->row = row;
-    const bool is_list = reading->plan.method != BY_PROBES;
-    double seconds = 0;
-    SkipReason reason = SKIP_FILTERED;
-    if (layout->header && row->extent > layout->header->width)
-        reason = SKIP_TOO_WIDE;
-    else if (is_list &&
-             is_summary(
-                 pass,
-                 "total totals subtotal grand_total total_downtime sum summe gesamt 合计 总计",
-                 true))
-        reason = SKIP_TOTAL;
-    else if (passes_filters(pass))
-        reason = is_list ? read_outage(pass, &seconds) : read_probe(pass);
-    if (is_list)
-        g_array_append_vals(reading->seconds, &(double){reason == KEPT ? seconds : 0}, 1);
-
-    const bool is_note = reason == SKIP_UNREADABLE && row->extent == 1 &&
-                         layout->column_count > 1 && !g_ascii_isdigit(**row->cells);
-    if (is_note || (is_list && is_summary(pass, "average avg mean median", false))) {
-        g_array_append_vals(pass->closing, &(ClosingRow){reading->history.rows, row->line, reason},
-                            1);
-    } else {
-        if (reason == KEPT && pass->closing->len > 0)
-            release_closing_rows(pass, false);
-        count_row(reading, row->line, reason);
+    pass->reading = pass->first;
+    const SkipReason reason = screen_row(pass);
+    const bool is_average =
+        pass->first->plan.method != BY_PROBES && is_summary(pass, "average avg mean median", false);
+    bool goes_on = false;
+    for (; pass->reading < pass->end; pass->reading++) {
+        if (pass->reading->error.kind == ERROR_NONE)
+            read_row(pass, reason, is_average);
+        goes_on |= pass->reading->error.kind == ERROR_NONE;
     }
-    return rows_check_count(++reading->history.rows, error) && error->kind == ERROR_NONE;
+    return goes_on && error->kind == ERROR_NONE;
 }
 
-bool reading_make(Reading *reading, const Input *input, Plan plan, Error *error)
+void readings_make(Reading *readings, size_t count, const Input *input)
 {
     const RowSource *source = input->layout.source;
-    reading_free(reading);
-    *reading = (Reading){plan, .history.counts_records = source->counts_records,
-                         .seconds = g_array_new(false, false, sizeof(double))};
-    g_autoptr(GArray) closing = g_array_new(false, false, sizeof(ClosingRow));
+    for (Reading *reading = readings; reading < readings + count; reading++) {
+        reading_free(reading);
+        *reading = (Reading){reading->plan, .history.counts_records = source->counts_records,
+                             .seconds = g_array_new(false, false, sizeof(double)),
+                             .closing = g_array_new(false, false, sizeof(ClosingRow))};
+    }
     g_autoptr(GHashTable) records = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) targets =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
-    g_autoptr(GPtrArray) ordered = g_ptr_array_new();
+    g_autoptr(GHashTable) targets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GString) name = g_string_new("");
-    Pass pass = {&input->layout,
-                 &input->choice,
-                 &input->zone,
-                 reading,
-                 error,
-                 NULL,
-                 closing,
-                 records,
-                 targets,
-                 name,
-                 .log = {ordered, .lists_changes = source->lists_changes}};
-    if (!source->each(source, on_row, &pass, error))
-        return false;
-    release_closing_rows(&pass, true);
-    if (plan.method != BY_PROBES)
-        return true;
-    const bool ok = probes_find_outages(&pass.log, reading->seconds, &reading->history, error);
-    reading->history.count = reading->seconds->len;
-    return ok;
+    Error error = {0};
+    Pass pass = {
+        &input->layout, &input->choice, &input->zone,
+        &error,         readings,       readings + count,
+        NULL,           NULL,           records,
+        targets,        name,           .log = {probes, .lists_changes = source->lists_changes}};
+    source->each(source, on_row, &pass, &error);
+    for (Reading *reading = readings; reading < readings + count; reading++) {
+        release_closing_rows(reading, true);
+        if (reading->error.kind == ERROR_NONE)
+            reading->error = error;
+        if (reading->error.kind == ERROR_NONE && reading->plan.method == BY_PROBES) {
+            probes_find_outages(&pass.log, reading->seconds, &reading->history, &reading->error);
+            reading->history.count = reading->seconds->len;
+        }
+    }
 }
 
 void reading_free(Reading *reading)
 {
     g_clear_pointer(&reading->seconds, g_array_unref);
+    g_clear_pointer(&reading->closing, g_array_unref);
 }

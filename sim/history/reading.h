@@ -1,9 +1,9 @@
-/* One pass over the file, which turns every row into a duration as one plan says. */
+/* One pass over the file, which turns every row into a duration as each plan says. */
 #ifndef SIM_HISTORY_READING_H
 #define SIM_HISTORY_READING_H
 
 #include "sim/history/cells/zones.h"
-#include "sim/history/plan.h"
+#include "sim/history/columns.h"
 
 /* What is known about the file before its rows are read in full. */
 typedef struct {
@@ -17,17 +17,17 @@ typedef char Example[96];
 
 typedef struct {
     Plan plan;
+    Error error;     /* why the plan does not work */
     History history; /* all but its durations, resolution and method */
     GArray *seconds; /* for each row, with 0 if it was skipped; in a probe log, for each outage */
+    GArray *closing; /* rows that are totals or notes if no outage follows them */
     unsigned shows;  /* Convention bits */
     bool has_times, has_serials, lacks_dates;
     Example bare, ambiguous, unreadable, years_apart, odd_state; /* the first of each */
 } Reading;
 
-/* Replaces what `reading` held; start from {0}. Free it whatever the result. */
-bool reading_make(Reading *reading, const Input *input, Plan plan, Error *error);
+/* Fills in each reading by its `plan`, and replaces what it held. Free them whatever the result. */
+void readings_make(Reading *readings, size_t count, const Input *input);
 void reading_free(Reading *reading);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_free)
 
 #endif

@@ -21,15 +21,13 @@ size_t skipped_total(const History *history)
     return total;
 }
 
-bool remark_on_probes(GString *out, const History *history)
+static void remark_on_probes(GString *out, const History *history)
 {
     const ProbeSummary *probes = &history->probes;
-    if (probes->count == 0)
-        return false;
     if (probes->interval == 0) {
         g_string_append_printf(out, "its %zu states are read as changes, not as regular probes",
                                probes->count);
-        return true;
+        return;
     }
     g_string_append_printf(out, "%zu of %zu probes", probes->ups, probes->count);
     if (probes->targets > 1)
@@ -41,10 +39,9 @@ bool remark_on_probes(GString *out, const History *history)
         "missed",
         floor(1e5 * (double)probes->ups / (double)probes->count) / 1e3,
         show_duration(probes->interval).text);
-    return true;
 }
 
-void remark_on_skipped(GString *out, const SkippedRows skipped[SKIP_REASONS], bool counts_records)
+void remark_on_skipped(GString *out, const History *history)
 {
     static const char *const reasons[SKIP_REASONS] = {
         [SKIP_OPEN] = "still open",
@@ -64,12 +61,12 @@ void remark_on_skipped(GString *out, const SkippedRows skipped[SKIP_REASONS], bo
     };
     const char *separator = "";
     for (size_t reason = 0; reason < SKIP_REASONS; reason++) {
-        const SkippedRows *rows = &skipped[reason];
+        const SkippedRows *rows = &history->skipped[reason];
         if (rows->count == 0)
             continue;
         const bool many = rows->count > 1;
         g_string_append_printf(out, "%s%zu %s (%s%s", separator, rows->count, reasons[reason],
-                               counts_records ? "record" : "line", many ? "s" : "");
+                               history->counts_records ? "record" : "line", many ? "s" : "");
         for (size_t i = 0; i < rows->count && i < LINES_KEPT; i++)
             g_string_append_printf(out, "%s %zu", i > 0 ? "," : "", rows->lines[i]);
         g_string_append(out, rows->count > LINES_KEPT ? ", ...)" : ")");
@@ -103,4 +100,21 @@ bool remark_on_giants(GString *out, const History *history)
         "mistakes",
         show_share(share).text, show_duration(others / (double)(count - giants)).text);
     return true;
+}
+
+GStrv remarks_make(const History *history)
+{
+    g_autoptr(GString) out = g_string_new("");
+    if (history->probes.count > 0) {
+        remark_on_probes(out, history);
+        g_string_append_c(out, '\n');
+    }
+    if (skipped_total(history) > 0) {
+        g_string_append_printf(out, "skipped %zu of %zu rows: ", skipped_total(history),
+                               history->rows);
+        remark_on_skipped(out, history);
+        g_string_append_c(out, '\n');
+    }
+    remark_on_giants(out, history);
+    return g_strsplit(g_strchomp(out->str), "\n", 0);
 }

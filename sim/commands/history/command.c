@@ -2,21 +2,6 @@
 
 #include "sim/commands/history/options.h"
 #include "sim/commands/history/report.h"
-#include "sim/commands/study.h"
-
-static bool find(void *subject, const Execution *execution, Findings *findings, Error *error)
-{
-    (void)execution;
-    (void)error;
-    history_findings(subject, findings);
-    return true;
-}
-
-static void illustrate(const void *subject, const Findings *findings, Report *report)
-{
-    history_illustrate(subject, report);
-    findings_add_results(findings, report);
-}
 
 static bool examine(Request *request, const char *path, Error *error)
 {
@@ -29,8 +14,9 @@ static bool examine(Request *request, const char *path, Error *error)
         history_note(path, &history);
     else
         fitted.fit_count = fit_all(history.durations, history.count, fitted.fits);
-    const bool ok = study_conduct(&(Study){"history-summary.csv", find, NULL, illustrate, NULL},
-                                  &fitted, request, error);
+    const bool ok =
+        study_conduct(&(Study){"history-summary.csv", history_find, NULL, history_illustrate, NULL},
+                      &fitted, request, error);
     history_free(&history);
     return ok;
 }
@@ -46,8 +32,8 @@ bool command_history(int argc, char **argv, Error *error)
                    "what the file leaves open.",
         .details = "Examples:\n"
                    "  fibsim history incidents.csv\n"
-                   "  fibsim history incidents.csv --where 'impact!=maintenance' --csv\n"
-                   "  fibsim history ping.log --up reply\n"
+                   "  fibsim history incidents.csv --where impact=major --csv\n"
+                   "  fibsim history probes.log --time-zone Europe/Paris\n"
                    "  fibsim history export.csv --duration-column 'Down Time' --unit m",
         .most_operands = 1,
     };

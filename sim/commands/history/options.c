@@ -106,15 +106,7 @@ void history_note(const char *path, const History *history)
     const char *name = history_name(path);
     terminal_note("%s: read %zu outage%s as %s", name, history->count,
                   history->count == 1 ? "" : "s", history->method->str);
-    g_autoptr(GString) remark = g_string_new("");
-    if (remark_on_probes(remark, history))
-        terminal_note("%s: %s", name, remark->str);
-    g_string_truncate(remark, 0);
-    remark_on_skipped(remark, history->skipped, history->counts_records);
-    if (remark->len > 0)
-        terminal_note("%s: skipped %zu of %zu rows: %s", name, skipped_total(history),
-                      history->rows, remark->str);
-    g_string_truncate(remark, 0);
-    if (remark_on_giants(remark, history))
-        terminal_note("%s: %s", name, remark->str);
+    g_auto(GStrv) remarks = remarks_make(history);
+    for (char **remark = remarks; *remark; remark++)
+        terminal_note("%s: %s", name, *remark);
 }

@@ -80,16 +80,9 @@ static void describe_reading(GString *out, const FittedHistory *fitted)
     g_string_append(out, " as ");
     quote_plain(out, history->method->str);
     g_string_append(out, ".\n");
-    if (remark_on_probes(out, history))
-        g_string_append(out, ".\n");
-    if (skipped_total(history) > 0) {
-        g_string_append(out, "Skipped ");
-        remark_on_skipped(out, history->skipped, history->counts_records);
-        g_string_append(out, ".\n");
-    }
-    g_autoptr(GString) giants = g_string_new("");
-    if (remark_on_giants(giants, history))
-        g_string_append_printf(out, "Warning: %s.\n", giants->str);
+    g_auto(GStrv) remarks = remarks_make(history);
+    for (char **remark = remarks; *remark; remark++)
+        g_string_append_printf(out, "%c%s.\n", g_ascii_toupper(**remark), *remark + 1);
 }
 
 static void describe_fits(GString *out, const FittedHistory *fitted)
@@ -108,8 +101,10 @@ static void describe_fits(GString *out, const FittedHistory *fitted)
         g_string_append(out, "With so few outages, this ranking says little.\n");
 }
 
-void history_findings(const FittedHistory *fitted, Findings *findings)
+bool history_find(void *subject, const Execution *execution, Findings *findings, Error *error)
 {
+    (void)execution, (void)error;
+    const FittedHistory *fitted = subject;
     findings->title = "Outage history";
     fill_tables(fitted->history, findings);
     add_verdict(findings->verdict, fitted);
@@ -118,6 +113,7 @@ void history_findings(const FittedHistory *fitted, Findings *findings)
     g_string_append_printf(findings->details,
                            "To find a retry policy for these outages:\n  fibsim advise%s\n",
                            fitted->inputs);
+    return true;
 }
 
 static void save_fits(const FittedHistory *fitted, Report *report)
@@ -168,8 +164,9 @@ static void draw_panel(Chart *chart, const FittedHistory *fitted, const char *ti
     }
 }
 
-void history_illustrate(const FittedHistory *fitted, Report *report)
+void history_illustrate(const void *subject, const Findings *findings, Report *report)
 {
+    const FittedHistory *fitted = subject;
     save_fits(fitted, report);
     Chart chart;
     chart_begin(&chart, report, "history-survival", "How long outages last, and the fits");
@@ -186,4 +183,5 @@ void history_illustrate(const FittedHistory *fitted, Report *report)
     chart_finish(&chart, "The survival curve of the recorded outages, and the fits in order of "
                          "Akaike's criterion (AIC). A fit that runs below the curve's tail makes "
                          "long outages rarer than they were.");
+    findings_add_results(findings, report);
 }

@@ -2,7 +2,7 @@
 #ifndef SIM_COMMANDS_HISTORY_REPORT_H
 #define SIM_COMMANDS_HISTORY_REPORT_H
 
-#include "sim/commands/findings.h"
+#include "sim/commands/study.h"
 #include "sim/history/reader.h"
 #include "sim/model/fit.h"
 
@@ -14,7 +14,8 @@ typedef struct {
     size_t fit_count;
 } FittedHistory;
 
-void history_findings(const FittedHistory *fitted, Findings *findings);
-void history_illustrate(const FittedHistory *fitted, Report *report);
+/* The steps of a Study, whose subject is a FittedHistory. */
+bool history_find(void *subject, const Execution *execution, Findings *findings, Error *error);
+void history_illustrate(const void *subject, const Findings *findings, Report *report);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static bool is_space(const char *at)
+static inline bool is_space(const char *at)
 {
     enum { DOS_END_OF_FILE = 0x1a, ZERO_WIDTH_SPACE = 0x200b, BYTE_ORDER_MARK = 0xfeff };
     if ((unsigned char)*at < 0x80)
@@ -92,7 +92,7 @@ void cell_append(GString *out, const char *bytes, size_t length)
     const char *end = start + (valid ? strlen(valid) : length);
     while (start < end && is_space(start))
         start = g_utf8_next_char(start);
-    while (start < end && is_space(g_utf8_prev_char(end)))
+    while (start < end && !g_ascii_isgraph(end[-1]) && is_space(g_utf8_prev_char(end)))
         end = g_utf8_prev_char(end);
     if (end - start > 2 && start[0] == '=' && start[1] == '"' && end[-1] == '"') {
         start += 2;

@@ -87,6 +87,9 @@ Zone zone_of_abbreviation(const Word *word)
         {-600, "hst"},
         {-660, "sst"},
     };
+    static Zone last; /* a file uses few, and the search is slow */
+    if (strcmp(word->text, last.abbreviation) == 0)
+        return last;
     Zone zone = {0};
     for (size_t i = 0; i < COUNT_OF(regions); i++)
         if (strcmp(word->text, regions[i][0]) == 0 &&
@@ -96,7 +99,7 @@ Zone zone_of_abbreviation(const Word *word)
         if (word_in(word, offsets[i].words))
             zone = (Zone){.offset = offsets[i].minutes * SECONDS_PER_MINUTE, .is_known = true};
     g_strlcpy(zone.abbreviation, word->text, sizeof zone.abbreviation);
-    return zone;
+    return last = zone;
 }
 
 static int32_t offset_at(GTimeZone *rules, int64_t moment)

@@ -1,4 +1,4 @@
-#include "sim/history/rows/csv.h"
+#include "sim/history/rows/formats.h"
 
 #include "sim/history/cells/duration.h"
 
@@ -96,9 +96,9 @@ static bool feed_lines(void *context, const char *bytes, size_t length, Error *e
     (void)error;
     Splitter *splitter = context;
     for (size_t start = 0, end = 0; start < length; start = end) {
-        char last = '\0';
-        while (end < length && last != '\n' && last != '\r')
-            last = bytes[end++];
+        end += strcspn(bytes + start, "\r\n");
+        end += end < length;
+        const char last = bytes[end - 1];
         if (!feed(splitter, bytes + start, end - start))
             return false;
         const bool ends_crlf = last == '\n' && end - start == 1 && splitter->after_return;

@@ -7,11 +7,9 @@
  * the outage, so it is a decoy: it is read only if the user names it. Prometheus and UptimeRobot
  * do not say by their names what they hold, so their records are spelled out here.
  */
-#include "sim/history/rows/json.h"
+#include "sim/history/rows/json_steps.h"
 
 #include "sim/history/cells/names.h"
-#include "sim/history/rows/json_records.h"
-#include "sim/history/rows/json_text.h"
 
 #include <math.h>
 #include <string.h>

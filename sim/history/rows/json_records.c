@@ -7,7 +7,7 @@
  *      "incidents":  [{"created_at": ..., "resolved_at": ...,            named like an outage
  *                      "incident_updates": [{"created_at": ...}]}]}      a part of one
  */
-#include "sim/history/rows/json_records.h"
+#include "sim/history/rows/json_steps.h"
 
 #include "common/units.h"
 #include "sim/history/cells/names.h"

@@ -1,6 +1,4 @@
-#include "sim/history/rows/json_text.h"
-
-#include "sim/history/rows/rows.h"
+#include "sim/history/rows/json_steps.h"
 
 #include <errno.h>
 #include <string.h>

@@ -5,11 +5,10 @@
  *     [1743674400.1] no answer yet for icmp_seq=7      1743674400.1 | 0 | a.example | yes
  *     2025-04-03 10:00:00 api is down                  2025-04-03 10:00:00 | api | is | down
  */
-#include "sim/history/rows/lines.h"
+#include "sim/history/rows/formats.h"
 
 #include "sim/history/cells/states.h"
 #include "sim/history/cells/timestamp.h"
-#include "sim/history/rows/csv.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +23,7 @@ enum { MOST_WORDS = 32, PACKETS_IN_FLIGHT = 256 };
     "SD]T|(?:Africa|America|Asia|Australia|Europe|Pacific)/[\\w/-]+"
 #define TIME                                                                                       \
     "\\[?(?<time>(?:\\d{8}[T_ -]\\d{4,6}|\\d{9,}(?:\\.\\d+)?|" CLOCK " " DATE                      \
-    "|\\pL{3} \\pL{3} +\\d\\d? " CLOCK "(?: \\S+)?? \\d{4}|" DATE                                  \
+    "|\\S{3} \\S{3} +\\d\\d? " CLOCK "(?: \\S+)?? \\d{4}|" DATE                                    \
     "[ T_]\\d\\d?(?:\\.\\d\\d){1,2}|.{0,36}?" CLOCK ")(?: ?(?:" ZONE ")\\b){0,2})"
 
 typedef struct Converter {
@@ -62,32 +61,28 @@ static bool add_groups(Converter *converter, size_t line, Error *error)
     return rows_store(converter->source, line, names->len, error);
 }
 
-/* The words, without the punctuation that logs put around a field. */
-static GStrv split_words(const GMatchInfo *match)
+/* Appends each word as a cell, without the punctuation that logs put around it. Returns how many.
+ */
+static size_t append_words(GString *cells, const char *text)
 {
-    g_autofree char *text = g_match_info_fetch_named(match, "words");
-    GStrv words = g_strsplit_set(text, " \t", -1);
     size_t count = 0;
-    for (char **word = words; *word; word++) {
-        const char *start = *word + strspn(*word, "[");
-        size_t length = strlen(start);
-        while (length > 0 && strchr("]:.!,", start[length - 1]))
+    for (size_t size = 0; *(text += size + strspn(text + size, " \t[")) && count < MOST_WORDS;) {
+        size_t length = size = strcspn(text, " \t");
+        while (length > 0 && strchr("]:.!,", text[length - 1]))
             length--;
-        char *bare = length > 0 && count < MOST_WORDS ? g_strndup(start, length) : NULL;
-        g_free(*word);
-        words[count] = bare;
-        count += bare != NULL;
+        if (length > 0)
+            cell_append(cells, text, length);
+        count += length > 0;
     }
-    return words;
+    return count;
 }
 
 static bool add_words(Converter *converter, size_t line, Error *error)
 {
-    g_auto(GStrv) words = split_words(converter->match);
     append_group(converter, "time");
-    for (char **word = words; *word; word++)
-        cell_append(converter->source->cells, *word, strlen(*word));
-    return rows_store(converter->source, line, 1 + g_strv_length(words), error);
+    const char *words = group(converter->match, "words", &(size_t){0});
+    return rows_store(converter->source, line, 1 + append_words(converter->source->cells, words),
+                      error);
 }
 
 /* One row for each packet. It is overdue when the next is sent, but its reply may still come. */
@@ -102,7 +97,7 @@ static bool add_ping(Converter *converter, size_t line, Error *error)
         return true;
     }
     const char *text = g_match_info_get_string(converter->match);
-    const bool is_reply = strcasestr(text, "ttl=") != NULL;
+    const bool is_reply = strstr(text, "ttl=") || strstr(text, "TTL=");
     const bool is_overdue = group(converter->match, "overdue", &length) != NULL;
     const char *number = strstr(text, "icmp_seq");
     const long sequence = number && number[8] ? (uint16_t)strtol(number + 9, NULL, 10) : 0;
@@ -113,6 +108,8 @@ static bool add_ping(Converter *converter, size_t line, Error *error)
                           "icmp_seq jumps to %ld on line %zu, so lost packets have no line; record "
                           "them with ping -D -O",
                           sequence, line);
+    if (g_str_has_suffix(text, "(DUP!)"))
+        return true;
     if (ahead <= 0 && ahead > -PACKETS_IN_FLIGHT && *overdue > 0 && !is_overdue) {
         if (is_reply)
             cells->str[*overdue] = '1';
@@ -142,19 +139,15 @@ static const struct Format {
      "(?:(?<service>[^;]*);)?(?<state>UP|DOWN|UNREACHABLE|OK|WARNING|CRITICAL);(?:SOFT|HARD);",
      add_groups, 0, "time host service state", .lists_changes = true, .also_up = "warning"},
     /* Ping, as Linux, macOS and Windows word it. */
-    {"^(?:(?:.{0,50} )?(?:PING|Pinging) (?<host>\\S+) .*bytes|" TIME "[]: -]+(?!.*DUP!)(?:"
-     "(?<overdue>no answer yet|Request timeout for)|\\d+ bytes from|Reply from|From \\S+ "
-     ".*icmp_seq|icmp_seq|"
-     "(?i:request timed out|general failure|destination \\w+ unreachable)))",
+    {"^(?:" TIME
+     "[]: -]+(?:\\d+ bytes from|(?<overdue>no answer yet|Request timeout for)|Reply from|"
+     "(?:From \\S+ .*)?icmp_seq|(?i:request timed out|general failure|destination \\w+ "
+     "unreachable))"
+     "|(?:.{0,50} )?(?:PING|Pinging) (?<host>\\S+) .*bytes)",
      add_ping, 0.1, "time success host overdue", .overdue = 3},
     /* A time and then words, which are read as a table with no header. */
     {"^" TIME "[]:.]* +(?<words>.*)", add_words, 0.5, .names = NULL},
 };
-
-static GRegex *compile(const char *pattern, GError **fault)
-{
-    return g_regex_new(pattern, G_REGEX_OPTIMIZE | G_REGEX_DUPNAMES, 0, fault);
-}
 
 /* Words could as well be a row of a table, so they must hold a state and no delimiter. */
 static bool is_convincing(const GMatchInfo *match)
@@ -164,11 +157,12 @@ static bool is_convincing(const GMatchInfo *match)
     if (!rest)
         return !group(match, "host", &length) || group(match, "state", &length);
     g_autofree char *time = g_match_info_fetch_named(match, "time");
-    g_auto(GStrv) words = split_words(match);
+    g_autoptr(GString) words = g_string_new("");
+    append_words(words, rest);
     bool has_state = false;
-    for (char **word = words; *word; word++)
+    for (const char *word = words->str; word < words->str + words->len; word += strlen(word) + 1)
         has_state |=
-            state_of(*word, IN_FLAGS) != STATE_UNKNOWN || state_of(*word, IN_HTTP) != STATE_UNKNOWN;
+            state_of(word, IN_FLAGS) != STATE_UNKNOWN || state_of(word, IN_HTTP) != STATE_UNKNOWN;
     Timestamp stamp;
     return has_state && !strpbrk(rest, ",;|\t") && timestamp_parse(time, DAY_FIRST, &stamp) &&
            stamp.has_date;
@@ -178,7 +172,7 @@ static const struct Format *find_format(const RowSource *lines)
 {
     g_autoptr(GArray) rows = rows_preview(lines, &(Error){0});
     for (const struct Format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++) {
-        g_autoptr(GRegex) regex = compile(format->pattern, NULL);
+        g_autoptr(GRegex) regex = g_regex_new(format->pattern, G_REGEX_RAW, 0, NULL);
         size_t matches = 0;
         for (size_t i = 0; i < rows->len; i++) {
             g_autoptr(GMatchInfo) match = NULL;
@@ -228,7 +222,8 @@ bool lines_rows(RowSource *source, const Text *text, const char *pattern, Error 
     if (!format)
         return true;
     g_autoptr(GError) fault = NULL;
-    g_autoptr(GRegex) regex = compile(format->pattern, &fault);
+    const GRegexCompileFlags flags = G_REGEX_OPTIMIZE | (pattern ? G_REGEX_DUPNAMES : G_REGEX_RAW);
+    g_autoptr(GRegex) regex = g_regex_new(format->pattern, flags, 0, &fault);
     if (!regex)
         return fail_input(error, "--pattern is no regular expression: %s; correct it",
                           fault->message);

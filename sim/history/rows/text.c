@@ -33,11 +33,12 @@ static bool fail_reading(Error *error)
 
 bool text_each_piece(const Text *text, PieceReader *reader, void *context, Error *error)
 {
-    char piece[PIECE_BYTES];
+    char piece[PIECE_BYTES + 1];
     if (fseek(text->file, text->start, SEEK_SET) != 0)
         return fail_reading(error);
     for (size_t left = text->length, got = 0; left > 0; left -= got) {
-        got = fread(piece, 1, MIN(left, sizeof piece), text->file);
+        got = fread(piece, 1, MIN(left, PIECE_BYTES), text->file);
+        piece[got] = '\0';
         if (got == 0)
             return ferror(text->file)
                        ? fail_reading(error)

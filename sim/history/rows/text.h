@@ -23,7 +23,7 @@ typedef struct {
 bool text_open(Text *text, FILE *file, const char *encoding, size_t most_mib, Error *error);
 void text_close(Text *text);
 
-/* Returns false to stop, with or without an error. */
+/* A terminator follows the bytes. Returns false to stop, with or without an error. */
 typedef bool PieceReader(void *context, const char *bytes, size_t length, Error *error);
 
 /* From the top. The bytes may be invalid. False if it was stopped, or failed. */

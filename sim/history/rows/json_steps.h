@@ -1,11 +1,16 @@
-/* Finds where a JSON document keeps its records. */
-#ifndef SIM_HISTORY_ROWS_JSON_RECORDS_H
-#define SIM_HISTORY_ROWS_JSON_RECORDS_H
+/* The steps from a text to JSON records. */
+#ifndef SIM_HISTORY_ROWS_JSON_STEPS_H
+#define SIM_HISTORY_ROWS_JSON_STEPS_H
 
-#include "common/error.h"
+#include "sim/history/rows/formats.h"
 
-#include <glib.h>
 #include <jansson.h>
+
+/*
+ * Appends the values to an array, and the line where each starts to `lines`, as size_t. Refuses a
+ * text past the limits before any of it is parsed. An error names its line and column.
+ */
+bool json_text_parse(const Text *text, json_t *values, GArray *lines, Error *error);
 
 typedef struct {
     json_t *records; /* an array, an object of records by their ids, or the one record */
