@@ -76,8 +76,7 @@ static bool shortlist(ColumnList *list, const Layout *layout, Role role, const c
     return true;
 }
 
-/* Weaker names: 'start' and 'end' over numbers from any moment, and a plain 'Time' before an end.
- */
+/* Takes 'start' and 'end' over numbers from any moment, and a plain 'Time' for a start. */
 static void complete_interval(const Layout *layout, ColumnList lists[ROLES])
 {
     for (size_t c = 0; c < layout->column_count; c++) {
@@ -93,8 +92,7 @@ static void complete_interval(const Layout *layout, ColumnList lists[ROLES])
     }
 }
 
-/* With no header, two columns of times are a start and an end, unless they keep a fixed distance.
- */
+/* With no header, two columns of times are a start and an end, unless their gap is fixed. */
 static void pair_plain_times(const Layout *layout, ColumnList lists[ROLES])
 {
     ColumnList times = {0};
@@ -116,12 +114,8 @@ static void pair_plain_times(const Layout *layout, ColumnList lists[ROLES])
     }
     if (most - least < 1 && (layout->end - layout->rows >= 3 || fabs(most) < 1))
         return;
-    const size_t end = lists[ROLE_END].count > 0     ? *lists[ROLE_END].columns == pair[1]
-                       : lists[ROLE_START].count > 0 ? *lists[ROLE_START].columns == pair[0]
-                                                     : later >= 0;
-    for (Role role = ROLE_START; role <= ROLE_END; role++)
-        if (lists[role].count == 0)
-            column_list_add(&lists[role], pair[role == ROLE_END ? end : !end]);
+    column_list_add(&lists[ROLE_START], pair[later < 0]);
+    column_list_add(&lists[ROLE_END], pair[later >= 0]);
 }
 
 /* With no header, durations need their units or --unit, unless they are all that the file holds. */
@@ -179,7 +173,8 @@ static void add_interval(Choice *choice, const Layout *layout, size_t start, siz
     const size_t moments = options->start_column && options->unit > 0 && column->serials > 0
                                ? 0
                                : column->stamps + (unit > 0 ? 0 : column->states[IN_FLAGS]);
-    if (column_mostly(column, column->numbers) && moments * 10 < column->numbers * 9) {
+    if (column_mostly(column, column->numbers) &&
+        (double)moments < NEARLY_ALL * (double)column->numbers) {
         plan.method = BY_RELATIVE_TIMES;
         plan.unit = unit;
     }
@@ -218,10 +213,10 @@ static bool add_duration(Choice *choice, const Layout *layout, ColumnList parts,
         g_autofree char *word = g_regex_match_simple("^[\\w+]*$", sum->str, G_REGEX_RAW, 0)
                                     ? g_strdup(sum->str)
                                     : g_shell_quote(sum->str);
-        g_string_printf(sum,
-                        "the %s columns may be parts of one duration; name --duration-column %s",
-                        count == 2 ? "two" : "several", word);
-        return layout_refuse(layout, sum->str, "name one column if it holds the whole", error);
+        return layout_refuse(
+            layout, error, "name one column if it holds the whole",
+            "the %s columns may be parts of one duration; name --duration-column %s",
+            count == 2 ? "two" : "several", word);
     }
     choice->plans[choice->plan_count++] =
         (Plan){BY_DURATION, parts, .unit = options->unit > 0 ? options->unit : own->meaning.unit};
@@ -245,14 +240,14 @@ static bool refuse_unnamed(const Layout *layout, Error *error)
             g_regex_match_simple("^\\W?\\d.*\\d[:/-]\\d\\S*( \\S+)?$", c->sample, G_REGEX_RAW, 0))
             g_string_printf(cause,
                             "cannot read '%.60s' in %s as a time such as 2025-01-14 09:05:00",
-                            c->sample, layout_label(layout, i).text);
+                            c->sample, c->label);
         if (is_time && is_time_of_day(c))
             g_string_printf(cause, "no column holds durations: %.60s is a time of day",
                             *c->name ? c->name : c->sample);
         moments += column_is_dated(c) && !column_is_date(c);
-        has_lengths |= !column_is_dated(c) && holds_durations(layout, c) && !c->meaning.is_decoy;
-        has_lengths |= !column_is_dated(c) && column_mostly(c, c->numbers) &&
-                       c->meaning.topic == TOPIC_NONE && !c->meaning.is_decoy;
+        has_lengths |= !column_is_dated(c) && column_mostly(c, c->durations) &&
+                       !is_time_of_day(c) && !c->meaning.is_decoy &&
+                       (c->meaning.topic == TOPIC_NONE || rank[ROLE_DURATION] > 0);
         has_states |= (c->filled > 0 && c->states[IN_FLAGS] == c->filled) ||
                       (c->meaning.topic == TOPIC_STATUS &&
                        !cell_in(c->sample, "resolved closed completed done triggered"));
@@ -266,7 +261,7 @@ static bool refuse_unnamed(const Layout *layout, Error *error)
         remedy = "if each row is a probe, name --status-column, and its good state with --up";
     else if (has_lengths && !is_sampled)
         remedy = "only if one is each outage's length, name --duration-column and its --unit";
-    return layout_refuse(layout, cause->str, remedy, error);
+    return layout_refuse(layout, error, remedy, "%s", cause->str);
 }
 
 static bool choose_filters(Choice *choice, const Layout *layout, Error *error)
@@ -303,8 +298,7 @@ static void choose_marks(Choice *choice, const Layout *layout)
             is_tested |= f->column == c;
             is_selected |= f->column == c && !f->excludes;
         }
-        /* With no row that is down, "Up" still marks a monitor's export, where "OK" may mean
-         * resolved. */
+        /* With no row that is down, "Up" still marks a monitor's export. "OK" may mean resolved. */
         const bool has_downs =
             column->downs > 0 && column_mostly(column, column->no_outages + column->downs);
         const bool is_never_down = column->no_outages == column->filled && !column->is_sparse &&
@@ -333,7 +327,7 @@ static bool add_plans(Choice *choice, const Layout *layout, ColumnList lists[ROL
         lengths->count = 0;
         complete_interval(layout, lists);
     }
-    if (layout->is_plain)
+    if (layout->is_plain && !wants_interval)
         pair_plain_times(layout, lists);
     const bool has_interval = starts->count > 0 && ends->count > 0;
     /* --unit says of a lone column that it holds durations. */

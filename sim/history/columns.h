@@ -4,6 +4,8 @@
 
 #include "sim/history/layout.h"
 
+#define NEARLY_ALL 0.9
+
 typedef struct {
     size_t column;
     size_t clock, zone; /* where they are apart from the date */
@@ -43,6 +45,9 @@ bool columns_choose(Choice *choice, const Layout *layout, Error *error);
  * only its column. Fails if it looks like one, or the options say so, but a column is in doubt.
  */
 bool probe_columns_choose(Choice *choice, const Layout *layout, Error *error);
+
+/* Adds the columns that tell a probe log's targets apart, or fails if another one may. */
+bool targets_choose(Choice *choice, const Layout *layout, Error *error);
 
 /* A row's state in the chosen column, going by --up if that was given. */
 State probe_state(const Layout *layout, const Choice *choice, const Row *row);

@@ -21,6 +21,8 @@
 /* A title of one cell, with a word such as "outages" in it, scores 3 as a header. */
 enum { HEADER_WITHIN_ROWS = 100, MOST_PREAMBLE_ROWS = 3, TITLE_SCORE = 3, LABELS_LISTED = 10 };
 
+static const double EVEN_GAPS_DIFFER_BY = 0.1;
+
 static bool has_values(const Row *row)
 {
     for (size_t c = 0; c < row->extent; c++)
@@ -168,30 +170,30 @@ static void count_cell(Column *column, const char *cell)
     column->downs += cell_in(cell, "down offline unavailable");
 }
 
-static void name_columns(Layout *layout)
+static void name_column(Layout *layout, size_t c)
 {
     const GPtrArray *names = layout->source->names;
-    layout->is_plain = true;
-    for (size_t c = 0; c < layout->column_count; c++) {
-        const char *name = layout->header            ? row_cell(layout->header, c)
-                           : names && c < names->len ? names->pdata[c]
-                                                     : "";
-        layout->columns[c] =
-            (Column){name, "",
-                     .meaning = layout->source->decoys[c] ? (Meaning){.is_decoy = true}
-                                                          : name_meaning(name)};
-        layout->is_plain &= !*name;
-    }
+    const char *name = names && c < names->len ? names->pdata[c] : "";
+    Column *column = &layout->columns[c];
+    *column = (Column){layout->header ? row_cell(layout->header, c) : name, .sample = ""};
+    column->meaning =
+        layout->source->decoys[c] ? (Meaning){.is_decoy = true} : name_meaning(column->name);
+    if (*column->name)
+        snprintf(column->label, sizeof column->label, "'%.60s'", column->name);
+    else
+        snprintf(column->label, sizeof column->label, "column %zu", c + 1);
+    layout->is_plain &= !*column->name;
 }
 
 bool layout_find(Layout *layout, const RowSource *source, const HistoryOptions *options,
                  Error *error)
 {
-    *layout = (Layout){source, options, .preview = rows_preview(source, error),
-                       .column_count = source->names ? source->names->len : 0};
-    if (error->kind != ERROR_NONE || layout->preview->len == 0)
-        return error->kind == ERROR_NONE &&
-               fail_input(error, "the file is empty; it needs a row for each outage");
+    *layout = (Layout){source, options, rows_preview(source, error), .is_plain = true};
+    if (error->kind != ERROR_NONE)
+        return false;
+    if (layout->preview->len == 0)
+        return fail_input(error, "the file is empty; it needs a row for each outage");
+    layout->column_count = source->names ? source->names->len : 0;
     const Row *top = &g_array_index(layout->preview, Row, 0);
     layout->rows = top;
     layout->end = top + layout->preview->len;
@@ -200,7 +202,8 @@ bool layout_find(Layout *layout, const RowSource *source, const HistoryOptions *
     if (!source->names)
         find_header(layout);
     layout->columns = g_new(Column, layout->column_count);
-    name_columns(layout);
+    for (size_t c = 0; c < layout->column_count; c++)
+        name_column(layout, c);
     if (layout->header && layout->rows < layout->end)
         layout->rows += take_units(layout, layout->rows);
     if (layout->header && layout->header > top)
@@ -245,7 +248,7 @@ bool layout_is_sampled(const Layout *layout)
             const double gap = fabs(layout_gap(row - 1, c, row, c));
             if (gap > 0) {
                 gaps += last > 0;
-                even += fabs(gap - last) < gap / 10;
+                even += fabs(gap - last) < EVEN_GAPS_DIFFER_BY * gap;
                 last = gap;
             }
         }
@@ -253,27 +256,17 @@ bool layout_is_sampled(const Layout *layout)
     return even * 2 > gaps;
 }
 
-ColumnLabel layout_label(const Layout *layout, size_t column)
-{
-    ColumnLabel label;
-    if (*layout->columns[column].name)
-        snprintf(label.text, sizeof label.text, "'%.60s'", layout->columns[column].name);
-    else
-        snprintf(label.text, sizeof label.text, "column %zu", column + 1);
-    return label;
-}
-
-bool layout_refuse(const Layout *layout, const char *cause, const char *remedy, Error *error)
+bool layout_add_remedy(const Layout *layout, const char *remedy, Error *error)
 {
     g_autoptr(GString) list = g_string_new("");
     for (size_t c = 0; c < layout->column_count && c < LABELS_LISTED; c++)
         g_string_append_printf(list, "%s%s (%.40s)",
                                list_separator(c, layout->column_count, " and "),
-                               layout_label(layout, c).text,
+                               layout->columns[c].label,
                                *layout->columns[c].sample ? layout->columns[c].sample : "empty");
     if (layout->column_count > LABELS_LISTED)
         g_string_append_printf(list, " and %zu more", layout->column_count - LABELS_LISTED);
-    return fail_input(error, "%s; the file has %.550s; %s", cause, list->str, remedy);
+    return fail_input(error, "%s; the file has %.550s; %s", error->message, list->str, remedy);
 }
 
 bool layout_column(const Layout *layout, const char *flag, const char *name, size_t *column,
@@ -294,8 +287,8 @@ bool layout_column(const Layout *layout, const char *flag, const char *name, siz
         *column = (size_t)number - 1;
         return true;
     }
-    g_string_printf(bare, "%s '%.60s' is no column", flag, name);
-    return layout_refuse(layout, bare->str, "give a name, or a number from 1", error);
+    return layout_refuse(layout, error, "give a name, or a number from 1",
+                         "%s '%.60s' is no column", flag, name);
 }
 
 bool layout_columns(const Layout *layout, const char *flag, const char *names, ColumnList *list,

@@ -10,6 +10,7 @@
 /* The counts are of the cells in the first rows. One cell may count as several kinds. */
 typedef struct {
     const char *name, *sample; /* either may be empty */
+    char label[64];            /* 'Start time', or column 2 */
     Meaning meaning;
     size_t filled;
     size_t durations, spelled; /* spelled ones have their units */
@@ -32,10 +33,6 @@ typedef struct {
     size_t column_count;
     bool is_plain; /* no column has a name */
 } Layout;
-
-typedef struct {
-    char text[96];
-} ColumnLabel;
 
 enum { MOST_LISTED = 4 };
 
@@ -96,10 +93,10 @@ bool layout_column(const Layout *layout, const char *flag, const char *name, siz
 bool layout_columns(const Layout *layout, const char *flag, const char *names, ColumnList *list,
                     Error *error);
 
-/* 'Start time', or column 2. */
-ColumnLabel layout_label(const Layout *layout, size_t column);
-
-/* Fails with the cause, the columns with a sample of each, and the remedy. */
-bool layout_refuse(const Layout *layout, const char *cause, const char *remedy, Error *error);
+/* Like fail_input, but puts the columns, with a sample of each, between the cause and the remedy.
+ */
+#define layout_refuse(layout, error, remedy, ...)                                                  \
+    (error_set(error, ERROR_INPUT, __VA_ARGS__), layout_add_remedy(layout, remedy, error))
+bool layout_add_remedy(const Layout *layout, const char *remedy, Error *error);
 
 #endif

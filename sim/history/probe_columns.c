@@ -6,8 +6,7 @@
  *     2025-04-03 10:01   a.example   false     5000          no answer
  *
  * Up and down are states under any name. True, 1 and 200 need a name such as 'success', or no
- * header. 'duration_ms' is the probe's own time, because a good probe has a short one too. 'url' is
- * a target by its name, and 'message' is none by its name.
+ * header. 'duration_ms' is the probe's own time, because a good probe has a short one too.
  */
 #include "sim/history/columns.h"
 
@@ -64,10 +63,12 @@ static int status_rank(const Layout *layout, const Choice *choice)
         return row == layout->end ? 0 : notation == IN_ERRORS ? 1 : 2 + by_name;
     }
     const size_t states = column->states[notation];
-    const bool is_known = by_name > 0 ? states * 4 >= column->filled
-                          : notation == IN_WORDS
-                              ? column_mostly(column, states)
-                              : layout->is_plain && states * 10 >= column->filled * 9;
+    /* Under a state's name, a quarter will do: the others may be words such as "degraded". */
+    const bool is_known =
+        by_name > 0 ? states * 4 >= column->filled
+        : notation == IN_WORDS
+            ? column_mostly(column, states)
+            : layout->is_plain && (double)states >= NEARLY_ALL * (double)column->filled;
     if (states == 0 || !is_known || topic == TOPIC_SEVERITY ||
         (column->is_sparse && notation != IN_HTTP))
         return 0;
@@ -146,167 +147,48 @@ static const Row *previous_probe(const Layout *layout, const Row *row)
     return NULL;
 }
 
-/*
- * Beside states, lengths may be no outages'. They are latencies if good probes have brief ones too,
- * and a counter if they rise with the time while a target is down. Some monitors only ever write 0.
+/* Whether a duration is the downtime so far: it mostly rises with the time while a target is down.
  */
-static bool gives_outages(const Layout *layout, const Choice *choice, const Plan *plan, size_t time)
+static bool is_counter(const Layout *layout, const Choice *choice, const Plan *plan, size_t time)
 {
-    const Column *column =
-        &layout->columns[plan->method == BY_DURATION ? *plan->parts.columns : plan->start.column];
-    const bool lacks_unit = plan->method == BY_DURATION && plan->unit == 0 && column->spelled == 0;
-    bool has_lengths = false;
-    bool has_ups = false;
-    int brief = 0; /* these two are the rows for, less the rows against */
-    int rising = 0;
+    static const double STEP_ERROR = 0.05;
+    const bool has_unit = plan->unit > 0 || layout->columns[*plan->parts.columns].spelled > 0;
+    int votes = 0;
     for (const Row *row = layout->rows; row < layout->end; row++) {
-        const double length = length_of(row, plan);
-        const bool is_good = is_up(layout, choice, row);
-        has_lengths |= length != 0 && (!isnan(length) || plan->method != BY_DURATION);
-        has_ups |= is_good;
-        if (is_good && (length > 0 || (length == 0 && plan->method != BY_DURATION)))
-            brief += lacks_unit || length < SECONDS_PER_MINUTE ? 1 : -1;
-        const Row *before =
-            is_good || plan->method != BY_DURATION ? NULL : previous_probe(layout, row);
+        const Row *before = is_up(layout, choice, row) ? NULL : previous_probe(layout, row);
         if (before && !is_up(layout, choice, before)) {
             const double gap = layout_gap(before, time, row, time);
-            const double rise = length - length_of(before, plan);
-            rising += (lacks_unit ? rise * gap > 0 : fabs(rise - gap) < fabs(gap) / 20) ? 1 : -1;
+            const double rise = length_of(row, plan) - length_of(before, plan);
+            votes +=
+                (has_unit ? fabs(rise - gap) < STEP_ERROR * fabs(gap) : rise * gap > 0) ? 1 : -1;
         }
     }
+    return votes > 0;
+}
+
+/* Lengths are latencies if good probes mostly have brief ones too. Some monitors only write 0. */
+static bool gives_outages(const Layout *layout, const Choice *choice, const Plan *plan, size_t time)
+{
+    const bool is_duration = plan->method == BY_DURATION;
+    const Column *column =
+        &layout->columns[is_duration ? *plan->parts.columns : plan->start.column];
+    /* A list of outages may have an empty 'error' too. */
+    double brief = choice->notation == IN_ERRORS ? 1 : SECONDS_PER_MINUTE;
+    if (is_duration && plan->unit == 0 && column->spelled == 0)
+        brief = HUGE_VAL;
+    bool has_lengths = !is_duration;
+    bool has_ups = false;
+    int votes = 0;
+    for (const Row *row = layout->rows; row < layout->end; row++) {
+        const double length = length_of(row, plan);
+        has_lengths |= length > 0;
+        has_ups |= is_up(layout, choice, row);
+        if (is_up(layout, choice, row) && (length > 0 || (length == 0 && !is_duration)))
+            votes += length < brief ? 1 : -1;
+    }
+    const bool is_latency = votes > 0 && column->meaning.topic != TOPIC_DOWN;
     return !has_ups ||
-           (has_lengths && rising <= 0 && (brief <= 0 || column->meaning.topic == TOPIC_DOWN));
-}
-
-/* How a column's values go with the states. */
-typedef struct {
-    size_t column;
-    GHashTable *states; /* for each value, a bit for each state in which it was seen */
-    unsigned seen;      /* the same for all values */
-    bool repeats;
-    bool is_mixed; /* some value is seen both up and down, which no message is */
-} Values;
-
-typedef struct {
-    const Layout *layout;
-    const Choice *choice;
-    Values values[MOST_COLUMNS];
-    size_t count;
-} Survey;
-
-enum { SEEN_UP = 1, SEEN_DOWN = 2, SEEN_BOTH = 3 };
-
-/* Goes past the first rows until each column has varied: a file may hold its targets one by one. */
-static bool survey_row(void *context, const Row *row, Error *error)
-{
-    (void)error;
-    Survey *survey = context;
-    if (row->line < survey->layout->rows->line || layout_is_decoration(survey->layout, row))
-        return true;
-    const unsigned state = is_up(survey->layout, survey->choice, row) ? SEEN_UP : SEEN_DOWN;
-    bool goes_on = row->line < survey->layout->end[-1].line;
-    for (Values *values = survey->values; values < survey->values + survey->count; values++) {
-        const char *cell = row_cell(row, values->column);
-        const unsigned before = GPOINTER_TO_UINT(g_hash_table_lookup(values->states, cell));
-        const size_t distinct = g_hash_table_size(values->states);
-        if (*cell && !(before & state) && distinct < PREVIEW_ROWS)
-            g_hash_table_insert(values->states, g_strdup(cell), GUINT_TO_POINTER(before | state));
-        values->seen |= *cell ? state : 0;
-        values->repeats |= before != 0;
-        values->is_mixed |= (before | state) == SEEN_BOTH;
-        const bool is_clear = values->is_mixed && survey->layout->is_plain;
-        goes_on |=
-            !is_clear && (distinct < 2 || (values->seen != SEEN_BOTH && distinct < PREVIEW_ROWS));
-    }
-    return goes_on;
-}
-
-/* Whether the values mostly come round in a fixed order, as a monitor's targets do. */
-static bool takes_turns(const Layout *layout, size_t column, size_t period)
-{
-    size_t same = 0;
-    const size_t count = (size_t)(layout->end - layout->rows);
-    for (size_t i = period; i < count; i++)
-        same += strcmp(row_cell(&layout->rows[i], column),
-                       row_cell(&layout->rows[i - period], column)) == 0;
-    return count >= 2 * period && same * 10 >= (count - period) * 9;
-}
-
-static bool is_address(const char *cell)
-{
-    return g_regex_match_simple(
-        "^(?:(?:\\w+:/)?/\\S*|(?:[\\w.-]+\\.[A-Za-z][\\w-]*|\\d+(?:\\.\\d+){3})(?:[:/]\\S*)?)$",
-        cell, G_REGEX_RAW, 0);
-}
-
-/* Adds to the targets. Returns the first other column that may tell them apart, or NO_COLUMN. */
-static size_t survey_targets(Choice *choice, const Layout *layout, size_t time)
-{
-    g_autofree Survey *survey = g_new(Survey, 1);
-    survey->layout = layout;
-    survey->choice = choice;
-    survey->count = 0;
-    for (size_t c = 0; c < layout->column_count; c++) {
-        const Column *column = &layout->columns[c];
-        const bool is_other =
-            c == choice->status || c == time || column->meaning.topic != TOPIC_NONE ||
-            column->is_sparse || column_mostly(column, column->stamps) ||
-            column->states[IN_FLAGS] == column->filled || column->states[IN_HTTP] == column->filled;
-        if (!is_other && column->wholes == column->durations && column->meaning.unit == 0)
-            survey->values[survey->count++] =
-                (Values){c, .states = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    }
-    if (survey->count > 0)
-        layout->source->each(layout->source, survey_row, survey, &(Error){0});
-    size_t doubtful = NO_COLUMN;
-    for (const Values *values = survey->values; values < survey->values + survey->count; values++) {
-        const size_t c = values->column;
-        const Column *column = &layout->columns[c];
-        const size_t distinct = g_hash_table_size(values->states);
-        const bool is_text = !column_mostly(column, column->durations);
-        g_hash_table_unref(values->states);
-        if (values->seen != SEEN_BOTH || (distinct < 2 && !(is_text && layout->is_plain)))
-            continue;
-        /* Values that keep to one state are messages, or targets that never change. */
-        const bool may_be_names = is_text
-                                      ? values->is_mixed || *column->name || c < choice->status ||
-                                            (distinct > 2 && takes_turns(layout, c, distinct))
-                                      : takes_turns(layout, c, distinct);
-        if (is_text && (is_address(column->sample) || (values->is_mixed && layout->is_plain)))
-            column_list_add(&choice->targets, c);
-        else if (may_be_names && values->repeats && doubtful == NO_COLUMN)
-            doubtful = c;
-    }
-    return doubtful;
-}
-
-/* Every column that is named as a target counts: Nagios checks each service of each host. */
-static bool choose_targets(Choice *choice, const Layout *layout, size_t time, Error *error)
-{
-    const char *asked = layout->options->target_column;
-    if (asked)
-        return cell_in(asked, "none") ||
-               layout_columns(layout, "--target-column", asked, &choice->targets, error);
-    for (size_t c = 0; c < layout->column_count; c++) {
-        const Column *column = &layout->columns[c];
-        if (column->meaning.topic != TOPIC_TARGET || c == choice->status || c == time)
-            continue;
-        g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
-        bool repeats = false;
-        for (const Row *row = layout->rows; row < layout->end; row++)
-            repeats |= c < row->extent && !g_hash_table_add(values, row->cells[c]);
-        /* 'check_id' may number the probes. */
-        if (repeats || (column->durations + column->stamps == 0 && !column->meaning.is_decoy &&
-                        column->filled > 0))
-            column_list_add(&choice->targets, c);
-    }
-    const size_t doubtful =
-        choice->targets.count > 0 ? NO_COLUMN : survey_targets(choice, layout, time);
-    return choice->targets.count > 0 || doubtful == NO_COLUMN ||
-           fail_input(error,
-                      "%s (%.60s) may tell several targets apart; name it with --target-column, or "
-                      "write --target-column none",
-                      layout_label(layout, doubtful).text, layout->columns[doubtful].sample);
+           (has_lengths && !is_latency && !(is_duration && is_counter(layout, choice, plan, time)));
 }
 
 bool probe_columns_choose(Choice *choice, const Layout *layout, Error *error)
@@ -327,12 +209,10 @@ bool probe_columns_choose(Choice *choice, const Layout *layout, Error *error)
     const size_t rival = status == NO_COLUMN ? find_status(choice, layout) : NO_COLUMN;
     if (choice->status == NO_COLUMN)
         return !is_asked ||
-               layout_refuse(layout,
-                             options->up_count > 0 ? "no column holds the state that --up names"
-                                                   : "no column holds states such as up and down",
-                             "name --status-column, and its good state with --up", error);
+               layout_refuse(layout, error, "name --status-column, and its good state with --up",
+                             "no column holds %s",
+                             options->up_count > 0 ? "the state that --up names" : "states");
     for (size_t i = 0; !is_asked && i < choice->plan_count; i++) {
-        /* In a list of outages, an empty 'error' only means that none was noted. */
         if (gives_outages(layout, choice, &choice->plans[i], time) ||
             (choice->notation == IN_ERRORS && time == NO_COLUMN)) {
             choice->status = NO_COLUMN;
@@ -340,15 +220,13 @@ bool probe_columns_choose(Choice *choice, const Layout *layout, Error *error)
         }
     }
     if (time == NO_COLUMN)
-        return layout_refuse(
-            layout, "found no dates for the probes",
-            "write times like 2025-01-14 09:05:00, or name --time-column if a column holds them",
-            error);
+        return layout_refuse(layout, error,
+                             "write times like 2025-01-14 09:05:00, or name --time-column",
+                             "found no dates for the probes");
     if (rival != NO_COLUMN)
         return fail_input(error, "%s and %s hold different states; name one with --status-column",
-                          layout_label(layout, choice->status).text,
-                          layout_label(layout, rival).text);
+                          layout->columns[choice->status].label, layout->columns[rival].label);
     choice->plans[0] = (Plan){BY_PROBES, .start.column = time};
     choice->plan_count = 1;
-    return choose_targets(choice, layout, time, error);
+    return targets_choose(choice, layout, error);
 }

@@ -86,28 +86,27 @@ static bool check_probes(const Reading *reading, const Input *input, Error *erro
 {
     const ProbeSummary *probes = &reading->history.probes;
     const Topic topic = input->layout.columns[input->choice.status].meaning.topic;
-    const ColumnLabel status = layout_label(&input->layout, input->choice.status);
+    const char *status = input->layout.columns[input->choice.status].label;
     const bool has_ups = input->layout.options->up_count > 0;
     if (*reading->odd_state)
         return fail_input(error,
                           "%s, in %s, is neither up nor down; name each good state with --up, and "
                           "the others count as down",
-                          reading->odd_state, status.text);
+                          reading->odd_state, status);
     /* Exit codes and Zabbix write 0 for good, and a target is rarely down most of the time. */
     if (input->choice.notation == IN_FLAGS && !has_ups && topic != TOPIC_UP &&
         (topic == TOPIC_DOWN || probes->ups * 3 < probes->count))
-        return fail_input(error,
-                          "in %s, 0 or false may be the good state; name that state with --up",
-                          status.text);
+        return fail_input(
+            error, "in %s, 0 or false may be the good state; name that state with --up", status);
     if (probes->count == 0 ||
         reading->history.count + reading->history.skipped[SKIP_SILENT].count > 0)
         return true;
     if (probes->ups == probes->count)
         return fail_input(error, "no row is an outage: every probe in %s is up; use a longer log",
-                          status.text);
+                          status);
     return fail_input(
         error, "no outage ends: in %s, no failed probe is followed by a good one of its target; %s",
-        status.text, probes->ups == 0 && has_ups ? "check --up" : "use a longer log");
+        status, probes->ups == 0 && has_ups ? "check --up" : "use a longer log");
 }
 
 static void describe_columns(GString *out, const Layout *layout, const char *before,
@@ -115,7 +114,7 @@ static void describe_columns(GString *out, const Layout *layout, const char *bef
 {
     for (size_t i = 0; i < list.count && list.columns[i] != NO_COLUMN; i++)
         g_string_append_printf(out, "%s%s", i == 0 ? before : " + ",
-                               layout_label(layout, list.columns[i]).text);
+                               layout->columns[list.columns[i]].label);
 }
 
 static GString *describe(const Input *input, const Reading *reading)
@@ -132,7 +131,7 @@ static GString *describe(const Input *input, const Reading *reading)
                                                      : "the units of its cells");
     } else if (plan->method == BY_PROBES) {
         g_string_printf(out, "the time from a failure in %s to the next success",
-                        layout_label(layout, input->choice.status).text);
+                        layout->columns[input->choice.status].label);
         describe_columns(out, layout, ", by ", start);
         describe_columns(out, layout, ", for each target in ", input->choice.targets);
     } else {
@@ -179,13 +178,11 @@ static bool check_reading(Reading *reading, const Input *input)
     const size_t rows = history->rows - history->skipped[SKIP_FILTERED].count;
     if ((double)unreadable->count <= UNREADABLE_SHARE * (double)rows)
         return true;
-    g_autoptr(GString) cause = describe(input, reading);
-    g_string_append_printf(cause, ": %zu of %zu rows are unreadable, which is over a tenth",
-                           unreadable->count, rows);
-    if (*reading->unreadable)
-        g_string_append_printf(cause, ", such as %s", reading->unreadable);
-    return layout_refuse(&input->layout, cause->str,
-                         "correct them, leave them out with --where, or name other columns", error);
+    g_autoptr(GString) method = describe(input, reading);
+    return layout_refuse(
+        &input->layout, error, "correct them, leave them out with --where, or name other columns",
+        "%zu of %zu rows are unreadable as %s, which is over a tenth%s%s", unreadable->count, rows,
+        method->str, *reading->unreadable ? "; one is " : "", reading->unreadable);
 }
 
 /* The seconds in its smallest step; 0 for durations that spell their units. */
@@ -301,11 +298,10 @@ static bool take_outages(History *history, Reading *reading, const Input *input,
     if (median >= 1 || reading->plan.method != BY_DURATION || options->duration_column ||
         choice->end != NO_COLUMN || choice->status != NO_COLUMN)
         return true;
-    g_autofree char *cause = g_strdup_printf(
+    return layout_refuse(
+        &input->layout, error, "a log of requests needs each one's time and state",
         "the median of %s is %s, so these are the latencies of requests and not outages",
         history->method->str, show_duration(median).text);
-    return layout_refuse(&input->layout, cause, "a log of requests needs each one's time and state",
-                         error);
 }
 
 static bool read_outages(History *history, const Input *input, Error *error)

@@ -14,6 +14,8 @@ static const double SHORTEST_OUTAGE = 0.5e-9, LONGEST_OUTAGE = 9e9;
 /* So long an outage suggests a year read in the wrong place, or a start that was never set. */
 static const double SUSPECT_LENGTH = 300.0 * SECONDS_PER_DAY;
 
+enum { MOST_CLOSING_ROWS = 10 };
+
 static const SkipReason KEPT = SKIP_REASONS;
 
 typedef struct {
@@ -86,7 +88,7 @@ static SkipReason add_length(const Pass *pass, size_t column, double unit, doubl
                   "the unit is unknown; name --unit %s for '%.60s' %s %zu, in %s",
                   strchr(cell, ':') ? "h (h:mm) or m (m:ss)" : "s, ms, m, h or d", cell,
                   history_place(&pass->reading->history), pass->row->line,
-                  layout_label(pass->layout, column).text);
+                  pass->layout->columns[column].label);
     *seconds += duration.seconds;
     return KEPT;
 }
@@ -348,14 +350,14 @@ static void count_row(Reading *reading, size_t line, SkipReason reason)
         skipped_add(&reading->history.skipped[reason], line);
 }
 
-/* Counts the rows that were held back: as totals and notes if the file is over, else as they are.
+/* Counts the rows that were held back: as totals and notes if they close the file.
  */
-static void release_closing_rows(Reading *reading, bool is_over)
+static void release_closing_rows(Reading *reading, bool are_closing)
 {
     for (size_t i = 0; i < reading->closing->len; i++) {
         const ClosingRow *row = &g_array_index(reading->closing, ClosingRow, i);
-        count_row(reading, row->line, is_over ? SKIP_TOTAL : row->reason);
-        if (is_over && row->reason == KEPT)
+        count_row(reading, row->line, are_closing ? SKIP_TOTAL : row->reason);
+        if (are_closing && row->reason == KEPT)
             g_array_index(reading->seconds, double, row->index) = 0;
     }
     g_array_set_size(reading->closing, 0);
@@ -372,7 +374,7 @@ static void read_row(Pass *pass, SkipReason reason, bool is_average)
         g_array_append_vals(reading->seconds, &(double){reason == KEPT ? seconds : 0}, 1);
     const bool is_note =
         reason == SKIP_UNREADABLE && row->extent == 1 && !g_ascii_isdigit(**row->cells);
-    if (is_average || (is_note && pass->layout->column_count > 1)) {
+    if (is_average || (is_note && (pass->layout->column_count > 1 || strchr(*row->cells, ' ')))) {
         g_array_append_vals(reading->closing,
                             &(ClosingRow){reading->history.rows, row->line, reason}, 1);
     } else {
@@ -423,7 +425,7 @@ void readings_make(Reading *readings, size_t count, const Input *input)
         targets,        name,           .log = {probes, .lists_changes = source->lists_changes}};
     source->each(source, on_row, &pass, &error);
     for (Reading *reading = readings; reading < readings + count; reading++) {
-        release_closing_rows(reading, true);
+        release_closing_rows(reading, reading->closing->len <= MOST_CLOSING_ROWS);
         if (reading->error.kind == ERROR_NONE)
             reading->error = error;
         if (reading->error.kind == ERROR_NONE && reading->plan.method == BY_PROBES) {

@@ -40,7 +40,8 @@ static bool option_repeated(const Option *option, const char *value, Error *erro
     size_t *count = is_up ? &options->up_count : &options->filter_count;
     if (*count == MOST_FILTERS)
         return fail_input(error, "too many --%s; the limit is %d", option->name, MOST_FILTERS);
-    (is_up ? options->ups : options->filters)[(*count)++] = value;
+    g_autofree char *copy = g_strdup(value);
+    (is_up ? options->ups : options->filters)[(*count)++] = g_intern_string(g_strstrip(copy));
     return true;
 }
 

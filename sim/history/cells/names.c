@@ -29,7 +29,7 @@ static const struct {
      "end ended ends ende finish finished stop stopped fin fim fine 结束 结束时间"},
     {ROLE_END, RANK_STRONG, "to until till bis up recovered recovery restored"},
     {ROLE_END, RANK_FAIR, "resolved resolve resolution fixed cleared behoben"},
-    {ROLE_END, RANK_WEAK, "closed close completed"},
+    {ROLE_END, RANK_WEAK, "closed close completed mitigated"},
 };
 
 static const char DECOYS[] =
@@ -42,9 +42,9 @@ static const char *const TOPIC_WORDS[TOPICS] = {
     [TOPIC_ERROR] = "error err exception",
     [TOPIC_TARGET] = "target host hostname url uri monitor service endpoint site website instance "
                      "check server device component label destination domain station sensor",
-    [TOPIC_TIME] =
-        "time timestamp datetime date t ts clock epoch unixtime utc when at checked zeit "
-        "zeitpunkt zeitstempel uhrzeit datum fecha hora heure horodatage 时间",
+    [TOPIC_TIME] = "time timestamp datetime date t ts clock epoch unixtime utc when at checked "
+                   "logged recorded zeit "
+                   "zeitpunkt zeitstempel uhrzeit datum fecha hora heure horodatage 时间",
     [TOPIC_ZONE] = "timezone zone tz zeitzone offset",
     [TOPIC_STATUS] = "status state result outcome health code http statuscode",
     [TOPIC_UP] = "up isup ok success successful succeeded alive online reachable available "

@@ -347,15 +347,16 @@ bool timestamp_parse_zone(const char *cell, Zone *zone)
     return ok;
 }
 
-static int64_t offset_of(const Timestamp *stamp, const Timestamp *other, bool is_second)
+static int64_t offset_of(const Timestamp *stamp, const Zone *other, bool is_second)
 {
-    const Zone zone = zone_beside(&stamp->zone, &other->zone);
+    const Zone zone = zone_beside(&stamp->zone, other);
     return zone_offset(&zone, stamp->day * SECONDS_PER_DAY + (int64_t)stamp->second, is_second);
 }
 
 static bool is_unzoned_or_utc(const Timestamp *stamp)
 {
-    return stamp->zone.is_known ? offset_of(stamp, stamp, false) == 0 : !*stamp->zone.abbreviation;
+    return stamp->zone.is_known ? offset_of(stamp, &stamp->zone, false) == 0
+                                : !*stamp->zone.abbreviation;
 }
 
 bool timestamp_are_comparable(const Timestamp *start, const Timestamp *end)
@@ -368,12 +369,14 @@ bool timestamp_are_comparable(const Timestamp *start, const Timestamp *end)
 
 double timestamp_between(const Timestamp *start, const Timestamp *end)
 {
-    const int64_t shift = offset_of(end, start, false) - offset_of(start, end, false);
+    const int64_t shift = offset_of(end, &start->zone, false) - offset_of(start, &end->zone, false);
     return (double)((end->day - start->day) * SECONDS_PER_DAY - shift) +
            round((end->second - start->second) * 1e9) / 1e9;
 }
 
 int64_t timestamp_fold(const Timestamp *stamp)
 {
-    return stamp->zone.rules ? offset_of(stamp, stamp, false) - offset_of(stamp, stamp, true) : 0;
+    return stamp->zone.rules
+               ? offset_of(stamp, &stamp->zone, false) - offset_of(stamp, &stamp->zone, true)
+               : 0;
 }

@@ -44,6 +44,7 @@ static const char *const TABLES[] = {
     "2031-03-03 08:00,-05:00,2031-03-03 08:25,ET\n",
     "zone,start,end\nus-east-1a,2031-03-02 08:00,2031-03-02 09:30\nb,2031-03-03 08:00,2031-03-03 "
     "08:25\n",
+    "1h30m\n25 min\nTotal: 115 min\n",
     "date,status,downtime_min\n2031-03-01,up,0\n2031-03-02,down,90\n2031-03-03,down,25\n",
 };
 

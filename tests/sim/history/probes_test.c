@@ -125,6 +125,7 @@ static const Case DOUBTFUL[] = {
     {.text = "@0 api UP\n@1 web DOWN\n@2 api UP\n@3 web DOWN\n", .refusal = "--target-column"},
     {.text = "@0,up,a.example\n@1,down,b.example\n@2,up,a.example\n", .refusal = "no outage ends"},
     {.text = "t,host,state\n@0,b\xfcro,down\n@1,b\xe4ro,up\n", .refusal = "--encoding"},
+    {.text = "t,url,pop,up\n@0,a,x,1\n@1,a,y,0\n@2,a,x,1\n@3,a,y,0\n", .refusal = "'pop' (x)"},
     {.text = "seen,state\n@0,down\n@1,up\n", .refusal = "--time-column"},
     {.text = "@0 down\n", .options.pattern = "(", .refusal = "no regular expression"},
     {.text = "@0 down\n", .options.pattern = "(.*) down", .refusal = "names no group"},
@@ -162,6 +163,15 @@ Test(probes, a_short_downtime_is_no_latency)
     Error error;
     cr_assert(parse(&history, &failovers, &error), "%s", error.message);
     cr_assert(history.count == 2 && history.durations[0] == 5 && history.durations[1] == 40);
+    history_free(&history);
+}
+
+Test(probes, a_list_with_an_empty_error_is_still_a_list)
+{
+    History history;
+    cr_assert(parse(&history, &(Case){.text = "time,duration_s,error\n@0,20,\n@1,40,x\n@2,30,\n"},
+                    &(Error){0}));
+    cr_assert(history.count == 3 && history.durations[2] == 40);
     history_free(&history);
 }
 
