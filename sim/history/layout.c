@@ -201,7 +201,7 @@ bool layout_find(Layout *layout, const RowSource *source, const HistoryOptions *
         layout->column_count = MAX(layout->column_count, row->extent);
     if (!source->names)
         find_header(layout);
-    layout->columns = g_new(Column, layout->column_count);
+    layout->columns = g_new0(Column, layout->column_count);
     for (size_t c = 0; c < layout->column_count; c++)
         name_column(layout, c);
     if (layout->header && layout->rows < layout->end)

@@ -15,7 +15,7 @@ bool cursor_skip_spaces(Cursor *cursor)
 {
     const char *before = cursor->at;
     while (is_space(cursor->at))
-        cursor->at = g_utf8_next_char(cursor->at);
+        cursor->at = g_utf8_find_next_char(cursor->at, NULL);
     return cursor->at > before;
 }
 
@@ -91,7 +91,7 @@ void cell_append(GString *out, const char *bytes, size_t length)
     const char *start = valid ? valid : bytes;
     const char *end = start + (valid ? strlen(valid) : length);
     while (start < end && is_space(start))
-        start = g_utf8_next_char(start);
+        start = g_utf8_offset_to_pointer(start, 1);
     while (start < end && !g_ascii_isgraph(end[-1]) && is_space(g_utf8_prev_char(end)))
         end = g_utf8_prev_char(end);
     if (end - start > 2 && start[0] == '=' && start[1] == '"' && end[-1] == '"') {
