@@ -1,12 +1,15 @@
 #include "bench/machine.h"
 
 #include "common/parallel.h"
-#include "common/version.h"
 
 #include <gmp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
+
+#ifndef BUILD_FLAGS /* the Makefile gives them to the compiler, but not to the linter */
+#define BUILD_FLAGS "unknown"
+#endif
 
 #ifdef __clang__
 #define COMPILER __VERSION__

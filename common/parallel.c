@@ -29,11 +29,9 @@ typedef struct {
 size_t parallel_cores(void)
 {
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         cores = CPU_COUNT(&allowed);
-#endif
     if (cores < 1)
         return 1;
     return cores < MOST_THREADS ? (size_t)cores : MOST_THREADS;

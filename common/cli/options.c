@@ -1,6 +1,5 @@
 #include "common/cli/options.h"
 
-#include "common/version.h"
 #include "fib/retry/fibretry.h"
 
 #include <stdio.h>

@@ -1,19 +1,20 @@
 #include "common/report/chart.h"
 
-#include "common/report/caption.h"
 #include "common/report/omissions.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* In pixels. */
 enum { HEADING_HEIGHT = 52, LEGEND_ROW = 22, LEGEND_SAMPLE = 36, LEGEND_GAP = 26, LETTER = 8 };
 
 /* In letters. A row of panels shares its room for titles. */
-enum { WIDEST_LEGEND = 54, TITLE_ROOM = 105, NOTE_ROOM = 96 };
-enum { NOTE_LINES = 6 }; /* as in chart.gp */
+enum { WIDEST_LEGEND = 54, TITLE_ROOM = 105 };
+
+/* By the number of columns. */
+static const int ROW_HEIGHTS[] = {0, 470, 360, 280};
+static const size_t X_TICS[] = {0, 12, 6, 5};
 
 /* The share of a fitted axis that is left clear beyond the points. */
 static const double LINEAR_MARGIN = 0.05;
@@ -47,10 +48,9 @@ void chart_point(Chart *chart, size_t series, double x, double y)
     g_array_append_val(chart->points, point);
 }
 
-void chart_note(Chart *chart, const char *note)
+static bool can_draw(const Panel *panel, const ChartPoint *point)
 {
-    if (chart->panel_count > 0)
-        chart->panels[chart->panel_count - 1].note = label_fit(note, sizeof(Caption));
+    return scale_can_show(point->x, panel->x.scale) && scale_can_show(point->y, panel->y.scale);
 }
 
 static ChartAxis fitted_axis(const Chart *chart, size_t index, bool is_x)
@@ -63,8 +63,7 @@ static ChartAxis fitted_axis(const Chart *chart, size_t index, bool is_x)
     axis.high = 0;
     for (size_t i = 0; i < chart->points->len; i++) {
         const ChartPoint *point = &g_array_index(chart->points, ChartPoint, i);
-        if (point->panel == index && scale_can_show(point->x, panel->x.scale) &&
-            scale_can_show(point->y, panel->y.scale)) {
+        if (point->panel == index && can_draw(panel, point)) {
             axis.low = fmin(axis.low, is_x ? point->x : point->y);
             axis.high = fmax(axis.high, is_x ? point->x : point->y);
         }
@@ -78,50 +77,6 @@ static ChartAxis fitted_axis(const Chart *chart, size_t index, bool is_x)
         axis.high *= margin;
     }
     return axis;
-}
-
-static void write_axis(Chart *chart, size_t index, const char *name, size_t most_tics,
-                       bool is_empty)
-{
-    const ChartAxis axis = fitted_axis(chart, index, name[0] == 'x');
-    char variable[32];
-    snprintf(variable, sizeof variable, "%s_label", name);
-    plot_string_at(&chart->plot, variable, index, axis.label);
-
-    snprintf(variable, sizeof variable, "%s_axis[%zu]", name, index + 1);
-    char command[256];
-    if (is_empty) {
-        plot_blank_axis(&chart->plot, variable, name);
-    } else if (axis.scale == SCALE_LOG) {
-        plot_number_axis(&chart->plot, variable, name, axis.low, axis.high, most_tics);
-    } else if (axis.scale == SCALE_LOG_DURATION) {
-        plot_duration_axis(&chart->plot, variable, name, axis.low, axis.high, most_tics);
-    } else if (axis.scale == SCALE_CLOCK) {
-        plot_clock_axis(&chart->plot, variable, name, axis.low, axis.high, most_tics - 1);
-    } else if (axis.scale == SCALE_SHARE) {
-        snprintf(command, sizeof command,
-                 "set %srange [0:1.02]; set %stics ('0%%%%' 0, '25%%%%' .25, '50%%%%' .5, "
-                 "'75%%%%' .75, '100%%%%' 1)",
-                 name, name);
-        plot_string(&chart->plot, variable, command);
-    } else {
-        plot_linear_axis(&chart->plot, variable, name, axis.low, axis.high, most_tics);
-    }
-}
-
-/* Breaks it into lines at spaces. */
-static void write_note(Plot *plot, size_t panel, const char *note, size_t width)
-{
-    for (size_t line = 0; line < NOTE_LINES; line++) {
-        size_t length = strlen(note);
-        for (size_t i = length;
-             line + 1 < NOTE_LINES && i > 0 && display_width(note, length) > width; i--)
-            length = note[i] == ' ' ? i : length;
-        Caption text;
-        snprintf(text.text, sizeof text.text, "%.*s", (int)length, note);
-        plot_string_at(plot, "note", panel * NOTE_LINES + line, label_fit(text.text, width).text);
-        note += length + (note[length] == ' ');
-    }
 }
 
 /* In panels. A title is centred on its own, and spreads evenly if it has the row to itself. */
@@ -150,28 +105,28 @@ static void fit_labels(Chart *chart, size_t columns)
     labels_fit(labels, chart->panel_count, TITLE_ROOM * span / columns);
 }
 
-static void write_panels(Chart *chart, size_t columns)
+static void write_panel(Chart *chart, size_t index, size_t columns)
 {
     Plot *plot = &chart->plot;
-    const size_t x_tics = columns > 2 ? 5 : 12 / columns;
-    static const char *const arrays[] = {"panel_title", "x_label", "x_axis", "y_label",
-                                         "y_axis",      "mark",    "mark_x", "note_y"};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        plot_array(plot, arrays[i], chart->panel_count);
-    plot_array(plot, "note", chart->panel_count * NOTE_LINES);
-    for (size_t i = 0; i < chart->panel_count; i++) {
-        const Panel *panel = &chart->panels[i];
-        const char *why_empty = omissions_why_empty(chart, i);
-        const bool is_empty = why_empty != NULL;
-        write_note(plot, i, is_empty && !*panel->note.text ? why_empty : panel->note.text,
-                   NOTE_ROOM / columns);
-        plot_number_at(plot, "note_y", i, is_empty ? 0.62 : 0.95);
-        plot_string_at(plot, "panel_title", i, panel->title.text);
-        plot_string_at(plot, "mark", i, panel->mark && !is_empty ? panel->mark : "");
-        plot_number_at(plot, "mark_x", i, panel->mark_x);
-        write_axis(chart, i, "x", chart->most_x_tics ? chart->most_x_tics : x_tics, is_empty);
-        write_axis(chart, i, "y", columns > 2 ? 6 : 9, is_empty);
-    }
+    const Panel *panel = &chart->panels[index];
+    const char *why_empty = omissions_why_empty(chart, index);
+    ChartAxis x = fitted_axis(chart, index, true);
+    ChartAxis y = fitted_axis(chart, index, false);
+    if (why_empty)
+        x.scale = y.scale = SCALE_BLANK;
+    const size_t x_tics = chart->most_x_tics ? chart->most_x_tics : X_TICS[columns];
+    const size_t y_tics = columns > 2 ? 6 : 9;
+    /* A duration's label is wider than a number's. */
+    g_autofree char *x_axis = axis_command("x", x, x_tics - (x.scale == SCALE_CLOCK));
+    g_autofree char *y_axis = axis_command("y", y, y_tics - (y.scale == SCALE_CLOCK));
+    plot_string_at(plot, "panel_title", index, panel->title.text);
+    plot_string_at(plot, "x_label", index, x.label);
+    plot_string_at(plot, "x_axis", index, x_axis);
+    plot_string_at(plot, "y_label", index, y.label);
+    plot_string_at(plot, "y_axis", index, y_axis);
+    plot_string_at(plot, "mark", index, panel->mark && !why_empty ? panel->mark : "");
+    plot_number_at(plot, "mark_x", index, panel->mark_x);
+    plot_string_at(plot, "why_empty", index, why_empty ? why_empty : "");
 }
 
 static int legend_width(const Series *series)
@@ -184,9 +139,7 @@ static int legend_width(const Series *series)
 static int write_series(Chart *chart)
 {
     Plot *plot = &chart->plot;
-    static const char *const arrays[] = {"legend", "legend_x", "legend_y", "colour", "look"};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        plot_array(plot, arrays[i], chart->series_count);
+    plot_arrays(plot, "legend legend_x legend_y colour look", chart->series_count);
     int total = 0;
     for (size_t i = 0; i < chart->series_count; i++)
         total += legend_width(&chart->series[i]);
@@ -226,8 +179,7 @@ static void write_points(Chart *chart)
             const ChartPoint *point = &g_array_index(chart->points, ChartPoint, i);
             if (point->panel != panel || point->series != series)
                 continue;
-            const bool drawable = scale_can_show(point->x, chart->panels[panel].x.scale) &&
-                                  scale_can_show(point->y, chart->panels[panel].y.scale);
+            const bool drawable = can_draw(&chart->panels[panel], point);
             PLOT_ROW(&chart->plot, drawable ? point->x : 1, drawable ? point->y : (double)NAN);
             rows++;
         }
@@ -238,7 +190,6 @@ static void write_points(Chart *chart)
 
 void chart_finish(Chart *chart, const char *caption)
 {
-    static const int row_heights[] = {0, 470, 360, 280}; /* pixels, by number of columns */
     if (chart->panel_count == 0)
         chart_panel(chart, "", (ChartAxis){.label = ""}, (ChartAxis){.label = ""});
     if (chart->series_count == 0)
@@ -249,16 +200,19 @@ void chart_finish(Chart *chart, const char *caption)
     if (chart->panel_count <= 1)
         columns = 1;
     const size_t rows = (chart->panel_count + columns - 1) / columns;
-    const int row_height = rows > 2 && columns > 2 ? 240 : row_heights[columns];
+    const int row_height = rows > 2 && columns > 2 ? 240 : ROW_HEIGHTS[columns];
 
     Plot *plot = &chart->plot;
     fit_labels(chart, columns);
     const int top = write_series(chart);
-    write_panels(chart, columns);
     write_points(chart);
     bool has_titles = false;
-    for (size_t i = 0; i < chart->panel_count; i++)
+    plot_arrays(plot, "panel_title x_label x_axis y_label y_axis mark mark_x why_empty",
+                chart->panel_count);
+    for (size_t i = 0; i < chart->panel_count; i++) {
+        write_panel(chart, i, columns);
         has_titles |= *chart->panels[i].title.text != '\0';
+    }
     plot_number(plot, "title_height", has_titles ? 30 : 10);
     plot_number(plot, "top", top);
     plot_number(plot, "across", (double)columns);

@@ -2,7 +2,50 @@
 #ifndef COMMON_REPORT_CHART_H
 #define COMMON_REPORT_CHART_H
 
-#include "common/report/chart_parts.h"
+#include "common/report/caption.h"
+#include "common/report/plot.h"
+
+enum { MOST_SERIES = 72, MOST_PANELS = 36 };
+
+/* chart.gp knows these by number. */
+typedef enum {
+    STYLE_BAND, /* a pale fill; give the points of one edge, then those of the other backwards */
+    STYLE_LINE,
+    STYLE_DASHED,
+    STYLE_AREA,
+    STYLE_DOT,
+    STYLE_RING,
+    STYLE_BEADS /* a line with dots */
+} Style;
+
+typedef struct {
+    Caption label; /* empty to stay out of the legend */
+    const char *colour;
+    Style style;
+} Series;
+
+typedef struct {
+    Caption title;
+    ChartAxis x, y;
+    double mark_x; /* a labelled vertical line, unless `mark` is NULL */
+    const char *mark;
+} Panel;
+
+typedef struct {
+    size_t panel, series;
+    double x, y;
+} ChartPoint;
+
+typedef struct {
+    Plot plot;
+    size_t columns;     /* 0 to choose by the number of panels */
+    size_t most_x_tics; /* likewise */
+    Series series[MOST_SERIES];
+    size_t series_count;
+    Panel panels[MOST_PANELS];
+    size_t panel_count;
+    GArray *points; /* of ChartPoint */
+} Chart;
 
 void chart_begin(Chart *chart, Report *report, const char *name, const char *title);
 
@@ -13,9 +56,6 @@ size_t chart_series(Chart *chart, const char *label, const char *colour, Style s
 Panel *chart_panel(Chart *chart, const char *title, ChartAxis x, ChartAxis y);
 
 void chart_point(Chart *chart, size_t series, double x, double y);
-
-/* Writes a sentence in the latest panel. An empty panel without one gets a general reason. */
-void chart_note(Chart *chart, const char *note);
 
 /* Draws it, puts it on the page, and frees it. The caption gains what the axes leave out. */
 void chart_finish(Chart *chart, const char *caption);

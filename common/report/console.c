@@ -43,8 +43,7 @@ void console_heading(const char *heading)
     const char *kind = getenv("TERM");
     const bool bold =
         isatty(STDOUT_FILENO) && !getenv("NO_COLOR") && kind && strcmp(kind, "dumb") != 0;
-    g_autoptr(GString) out = g_string_new("");
-    g_string_append(out, bold ? "\033[1m" : "");
+    g_autoptr(GString) out = g_string_new(bold ? "\033[1m" : "");
     quote_plain(out, heading);
     g_string_append(out, bold ? "\033[0m\n\n" : "\n\n");
     console_text(out);
@@ -101,7 +100,5 @@ void console_table(const Table *table)
 
 void console_csv(const Table *table)
 {
-    g_autoptr(GString) out = g_string_new("");
-    table_write_csv(table, out);
-    console_text(out);
+    console_text(table->csv);
 }

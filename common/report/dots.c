@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* In pixels. */
@@ -13,6 +12,7 @@ enum { ROW_HEIGHT = 23, FRAME_HEIGHT = 120, LETTER = 8, LABEL_GAPS = 50, VALUE_G
 enum { RIGHT_MARGIN = 30 }; /* as in dots.gp */
 
 enum { WIDEST_LABEL = 48, WIDEST_HEADING = 100 }; /* in letters */
+enum { MOST_TICS = 10 };
 
 static Caption value_text(const DotRow *row, Scale scale)
 {
@@ -74,9 +74,7 @@ static void finish(Plot *plot, const DotRow *rows, size_t count, const char *cap
 
 void dots_draw(Plot *plot, const DotRow *rows, size_t count, ChartAxis axis, const char *caption)
 {
-    static const char *const arrays[] = {"row_label", "colour", "value_text", "text_x"};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        plot_array(plot, arrays[i], count);
+    plot_arrays(plot, "row_label colour value_text text_x", count);
     plot_block(plot, "row mean low high");
     double low = HUGE_VAL;
     double high = 0;
@@ -102,17 +100,14 @@ void dots_draw(Plot *plot, const DotRow *rows, size_t count, ChartAxis axis, con
     const double left = LABEL_GAPS + LETTER * widest_label;
     const double text_share =
         fmin((LETTER * widest_value + VALUE_GAP) / (PLOT_WIDTH - left - RIGHT_MARGIN), 0.6);
-    low /= 1.4;
-    high *= pow(fmax(high / low, 2), text_share / (1 - text_share));
+    axis.low = low / 1.4;
+    axis.high = high * pow(fmax(high / axis.low, 2), text_share / (1 - text_share));
     if (isinf(low))
-        plot_blank_axis(plot, "x_axis", "x");
-    else if (axis.scale == SCALE_LOG)
-        plot_number_axis(plot, "x_axis", "x", low, high, 10);
-    else
-        plot_duration_axis(plot, "x_axis", "x", low, high, 10);
-    plot_string(plot, "x_label",
-                isinf(low) ? "Nothing to draw: each value is zero, infinite or unknown"
-                           : axis.label);
+        axis = (ChartAxis){.label = "Nothing to draw: each value is zero, infinite or unknown",
+                           .scale = SCALE_BLANK};
+    g_autofree char *x_axis = axis_command("x", axis, MOST_TICS);
+    plot_string(plot, "x_axis", x_axis);
+    plot_string(plot, "x_label", axis.label);
     plot_number(plot, "left_margin", left);
     finish(plot, rows, count, caption);
 }

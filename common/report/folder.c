@@ -2,11 +2,10 @@
 
 #include "common/report/interrupt.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -16,32 +15,27 @@ static const char MANIFEST[] = ".fibretry-manifest";
 static const char DRAFT_PREFIX[] = ".fibretry-draft-";
 static const char COMPLETE_DRAFT[] = ".fibretry-complete";
 
-typedef struct {
-    char text[NAME_MAX + 1];
-} Name;
-
 struct Folder {
     const char *path;
     int directory;
     int draft; /* locked while its run is alive */
-    Name draft_name;
+    char draft_name[64];
     char *draft_path;
-    GString *draft_files; /* one a line, as in the manifest */
 };
 
 static Folder *open_folder;
 
-/* Appends the file's contents. This and the next two leave errno set when they fail. */
-static bool read_file(const char *directory, const char *name, GString *contents)
+/* Empty if it cannot be read. */
+static GString *read_file(const char *directory, const char *name)
 {
     g_autofree char *path = g_build_filename(directory, name, NULL);
     g_autofree char *bytes = NULL;
     gsize length = 0;
-    return g_file_get_contents(path, &bytes, &length, NULL) &&
-           g_string_append_len(contents, bytes, (gssize)length);
+    g_file_get_contents(path, &bytes, &length, NULL);
+    return g_string_new_len(bytes, (gssize)length);
 }
 
-/* Returns once the contents are on the disk. */
+/* Returns once the contents are on the disk. Leaves errno set when it fails. */
 static bool write_file(const char *directory, const char *name, const GString *contents)
 {
     g_autofree char *path = g_build_filename(directory, name, NULL);
@@ -49,52 +43,40 @@ static bool write_file(const char *directory, const char *name, const GString *c
                                     G_FILE_SET_CONTENTS_DURABLE, 0666, NULL);
 }
 
-/* Appends each entry's name and a newline. Names that hold a newline are left out. */
-static bool list_files(const char *directory, GString *names)
+/* A name a line. One with a slash could reach outside the folder, so it is left empty. */
+static GStrv read_manifest(const char *directory)
 {
-    g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
-    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));)
-        if (!strchr(name, '\n'))
-            g_string_append_printf(names, "%s\n", name);
-    return listing != NULL;
+    g_autoptr(GString) manifest = read_file(directory, MANIFEST);
+    GStrv names = g_strsplit(manifest->str, "\n", 0);
+    for (char **name = names; *name; name++)
+        if (strchr(*name, '/') || !name[1]) /* the last line is empty, or was cut short */
+            **name = '\0';
+    return names;
 }
 
-/* Steps through a list of names, one a line. Safe in a signal handler. */
-static bool next_name(const char **list, Name *name)
+static bool is_listed(GStrv names, const char *name)
 {
-    const size_t length = strcspn(*list, "\n");
-    if ((*list)[length] == '\0')
-        return false;
-    const bool usable = length <= NAME_MAX && !memchr(*list, '/', length);
-    memcpy(name->text, *list, usable ? length : 0);
-    name->text[usable ? length : 0] = '\0';
-    *list += length + 1;
-    return true;
+    return g_strv_contains((const char *const *)names, name);
 }
 
-static bool is_listed(const GString *names, const char *wanted)
+/* Safe in a signal handler, as readdir() is not. */
+static void remove_draft(int directory, int draft, const char *name)
 {
-    Name name;
-    for (const char *list = names->str; next_name(&list, &name);)
-        if (strcmp(name.text, wanted) == 0)
-            return true;
-    return false;
-}
-
-static void remove_draft(int directory, int draft, const char *draft_name, const GString *files)
-{
-    Name name;
-    for (const char *list = files->str; next_name(&list, &name);)
-        unlinkat(draft, name.text, 0);
-    unlinkat(draft, MANIFEST, 0);
-    unlinkat(directory, draft_name, AT_REMOVEDIR);
+    struct dirent64 entries[16];
+    for (ssize_t size = 0; (size = getdents64(draft, entries, sizeof entries)) > 0;) {
+        const struct dirent64 *entry = NULL;
+        for (ssize_t at = 0; at < size; at += entry->d_reclen) {
+            entry = (const void *)((const char *)entries + at);
+            unlinkat(draft, entry->d_name, 0);
+        }
+    }
+    unlinkat(directory, name, AT_REMOVEDIR);
 }
 
 static void remove_open_draft(void)
 {
     if (open_folder)
-        remove_draft(open_folder->directory, open_folder->draft, open_folder->draft_name.text,
-                     open_folder->draft_files);
+        remove_draft(open_folder->directory, open_folder->draft, open_folder->draft_name);
 }
 
 static int open_subdirectory(int directory, const char *name)
@@ -110,17 +92,15 @@ static bool move_complete_draft(const Folder *folder)
     const int draft = open_subdirectory(directory, COMPLETE_DRAFT);
     if (draft < 0)
         return errno == ENOENT;
-    g_autoptr(GString) old_files = g_string_new("");
-    g_autoptr(GString) new_files = g_string_new("");
+    g_auto(GStrv) old_names = read_manifest(folder->path);
+    g_auto(GStrv) new_names = read_manifest(draft_path);
     bool ok = true;
-    if (read_file(draft_path, MANIFEST, new_files)) {
-        Name name;
-        for (const char *list = new_files->str; next_name(&list, &name);)
-            ok = ok && (renameat(draft, name.text, directory, name.text) == 0 || errno == ENOENT);
-        read_file(folder->path, MANIFEST, old_files);
-        for (const char *list = old_files->str; ok && next_name(&list, &name);)
-            if (!is_listed(new_files, name.text))
-                unlinkat(directory, name.text, 0);
+    if (*new_names) {
+        for (char **name = new_names; ok && *name; name++)
+            ok = renameat(draft, *name, directory, *name) == 0 || errno == ENOENT;
+        for (char **name = old_names; ok && *name; name++)
+            if (!is_listed(new_names, *name))
+                unlinkat(directory, *name, 0);
         ok = ok && renameat(draft, MANIFEST, directory, MANIFEST) == 0;
     }
     ok = ok && unlinkat(directory, COMPLETE_DRAFT, AT_REMOVEDIR) == 0;
@@ -132,20 +112,14 @@ static bool move_complete_draft(const Folder *folder)
 
 static void remove_abandoned_drafts(const Folder *folder)
 {
-    const int directory = folder->directory;
-    g_autoptr(GString) entries = g_string_new("");
-    list_files(folder->path, entries);
-    Name name;
-    for (const char *list = entries->str; next_name(&list, &name);) {
-        if (strncmp(name.text, DRAFT_PREFIX, strlen(DRAFT_PREFIX)) != 0)
-            continue;
-        const int draft = open_subdirectory(directory, name.text);
+    g_autoptr(GDir) listing = g_dir_open(folder->path, 0, NULL);
+    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
+        const int draft =
+            g_str_has_prefix(name, DRAFT_PREFIX) ? open_subdirectory(folder->directory, name) : -1;
         if (draft < 0)
             continue;
-        g_autoptr(GString) files = g_string_new("");
-        g_autofree char *path = g_build_filename(folder->path, name.text, NULL);
-        if (flock(draft, LOCK_EX | LOCK_NB) == 0 && list_files(path, files))
-            remove_draft(directory, draft, name.text, files);
+        if (flock(draft, LOCK_EX | LOCK_NB) == 0)
+            remove_draft(folder->directory, draft, name);
         close(draft);
     }
 }
@@ -156,14 +130,14 @@ static bool create_draft(Folder *folder)
         return false;
     remove_abandoned_drafts(folder);
     for (long number = getpid();; number++) {
-        snprintf(folder->draft_name.text, sizeof(Name), "%s%ld", DRAFT_PREFIX, number);
-        if (mkdirat(folder->directory, folder->draft_name.text, 0777) == 0)
+        snprintf(folder->draft_name, sizeof folder->draft_name, "%s%ld", DRAFT_PREFIX, number);
+        if (mkdirat(folder->directory, folder->draft_name, 0777) == 0)
             break;
         if (errno != EEXIST)
             return false;
     }
-    folder->draft_path = g_build_filename(folder->path, folder->draft_name.text, NULL);
-    folder->draft = open_subdirectory(folder->directory, folder->draft_name.text);
+    folder->draft_path = g_build_filename(folder->path, folder->draft_name, NULL);
+    folder->draft = open_subdirectory(folder->directory, folder->draft_name);
     if (folder->draft < 0)
         return false;
     flock(folder->draft, LOCK_EX);
@@ -173,7 +147,7 @@ static bool create_draft(Folder *folder)
 Folder *folder_open(const char *path, Error *error)
 {
     Folder *folder = g_new(Folder, 1);
-    *folder = (Folder){.path = path, .directory = -1, .draft = -1, .draft_files = g_string_new("")};
+    *folder = (Folder){.path = path, .directory = -1, .draft = -1};
     if (g_mkdir_with_parents(path, 0777) == 0)
         folder->directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder->directory >= 0)
@@ -196,13 +170,13 @@ Folder *folder_open(const char *path, Error *error)
 }
 
 /* An image that the user drew from our script, after gnuplot had failed us, is ours too. */
-static bool is_ours(const GString *manifest, const char *name)
+static bool is_ours(const Folder *folder, const char *name)
 {
-    const char *extension = strrchr(name, '.');
-    Name script = {""};
-    if (extension && (strcmp(extension, ".png") == 0 || strcmp(extension, ".svg") == 0))
-        snprintf(script.text, sizeof script.text, "%.*s.gp", (int)(extension - name), name);
-    return is_listed(manifest, name) || (*script.text && is_listed(manifest, script.text));
+    g_auto(GStrv) manifest = read_manifest(folder->path);
+    const bool is_image = g_str_has_suffix(name, ".png") || g_str_has_suffix(name, ".svg");
+    g_autofree char *script =
+        g_strdup_printf("%.*s.gp", (int)(strlen(name) - strlen(".png")), name);
+    return is_listed(manifest, name) || (is_image && is_listed(manifest, script));
 }
 
 static bool check_name(const Folder *folder, const char *name, Error *error)
@@ -210,10 +184,7 @@ static bool check_name(const Folder *folder, const char *name, Error *error)
     struct stat existing;
     if (fstatat(folder->directory, name, &existing, AT_SYMLINK_NOFOLLOW) != 0)
         return true;
-    g_autoptr(GString) ours = g_string_new("");
-    read_file(folder->path, MANIFEST, ours);
-    const bool replaceable = is_ours(ours, name) && !S_ISDIR(existing.st_mode);
-    return replaceable ||
+    return (is_ours(folder, name) && !S_ISDIR(existing.st_mode)) ||
            fail_input(error,
                       "'%s/%s' is not from an earlier report; move it, or choose another --out",
                       folder->path, name);
@@ -235,16 +206,12 @@ static bool fail_to_write(const Folder *folder, const char *name, Error *error)
 
 bool folder_write(Folder *folder, const char *name, const GString *contents, Error *error)
 {
-    const sigset_t before = interrupt_hold();
-    if (!is_listed(folder->draft_files, name))
-        g_string_append_printf(folder->draft_files, "%s\n", name);
-    interrupt_release(&before);
     return write_file(folder->draft_path, name, contents) || fail_to_write(folder, name, error);
 }
 
-bool folder_read(const Folder *folder, const char *name, GString *contents)
+GString *folder_read(const Folder *folder, const char *name)
 {
-    return read_file(folder->draft_path, name, contents);
+    return read_file(folder->draft_path, name);
 }
 
 void folder_remove(Folder *folder, const char *name)
@@ -259,18 +226,18 @@ const char *folder_draft(const Folder *folder)
 
 static bool publish_locked(Folder *folder, Error *error)
 {
-    g_autoptr(GString) files = g_string_new("");
-    bool ok = (move_complete_draft(folder) && list_files(folder->draft_path, files)) ||
-              fail_to_write(folder, "the report", error);
-    Name name;
-    for (const char *list = files->str; ok && next_name(&list, &name);)
-        ok = check_name(folder, name.text, error);
-    if (ok && (!write_file(folder->draft_path, MANIFEST, files) ||
-               renameat(folder->directory, folder->draft_name.text, folder->directory,
-                        COMPLETE_DRAFT) != 0))
-        ok = fail_to_write(folder, "the report", error);
-    if (!ok)
-        return false;
+    g_autoptr(GDir) listing = g_dir_open(folder->draft_path, 0, NULL);
+    if (!listing || !move_complete_draft(folder))
+        return fail_to_write(folder, "the report", error);
+    g_autoptr(GString) manifest = g_string_new("");
+    for (const char *name = NULL; (name = g_dir_read_name(listing));) {
+        if (!check_name(folder, name, error))
+            return false;
+        g_string_append_printf(manifest, "%s\n", name);
+    }
+    if (!write_file(folder->draft_path, MANIFEST, manifest) ||
+        renameat(folder->directory, folder->draft_name, folder->directory, COMPLETE_DRAFT) != 0)
+        return fail_to_write(folder, "the report", error);
     open_folder = NULL;
     return move_complete_draft(folder) || fail_to_write(folder, "the report", error);
 }
@@ -298,7 +265,6 @@ void folder_close(Folder *folder)
         close(folder->draft);
     if (folder->directory >= 0)
         close(folder->directory);
-    g_string_free(folder->draft_files, true);
     g_free(folder->draft_path);
     g_free(folder);
 }

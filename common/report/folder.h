@@ -22,7 +22,7 @@ Folder *folder_open(const char *path, Error *error);
 bool folder_check_name(const Folder *folder, const char *name, Error *error);
 
 bool folder_write(Folder *folder, const char *name, const GString *contents, Error *error);
-bool folder_read(const Folder *folder, const char *name, GString *contents);
+GString *folder_read(const Folder *folder, const char *name); /* empty if it cannot be read */
 void folder_remove(Folder *folder, const char *name);
 
 /* The draft's path, for a child process that writes into it. */

@@ -1,7 +1,5 @@
 #include "common/report/omissions.h"
 
-#include "common/units.h"
-
 #include <math.h>
 
 /* What becomes of a point. An unknown one is a gap in a line, which needs no remark. */
@@ -53,26 +51,10 @@ const char *omissions_why_empty(const Chart *chart, size_t panel)
     if (fates & 1U << SHOWN)
         return NULL;
     if (fates == 0)
-        return "Nothing to draw: no finite value is known here.";
+        return "no value is known.";
     if (fates == 1U << INFINITE)
-        return "Nothing to draw: the values are infinite.";
-    if (fates == 1U << ZERO)
-        return "Nothing to draw: the values are zero, which a logarithmic axis cannot show.";
-    return "Nothing to draw: every value lies off the axes.";
-}
-
-static void name_panels(GString *out, const Chart *chart, const size_t *panels, size_t count)
-{
-    bool can_name = count <= MOST_NAMED;
-    for (size_t i = 0; i < count; i++)
-        can_name &= *chart->panels[panels[i]].title.text != '\0';
-    if (!can_name)
-        g_string_append_printf(out, " in %zu of the panels", count);
-    for (size_t i = 0; can_name && i < count; i++) {
-        g_string_append(out, list_separator(i, count, " and "));
-        g_string_append_printf(out, "%s\"%s\"", i == 0 ? " in " : "",
-                               chart->panels[panels[i]].title.text);
-    }
+        return "the values are infinite.";
+    return fates == 1U << ZERO ? "the values are zero." : "the values lie off the axes.";
 }
 
 void omissions_describe(GString *caption, const Chart *chart)
@@ -84,20 +66,20 @@ void omissions_describe(GString *caption, const Chart *chart)
         [BELOW] = "Some values lie below the foot of the axis",
         [BESIDE] = "Some values lie beyond the ends of the horizontal axis",
     };
-    unsigned fates[MOST_PANELS];
-    for (size_t p = 0; p < chart->panel_count; p++)
-        fates[p] = fates_in(chart, p);
-    for (size_t fate = 0; fate < FATE_COUNT; fate++) {
-        size_t panels[MOST_PANELS];
+    for (size_t fate = INFINITE; fate < UNKNOWN; fate++) {
+        g_autoptr(GString) titles = g_string_new("");
         size_t count = 0;
-        for (size_t p = 0; p < chart->panel_count; p++)
-            if ((fates[p] & 1U << SHOWN) && (fates[p] & 1U << fate))
-                panels[count++] = p;
-        if (count == 0 || !remarks[fate])
-            continue;
-        g_string_append_printf(caption, "%s%s", caption->len > 0 ? " " : "", remarks[fate]);
-        if (count < chart->panel_count)
-            name_panels(caption, chart, panels, count);
-        g_string_append(caption, ".");
+        bool have_titles = true;
+        for (size_t panel = 0; panel < chart->panel_count; panel++) {
+            const unsigned fates = fates_in(chart, panel);
+            if (!(fates & 1U << SHOWN) || !(fates & 1U << fate))
+                continue;
+            const char *title = chart->panels[panel].title.text;
+            have_titles &= *title != '\0';
+            g_string_append_printf(titles, "%s\"%s\"", count++ > 0 ? ", " : " in ", title);
+        }
+        const bool names_them = have_titles && count <= MOST_NAMED && count < chart->panel_count;
+        if (count > 0)
+            g_string_append_printf(caption, " %s%s.", remarks[fate], names_them ? titles->str : "");
     }
 }

@@ -1,12 +1,14 @@
 #include "common/report/plot.h"
 
 #include "common/report/assets.h"
-#include "common/report/gnuplot.h"
+#include "common/report/interrupt.h"
 #include "common/report/quote.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 typedef struct {
     char text[96];
@@ -65,9 +67,11 @@ void plot_string(Plot *plot, const char *variable, const char *value)
     g_string_append(plot->variables, "\n");
 }
 
-void plot_array(Plot *plot, const char *variable, size_t count)
+void plot_arrays(Plot *plot, const char *variables, size_t count)
 {
-    g_string_append_printf(plot->variables, "array %s[%zu]\n", variable, count > 0 ? count : 1);
+    g_auto(GStrv) names = g_strsplit(variables, " ", 0);
+    for (char **name = names; *name; name++)
+        g_string_append_printf(plot->variables, "array %s[%zu]\n", *name, MAX(count, 1));
 }
 
 void plot_number_at(Plot *plot, const char *variable, size_t index, double value)
@@ -95,86 +99,95 @@ void plot_row(Plot *plot, const double *values, size_t count)
     }
 }
 
-static void add_indented(GString *out, const char *lines)
-{
-    while (*lines) {
-        const size_t length = strcspn(lines, "\n");
-        g_string_append_printf(out, "%s%.*s\n", length > 0 ? "    " : "", (int)length, lines);
-        lines += length + (lines[length] == '\n');
-    }
-}
-
-static void write_script(Plot *plot, const char *template_text)
+static void write_script(Plot *plot, const char *template_name)
 {
     plot_number(plot, "width", PLOT_WIDTH);
     plot_number(plot, "height", plot->height);
     g_autoptr(GString) script = g_string_new("");
-    g_string_append_printf(script, "# Redraw with: gnuplot %s.gp\nset encoding utf8\n\n%s\n",
-                           plot->name, plot->variables->str);
-    g_string_append(script, "do for [format in \"svg png\"] {\n");
-    add_indented(script, asset_text("style.gp"));
-    g_string_append(script, "\n");
-    add_indented(script, template_text);
-    g_string_append(script, "    unset output\n}\n");
+    g_string_printf(script,
+                    "# Redraw with: gnuplot %s.gp\nset encoding utf8\n\n%s\n"
+                    "do for [format in \"svg png\"] {\n\n%s\n%sunset output\n\n}\n",
+                    plot->name, plot->variables->str, asset_text("style.gp"),
+                    asset_text(template_name));
     report_file(plot->report, file_name(plot, "gp").text, script);
 }
 
-/* gnuplot exits 0 when the disk fills, so look for each image's last bytes. */
-static bool read_whole_images(const Plot *plot, GString *svg)
+static const char *last_line(char *messages)
 {
-    const Folder *folder = plot->report->folder;
-    g_autoptr(GString) png = g_string_new("");
-    static const char PNG_END[] = "IEND\xAE\x42\x60\x82";
-    return folder_read(folder, file_name(plot, "svg").text, svg) &&
-           folder_read(folder, file_name(plot, "png").text, png) && strstr(svg->str, "</svg>") &&
-           memmem(png->str, png->len, PNG_END, strlen(PNG_END));
+    char *newline = strrchr(g_strchomp(messages), '\n');
+    const char *line = g_strchug(newline ? newline : messages);
+    return *line ? line : "it gave no reason";
 }
 
-/* If gnuplot stopped for want of room, so does this, and then the last report is kept whole. */
-static void check_for_room(Report *report, const char *image)
+/* In the folder's draft. On failure, quotes the last thing that it said. */
+static bool run_gnuplot(const Folder *folder, const char *script, Error *error)
+{
+    const char *const command[] = {"gnuplot", "--default-settings", script, NULL};
+    const GSpawnFlags flags =
+        G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL;
+    GPid child = 0;
+    int messages = -1;
+    signal(SIGCHLD, SIG_DFL); /* if it were ignored, there would be no status to wait for */
+    if (!g_spawn_async_with_pipes_and_fds(folder_draft(folder), command, NULL, flags, NULL, NULL,
+                                          -1, -1, -1, NULL, NULL, 0, &child, NULL, NULL, &messages,
+                                          NULL))
+        return fail_system(error, "cannot run gnuplot (on Debian or Ubuntu, install gnuplot-nox)");
+
+    interrupt_set_child(child);
+    g_autoptr(GString) said = g_string_new("");
+    char chunk[1024];
+    for (ssize_t got = 0; (got = read(messages, chunk, sizeof chunk)) > 0;)
+        g_string_append_len(said, chunk, got);
+    close(messages);
+    int status = 0;
+    const bool ok = waitpid(child, &status, 0) == child && status == 0;
+    interrupt_set_child(0);
+    return ok || fail_system(error, "gnuplot failed on %s (%.300s)", script, last_line(said->str));
+}
+
+/* gnuplot exits 0 when the disk fills, so look for each image's last bytes. */
+static bool are_whole(const GString *svg, const GString *png)
+{
+    static const char PNG_END[] = "IEND\xAE\x42\x60\x82";
+    return strstr(svg->str, "</svg>") && memmem(png->str, png->len, PNG_END, strlen(PNG_END));
+}
+
+/*
+ * First writes it again, longer. If gnuplot stopped for want of room, so does this, and then the
+ * last report is kept whole.
+ */
+static void discard_image(Report *report, const char *name, GString *image)
 {
     enum { SPARE_BYTES = 65536 };
-    g_autoptr(GString) longer = g_string_new("");
-    folder_read(report->folder, image, longer);
-    g_string_append_printf(longer, "%*s", SPARE_BYTES, "");
-    report_file(report, image, longer);
+    g_string_append_printf(image, "%*s", SPARE_BYTES, "");
+    report_file(report, name, image);
+    folder_remove(report->folder, name);
 }
 
 static void draw(const Plot *plot, const char *caption)
 {
     Report *report = plot->report;
-    const FileName images[] = {file_name(plot, "svg"), file_name(plot, "png")};
-    g_autoptr(GString) svg = g_string_new("");
-    for (size_t i = 0; i < COUNT_OF(images); i++)
-        report_file(report, images[i].text, svg); /* empty, so that an interruption removes them */
-
     Error failure = {0};
-    if (gnuplot_run(report->folder, file_name(plot, "gp").text, &failure) &&
-        !read_whole_images(plot, svg))
-        error_set(&failure, ERROR_SYSTEM, "gnuplot left %s unfinished", plot->name);
-    if (failure.kind == ERROR_NONE) {
+    const bool ran = run_gnuplot(report->folder, file_name(plot, "gp").text, &failure);
+    g_autoptr(GString) svg = folder_read(report->folder, file_name(plot, "svg").text);
+    g_autoptr(GString) png = folder_read(report->folder, file_name(plot, "png").text);
+    if (ran && are_whole(svg, png)) {
         report_figure(report, svg, plot->title, caption);
-    } else {
-        for (size_t i = 0; i < COUNT_OF(images); i++)
-            check_for_room(report, images[i].text);
-        for (size_t i = 0; i < COUNT_OF(images); i++)
-            folder_remove(report->folder, images[i].text);
-        if (report->plot_error.kind == ERROR_NONE)
-            report->plot_error = failure;
+        return;
     }
+    if (ran)
+        error_set(&failure, ERROR_SYSTEM, "gnuplot left %s unfinished", plot->name);
+    if (report->plot_error.kind == ERROR_NONE)
+        report->plot_error = failure;
+    discard_image(report, file_name(plot, "svg").text, svg);
+    discard_image(report, file_name(plot, "png").text, png);
 }
 
 void plot_finish(Plot *plot, const char *template_name, const char *caption)
 {
-    Report *report = plot->report;
-    const char *template_text = asset_text(template_name);
-    if (template_text) {
-        report_file(report, file_name(plot, "dat").text, plot->data);
-        write_script(plot, template_text);
-    } else {
-        error_set(&report->error, ERROR_SYSTEM, "this build has no plot named %s", template_name);
-    }
-    if (report->error.kind == ERROR_NONE)
+    report_file(plot->report, file_name(plot, "dat").text, plot->data);
+    write_script(plot, template_name);
+    if (plot->report->error.kind == ERROR_NONE)
         draw(plot, caption);
     g_string_free(plot->variables, true);
     g_string_free(plot->data, true);

@@ -6,6 +6,7 @@
 #ifndef COMMON_REPORT_PLOT_H
 #define COMMON_REPORT_PLOT_H
 
+#include "common/report/axis.h"
 #include "common/report/report.h"
 
 enum { PLOT_WIDTH = 1000, PLOT_HEIGHT = 560 }; /* CSS pixels; the PNG has twice as many */
@@ -24,28 +25,10 @@ Plot plot_begin(Report *report, const char *name, const char *title);
 void plot_number(Plot *plot, const char *variable, double value);
 void plot_string(Plot *plot, const char *variable, const char *value);
 
-/* Declares a gnuplot array, and sets its items. `index` counts from 0 here and from 1 there. */
-void plot_array(Plot *plot, const char *variable, size_t count);
+/* Declares gnuplot arrays, "a b c", and sets items. `index` counts from 0 here and 1 there. */
+void plot_arrays(Plot *plot, const char *variables, size_t count);
 void plot_number_at(Plot *plot, const char *variable, size_t index, double value);
 void plot_string_at(Plot *plot, const char *variable, size_t index, const char *value);
-
-/*
- * Sets a variable to a command that makes `axis` ("x" or "y") logarithmic from `low` to `high`,
- * with at most `most_tics` round labels. A template runs it with `eval`.
- */
-void plot_duration_axis(Plot *plot, const char *variable, const char *axis, double low_seconds,
-                        double high_seconds, size_t most_tics);
-void plot_number_axis(Plot *plot, const char *variable, const char *axis, double low, double high,
-                      size_t most_tics);
-
-/* The same for a linear axis: of numbers, or of seconds shown in a unit that suits them. */
-void plot_linear_axis(Plot *plot, const char *variable, const char *axis, double low, double high,
-                      size_t most_tics);
-void plot_clock_axis(Plot *plot, const char *variable, const char *axis, double low_seconds,
-                     double high_seconds, size_t most_tics);
-
-/* For a plot with nothing on it, where numbers would mean nothing. */
-void plot_blank_axis(Plot *plot, const char *variable, const char *axis);
 
 /* Starts the next `index` of the data file; `columns` is a comment that names them. */
 void plot_block(Plot *plot, const char *columns);

@@ -3,8 +3,19 @@
 #include <stdint.h>
 #include <string.h>
 
-/* Returns what stands for an ASCII character, or NULL if it stands for itself. */
-typedef const char *Escape(uint32_t character);
+enum { ASCII = 128 };
+
+/* What stands for each character, or NULL if it stands for itself. */
+typedef const char *const Escapes[ASCII];
+
+static Escapes PLAIN = {NULL};
+static Escapes CSV = {['"'] = "\"\"", ['\n'] = "\n"};
+static Escapes HTML = {
+    ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\''] = "&#39;"};
+
+/* Backquotes run commands, @ expands macros, and braces would end the block a script sits in. */
+static Escapes GNUPLOT = {['"'] = "\\0042", ['\\'] = "\\134", ['`'] = "\\140",
+                          ['@'] = "\\100",  ['{'] = "\\173",  ['}'] = "\\175"};
 
 static bool is_control(uint32_t character)
 {
@@ -12,93 +23,35 @@ static bool is_control(uint32_t character)
            character == 0xFFFF;
 }
 
-static void add_escaped(GString *out, const char *string, Escape *escape)
+static void add_escaped(GString *out, const char *string, Escapes escapes)
 {
     while (*string) {
         const gunichar character = g_utf8_get_char_validated(string, -1);
         const bool is_valid = g_unichar_validate(character);
-        const char *replacement = is_valid ? escape(character) : "?";
-        if (!replacement && is_control(character))
-            replacement = " ";
-        if (replacement)
-            g_string_append(out, replacement);
+        if (!is_valid)
+            g_string_append_c(out, '?');
+        else if (character < ASCII && escapes[character])
+            g_string_append(out, escapes[character]);
         else
-            g_string_append_unichar(out, character);
+            g_string_append_unichar(out, is_control(character) ? ' ' : character);
         string = is_valid ? g_utf8_next_char(string) : string + 1;
-    }
-}
-
-static const char *escape_nothing(uint32_t character)
-{
-    (void)character;
-    return NULL;
-}
-
-static const char *escape_html(uint32_t character)
-{
-    switch (character) {
-    case '&':
-        return "&amp;";
-    case '<':
-        return "&lt;";
-    case '>':
-        return "&gt;";
-    case '"':
-        return "&quot;";
-    case '\'':
-        return "&#39;";
-    default:
-        return NULL;
-    }
-}
-
-/* Backquotes run commands, @ expands macros, and braces would end the block a script sits in. */
-static const char *escape_gnuplot(uint32_t character)
-{
-    switch (character) {
-    case '"':
-        return "\\0042";
-    case '\\':
-        return "\\134";
-    case '`':
-        return "\\140";
-    case '@':
-        return "\\100";
-    case '{':
-        return "\\173";
-    case '}':
-        return "\\175";
-    default:
-        return NULL;
-    }
-}
-
-static const char *escape_csv(uint32_t character)
-{
-    switch (character) {
-    case '"':
-        return "\"\"";
-    case '\n':
-        return "\n";
-    default:
-        return NULL;
     }
 }
 
 void quote_plain(GString *out, const char *string)
 {
-    add_escaped(out, string, escape_nothing);
+    add_escaped(out, string, PLAIN);
 }
 
 void quote_html(GString *out, const char *string)
 {
-    add_escaped(out, string, escape_html);
+    add_escaped(out, string, HTML);
 }
 
 void quote_gnuplot(GString *out, const char *string)
 {
     g_string_append(out, "\"");
-    add_escaped(out, string, escape_gnuplot);
+    add_escaped(out, string, GNUPLOT);
     g_string_append(out, "\"");
 }
 
@@ -111,7 +64,7 @@ void quote_csv(GString *out, const char *string)
     g_string_append(out, quote);
     if (*visible && strchr("=+-@", *visible))
         g_string_append(out, "'");
-    add_escaped(out, string, escape_csv);
+    add_escaped(out, string, CSV);
     g_string_append(out, quote);
 }
 

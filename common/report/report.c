@@ -4,7 +4,6 @@
 #include "common/report/caption.h"
 #include "common/report/console.h"
 #include "common/report/quote.h"
-#include "common/version.h"
 
 #include <string.h>
 
@@ -32,14 +31,12 @@ void report_file(Report *report, const char *name, const GString *contents)
 
 void report_csv(Report *report, const char *name, const Table *table)
 {
-    g_autoptr(GString) csv = g_string_new("");
-    table_write_csv(table, csv);
-    report_file(report, name, csv);
+    report_file(report, name, table->csv);
 }
 
-static void add_element(GString *page, const char *tag, const char *attributes, const char *content)
+static void add_element(GString *page, const char *tag, const char *content)
 {
-    g_string_append_printf(page, "<%s%s>", tag, attributes);
+    g_string_append_printf(page, "<%s>", tag);
     quote_html(page, content);
     g_string_append_printf(page, "</%s>\n", tag);
 }
@@ -50,10 +47,10 @@ void report_title(Report *report, const char *title)
     g_string_append(page,
                     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
-    add_element(page, "title", "", title);
+    add_element(page, "title", title);
     g_string_append_printf(page, "<style>\n%s</style>\n</head>\n<body>\n",
                            asset_text("report.css"));
-    add_element(page, "h1", "", title);
+    add_element(page, "h1", title);
 }
 
 void report_verdict(Report *report, const char *paragraphs)
@@ -65,7 +62,7 @@ void report_verdict(Report *report, const char *paragraphs)
 
 void report_heading(Report *report, const char *heading)
 {
-    add_element(report->page, "h2", "", heading);
+    add_element(report->page, "h2", heading);
 }
 
 void report_paragraphs(Report *report, const char *paragraphs)
@@ -73,7 +70,7 @@ void report_paragraphs(Report *report, const char *paragraphs)
     g_auto(GStrv) lines = g_strsplit(paragraphs, "\n", 0);
     for (char **line = lines; *line; line++)
         if (**line)
-            add_element(report->page, **line == ' ' ? "pre" : "p", "", *line + strspn(*line, " "));
+            add_element(report->page, **line == ' ' ? "pre" : "p", *line + strspn(*line, " "));
 }
 
 /* The columns that a cell needs. Words wrap, and very long ones break; a number does neither. */
@@ -81,12 +78,11 @@ static size_t least_width(const char *cell, bool is_number)
 {
     enum { LONGEST_WORD = 16, MOST_LINES = 4, WIDEST_TEXT = 28 };
     const size_t whole = display_width(cell, strlen(cell));
-    size_t width = whole / MOST_LINES < WIDEST_TEXT ? whole / MOST_LINES : WIDEST_TEXT;
+    size_t width = MIN(whole / MOST_LINES, WIDEST_TEXT);
     for (; *cell; cell += strspn(cell, " ")) {
         const size_t length = strcspn(cell, " ");
         const size_t letters = display_width(cell, length);
-        const size_t word = letters < LONGEST_WORD ? letters : LONGEST_WORD;
-        width = word > width ? word : width;
+        width = MAX(width, MIN(letters, LONGEST_WORD));
         cell += length;
     }
     return is_number ? whole : width;
@@ -160,7 +156,7 @@ void report_figure(Report *report, const GString *svg, const char *description, 
     g_autofree char *base64 = g_base64_encode((const guchar *)svg->str, svg->len);
     g_string_append(page, base64);
     g_string_append(page, "\"></div>\n");
-    add_element(page, "figcaption", "", caption);
+    add_element(page, "figcaption", caption);
     g_string_append(page, "</figure>\n");
 }
 
@@ -169,10 +165,10 @@ bool report_publish(Report *report, const char *command, Error *error)
     const bool plots_failed = report->plot_error.kind != ERROR_NONE;
     if (plots_failed) {
         report_heading(report, "Missing plots");
-        add_element(report->page, "p", "", report->plot_error.message);
+        add_element(report->page, "p", report->plot_error.message);
     }
     report_heading(report, "Reproduce this report");
-    add_element(report->page, "pre", "", command);
+    add_element(report->page, "pre", command);
     g_string_append_printf(
         report->page,
         "<footer>fibretry %s. The CSV tables are beside this page, and so is each plot, as "

@@ -9,62 +9,68 @@
 
 enum { MOST_COLUMNS = 64 };
 
-static void begin_cell(Table *table, bool is_number)
+/* Follows the cell's text in the CSV. */
+static void end_cell(Table *table, const char *shown)
 {
-    const TableCell cell = {table->strings->len, is_number};
-    g_array_append_val(table->cells, cell);
-}
-
-static void end_cell(Table *table)
-{
-    g_string_append_len(table->strings, "", 1);
+    g_array_append_val(table->offsets, table->cells->len);
+    g_string_append_len(table->cells, shown, (gssize)strlen(shown) + 1);
+    g_string_append_c(table->csv, table->offsets->len % table->columns == 0 ? '\n' : ',');
 }
 
 Table table_make(const char *header)
 {
-    Table table = {.cells = g_array_new(false, false, sizeof(TableCell)),
-                   .strings = g_string_new("")};
-    do {
-        if (*header == '>') {
-            table.right_aligned |= UINT64_C(1) << table.columns;
-            header++;
-        }
-        const size_t length = strcspn(header, ",");
-        table_format(&table, "%.*s", (int)length, header);
-        table.columns++;
-        header += length;
-    } while (*header++ && table.columns < MOST_COLUMNS);
+    g_auto(GStrv) names = g_strsplit(header, ",", MOST_COLUMNS);
+    Table table = {.columns = g_strv_length(names),
+                   .cells = g_string_new(""),
+                   .offsets = g_array_new(false, false, sizeof(size_t)),
+                   .csv = g_string_new("")};
+    for (size_t column = 0; column < table.columns; column++) {
+        const bool is_right = *names[column] == '>';
+        table.right_aligned |= (uint64_t)is_right << column;
+        char *name = names[column] + is_right;
+        char *bar = strchr(name, '|');
+        if (bar)
+            *bar = '\0';
+        quote_csv(table.csv, name);
+        end_cell(&table, bar ? bar + 1 : name);
+    }
     return table;
 }
 
 void table_free(Table *table)
 {
-    g_autoptr(GArray) cells = table->cells;
-    g_autoptr(GString) strings = table->strings;
+    g_autoptr(GString) cells = table->cells;
+    g_autoptr(GArray) offsets = table->offsets;
+    g_autoptr(GString) csv = table->csv;
     *table = (Table){0};
 }
 
 void table_text(Table *table, const char *string)
 {
-    table_format(table, "%s", string);
+    quote_csv(table->csv, string);
+    end_cell(table, string);
 }
 
 void table_format(Table *table, const char *format, ...)
 {
-    begin_cell(table, false);
     va_list arguments;
     va_start(arguments, format);
-    g_string_append_vprintf(table->strings, format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    end_cell(table);
+    table_text(table, text);
+}
+
+void table_value(Table *table, double value, const char *shown)
+{
+    const size_t start = table->csv->len;
+    if (!isnan(value))
+        g_string_append_printf(table->csv, "%.12g", value + 0.0); /* never -0 */
+    end_cell(table, shown ? shown : table->csv->str + start);
 }
 
 void table_number(Table *table, double value)
 {
-    begin_cell(table, true);
-    if (!isnan(value))
-        g_string_append_printf(table->strings, "%.12g", value + 0.0); /* never -0 */
-    end_cell(table);
+    table_value(table, value, NULL);
 }
 
 void table_integer(Table *table, uint64_t value)
@@ -74,30 +80,12 @@ void table_integer(Table *table, uint64_t value)
 
 size_t table_rows(const Table *table)
 {
-    return table->columns == 0 ? 0 : table->cells->len / table->columns;
-}
-
-static TableCell cell_at(const Table *table, size_t row, size_t column)
-{
-    return g_array_index(table->cells, TableCell, row * table->columns + column);
+    return table->columns == 0 ? 0 : table->offsets->len / table->columns;
 }
 
 const char *table_cell(const Table *table, size_t row, size_t column)
 {
-    return table->strings->str + cell_at(table, row, column).offset;
-}
-
-void table_write_csv(const Table *table, GString *out)
-{
-    for (size_t row = 0; row < table_rows(table); row++) {
-        for (size_t column = 0; column < table->columns; column++) {
-            if (cell_at(table, row, column).is_number)
-                g_string_append(out, table_cell(table, row, column));
-            else
-                quote_csv(out, table_cell(table, row, column));
-            g_string_append(out, column + 1 < table->columns ? "," : "\n");
-        }
-    }
+    return table->cells->str + g_array_index(table->offsets, size_t, row * table->columns + column);
 }
 
 static size_t cell_width(const Table *table, size_t row, size_t column)

@@ -41,13 +41,12 @@ Test(chart, says_what_it_cannot_show)
                   {"cut", 1, 11},
                   {"zero", 1, 0},
                   {"empty", HUGE_VAL, HUGE_VAL},
-                  {"noted", NAN, NAN}};
+                  {"unknown", NAN, NAN}};
     for (size_t i = 0; i < COUNT_OF(panels); i++) {
         chart_panel(&chart, panels[i].title, LOG, (ChartAxis){"", SCALE_LOG, 1, 10});
         chart_point(&chart, 0, 1, panels[i].first);
         chart_point(&chart, 1, 2, panels[i].second);
     }
-    chart_note(&chart, "Every client gave up.");
     chart_finish(&chart, "");
     publish(&report);
 
@@ -55,7 +54,7 @@ Test(chart, says_what_it_cannot_show)
     assert_contains(caption, "above the top of the axis in &quot;cut&quot;.");
     assert_contains(caption, "are left out in &quot;zero&quot;.");
     assert_lacks(caption, "whole");
-    static const char *const drawn[] = {"infinite.", "Every client gave up.", "at night<",
+    static const char *const drawn[] = {"infinite.", "no value is known.", "at night<",
                                         "at night (2)<"};
     for (size_t i = 0; i < COUNT_OF(drawn); i++)
         assert_contains(shell_ok("cat out/c.svg"), drawn[i]);

@@ -82,11 +82,18 @@ Test(text, tables_print_as_csv_and_in_columns)
     table_text(&table, "-x");
     table_number(&table, NAN);
     g_autoptr(GString) out = g_string_new("");
-    table_write_csv(&table, out);
-    cr_assert_str_eq(out->str, "name,value\n数据,-0.333333333333\n'-x,\n");
-    g_string_truncate(out, 0);
+    cr_assert_str_eq(table.csv->str, "name,value\n数据,-0.333333333333\n'-x,\n");
     table_write_aligned(&table, out);
     cr_assert_str_eq(out->str, "  name            value\n  ────  ───────────────\n"
                                "  数据  -0.333333333333\n  -x\n");
     table_free(&table);
+}
+
+Test(text, one_table_serves_programs_and_people)
+{
+    g_auto(Table) table = table_make(">lag_s|Lag");
+    table_value(&table, 73, "1m 13s");
+    cr_assert_str_eq(table.csv->str, "lag_s\n73\n");
+    cr_assert_str_eq(table_cell(&table, 0, 0), "Lag");
+    cr_assert_str_eq(table_cell(&table, 1, 0), "1m 13s");
 }

@@ -16,9 +16,7 @@ void run_schedule_plot(Report *report, const Comparison *comparison, const Curve
 {
     const double horizon = curves->horizon;
     Plot plot = plot_begin(report, "schedule", "When each policy retries");
-    static const char *const arrays[] = {"row_label", "colour", "total", "solid_from"};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        plot_array(&plot, arrays[i], comparison->policy_count);
+    plot_arrays(&plot, "row_label colour total solid_from", comparison->policy_count);
 
     double widest = 0;
     for (size_t p = 0; p < comparison->policy_count; p++) {
@@ -42,7 +40,9 @@ void run_schedule_plot(Report *report, const Comparison *comparison, const Curve
                        count == MOST_LISTED_RETRIES ? times[count - 1] : horizon);
     }
     plot_number(&plot, "horizon", horizon);
-    plot_clock_axis(&plot, "x_axis", "x", 0, horizon, widest > NARROWEST_LABEL ? 7 : 10);
+    g_autofree char *x_axis = axis_command("x", (ChartAxis){"", SCALE_CLOCK, 0, horizon},
+                                           widest > NARROWEST_LABEL ? 7 : 10);
+    plot_string(&plot, "x_axis", x_axis);
     plot_number(&plot, "left_margin", 30 + LETTER * widest);
     plot.height = FRAME_HEIGHT + ROW_HEIGHT * (int)comparison->policy_count;
     plot_finish(&plot, "schedule.gp",
