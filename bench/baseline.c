@@ -69,7 +69,10 @@ static bool on_row(void *context, const Row *row, Error *error)
         .ns = {.median = v[MEDIAN], .low = v[LOW], .high = v[HIGH], .samples = (size_t)v[SAMPLES]}};
     g_strlcpy(timing.suite, row->cells[reader->columns[SUITE] - 1], NAME_SIZE);
     g_strlcpy(timing.algorithm, row->cells[reader->columns[ALGORITHM] - 1], NAME_SIZE);
-    return timings_add(reader->timings, &timing) || fail_memory(error);
+    Timings *timings = reader->timings;
+    timings->rows = g_renew(Timing, timings->rows, timings->count + 1);
+    timings->rows[timings->count++] = timing;
+    return true;
 }
 
 bool baseline_read(const char *path, Timings *timings, Error *error)

@@ -1,14 +1,18 @@
 /* fibbench: times the Fibonacci algorithms, and reports on them. */
-#include "bench/baseline.h"
 #include "bench/machine.h"
 #include "bench/report/page.h"
-#include "bench/run.h"
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
 #include "common/report/console.h"
 #include "common/report/quote.h"
 
 #include <string.h>
+
+static const Suite *const suites[] = {&word_suite,       &big_suite,   &speed_suite,
+                                      &montecarlo_suite, &retry_suite, &huge_suite,
+                                      &reach_suite,      &fleet_suite, &traffic_suite};
+enum { SUITE_COUNT = sizeof suites / sizeof(const Suite *) };
+_Static_assert(SUITE_COUNT <= (int)MOST_SUITES, "raise MOST_SUITES");
 
 typedef struct {
     const char *out;
@@ -19,13 +23,24 @@ typedef struct {
 
 static bool option_suite(const Option *option, const char *value, Error *error)
 {
-    return suites_choose(option->target, value, error);
+    Results *results = option->target;
+    const char *names[SUITE_COUNT];
+    for (size_t i = 0; i < SUITE_COUNT; i++)
+        names[i] = suites[i]->name;
+    size_t chosen = 0;
+    if (!choose_name("suite", value, names, SUITE_COUNT, &chosen, error))
+        return false;
+    if (!results_find(results, suites[chosen]))
+        results->suites[results->suite_count++].suite = suites[chosen];
+    return true;
 }
 
 static bool read_request(Request *request, Results *results, int argc, char **argv, Error *error)
 {
     g_autoptr(GString) details = g_string_new("Suites:\n");
-    suites_describe(details);
+    for (size_t i = 0; i < SUITE_COUNT; i++)
+        g_string_append_printf(details, "  %-12s%s%s\n", suites[i]->name, suites[i]->title,
+                               suites[i]->by_default ? "" : " (only with --suite)");
     g_string_append(details, "\nExamples:\n"
                              "  fibbench --quick\n"
                              "  fibbench --suite big --csv > before.csv\n"
@@ -42,8 +57,7 @@ static bool read_request(Request *request, Results *results, int argc, char **ar
          0},
         {"quick", NULL, "take a few seconds: fewer samples, no slow cases", option_flag,
          &results->quick, 0, 0},
-        {"suite", "NAME", "run this suite only; may be repeated", option_suite, &results->suites, 0,
-         0},
+        {"suite", "NAME", "run this suite only; may be repeated", option_suite, results, 0, 0},
         {"baseline", "OLD.csv", "say what is faster or slower than in this timings.csv",
          option_text, &request->baseline, 0, 0},
         {"fail-on-slower", NULL, "exit 1 if anything is clearly slower than the baseline",
@@ -53,9 +67,10 @@ static bool read_request(Request *request, Results *results, int argc, char **ar
     options_add(&line, options, COUNT_OF(options));
     quote_command(request->command, "fibbench", argc, argv);
     const bool ok = options_parse(&line, argc, argv, error);
-    results->suites_named = results->suites.count > 0;
-    if (!results->suites_named)
-        results->suites = suites_default();
+    results->suites_named = results->suite_count > 0;
+    for (size_t i = 0; i < SUITE_COUNT && !results->suites_named; i++)
+        if (suites[i]->by_default)
+            results->suites[results->suite_count++].suite = suites[i];
     if (ok && request->fail_on_slower && !request->baseline)
         return fail_input(error,
                           "--fail-on-slower has nothing to compare with; add --baseline OLD.csv");
@@ -67,8 +82,8 @@ static bool read_baseline(const char *path, Results *results, Error *error)
     if (!baseline_read(path, &results->baseline, error))
         return false;
     for (size_t row = 0; row < results->baseline.count; row++)
-        for (size_t i = 0; i < results->suites.count; i++)
-            if (strcmp(results->baseline.rows[row].suite, results->suites.items[i]->name) == 0)
+        for (size_t i = 0; i < results->suite_count; i++)
+            if (strcmp(results->baseline.rows[row].suite, results->suites[i].suite->name) == 0)
                 return true;
     return fail_input(error,
                       "baseline '%.200s' has no suite in common with this run; it starts with "
@@ -76,37 +91,25 @@ static bool read_baseline(const char *path, Results *results, Error *error)
                       path, results->baseline.rows[0].suite);
 }
 
-static bool run_suites(Results *results, Error *error)
-{
-    results->machine = machine_record();
-    for (size_t i = 0; i < results->suites.count; i++)
-        if (!run_suite(results->suites.items[i], results->quick, &results->timings, error))
-            return false;
-    results_analyse(results);
-    return true;
-}
-
-static bool count_work(Results *results, Error *error)
-{
-    for (size_t i = 0; i < results->suites.count; i++)
-        if (results->suites.items[i] == &word_suite || results->suites.items[i] == &big_suite)
-            return work_count_all(results->quick, &results->works, error);
-    return true;
-}
-
 static void run_to_csv(Results *results, Error *error)
 {
-    if (!run_suites(results, error))
+    if (!results_measure(results, error))
         return;
+    results_compare(results);
     g_auto(Table) table = page_timings_table(results);
     console_csv(&table);
 }
 
 static void run_to_report(const Request *request, Results *results, Error *error)
 {
+    const bool counts_work =
+        results_find(results, &word_suite) || results_find(results, &big_suite);
+    results->machine = machine_record();
     Output output = {.verdict = g_string_new(""), .notes = g_string_new("")};
     if (report_open(&output.report, request->out, TIMINGS_FILE, error) &&
-        run_suites(results, error) && count_work(results, error)) {
+        results_measure(results, error) &&
+        (!counts_work || work_count_all(results->quick, &results->works, error))) {
+        results_compare(results);
         page_present(results, &output);
         if (report_publish(&output.report, request->command->str, error))
             output_print(&output);

@@ -97,7 +97,7 @@ static size_t greatest_common_divisor(size_t a, size_t b)
     return a;
 }
 
-/* Each round walks the jobs with another stride, so that no job always runs in the same wake. */
+/* Each round walks the jobs with another stride, so that no job always follows the same one. */
 static size_t next_stride(size_t stride, size_t count)
 {
     stride += count * 5 / 8 + 1;

@@ -5,6 +5,14 @@
 /* Above this, the machine did not really have two cores for us. */
 static const double WORST_CONTROL = 1.2;
 
+const SuiteResult *results_find(const Results *results, const Suite *suite)
+{
+    for (size_t i = 0; i < results->suite_count; i++)
+        if (results->suites[i].suite == suite)
+            return &results->suites[i];
+    return NULL;
+}
+
 static double control_at(const SuiteResult *result, int64_t n)
 {
     const Timing *one = curve_find(result->curves[result->suite->control], n);
@@ -27,31 +35,10 @@ static void add_figures(SuiteResult *result, const Ratio *ratio)
     }
 }
 
-static void analyse_suite(SuiteResult *result, const Suite *suite, const Results *results)
-{
-    Curve *curves = result->curves;
-    result->suite = suite;
-    for (size_t i = 0; i < suite->contender_count; i++)
-        curves[i] = timings_curve(&results->timings, suite->name, suite->contenders[i].name,
-                                  suite->contenders[i].threads);
-    for (size_t i = 0; i < suite->contender_count; i++) {
-        const Contender *contender = &suite->contenders[i];
-        if (!contender->theory) /* it is a case of the work, not one of several rival algorithms */
-            continue;
-        result->has_growth[i] =
-            growth_fit(curves[i], contender->model, contender->fit_from, &result->growths[i]);
-        for (size_t j = 0; j < suite->contender_count; j++)
-            result->overtakes[i][j] =
-                crossover_find(curves[i], curves[j], &result->crossovers[i][j]);
-    }
-    for (size_t i = 0; i < suite->ratio_count; i++)
-        add_figures(result, &suite->ratios[i]);
-}
-
 static void compare_suite(const SuiteResult *result, Results *results)
 {
     const Suite *suite = result->suite;
-    const Curve all = timings_of_suite(&results->timings, suite->name);
+    const Curve all = result->all;
     const bool is_steady =
         suite->control != NO_CONTROL &&
         baseline_is_steady(&results->baseline, all, result->curves[suite->control]);
@@ -65,23 +52,22 @@ static void compare_suite(const SuiteResult *result, Results *results)
     }
 }
 
-void results_analyse(Results *results)
+void results_compare(Results *results)
 {
-    results->by_suite = g_new0(SuiteResult, results->suites.count);
     results->changes = g_new0(RowChange, results->timings.count);
-    for (size_t i = 0; i < results->suites.count; i++) {
-        SuiteResult *result = &results->by_suite[i];
-        analyse_suite(result, results->suites.items[i], results);
+    for (size_t i = 0; i < results->suite_count; i++) {
+        SuiteResult *result = &results->suites[i];
+        for (size_t ratio = 0; ratio < result->suite->ratio_count; ratio++)
+            add_figures(result, &result->suite->ratios[ratio]);
         compare_suite(result, results);
     }
 }
 
 void results_free(Results *results)
 {
-    timings_free(&results->timings);
-    timings_free(&results->baseline);
+    g_free(results->timings.rows);
+    g_free(results->baseline.rows);
     table_free(&results->machine);
     g_free(results->works.rows);
-    g_free(results->by_suite);
     g_free(results->changes);
 }

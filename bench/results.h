@@ -1,4 +1,4 @@
-/* A finished run: its timings and what follows from them. bench/report only shows these. */
+/* A run: its suites, their timings, and how those compare. bench/report shows them. */
 #ifndef BENCH_RESULTS_H
 #define BENCH_RESULTS_H
 
@@ -7,7 +7,7 @@
 #include "bench/work.h"
 #include "common/report/table.h"
 
-enum { MOST_FIGURES = 32 };
+enum { MOST_SUITES = 16, MOST_FIGURES = 32 };
 
 /* One of a suite's ratios, at one n. */
 typedef struct {
@@ -18,14 +18,10 @@ typedef struct {
     bool is_unreliable; /* the control shows that the second core was not free */
 } Figure;
 
-/* Indices are of the suite's contenders. */
 typedef struct {
     const Suite *suite;
-    Curve curves[MOST_CONTENDERS];
-    bool has_growth[MOST_CONTENDERS];
-    Growth growths[MOST_CONTENDERS];
-    bool overtakes[MOST_CONTENDERS][MOST_CONTENDERS]; /* [challenger][leader] */
-    Crossover crossovers[MOST_CONTENDERS][MOST_CONTENDERS];
+    Curve all;
+    Curve curves[MOST_CONTENDERS]; /* by contender */
     Figure figures[MOST_FIGURES];
     size_t figure_count;
 } SuiteResult;
@@ -36,20 +32,26 @@ typedef struct {
 } RowChange;
 
 typedef struct {
-    Suites suites;
+    SuiteResult suites[MOST_SUITES];
+    size_t suite_count;
     bool suites_named; /* by --suite */
     bool quick;
     Timings timings;
     Timings baseline; /* empty without --baseline */
     Works works;      /* empty without suite word or big */
     Table machine;
-    SuiteResult *by_suite;
     RowChange *changes; /* one for each row of the timings */
     size_t change_counts[CHANGE_KINDS];
 } Results;
 
-/* Fills `by_suite` and the changes. They point into the timings, so add no more of those. */
-void results_analyse(Results *results);
+/* NULL if the suite is not part of the run. */
+const SuiteResult *results_find(const Results *results, const Suite *suite);
+
+/* run.c: times the suites, and fills the timings and curves. Fails if any timed answer is wrong. */
+bool results_measure(Results *results, Error *error);
+
+/* Then fills the figures and the changes. */
+void results_compare(Results *results);
 
 void results_free(Results *results);
 

@@ -1,51 +1,39 @@
-#include "bench/run.h"
-
+/* Times each suite: every contender at each of its sizes, all interleaved. */
 #include "bench/measure.h"
+#include "bench/results.h"
 #include "common/report/progress.h"
 
+#include <assert.h>
 #include <inttypes.h>
-#include <stdio.h>
 
 static const Effort full_effort = {
     .batch_s = 2e-3, .rounds = FULL_ROUNDS, .job_s = 0.6, .min_samples = 5, .long_job_s = 24};
 static const Effort quick_effort = {
     .batch_s = 5e-4, .rounds = 15, .job_s = 0.1, .min_samples = 5, .long_job_s = 0};
 
-/* rows[i] names jobs[i]. */
-typedef struct {
-    const Suite *suite;
-    Job *jobs;
-    Timing *rows;
-    size_t count;
-} Plan;
-
-static bool plan_job(Plan *plan, const Contender *contender, int64_t n, Error *error)
+/* Prepares a job for each case, and names it in the row of the same index. */
+static bool plan_jobs(SuiteResult *result, bool quick, Job *jobs, Timing *rows, Error *error)
 {
-    void *context = plan->suite->prepare(contender, n, error);
-    if (!context)
-        return false;
-    Timing *row = &plan->rows[plan->count];
-    *row = (Timing){.n = n, .threads = contender->threads};
-    if (plan->suite->count_events)
-        row->events = plan->suite->count_events(context);
-    snprintf(row->suite, sizeof row->suite, "%s", plan->suite->name);
-    snprintf(row->algorithm, sizeof row->algorithm, "%s", contender->name);
-    plan->jobs[plan->count++] = (Job){.run = plan->suite->run, .context = context};
-    return true;
-}
-
-static bool plan_jobs(Plan *plan, bool quick, Error *error)
-{
-    const Suite *suite = plan->suite;
+    const Suite *suite = result->suite;
     for (size_t i = 0; i < suite->contender_count; i++) {
         const Contender *contender = &suite->contenders[i];
         const int64_t largest = quick ? contender->largest_quick_n : contender->largest_n;
         progress_show(suite->title, 0);
+        result->curves[i].rows = &rows[result->all.count];
         for (size_t j = 0; j < suite->size_count; j++) {
             const int64_t n = suite->find_size ? suite->find_size(contender) : suite->sizes[j];
-            const bool is_wanted = suite->find_size || (n >= contender->smallest_n && n <= largest);
-            if (is_wanted && !plan_job(plan, contender, n, error))
+            if (!suite->find_size && (n < contender->smallest_n || (largest > 0 && n > largest)))
+                continue;
+            void *context = suite->prepare(contender, n, error);
+            if (!context)
                 return false;
+            Timing *row = &rows[result->all.count];
+            *row = (Timing){.n = n, .threads = contender->threads};
+            row->events = suite->count_events ? suite->count_events(context) : 0;
+            g_strlcpy(row->suite, suite->name, NAME_SIZE);
+            g_strlcpy(row->algorithm, contender->name, NAME_SIZE);
+            jobs[result->all.count++] = (Job){.run = suite->run, .context = context};
+            result->curves[i].count++;
         }
     }
     return true;
@@ -53,46 +41,53 @@ static bool plan_jobs(Plan *plan, bool quick, Error *error)
 
 static void show_progress(void *context, double share)
 {
-    const Plan *plan = context;
-    progress_show(plan->suite->title, share);
+    const SuiteResult *result = context;
+    progress_show(result->suite->title, share);
 }
 
-static bool carry_out(Plan *plan, const Effort *effort, Timings *timings, Error *error)
+static bool carry_out(SuiteResult *result, bool quick, Job *jobs, Timing *rows, Error *error)
 {
-    const Observer observer = {steady_clock_s, show_progress, plan};
-    const Job *wrong = measure(plan->jobs, plan->count, effort, &observer);
+    Effort effort = quick ? quick_effort : full_effort;
+    if (!quick && result->suite->job_s > 0)
+        effort.job_s = result->suite->job_s;
+    const Observer observer = {steady_clock_s, show_progress, result};
+    const Job *wrong = measure(jobs, result->all.count, &effort, &observer);
     if (wrong) {
-        const Timing *row = &plan->rows[wrong - plan->jobs];
+        const Timing *row = &rows[wrong - jobs];
         return fail_system(error,
                            "%s gave a wrong answer, or none, at n = %" PRId64
                            " in suite %s; check this build with 'make test'",
                            row->algorithm, row->n, row->suite);
     }
-    for (size_t i = 0; i < plan->count; i++) {
-        plan->rows[i].ns = summarise(plan->jobs[i].sample_ns, plan->jobs[i].taken);
-        plan->rows[i].stretch = plan->jobs[i].wall_s / plan->jobs[i].cpu_s;
-        plan->rows[i].batch = plan->jobs[i].batch;
-        for (size_t sample = 0; sample < plan->jobs[i].taken; sample++)
-            plan->rows[i].round_ns[plan->jobs[i].sample_round[sample]] =
-                plan->jobs[i].sample_ns[sample];
-        timings_add(timings, &plan->rows[i]);
+    for (size_t i = 0; i < result->all.count; i++) {
+        rows[i].ns = summarise(jobs[i].sample_ns, jobs[i].taken);
+        rows[i].stretch = jobs[i].wall_s / jobs[i].cpu_s;
+        rows[i].batch = jobs[i].batch;
+        for (size_t sample = 0; sample < jobs[i].taken; sample++)
+            rows[i].round_ns[jobs[i].sample_round[sample]] = jobs[i].sample_ns[sample];
     }
     return true;
 }
 
-bool run_suite(const Suite *suite, bool quick, Timings *timings, Error *error)
+bool results_measure(Results *results, Error *error)
 {
-    if (suite->contender_count > MOST_CONTENDERS)
-        return fail_system(error, "suite %s is too large; raise MOST_CONTENDERS", suite->name);
-    const size_t most = suite->contender_count * suite->size_count;
-    Plan plan = {suite, g_new0(Job, most), g_new0(Timing, most), 0};
-    Effort effort = quick ? quick_effort : full_effort;
-    if (!quick && suite->job_s > 0)
-        effort.job_s = suite->job_s;
-    const bool ok = plan_jobs(&plan, quick, error) && carry_out(&plan, &effort, timings, error);
-    for (size_t i = 0; i < plan.count; i++)
-        suite->release(plan.jobs[i].context);
-    g_free(plan.jobs);
-    g_free(plan.rows);
-    return ok;
+    size_t most = 0;
+    for (size_t i = 0; i < results->suite_count; i++)
+        most += results->suites[i].suite->contender_count * results->suites[i].suite->size_count;
+    results->timings.rows = g_new0(Timing, most); /* at once, since the curves point into them */
+    g_autofree Job *jobs = g_new0(Job, most);
+    for (size_t i = 0; i < results->suite_count; i++) {
+        SuiteResult *result = &results->suites[i];
+        assert(result->suite->contender_count <= MOST_CONTENDERS);
+        Timing *rows = &results->timings.rows[results->timings.count];
+        result->all.rows = rows;
+        const bool ok = plan_jobs(result, results->quick, jobs, rows, error) &&
+                        carry_out(result, results->quick, jobs, rows, error);
+        for (size_t job = 0; job < result->all.count; job++)
+            result->suite->release(jobs[job].context);
+        if (!ok)
+            return false;
+        results->timings.count += result->all.count;
+    }
+    return true;
 }

@@ -1,4 +1,4 @@
-/* What to time. A suite is one file in bench/suites and one row of the table in suite.c. */
+/* What to time. A suite is one file in bench/suites and one row of the table in main.c. */
 #ifndef BENCH_SUITE_H
 #define BENCH_SUITE_H
 
@@ -14,7 +14,7 @@ typedef struct {
     const char *name;
     int variant; /* the suite's own way to tell them apart */
     unsigned threads;
-    int64_t largest_n, largest_quick_n;
+    int64_t largest_n, largest_quick_n; /* 0 for all of the suite's sizes */
 
     const char *theory; /* how its time should grow; NULL for no fit */
     GrowthModel model;
@@ -65,18 +65,6 @@ extern const Suite huge_suite;
 extern const Suite reach_suite;
 extern const Suite montecarlo_suite;
 
-enum { MOST_SUITES = 16, MOST_CONTENDERS = 12 };
-
-typedef struct {
-    const Suite *items[MOST_SUITES];
-    size_t count;
-} Suites;
-
-/* Adds the suite of this name, unless it is there already. */
-bool suites_choose(Suites *suites, const char *name, Error *error);
-Suites suites_default(void);
-
-/* Appends a line about each suite, for --help. */
-void suites_describe(GString *out);
+enum { MOST_CONTENDERS = 12 };
 
 #endif

@@ -22,16 +22,15 @@ fib_algorithm term_algorithm(const Contender *contender)
 
 void *term_prepare(const Contender *contender, int64_t n, Error *error)
 {
-    const bool fits = fib_memory_needed(term_algorithm(contender), n, 0, contender->threads) <=
-                      fib_memory_available();
-    Term *term = fits ? malloc(sizeof *term) : NULL;
-    if (!term) {
+    if (fib_memory_needed(term_algorithm(contender), n, 0, contender->threads) >
+        fib_memory_available()) {
         error_set(error, ERROR_SYSTEM,
                   "there is too little memory to time %s at n = %" PRId64
                   "; free some, or use --quick",
                   contender->name, n);
         return NULL;
     }
+    Term *term = g_new(Term, 1);
     *term = (Term){.variant = contender->variant, .threads = contender->threads, .n = n};
     mpz_init(term->expected);
     mpz_fib_ui(term->expected, (unsigned long)n);
@@ -47,7 +46,8 @@ void term_release(void *context)
 {
     Term *term = context;
     mpz_clear(term->expected);
-    free(term);
+    free(term->digits);
+    g_free(term);
 }
 
 bool term_compute_big(mpz_ptr value, int variant, int64_t n, unsigned threads)

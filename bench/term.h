@@ -10,17 +10,21 @@ enum { VARIANT_GMP = -1 };
 
 enum { ARTICLE_N = 48 }; /* the term that the article timed */
 enum { LAST_BIG_N = 10000000 };
-#define TERM_PRIME UINT64_C(4294967291) /* the largest below 2^32; remainders by it check answers  \
-                                         */
+
+/* The largest prime below 2^32. Remainders by it check answers. */
+#define TERM_PRIME UINT64_C(4294967291)
 
 /* The suites list their contenders in this order, so that each keeps its colour. */
 enum { RECURSIVE, ITERATIVE, MEMOIZED, MATRIX, DOUBLING, GMP, AUTO };
+
+extern const Contender big_contenders[AUTO + 1]; /* of suites big and reach */
 
 typedef struct {
     int variant;
     unsigned threads;
     int64_t n;
     mpz_t expected;
+    char *digits; /* the same in decimal, if that is the job; otherwise NULL */
 } Term;
 
 /* The algorithm whose limits apply to this contender. */

@@ -22,31 +22,20 @@ typedef struct {
     double stretch; /* wall time ÷ processor time: above 1 it waited for a core; 0 in a baseline */
 } Timing;
 
-/* Starts zeroed. */
+/* Starts zeroed. Free `rows` with g_free(). */
 typedef struct {
     Timing *rows;
     size_t count;
 } Timings;
 
-/* Consecutive rows of one suite, algorithm and thread count, in rising n. */
+/* Consecutive rows of some Timings: usually those of one contender, in rising n. */
 typedef struct {
     const Timing *rows;
     size_t count;
 } Curve;
 
-/* False if memory runs out. */
-bool timings_add(Timings *timings, const Timing *row);
-void timings_free(Timings *timings);
-
 /* The row with the same suite, algorithm, n and threads, or NULL. */
 const Timing *timings_find(const Timings *timings, const Timing *like);
-
-/* Empty if there are no such rows. */
-Curve timings_curve(const Timings *timings, const char *suite, const char *algorithm,
-                    unsigned threads);
-
-/* All the rows of a suite, which a run keeps together. */
-Curve timings_of_suite(const Timings *timings, const char *suite);
 
 /* The row for n, or NULL. */
 const Timing *curve_find(Curve curve, int64_t n);

@@ -19,36 +19,21 @@ static const struct {
 
 static const char TITLE[] = "The article's experiment: F(48)";
 
-static bool find_rows(const SuiteResult *result, const Timing *rows[WAYS])
+static Table article_table(const Timing *const rows[WAYS])
 {
-    for (size_t way = 0; way < WAYS; way++)
-        rows[way] = curve_find(result->curves[way], ARTICLE_N);
-    return rows[RECURSIVE] && rows[ITERATIVE];
-}
-
-static void add_tables(const Timing *const rows[WAYS], Output *output)
-{
-    g_auto(Table) csv = table_make("algorithm,n,article_ns,median_ns,ci_low_ns,ci_high_ns,samples");
-    Table shown = table_make("algorithm,>article,>this run,>95% interval,>samples");
+    Table table = table_make("algorithm,>n,>article_ns|article,>median_ns|this run,"
+                             ">ci_low_ns|95% from,>ci_high_ns|to,>samples");
     for (size_t way = 0; way < WAYS; way++) {
         const Summary ns = rows[way]->ns;
-        table_text(&csv, rows[way]->algorithm);
-        const double numbers[] = {ARTICLE_N, article[way].ns, ns.median,
-                                  ns.low,    ns.high,         (double)ns.samples};
-        for (size_t i = 0; i < COUNT_OF(numbers); i++)
-            table_number(&csv, numbers[i]);
-
-        table_text(&shown, rows[way]->algorithm);
-        table_text(&shown, article[way].as_printed);
-        table_text(&shown, show_ns(ns.median).text);
-        if (ns.samples > 1)
-            table_format(&shown, "%s to %s", show_ns(ns.low).text, show_ns(ns.high).text);
-        else
-            table_text(&shown, "–");
-        table_integer(&shown, ns.samples);
+        table_text(&table, rows[way]->algorithm);
+        table_integer(&table, ARTICLE_N);
+        table_value(&table, article[way].ns, article[way].as_printed);
+        table_value(&table, ns.median, show_ns(ns.median).text);
+        table_value(&table, ns.low, ns.samples > 1 ? show_ns(ns.low).text : "–");
+        table_value(&table, ns.high, ns.samples > 1 ? show_ns(ns.high).text : "–");
+        table_integer(&table, ns.samples);
     }
-    report_csv(&output->report, "article.csv", &csv);
-    output_section(output, TITLE, shown);
+    return table;
 }
 
 static void add_plot(const Timing *const rows[WAYS], Report *report)
@@ -75,9 +60,12 @@ static void add_plot(const Timing *const rows[WAYS], Report *report)
 
 void article_present(const SuiteResult *result, Output *output)
 {
-    const Timing *rows[WAYS];
-    if (!find_rows(result, rows))
+    const Timing *rows[WAYS] = {curve_find(result->curves[RECURSIVE], ARTICLE_N),
+                                curve_find(result->curves[ITERATIVE], ARTICLE_N)};
+    if (!rows[RECURSIVE] || !rows[ITERATIVE])
         return;
-    add_tables(rows, output);
+    const Table table = article_table(rows);
+    report_csv(&output->report, "article.csv", &table);
+    output_section(output, TITLE, table);
     add_plot(rows, &output->report);
 }

@@ -8,12 +8,9 @@ enum { TERMINAL_ROWS = 30 };
 void changes_conclude(const Results *results, GString *verdict)
 {
     const size_t *counts = results->change_counts;
-    if (counts[CHANGE_SLOWER] > 0)
-        g_string_append(verdict, "This build is slower than the baseline in places.");
-    else if (counts[CHANGE_UNKNOWN] > 0)
-        g_string_append(verdict, "Nothing is clearly slower than the baseline.");
-    else
-        g_string_append(verdict, "Nothing is slower than the baseline.");
+    g_string_append(verdict, counts[CHANGE_SLOWER] > 0
+                                 ? "This build is slower than the baseline in places."
+                                 : "Nothing is clearly slower than the baseline.");
     g_string_append_printf(verdict, " Cases: %zu faster, %zu slower, %zu within noise",
                            counts[CHANGE_FASTER], counts[CHANGE_SLOWER], counts[CHANGE_NONE]);
     if (counts[CHANGE_NEW] > 0)

@@ -10,26 +10,21 @@ static const char *name_of(size_t contender)
     return word_suite.contenders[contender].name;
 }
 
-static void add_tables(const Works *works, Output *output)
+/* The rows at `only_n`, or all if that is 0. */
+static Table work_table(const Works *works, int64_t only_n)
 {
-    g_auto(Table) csv =
-        table_make("algorithm,n,calls,additions,multiplications,stack_depth,peak_bytes");
-    Table shown =
-        table_make("algorithm,>n,>calls,>additions,>multiplications,>stack depth,>peak bytes");
+    Table table = table_make("algorithm,>n,>calls,>additions,>multiplications,"
+                             ">stack_depth|stack depth,>peak_bytes|peak bytes");
     for (const Work *work = works->rows; work < works->rows + works->count; work++) {
+        if (only_n != 0 && work->n != only_n)
+            continue;
         const uint64_t counts[] = {(uint64_t)work->n,     work->calls,       work->additions,
                                    work->multiplications, work->stack_depth, work->peak_bytes};
-        table_text(&csv, name_of(work->contender));
+        table_text(&table, name_of(work->contender));
         for (size_t i = 0; i < COUNT_OF(counts); i++)
-            table_integer(&csv, counts[i]);
-        if (work->n != SHOWN_N)
-            continue;
-        table_text(&shown, name_of(work->contender));
-        for (size_t i = 0; i < COUNT_OF(counts); i++)
-            table_text(&shown, show_number((double)counts[i]).text);
+            table_value(&table, (double)counts[i], show_number((double)counts[i]).text);
     }
-    report_csv(&output->report, "work.csv", &csv);
-    output_section(output, "Work and memory, counted", shown);
+    return table;
 }
 
 static uint64_t steps_of(const Work *work)
@@ -80,7 +75,9 @@ void counts_present(const Works *works, Output *output)
 {
     if (works->count == 0)
         return;
-    add_tables(works, output);
+    g_auto(Table) all = work_table(works, 0);
+    report_csv(&output->report, "work.csv", &all);
+    output_section(output, "Work and memory, counted", work_table(works, SHOWN_N));
     for (size_t i = 0; i < COUNT_OF(plots); i++)
         draw(works, &plots[i], &output->report);
 }

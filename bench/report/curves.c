@@ -1,8 +1,20 @@
-#include "bench/report/curves.h"
-
+/* Time against n, for suites word, big and retry: a plot with a close-up, and a short table. */
+#include "bench/report/sections.h"
+#include "bench/term.h"
 #include "common/report/chart.h"
 
 #include <math.h>
+
+typedef struct {
+    const int64_t *headline_sizes;
+    size_t headline_count;
+    bool logarithmic_n;
+    const char *n_label;     /* NULL for "Index n" */
+    size_t close_up_from;    /* the close-up has this contender and those after it */
+    const char *ratio_label; /* if not NULL, the close-up shows multiples of the control's time */
+    const char *close_up_title;
+    const char *caption;
+} CurvesView;
 
 static Table headline_table(const SuiteResult *result, const CurvesView *view)
 {
@@ -44,7 +56,7 @@ static void add_curve(Chart *chart, size_t contender, Curve curve, const Curve *
         add_time(chart, 2 * contender + 1, curve.rows[j].n, curve.rows[j].ns.high, control);
 }
 
-void curves_present(const SuiteResult *result, const CurvesView *view, Output *output)
+static void present(const SuiteResult *result, const CurvesView *view, Output *output)
 {
     const Suite *suite = result->suite;
     const ChartAxis n = {.label = view->n_label ? view->n_label : "Index n",
@@ -69,4 +81,78 @@ void curves_present(const SuiteResult *result, const CurvesView *view, Output *o
         add_curve(&chart, i, result->curves[i], ratio.label ? &control : NULL);
     chart_finish(&chart, view->caption);
     output_section(output, suite->title, headline_table(result, view));
+}
+
+void word_conclude(const SuiteResult *result, GString *verdict)
+{
+    const Contender *recursion = &result->suite->contenders[RECURSIVE];
+    Growth growth;
+    if (growth_fit(result->curves[RECURSIVE], recursion->model, recursion->fit_from, &growth))
+        g_string_append_printf(verdict, "The recursion's time grows as %s; theory says %s.\n",
+                               show_growth(&growth).text, recursion->theory);
+}
+
+void word_present(const SuiteResult *result, Output *output)
+{
+    static const int64_t headline[] = {10, 20, 30, ARTICLE_N, FIB_MAX_INDEX_U64};
+    const CurvesView view = {
+        .headline_sizes = headline,
+        .headline_count = COUNT_OF(headline),
+        .close_up_from = ITERATIVE,
+        .close_up_title = "Without the recursion",
+        .caption = "Median time of one call, with its 95% interval as a band. F(93) is the last "
+                   "term that fits in 64 bits. GMP reads these terms from a table, so its line is "
+                   "the cost of a call and its check.",
+    };
+    present(result, &view, output);
+}
+
+void big_present(const SuiteResult *result, Output *output)
+{
+    static const int64_t headline[] = {30, 1000, 10000, 100000, 1000000, LAST_BIG_N};
+    const CurvesView view = {
+        .headline_sizes = headline,
+        .headline_count = COUNT_OF(headline),
+        .logarithmic_n = true,
+        .close_up_from = MATRIX,
+        .ratio_label = "Time ÷ gmp's time",
+        .close_up_title = "The fast algorithms beside GMP",
+        .caption = "Median time of one call, with its 95% interval as a band. The result stays in "
+                   "binary. A line ends where its algorithm would need too much time or, for the "
+                   "memoized form, memory. The five algorithms share GMP's multiplication; auto is "
+                   "doubling on libfib's own.",
+    };
+    present(result, &view, output);
+}
+
+void retry_conclude(const SuiteResult *result, GString *verdict)
+{
+    const Timing *slowest = NULL;
+    for (size_t i = 0; i < result->suite->control; i++) {
+        const Curve curve = result->curves[i];
+        for (size_t j = 0; j < curve.count; j++)
+            if (!slowest || curve.rows[j].ns.median > slowest->ns.median)
+                slowest = &curve.rows[j];
+    }
+    if (slowest)
+        g_string_append_printf(
+            verdict, "The next retry delay, with jitter, takes at most %s (%s, at retry %s).\n",
+            show_ns(slowest->ns.median).text, slowest->algorithm,
+            show_number((double)slowest->n).text);
+}
+
+void retry_present(const SuiteResult *result, Output *output)
+{
+    const CurvesView view = {
+        .headline_sizes = result->suite->sizes,
+        .headline_count = result->suite->size_count,
+        .logarithmic_n = true,
+        .n_label = "Retry number n",
+        .ratio_label = "Time ÷ rand_r's time",
+        .close_up_title = "Against one random number from libc",
+        .caption = "Median time of one fibretry_backoff_next(), jitter included, over the 16 "
+                   "retries from n, with its 95% interval as a band. The uncapped policy is an "
+                   "exponential that is still growing at the billionth retry.",
+    };
+    present(result, &view, output);
 }

@@ -6,6 +6,11 @@
 
 #define COLUMNS "suite,algorithm,n,threads,median_ns,ci_low_ns,ci_high_ns,samples,outliers,batch"
 
+static const char METHOD[] =
+    "Each case was warmed up, then timed in batches long enough for the clock. A suite's cases "
+    "took turns, so that drift fell on all alike. Every answer was checked, inside the timing. A "
+    "figure is the median, with its 95% bootstrap interval. No outlier was dropped.";
+
 /* A suite without a row here still has its timings in the CSV. */
 typedef struct {
     const Suite *suite;
@@ -13,7 +18,7 @@ typedef struct {
     void (*present)(const SuiteResult *result, Output *output);
 } View;
 
-enum { ALGORITHM_VIEWS = 2 }; /* these lead the page, and the rest close it */
+enum { ALGORITHM_VIEWS = 2 }; /* these lead the page; the rest follow work and growth */
 
 static const View views[] = {
     {&big_suite, NULL, big_present}, /* first, because its plot shows the finding best */
@@ -66,33 +71,24 @@ static void add_caveats(const Results *results, GString *notes)
                         "as F(48) by recursion.");
 }
 
-/* NULL if it did not run. */
-static const SuiteResult *result_of(const Results *results, const Suite *suite)
-{
-    for (size_t i = 0; i < results->suites.count; i++)
-        if (results->suites.items[i] == suite)
-            return &results->by_suite[i];
-    return NULL;
-}
-
 static void write_verdict(const Results *results, GString *verdict)
 {
-    const SuiteResult *word = result_of(results, &word_suite);
-    const SuiteResult *big = result_of(results, &big_suite);
+    const SuiteResult *word = results_find(results, &word_suite);
+    const SuiteResult *big = results_find(results, &big_suite);
     if (results->baseline.count > 0)
         changes_conclude(results, verdict);
     else if (word || big)
         finding_conclude(word, big, verdict);
     else
         for (const View *view = views; view < views + COUNT_OF(views); view++)
-            if (view->suite == results->suites.items[0])
-                view->conclude(&results->by_suite[0], verdict);
+            if (view->suite == results->suites[0].suite)
+                view->conclude(&results->suites[0], verdict);
 }
 
 static void present_views(const Results *results, size_t first, size_t end, Output *output)
 {
     for (const View *view = views + first; view < views + end; view++) {
-        const SuiteResult *result = result_of(results, view->suite);
+        const SuiteResult *result = results_find(results, view->suite);
         if (!result)
             continue;
         view->present(result, output);
@@ -102,30 +98,6 @@ static void present_views(const Results *results, size_t first, size_t end, Outp
         if (strcmp(conclusion->str, output->verdict->str) != 0)
             report_paragraphs(&output->report, conclusion->str);
     }
-}
-
-static void describe_method(const Results *results, Output *output)
-{
-    const Timings *timings = &results->timings;
-    Report *report = &output->report;
-    size_t samples = 0;
-    size_t outliers = 0;
-    for (size_t i = 0; i < timings->count; i++) {
-        samples += timings->rows[i].ns.samples;
-        outliers += timings->rows[i].ns.outliers;
-    }
-    g_autoptr(GString) method = g_string_new("");
-    g_string_append_printf(
-        method,
-        "Each of the %zu cases was warmed up, then timed in batches long enough for the "
-        "clock. A suite's cases took turns, so that drift fell on all alike. Every answer "
-        "was checked, inside the timing. A figure is the median, with its 95%% bootstrap "
-        "interval. Of %s samples, %s lay outside Tukey's fences; none was dropped.",
-        timings->count, show_number((double)samples).text, show_number((double)outliers).text);
-    report_heading(report, "Method and machine");
-    report_paragraphs(report, output->notes->str);
-    report_paragraphs(report, method->str);
-    report_table(report, &results->machine);
 }
 
 void page_present(const Results *results, Output *output)
@@ -146,20 +118,19 @@ void page_present(const Results *results, Output *output)
     /* A table of changes takes the place of the times, to keep the terminal to one screen. */
     output->repeats = results->suites_named || output->section_count == 0;
     present_views(results, 0, ALGORITHM_VIEWS, output);
-    const SuiteResult *word = result_of(results, &word_suite);
+    const SuiteResult *word = results_find(results, &word_suite);
     if (word)
         article_present(word, output);
 
     output->repeats = false;
     counts_present(&results->works, output);
-    scaling_present(results, output);
+    scaling_present(results, report);
 
-    /* The other suites close the page, unless they are all that it has. */
-    const bool others_lead = !word && !result_of(results, &big_suite);
     output->repeats = results->suites_named;
-    if (!others_lead)
-        describe_method(results, output);
     present_views(results, ALGORITHM_VIEWS, COUNT_OF(views), output);
-    if (others_lead)
-        describe_method(results, output);
+
+    report_heading(report, "Method and machine");
+    report_paragraphs(report, output->notes->str);
+    report_paragraphs(report, METHOD);
+    report_table(report, &results->machine);
 }

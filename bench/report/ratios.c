@@ -2,7 +2,6 @@
 #include "bench/report/sections.h"
 #include "common/report/dots.h"
 
-#include <math.h>
 #include <stdio.h>
 
 void ratios_conclude(const SuiteResult *result, GString *verdict)
@@ -14,28 +13,21 @@ void ratios_conclude(const SuiteResult *result, GString *verdict)
                                result->suite->title, figure->ratio->work, figure->share.median);
 }
 
-static void add_rows(const Figure *figure, Table *csv, Table *shown)
+static void add_row(Table *table, const Figure *figure)
 {
     const Timing *ours = figure->ours;
-    const Timing *baseline = figure->baseline;
-    table_text(csv, ours->algorithm);
-    table_integer(csv, (uint64_t)ours->n);
-    table_integer(csv, ours->threads);
-    table_text(csv, baseline->algorithm);
-    const double numbers[] = {figure->share.median, figure->share.low, figure->share.high,
-                              figure->control};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        table_number(csv, numbers[i]);
-
-    table_text(shown, figure->ratio->work);
-    table_text(shown, show_number((double)ours->n).text);
-    table_integer(shown, ours->threads);
-    table_text(shown, show_ns(ours->ns.median).text);
-    table_text(shown, show_ns(baseline->ns.median).text);
-    table_format(shown, "%.2f", figure->share.median);
-    table_format(shown, "%.2f to %.2f", figure->share.low, figure->share.high);
-    table_text(shown, isnan(figure->control) ? "" : show_number(figure->control).text);
-    table_text(shown, figure->is_unreliable ? "unreliable" : "");
+    const Summary share = figure->share;
+    table_text(table, ours->algorithm);
+    table_value(table, (double)ours->n, show_number((double)ours->n).text);
+    table_integer(table, ours->threads);
+    table_text(table, figure->baseline->algorithm);
+    table_value(table, share.median, show_number(share.median).text);
+    table_value(table, share.low, show_number(share.low).text);
+    table_value(table, share.high, show_number(share.high).text);
+    g_autofree char *control = g_strconcat(show_number(figure->control).text,
+                                           figure->is_unreliable ? " (unreliable)" : "", NULL);
+    table_value(table, figure->control, control);
+    table_value(table, ours->ns.median, show_ns(ours->ns.median).text);
 }
 
 static void draw(const SuiteResult *result, const char *size_name, const char *caption,
@@ -66,18 +58,15 @@ static void draw(const SuiteResult *result, const char *size_name, const char *c
 static void present(const SuiteResult *result, const char *size_name, const char *caption,
                     Output *output)
 {
-    const Figure *figures = result->figures;
-    const size_t count = result->figure_count;
-    if (count == 0)
+    if (result->figure_count == 0)
         return;
-    g_auto(Table) csv = table_make("algorithm,n,threads,baseline,ratio,ci_low,ci_high,control");
-    Table shown = table_make("work,>n,>threads,>ours,>baseline,>ratio,>95% interval,>control,");
-    for (size_t i = 0; i < count; i++)
-        add_rows(&figures[i], &csv, &shown);
-    char name[NAME_SIZE];
-    snprintf(name, sizeof name, "%s-ratios.csv", result->suite->name);
-    report_csv(&output->report, name, &csv);
-    output_section(output, result->suite->title, shown);
+    Table table = table_make("algorithm,>n,>threads,baseline,>ratio,>ci_low|95% from,>ci_high|to,"
+                             ">control,>median_ns|our time");
+    for (size_t i = 0; i < result->figure_count; i++)
+        add_row(&table, &result->figures[i]);
+    g_autofree char *name = g_strconcat(result->suite->name, "-ratios.csv", NULL);
+    report_csv(&output->report, name, &table);
+    output_section(output, result->suite->title, table);
     report_paragraphs(&output->report,
                       "A ratio is the median of each round's. The control is the time of two "
                       "independent jobs at once ÷ one. Above 1.2 the second core was not free, and "
@@ -107,6 +96,7 @@ void traffic_present(const SuiteResult *result, Output *output)
 {
     present(result, "requests a second:",
             "One run of the default study under errors=30%, with the service scaled to the rate. "
-            "The baseline keeps every event on a binary heap, and must make as many calls to within 1%.",
+            "The baseline keeps every event on a binary heap, and must make as many calls to "
+            "within 1%.",
             output);
 }

@@ -11,10 +11,13 @@
 /* finding.c: which algorithm to use, in up to three sentences. Either suite may be NULL. */
 void finding_conclude(const SuiteResult *word, const SuiteResult *big, GString *verdict);
 
-/* terms.c: Fibonacci numbers. */
+/* curves.c: time against n. */
 void word_conclude(const SuiteResult *result, GString *verdict);
 void word_present(const SuiteResult *result, Output *output);
 void big_present(const SuiteResult *result, Output *output);
+void retry_conclude(const SuiteResult *result, GString *verdict);
+void retry_present(const SuiteResult *result, Output *output);
+
 void reach_conclude(const SuiteResult *result, GString *verdict);
 void reach_present(const SuiteResult *result, Output *output);
 
@@ -30,14 +33,11 @@ void speed_present(const SuiteResult *result, Output *output);
 void montecarlo_present(const SuiteResult *result, Output *output);
 void traffic_present(const SuiteResult *result, Output *output);
 
-void retry_conclude(const SuiteResult *result, GString *verdict);
-void retry_present(const SuiteResult *result, Output *output);
-
 void fleet_conclude(const SuiteResult *result, GString *verdict);
 void fleet_present(const SuiteResult *result, Output *output);
 
 /* Fitted growth beside theory, and the crossovers: growth.csv and crossovers.csv. */
-void scaling_present(const Results *results, Output *output);
+void scaling_present(const Results *results, Report *report);
 
 /* What got faster or slower than the baseline. */
 void changes_conclude(const Results *results, GString *verdict);

@@ -6,7 +6,7 @@ enum { LAST = LAST_BIG_N };
 /* The cost of GMP's largest products, which are Schönhage and Strassen's. */
 static const char FFT[] = "n log n log log n";
 
-static const Contender contenders[] = {
+const Contender big_contenders[] = {
     [RECURSIVE] = {"recursive", FIB_RECURSIVE, 1, 35, 30, "1.618^n", GROWTH_EXPONENTIAL, 15, 0},
     [ITERATIVE] = {"iterative", FIB_ITERATIVE, 1, 1000000, 100000, "n^2", GROWTH_POWER, 10000, 0},
     [MEMOIZED] = {"memoized", FIB_MEMOIZED, 1, 50000, 20000, "n^2", GROWTH_POWER, 2000, 0},
@@ -24,8 +24,8 @@ const Suite big_suite = {
     .name = "big",
     .title = "Fibonacci numbers in GMP integers",
     .by_default = true,
-    .contenders = contenders,
-    .contender_count = COUNT_OF(contenders),
+    .contenders = big_contenders,
+    .contender_count = COUNT_OF(big_contenders),
     .control = GMP,
     .sizes = sizes,
     .size_count = COUNT_OF(sizes),

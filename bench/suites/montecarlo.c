@@ -5,26 +5,18 @@
 
 #include <gsl/gsl_randist.h>
 #include <math.h>
-#include <stdatomic.h>
 
 enum { TRIALS = 1000000, LONGEST_OUTAGE = 600, TABLE_SIZE = 64 };
 enum { PLAIN, PLAIN_TWICE, PLAIN_JITTER, OURS_1, OURS_2, OURS_JITTER_1, OURS_JITTER_2 };
 
-#define CONTENDER(index, label, thread_count)                                                      \
-    [index] = {.name = (label),                                                                    \
-               .variant = (index),                                                                 \
-               .threads = (thread_count),                                                          \
-               .largest_n = TRIALS,                                                                \
-               .largest_quick_n = TRIALS}
-
 static const Contender contenders[] = {
-    CONTENDER(PLAIN, "plain", 1),
-    CONTENDER(PLAIN_TWICE, "plain-twice", 2),
-    CONTENDER(PLAIN_JITTER, "plain-jitter", 1),
-    CONTENDER(OURS_1, "fibsim", 1),
-    CONTENDER(OURS_2, "fibsim", 2),
-    CONTENDER(OURS_JITTER_1, "fibsim-jitter", 1),
-    CONTENDER(OURS_JITTER_2, "fibsim-jitter", 2),
+    [PLAIN] = {.name = "plain", .variant = PLAIN, .threads = 1},
+    [PLAIN_TWICE] = {.name = "plain-twice", .variant = PLAIN_TWICE, .threads = 2},
+    [PLAIN_JITTER] = {.name = "plain-jitter", .variant = PLAIN_JITTER, .threads = 1},
+    [OURS_1] = {.name = "fibsim", .variant = OURS_1, .threads = 1},
+    [OURS_2] = {.name = "fibsim", .variant = OURS_2, .threads = 2},
+    [OURS_JITTER_1] = {.name = "fibsim-jitter", .variant = OURS_JITTER_1, .threads = 1},
+    [OURS_JITTER_2] = {.name = "fibsim-jitter", .variant = OURS_JITTER_2, .threads = 2},
 };
 
 static const Ratio ratios[] = {
@@ -42,7 +34,6 @@ typedef struct {
     Policy policy;
     Scenario scenario;
     double delays[TABLE_SIZE];
-    atomic_bool wrong;
 } Work;
 
 /* Checks against the known means of retries, lag and cost, without jitter and with it. */
@@ -57,10 +48,8 @@ static bool is_right(const Work *work, double retries, double lag, double cost)
 
 static bool run_plain(void *context, size_t job, size_t worker, Error *error)
 {
-    (void)error;
-    (void)job;
-    (void)worker;
-    Work *work = context;
+    (void)job, (void)worker, (void)error;
+    const Work *work = context;
     gsl_rng *rng = gsl_rng_alloc(gsl_rng_mt19937);
     const bool has_jitter = work->has_jitter;
     double retries = 0;
@@ -81,9 +70,7 @@ static bool run_plain(void *context, size_t job, size_t worker, Error *error)
         cost += n * delay;
     }
     gsl_rng_free(rng);
-    if (!is_right(work, retries / TRIALS, lag / TRIALS, cost / TRIALS))
-        work->wrong = true;
-    return true;
+    return is_right(work, retries / TRIALS, lag / TRIALS, cost / TRIALS);
 }
 
 static bool run_ours(const Work *work)
@@ -120,14 +107,14 @@ static void *prepare(const Contender *contender, int64_t n, Error *error)
 
 static bool run(void *context, uint64_t calls)
 {
-    Work *work = context;
-    for (uint64_t i = 0; i < calls && !work->wrong; i++) {
-        if (work->contender->variant < OURS_1)
-            parallel_run(work->contender->threads, work->contender->threads, run_plain, work, NULL);
-        else
-            work->wrong = !run_ours(work);
-    }
-    return !work->wrong;
+    const Work *work = context;
+    const size_t threads = work->contender->threads;
+    bool right = true;
+    for (uint64_t i = 0; i < calls && right; i++)
+        right = work->contender->variant < OURS_1
+                    ? parallel_run(threads, threads, run_plain, context, &(Error){0})
+                    : run_ours(work);
+    return right;
 }
 
 const Suite montecarlo_suite = {

@@ -4,16 +4,6 @@
 
 #include <math.h>
 
-static const Contender contenders[] = {
-    [RECURSIVE] = {.name = "recursive", .variant = FIB_RECURSIVE, .threads = 1},
-    [ITERATIVE] = {.name = "iterative", .variant = FIB_ITERATIVE, .threads = 1},
-    [MEMOIZED] = {.name = "memoized", .variant = FIB_MEMOIZED, .threads = 1},
-    [MATRIX] = {.name = "matrix", .variant = FIB_MATRIX, .threads = 1},
-    [DOUBLING] = {.name = "doubling", .variant = FIB_DOUBLING, .threads = 1},
-    [GMP] = {.name = "gmp", .variant = VARIANT_GMP, .threads = 1},
-    [AUTO] = {.name = "auto", .variant = FIB_AUTO, .threads = 1},
-};
-
 /* Infinite if it is refused, or would leave no room for the other contenders' answers. */
 static double seconds_for(const Contender *contender, int64_t n)
 {
@@ -38,7 +28,10 @@ static int64_t find_size(const Contender *contender)
         const int64_t leap = contender->variant == FIB_RECURSIVE ? 2 : reached;
         const int64_t higher = reached + leap < limit ? reached + leap : limit;
         const int64_t n = missed > limit ? higher : reached + (missed - reached) / 2;
-        *(seconds_for(contender, n) <= 1 ? &reached : &missed) = n;
+        if (seconds_for(contender, n) <= 1)
+            reached = n;
+        else
+            missed = n;
     }
     return reached;
 }
@@ -46,8 +39,8 @@ static int64_t find_size(const Contender *contender)
 const Suite reach_suite = {
     .name = "reach",
     .title = "The largest F(n) in one second",
-    .contenders = contenders,
-    .contender_count = COUNT_OF(contenders),
+    .contenders = big_contenders,
+    .contender_count = COUNT_OF(big_contenders),
     .control = NO_CONTROL,
     .size_count = 1,
     .find_size = find_size,

@@ -17,21 +17,14 @@ static const char *const specs[] = {
     [UNCAPPED] = "exponential:factor=1.00000001,cap=none,jitter=25%",
 };
 
-#define CONTENDER(label, index)                                                                    \
-    [index] = {.name = (label),                                                                    \
-               .variant = (index),                                                                 \
-               .threads = 1,                                                                       \
-               .largest_n = LAST,                                                                  \
-               .largest_quick_n = LAST}
-
 static const Contender contenders[] = {
-    CONTENDER("fixed", FIXED),
-    CONTENDER("linear", LINEAR),
-    CONTENDER("exponential", EXPONENTIAL),
-    CONTENDER("fibonacci", FIBONACCI),
-    CONTENDER("list", LIST),
-    CONTENDER("uncapped", UNCAPPED),
-    CONTENDER("rand_r", CONTROL),
+    [FIXED] = {.name = "fixed", .variant = FIXED, .threads = 1},
+    [LINEAR] = {.name = "linear", .variant = LINEAR, .threads = 1},
+    [EXPONENTIAL] = {.name = "exponential", .variant = EXPONENTIAL, .threads = 1},
+    [FIBONACCI] = {.name = "fibonacci", .variant = FIBONACCI, .threads = 1},
+    [LIST] = {.name = "list", .variant = LIST, .threads = 1},
+    [UNCAPPED] = {.name = "uncapped", .variant = UNCAPPED, .threads = 1},
+    [CONTROL] = {.name = "rand_r", .variant = CONTROL, .threads = 1},
 };
 
 static const int64_t sizes[] = {1, 1000, LAST};
@@ -77,33 +70,24 @@ static void expect_delays(Stretch *stretch, const fibretry_policy *policy, uint6
     }
 }
 
-static bool fill(Stretch *stretch, int variant, uint64_t n, Error *error)
+static void *prepare(const Contender *contender, int64_t n, Error *error)
 {
-    stretch->is_control = variant == CONTROL;
+    (void)error;
+    Stretch *stretch = g_new0(Stretch, 1);
+    stretch->is_control = contender->variant == CONTROL;
     if (stretch->is_control) {
         unsigned seed = SEED;
         for (size_t i = 0; i < STRETCH; i++)
             stretch->expected[i] = rand_r(&seed);
-        return true;
+        return stretch;
     }
     fibretry_policy policy;
-    if (fibretry_policy_parse(&policy, specs[variant], stretch->storage, COUNT_OF(stretch->storage),
-                              NULL) != FIBRETRY_OK ||
-        fibretry_backoff_init(&stretch->start, &policy, SEED) != FIBRETRY_OK)
-        return fail_system(error, "policy '%s' was refused; check this build with 'make test'",
-                           specs[variant]);
-    skip_to(&stretch->start, n);
-    expect_delays(stretch, &policy, n);
-    return true;
-}
-
-static void *prepare(const Contender *contender, int64_t n, Error *error)
-{
-    Stretch *stretch = g_new0(Stretch, 1);
-    if (fill(stretch, contender->variant, (uint64_t)n, error))
-        return stretch;
-    g_free(stretch);
-    return NULL;
+    fibretry_policy_parse(&policy, specs[contender->variant], stretch->storage,
+                          COUNT_OF(stretch->storage), NULL);
+    fibretry_backoff_init(&stretch->start, &policy, SEED);
+    skip_to(&stretch->start, (uint64_t)n);
+    expect_delays(stretch, &policy, (uint64_t)n);
+    return stretch;
 }
 
 static bool run_control(const Stretch *stretch, uint64_t calls)

@@ -32,7 +32,7 @@ Test(bench_baseline, reads_a_file_that_a_spreadsheet_has_rearranged)
               row->ns.samples == 41);
     like.threads = 1;
     cr_assert_null(timings_find(&timings, &like));
-    timings_free(&timings);
+    g_free(timings.rows);
 }
 
 Test(bench_baseline, reads_semicolons_tabs_and_their_decimal_commas)
@@ -50,7 +50,7 @@ Test(bench_baseline, reads_semicolons_tabs_and_their_decimal_commas)
         Error error = {0};
         cr_assert(read_text(files[i], &timings, &error), "%s", error.message);
         cr_assert(timings.count == 1 && timings.rows->n == 5 && timings.rows->ns.median == 2.5);
-        timings_free(&timings);
+        g_free(timings.rows);
     }
 }
 
@@ -75,7 +75,7 @@ Test(bench_baseline, says_what_is_wrong_with_a_bad_file)
         cr_assert_not(read_text(cases[i][0], &timings, &error));
         cr_assert_eq(error.kind, ERROR_INPUT);
         assert_contains(error.message, cases[i][1]);
-        timings_free(&timings);
+        g_free(timings.rows);
     }
     assert_refused("fibbench --baseline .", 2, "Is a directory");
     assert_refused("truncate -s 17M huge; fibbench --baseline huge", 2, "limit of 16 MiB");

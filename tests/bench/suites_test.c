@@ -1,6 +1,5 @@
 /* The suites check their answers, and report what was measured. */
 #include "bench/report/sections.h"
-#include "bench/run.h"
 #include "bench/term.h"
 #include "tests/support/shell.h"
 
@@ -26,6 +25,23 @@ Test(bench_suites, every_contender_has_its_answer_checked)
 {
     expect_checked(&word_suite);
     expect_checked(&big_suite);
+    expect_checked(&reach_suite);
+}
+
+Test(bench_suites, binary_and_decimal_answers_are_checked)
+{
+    for (size_t i = 0; i < speed_suite.contender_count; i++) {
+        const Contender *contender = &speed_suite.contenders[i];
+        Term *term = speed_suite.prepare(contender, 20, &(Error){0});
+        cr_assert(term && speed_suite.run(term, 2));
+        cr_assert_eq(term->digits != NULL, strstr(contender->name, "decimal") != NULL);
+        if (term->digits)
+            term->digits[0]++;
+        else
+            mpz_add_ui(term->expected, term->expected, 1);
+        cr_assert_not(speed_suite.run(term, 1), "%s is not checked", contender->name);
+        speed_suite.release(term);
+    }
 }
 
 static bool wrong_at_4(void *context, uint64_t calls)
@@ -38,12 +54,13 @@ Test(bench_suites, a_wrong_answer_fails_the_run)
 {
     Suite suite = word_suite;
     suite.run = wrong_at_4;
-    Timings timings = {0};
+    Results results = {.suites = {{.suite = &suite}}, .suite_count = 1, .quick = true};
     Error error = {0};
-    cr_assert_not(run_suite(&suite, true, &timings, &error));
+    cr_assert_not(results_measure(&results, &error));
     assert_contains(error.message,
                     "recursive gave a wrong answer, or none, at n = 4 in suite word");
-    cr_assert_eq(timings.count, 0);
+    cr_assert_eq(results.timings.count, 0);
+    results_free(&results);
 }
 
 Test(bench_suites, the_experiment_stands_beside_the_articles_figures)

@@ -3,6 +3,7 @@
 
 #include "bench/baseline.h"
 
+#include <glib.h>
 #include <math.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -33,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         check_timings(&timings);
     else
         require_refusal(&error);
-    timings_free(&timings);
+    g_free(timings.rows);
     close(file);
     return 0;
 }

@@ -37,5 +37,5 @@ Test(stored, a_baseline_opens_whole)
         assert_near((double)timings.rows[row].n, csv_number(csv, row, "n"), 0, "n");
         assert_near(timings.rows[row].ns.median, csv_number(csv, row, "median_ns"), 0, "median");
     }
-    timings_free(&timings);
+    g_free(timings.rows);
 }
