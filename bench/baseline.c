@@ -3,6 +3,7 @@
 #include "sim/history/cells/duration.h"
 #include "sim/history/rows/formats.h"
 
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -78,8 +79,12 @@ static bool on_row(void *context, const Row *row, Error *error)
 bool baseline_read(const char *path, Timings *timings, Error *error)
 {
     const size_t before = timings->count;
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return fail_input(error, "cannot read baseline '%.200s': %s; check the path", path,
+                          strerror(errno));
     Text text;
-    bool ok = text_open(&text, fopen(path, "re"), NULL, LARGEST_FILE_MIB, error);
+    bool ok = text_open(&text, file, NULL, LARGEST_FILE_MIB, error);
     if (ok) {
         const RowSource rows = csv_split(&text);
         ok = rows.each(&rows, on_row, &(Reader){timings, .delimiter = rows.delimiter}, error) &&
@@ -93,7 +98,7 @@ bool baseline_read(const char *path, Timings *timings, Error *error)
     return ok;
 }
 
-/* A neighbour on the core that slowed our code by 80% slowed the control by only 12%. */
+/* Strict, since other work that slowed our code by 80% slowed the control by only 12%. */
 static const double STEADY_CONTROL = 1.05;
 
 static bool control_is_steady(const Timings *baseline, Curve control)

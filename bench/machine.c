@@ -1,8 +1,8 @@
-#include "bench/machine.h"
-
+#include "bench/results.h"
 #include "common/parallel.h"
 
 #include <gmp.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -42,16 +42,13 @@ Table machine_record(void)
     table_text(&table, "cores");
     table_integer(&table, parallel_cores());
     add_from_file(&table, "governor", "/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", "");
-    double load = 0;
-    if (getloadavg(&load, 1) == 1) {
-        table_text(&table, "load");
-        table_format(&table, "%.2f", load);
-    }
+    double load = NAN;
+    getloadavg(&load, 1);
+    add(&table, "load", show_number(load).text);
     struct utsname system;
-    if (uname(&system) == 0) {
-        table_text(&table, "system");
-        table_format(&table, "%s %s", system.sysname, system.machine);
-    }
+    uname(&system);
+    table_text(&table, "system");
+    table_format(&table, "%s %s", system.sysname, system.machine);
     add(&table, "compiler", COMPILER);
     add(&table, "flags", BUILD_FLAGS);
     add(&table, "gmp", gmp_version);

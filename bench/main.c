@@ -1,6 +1,5 @@
 /* fibbench: times the Fibonacci algorithms, and reports on them. */
-#include "bench/machine.h"
-#include "bench/report/page.h"
+#include "bench/report/sections.h"
 #include "common/cli/options.h"
 #include "common/cli/terminal.h"
 #include "common/report/console.h"

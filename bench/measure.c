@@ -5,7 +5,7 @@
 #include <math.h>
 #include <time.h>
 
-/* A call this long has warmed itself up and averaged its own noise: it counts as a sample. */
+/* A call this long needs no warm-up and no batch, so the first one counts as a sample. */
 #define LONG_CALL_S 3.0
 /* Bounds the calibration of a job that takes no measurable time. */
 #define MAX_BATCH 1e9

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Above this, the machine did not really have two cores for us. */
+/* If two independent jobs at once take this much longer than one, the second core was busy. */
 static const double WORST_CONTROL = 1.2;
 
 const SuiteResult *results_find(const Results *results, const Suite *suite)

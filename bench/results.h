@@ -47,6 +47,9 @@ typedef struct {
 /* NULL if the suite is not part of the run. */
 const SuiteResult *results_find(const Results *results, const Suite *suite);
 
+/* machine.c: what the timings depend on: processor, load, compiler. Take it before the run. */
+Table machine_record(void);
+
 /* run.c: times the suites, and fills the timings and curves. Fails if any timed answer is wrong. */
 bool results_measure(Results *results, Error *error);
 

@@ -34,7 +34,7 @@ void *term_prepare(const Contender *contender, int64_t n, Error *error)
     *term = (Term){.variant = contender->variant, .threads = contender->threads, .n = n};
     mpz_init(term->expected);
     mpz_fib_ui(term->expected, (unsigned long)n);
-    /* GMP is a contender too, so it cannot be its own judge. */
+    /* GMP is timed too, so its answer needs a check that does not use it. */
     if (term_residue_matches(term->expected, n))
         return term;
     error_set(error, ERROR_SYSTEM, "GMP's F(%" PRId64 ") is wrong; reinstall the library", n);

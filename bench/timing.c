@@ -22,6 +22,7 @@ const Timing *curve_find(Curve curve, int64_t n)
     return NULL;
 }
 
+/* Its time in that round, or in the nearest that it took part in. */
 static double nearest_ns(const Timing *row, size_t round)
 {
     for (size_t distance = 0; distance < FULL_ROUNDS; distance++) {

@@ -37,47 +37,40 @@ static uint64_t bytes_of(const Work *work)
     return work->peak_bytes;
 }
 
-typedef struct {
-    const char *name, *title, *label, *caption;
-    uint64_t (*count)(const Work *work);
-} CountPlot;
-
-static const CountPlot plots[] = {
-    {"work", "Work to find F(n)", "Calls, additions and multiplications",
-     "The recursion's cost is the number of its calls, which grows 1.618 times with each step of "
-     "n. An operation on GMP integers counts once, however long they are; there memoization lies "
-     "under the loop.",
-     steps_of},
-    {"memory", "Memory to find F(n)", "Peak bytes, stack and heap",
-     "The recursion's stack is only n − 1 calls deep, so memory is not what stops it. Memoization "
-     "keeps every term. GMP's scratch space on the stack is left out.",
-     bytes_of},
-};
-
-static void draw(const Works *works, const CountPlot *plot, Report *report)
+static void add_panels(Chart *chart, const Works *works, const char *label,
+                       uint64_t (*count)(const Work *work))
 {
-    Chart chart;
-    chart_begin(&chart, report, plot->name, plot->title);
     for (size_t i = 0; i < GMP; i++)
-        chart_series(&chart, name_of(i), plot_colour(i), STYLE_BEADS);
+        chart_series(chart, name_of(i), plot_colour(i), STYLE_BEADS);
     for (int is_big = 0; is_big <= 1; is_big++) {
-        chart_panel(&chart, is_big ? "In GMP integers" : "In 64 bits",
+        chart_panel(chart, is_big ? "In GMP integers" : "In 64 bits",
                     (ChartAxis){.label = "Index n", .scale = is_big ? SCALE_LOG : SCALE_LINEAR},
-                    (ChartAxis){.label = plot->label, .scale = SCALE_LOG});
+                    (ChartAxis){.label = label, .scale = SCALE_LOG});
         for (const Work *work = works->rows; work < works->rows + works->count; work++)
             if ((work->n > FIB_MAX_INDEX_U64) == is_big)
-                chart_point(&chart, work->contender, (double)work->n, (double)plot->count(work));
+                chart_point(chart, work->contender, (double)work->n, (double)count(work));
     }
-    chart_finish(&chart, plot->caption);
 }
 
-void counts_present(const Works *works, Output *output)
+void counts_present(const Works *works, Report *report)
 {
     if (works->count == 0)
         return;
     g_auto(Table) all = work_table(works, 0);
-    report_csv(&output->report, "work.csv", &all);
-    output_section(output, "Work and memory, counted", work_table(works, SHOWN_N));
-    for (size_t i = 0; i < COUNT_OF(plots); i++)
-        draw(works, &plots[i], &output->report);
+    g_auto(Table) shown = work_table(works, SHOWN_N);
+    report_csv(report, "work.csv", &all);
+    report_heading(report, "Work and memory, counted");
+    report_table(report, &shown);
+
+    Chart chart;
+    chart_begin(&chart, report, "work", "Work to find F(n)");
+    add_panels(&chart, works, "Calls, additions and multiplications", steps_of);
+    chart_finish(&chart, "The recursion's cost is the number of its calls, which grows 1.618 times "
+                         "with each step of n. An operation on GMP integers counts once, however "
+                         "long they are; there memoization lies under the loop.");
+    chart_begin(&chart, report, "memory", "Memory to find F(n)");
+    add_panels(&chart, works, "Peak bytes, stack and heap", bytes_of);
+    chart_finish(&chart, "The recursion's stack is only n − 1 calls deep, so memory is not what "
+                         "stops it. Memoization keeps every term. GMP's scratch space on the stack "
+                         "is left out.");
 }

@@ -12,7 +12,7 @@ static const Timing *last_of(Curve curve)
     return &curve.rows[curve.count - 1];
 }
 
-/* Doubling is libfib's own choice, so it keeps a tie. */
+/* The fastest at n. Doubling is libfib's default, so it wins a tie. */
 static size_t choose(const SuiteResult *result, int64_t n)
 {
     size_t best = DOUBLING;

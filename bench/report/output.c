@@ -2,8 +2,6 @@
 
 #include "common/report/console.h"
 
-#include <stdlib.h>
-
 void output_section(Output *output, const char *heading, Table table)
 {
     report_heading(&output->report, heading);

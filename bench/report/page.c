@@ -1,5 +1,4 @@
-#include "bench/report/page.h"
-
+/* A finished run, as its main table and as a whole report. */
 #include "bench/report/sections.h"
 
 #include <string.h>
@@ -122,8 +121,7 @@ void page_present(const Results *results, Output *output)
     if (word)
         article_present(word, output);
 
-    output->repeats = false;
-    counts_present(&results->works, output);
+    counts_present(&results->works, report);
     scaling_present(results, report);
 
     output->repeats = results->suites_named;

@@ -8,6 +8,12 @@
 #include "bench/report/output.h"
 #include "bench/results.h"
 
+#define TIMINGS_FILE "timings.csv"
+
+/* page.c: the main table, and the whole of an open report, ready to be published. */
+Table page_timings_table(const Results *results);
+void page_present(const Results *results, Output *output);
+
 /* finding.c: which algorithm to use, in up to three sentences. Either suite may be NULL. */
 void finding_conclude(const SuiteResult *word, const SuiteResult *big, GString *verdict);
 
@@ -25,7 +31,7 @@ void reach_present(const SuiteResult *result, Output *output);
 void article_present(const SuiteResult *result, Output *output);
 
 /* counts.c: work.csv, and plots of work and memory. */
-void counts_present(const Works *works, Output *output);
+void counts_present(const Works *works, Report *report);
 
 /* ratios.c: a table, SUITE-ratios.csv and a plot. */
 void ratios_conclude(const SuiteResult *result, GString *verdict);

@@ -2,30 +2,24 @@
 
 #include "common/cli/terminal.h"
 #include "common/report/quote.h"
-#include "fib/retry/fibretry.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 24, TASK_WIDTH = 44 };
-static const double REDRAW_SECONDS = 0.1;
-
-static bool redraw_is_due(void)
-{
-    static double last_drawn;
-    const double now = (double)fibretry_now() * 1e-9;
-    if (last_drawn == 0) /* work that ends at once shows nothing */
-        last_drawn = now;
-    if (now - last_drawn < REDRAW_SECONDS)
-        return false;
-    last_drawn = now;
-    return true;
-}
+enum { REDRAW_MICROSECONDS = 100000 };
 
 void progress_show(const char *task, double done)
 {
-    if (!redraw_is_due() || !isatty(STDERR_FILENO))
+    static gint64 last_drawn;
+    const gint64 now = g_get_monotonic_time();
+    if (last_drawn == 0) /* work that ends at once shows nothing */
+        last_drawn = now;
+    if (now - last_drawn < REDRAW_MICROSECONDS)
+        return;
+    last_drawn = now;
+    if (!isatty(STDERR_FILENO))
         return;
     done = fmin(fmax(done, 0), 1);
     char shortened[TASK_WIDTH + 1];

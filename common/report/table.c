@@ -96,19 +96,15 @@ static size_t cell_width(const Table *table, size_t row, size_t column)
 
 static void write_aligned_row(const Table *table, size_t row, const size_t *widths, GString *out)
 {
-    size_t owed = 2; /* spaces wait for the next cell, so that no line ends in them */
+    g_autoptr(GString) line = g_string_new("");
     for (size_t column = 0; column < table->columns; column++) {
-        const size_t padding = widths[column] - cell_width(table, row, column);
+        const int padding = (int)(widths[column] - cell_width(table, row, column));
         const bool right = table->right_aligned >> column & 1;
-        owed += right ? padding : 0;
-        if (*table_cell(table, row, column)) {
-            g_string_append_printf(out, "%*s", (int)owed, "");
-            quote_plain(out, table_cell(table, row, column));
-            owed = 0;
-        }
-        owed += 2 + (right ? 0 : padding);
+        g_string_append_printf(line, "  %*s", right ? padding : 0, "");
+        quote_plain(line, table_cell(table, row, column));
+        g_string_append_printf(line, "%*s", right ? 0 : padding, "");
     }
-    g_string_append(out, "\n");
+    g_string_append_printf(out, "%s\n", g_strchomp(line->str));
 }
 
 void table_write_aligned(const Table *table, GString *out)
@@ -116,8 +112,7 @@ void table_write_aligned(const Table *table, GString *out)
     size_t widths[MOST_COLUMNS] = {0};
     for (size_t row = 0; row < table_rows(table); row++)
         for (size_t column = 0; column < table->columns; column++)
-            if (widths[column] < cell_width(table, row, column))
-                widths[column] = cell_width(table, row, column);
+            widths[column] = MAX(widths[column], cell_width(table, row, column));
 
     for (size_t row = 0; row < table_rows(table); row++) {
         write_aligned_row(table, row, widths, out);

@@ -58,13 +58,10 @@ static uint64_t used_by_process(const char *label)
     return read_number("/proc/self/status", label, KIB, 0);
 }
 
-typedef enum { ADDRESS_SPACE, DATA_SEGMENT } Resource;
-
-static uint64_t resource_limit(Resource resource)
+static uint64_t resource_limit(int resource)
 {
     struct rlimit limit;
-    if (getrlimit(resource == ADDRESS_SPACE ? RLIMIT_AS : RLIMIT_DATA, &limit) != 0 ||
-        limit.rlim_cur == RLIM_INFINITY)
+    if (getrlimit((unsigned)resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
         return UNKNOWN;
     return limit.rlim_cur;
 }
@@ -114,8 +111,8 @@ uint64_t fib_memory_available(void)
 {
     const uint64_t cgroup = fib_cgroup_limit("/proc/self/cgroup", "/sys/fs/cgroup");
     uint64_t bytes = least(physical_memory(), remaining(cgroup, used_by_process("VmRSS:")));
-    bytes = least(bytes, remaining(resource_limit(ADDRESS_SPACE), used_by_process("VmSize:")));
-    bytes = least(bytes, remaining(resource_limit(DATA_SEGMENT), used_by_process("VmData:")));
+    bytes = least(bytes, remaining(resource_limit(RLIMIT_AS), used_by_process("VmSize:")));
+    bytes = least(bytes, remaining(resource_limit(RLIMIT_DATA), used_by_process("VmData:")));
     return remaining(bytes, RESERVE);
 }
 
@@ -123,8 +120,8 @@ bool fib_memory_fits(uint64_t bytes)
 {
     if (bytes <= ALWAYS_FITS)
         return true;
-    if (bytes <= FITS_UNLESS_LIMITED && resource_limit(ADDRESS_SPACE) == UNKNOWN &&
-        resource_limit(DATA_SEGMENT) == UNKNOWN)
+    if (bytes <= FITS_UNLESS_LIMITED && resource_limit(RLIMIT_AS) == UNKNOWN &&
+        resource_limit(RLIMIT_DATA) == UNKNOWN)
         return true;
     return bytes <= SIZE_MAX / 2 && bytes <= fib_memory_available();
 }

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if FIB_HAS_TRANSFORM
-
 typedef struct {
     FibNumber number;
     unsigned width;      /* of a place */
@@ -117,5 +115,3 @@ void fib_places_to_mpz(mpz_ptr result, const FibNumber *number, const FibBase *b
     fib_team_run(team, write_limbs, &writing, size);
     mpz_limbs_finish(result, (mp_size_t)size);
 }
-
-#endif

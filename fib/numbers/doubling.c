@@ -70,7 +70,7 @@ static void double_index(Pair *pair, bool plus_one)
  */
 static void last_term(mpz_ptr result, Pair *pair, bool plus_one)
 {
-    /* The result can then take their place in the cache, and needs no fresh pages. */
+    /* Frees the squares, so that the result reuses their memory and needs no fresh pages. */
     mpz_realloc2(pair->squares[1], 1);
     if (!plus_one)
         mpz_realloc2(pair->squares[0], 1);

@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-#if FIB_HAS_TRANSFORM
-
 /* F(54) is the last that fits the narrowest place. */
 enum { LAST_IN_ONE_PLACE = 54 };
 
@@ -85,11 +83,12 @@ bool fib_doubling_places(FibNumber *result, uint32_t n, const FibBase *base, Fib
     return allocated;
 }
 
-/* Text or limbs made from the result take less than the multiplier, which is gone by then. */
+/*
+ * Limbs or decimal text made from the result take less than the multiplier, which is gone by then.
+ * Text in base 2 can take more, which plan.c allows for.
+ */
 uint64_t fib_doubling_places_bytes(uint32_t n, const FibBase *base)
 {
     return (result_room(n, base) + other_room(n, base)) * sizeof(int64_t) +
            fib_multiplier_bytes(factor_places(n, base));
 }
-
-#endif

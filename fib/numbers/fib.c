@@ -4,7 +4,6 @@
 #include "digits.h"
 #include "doubling.h"
 #include "plan.h"
-#include "product.h"
 
 #include <stdlib.h>
 
@@ -50,7 +49,6 @@ static fib_status admit(FibPlan *plan, fib_algorithm algorithm, int64_t n, int b
 /* Into `text`, or into `integer` if that is NULL. False if there is no memory. */
 static bool compute_in_places(mpz_ptr integer, char **text, const FibPlan *plan, bool negative)
 {
-#if FIB_HAS_TRANSFORM
     const FibBase base = fib_doubling_base(plan->n, plan->radix);
     FibTeam *team = fib_team_start(plan->threads);
     FibNumber term = {0};
@@ -62,10 +60,6 @@ static bool compute_in_places(mpz_ptr integer, char **text, const FibPlan *plan,
     fib_team_stop(team);
     free(term.places);
     return computed;
-#else
-    (void)integer, (void)text, (void)plan, (void)negative;
-    return false;
-#endif
 }
 
 static void compute_on_two_threads(mpz_ptr result, uint32_t n)

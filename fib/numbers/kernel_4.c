@@ -2,10 +2,10 @@
 #include "kernel.h"
 
 #if FIB_HAS_TRANSFORM
-
 #define FIB_LANES 4
 #include "convolution.h"
 
 const FibKernel fib_kernel_4 = {prepare, multiply};
-
+#else
+const FibKernel fib_kernel_4 = {NULL, NULL}; /* never chosen */
 #endif

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#if FIB_HAS_TRANSFORM
-
 typedef struct {
     int64_t base;
     double reciprocal;
@@ -37,7 +35,10 @@ static void trim(FibNumber *number, size_t count)
     number->count = count;
 }
 
-/* Threads carry a chunk each, as if nothing came into it. What does come in soon dies out. */
+/*
+ * Threads take a chunk each, as if no carry came into it. One thread then adds those carries, each
+ * of which nearly always stops within a place or two.
+ */
 enum { MOST_CHUNKS = 256 };
 
 typedef struct {
@@ -111,5 +112,3 @@ void fib_places_carry(FibNumber *number, int constant, const FibBase *base, FibT
     carry(number, NULL,
           &(Sums){number->places, NULL, {{1, 0, constant}}, base, .count = number->count}, team);
 }
-
-#endif

@@ -1,4 +1,7 @@
-/* Natural numbers in a base of about 2^43. In a power of ten, printing needs no change of radix. */
+/*
+ * Natural numbers in a base of about 2^43, whose digits are called places. If the base is a power
+ * of ten, printing needs no change of radix.
+ */
 #ifndef FIB_NUMBERS_PLACES_H
 #define FIB_NUMBERS_PLACES_H
 
@@ -8,14 +11,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-/* The transform needs 64-bit limbs, a fused multiply-add, and each rounding kept as written. */
-#if GMP_NUMB_BITS == 64 && (defined(__x86_64__) || defined(__aarch64__)) &&                        \
-    !defined(__FAST_MATH__) && !defined(__ASSOCIATIVE_MATH__)
-#define FIB_HAS_TRANSFORM 1
-#else
-#define FIB_HAS_TRANSFORM 0
-#endif
 
 /* radix^width, from 2^37 to 2^44. */
 typedef struct {

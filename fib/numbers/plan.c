@@ -55,12 +55,10 @@ static uint64_t conversion_bytes(uint32_t n, int base)
 
 static uint64_t computing_bytes(const FibPlan *plan)
 {
-#if FIB_HAS_TRANSFORM
     if (plan->radix != 0) {
         const FibBase base = fib_doubling_base(plan->n, plan->radix);
         return fib_doubling_places_bytes(plan->n, &base);
     }
-#endif
     return plan->threads > 1 ? fib_doubling_bytes(plan->n, true)
                              : plan->method->peak_bytes(plan->n);
 }

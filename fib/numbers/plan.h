@@ -11,7 +11,7 @@ enum {
     FIB_BINARY_FROM = 200000,
     FIB_BINARY_FROM_ON_8_LANES = 85000,
     FIB_GMP_THREADS_FROM = 1500000,
-    FIB_INDEX_A_THREAD = 1000000, /* the transform takes a thread for each such part of n */
+    FIB_INDEX_A_THREAD = 1000000, /* the transform uses at most n / this many threads */
 };
 
 typedef struct {

@@ -10,15 +10,13 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#if FIB_HAS_TRANSFORM
-
 enum { HUGE_PAGE = 2 << 20 };
 
 unsigned fib_product_lanes(void)
 {
     /* The proofs need rounding to nearest. fegetround() would need libm. */
     const volatile double whole = 0x1p52;
-    if (whole + 0.25 != whole || whole + 0.75 == whole)
+    if (!FIB_HAS_TRANSFORM || whole + 0.25 != whole || whole + 0.75 == whole)
         return 0;
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx512f"))
@@ -62,11 +60,11 @@ uint64_t fib_multiplier_bytes(uint64_t places)
 static void write_primes_product(double places[FIB_PRIME_COUNT + 1], int omitted,
                                  const FibBase *base)
 {
-    static const mp_limb_t primes[] = {FIB_PRIMES};
+    static const uint64_t primes[] = {FIB_PRIMES};
     mp_limb_t limbs[FIB_PRIME_COUNT] = {1};
     for (int i = 0; i < FIB_PRIME_COUNT; i++)
         if (i != omitted)
-            mpn_mul_1(limbs, limbs, FIB_PRIME_COUNT, primes[i]);
+            mpn_mul_1(limbs, limbs, FIB_PRIME_COUNT, (mp_limb_t)primes[i]);
     for (int i = 0; i < FIB_PRIME_COUNT; i++)
         places[i] = (double)mpn_divrem_1(limbs, 0, limbs, FIB_PRIME_COUNT, (mp_limb_t)base->value);
     places[FIB_PRIME_COUNT] = (double)limbs[0];
@@ -85,12 +83,9 @@ FibMultiplier *fib_multiplier_new(const FibBase *base, size_t places, unsigned l
     if (huge)
         madvise(multiplier, bytes, MADV_HUGEPAGE);
 #endif
-    *multiplier =
-        (FibMultiplier){.kernel = &fib_kernel_4, .team = team, .base = (double)base->value};
-#ifdef __x86_64__
-    if (lanes == 8)
-        multiplier->kernel = &fib_kernel_8;
-#endif
+    *multiplier = (FibMultiplier){.kernel = lanes == 8 ? &fib_kernel_8 : &fib_kernel_4,
+                                  .team = team,
+                                  .base = (double)base->value};
     for (int i = 0; i < FIB_PRIME_COUNT; i++)
         write_primes_product(multiplier->cofactors[i], i, base);
     write_primes_product(multiplier->modulus, -1, base);
@@ -118,12 +113,3 @@ void fib_square_both(FibMultiplier *multiplier, FibNumber *a, FibNumber *b)
 {
     multiply(multiplier, a, b, true);
 }
-
-#else
-
-unsigned fib_product_lanes(void)
-{
-    return 0;
-}
-
-#endif

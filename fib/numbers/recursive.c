@@ -1,5 +1,4 @@
-/* The definition as written. It makes 2 F(n) - 1 calls, so each step of n costs 1.618 times more.
- */
+/* The definition as written: 2 F(n) - 1 calls, or 1.618 times more with each step of n. */
 #include "recursive.h"
 
 #include "algorithm.h"

@@ -3,8 +3,9 @@
  * own slices first, and meets the same memory in loop after loop. Then it takes what the others
  * have not begun, so nobody waits for a thread that is late or was never started.
  *
- * No counter is ever reset: in loop r, counting from 1, a member's slices are its tickets below
- * r SLICES. A thread that holds a ticket keeps the loop from ending, and so may read its job.
+ * A member's `tickets` counts its slices that have been claimed, and is never reset: in loop r,
+ * counting from 1, it rises to r SLICES. The loop cannot end before a claimed slice is done, so the
+ * thread that claimed it may read the job without a lock.
  */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): asks for the affinity functions */
@@ -23,7 +24,7 @@
 
 enum {
     SLICES = 4,
-    POLLS = 1000, /* before sleeping: the next loop is usually nearer than a wake-up would be */
+    POLLS = 1000, /* before sleeping: the next loop usually starts sooner than a thread wakes */
 };
 
 typedef struct {
@@ -114,7 +115,7 @@ static void *serve(void *argument)
 
 /*
  * Linux may queue a new thread behind its parent, and move it only after milliseconds, by when the
- * work is over. So a thread starts on any other processor; serve() then sets it free.
+ * work is over. So a thread starts on any other processor; serve() then lifts that limit.
  */
 static void steer_away(pthread_attr_t *attributes, FibTeam *team)
 {
