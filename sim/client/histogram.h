@@ -7,7 +7,7 @@
 
 #include "common/moments.h"
 
-#include <math.h>
+#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -27,25 +27,12 @@ typedef union {
     uint64_t bits;
 } DoubleBits;
 
+/* Values below the first bucket go in it, and those past the last go in that. */
 static inline int64_t histogram_bucket(double value)
 {
-    /* The mask drops the sign of a negative zero. */
-    const uint64_t top = (DoubleBits){.value = value}.bits >> BUCKET_SHIFT & 0x3FFFF;
-    const int32_t bucket = (int32_t)top - FIRST_BUCKET_BITS;
-    const int32_t not_below = bucket > 0 ? bucket : 0;
-    return not_below < BUCKET_COUNT ? not_below : BUCKET_COUNT - 1;
-}
-
-/* Whether no value in the range needs clamping. A NaN would show only in the mean. */
-static inline bool histogram_spans(const Moments *range)
-{
-    return range->min >= 0x1p-48 && range->max < 0x1p208 && !isnan(range->mean);
-}
-
-/* A quicker histogram_bucket(), for values in such a range. */
-static inline int64_t histogram_spanned_bucket(double value)
-{
-    return (int64_t)((DoubleBits){.value = value}.bits >> BUCKET_SHIFT) - FIRST_BUCKET_BITS;
+    const int64_t bits = (int64_t)(DoubleBits){.value = value}.bits; /* negative if the value is */
+    const int64_t bucket = (bits >> BUCKET_SHIFT) - FIRST_BUCKET_BITS;
+    return CLAMP(bucket, 0, BUCKET_COUNT - 1);
 }
 
 /* `range` describes all the values of both. It saves a visit to every bucket. */

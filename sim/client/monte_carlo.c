@@ -10,9 +10,8 @@
 
 #include <assert.h>
 #include <math.h>
-#include <string.h>
 
-enum { BLOCK_TRIALS = 16 * BATCH, ROUND_BLOCKS = 1024, TRIALS_WORTH_THREADS = 32768 };
+enum { LEAST_BLOCK_BATCHES = 16, MOST_BLOCKS = 1024 };
 
 typedef struct {
     Moments metrics[METRIC_COUNT];
@@ -23,11 +22,10 @@ typedef struct {
     const Experiment *experiment;
     const Execution *execution;
     TrialRunner *runners;
-    size_t workers;
+    size_t workers, blocks;
     Histogram *histograms; /* by worker, policy and metric */
-    Summary *summaries;    /* by block of the round, and policy */
-    Summary *totals;       /* by policy */
-    uint64_t first_block;  /* of the round */
+    Summary *summaries;    /* by block and policy */
+    uint64_t block_trials;
 } Run;
 
 static Histogram *histograms_of(const Run *run, size_t worker, size_t policy)
@@ -60,16 +58,11 @@ static bool is_tallied(const TrialRunner *runner)
            runner->schedule.count < WHOLE_BUCKETS;
 }
 
-static bool follows_from_retries(Metric metric)
-{
-    return metric == METRIC_RETRIES || metric == METRIC_COST;
-}
-
 static void add_values(Moments *moments, const MetricValues *values, const MetricValues *others,
                        size_t count, bool tallied)
 {
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        if (tallied && follows_from_retries(metric))
+        if (tallied && (metric == METRIC_RETRIES || metric == METRIC_COST))
             continue;
         const Moments more =
             KERNELS.summarise(values->of[metric], others ? others->of[metric] : NULL, count);
@@ -77,104 +70,72 @@ static void add_values(Moments *moments, const MetricValues *values, const Metri
     }
 }
 
-static inline void count_with(int64_t (*bucket)(double), const MetricValues *values, size_t count,
-                              bool tallied, Histogram *histograms)
-{
-    /* Interleaved, because one metric often hits the same bucket twice running. */
-    for (size_t i = 0; i < count; i++) {
-#pragma GCC unroll 8
-        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-            if (!tallied || metric != METRIC_COST)
-                histograms[metric].counts[bucket(values->of[metric][i])]++;
-    }
-}
-
-/* `ranges` are the moments so far, which tell whether any value lies outside the buckets. */
-static void count_values(const MetricValues *values, size_t count, bool tallied,
-                         const Moments *ranges, Histogram *histograms)
-{
-    bool is_spanned = true;
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        is_spanned &= (tallied && follows_from_retries(metric)) || histogram_spans(&ranges[metric]);
-    if (is_spanned)
-        count_with(histogram_spanned_bucket, values, count, tallied, histograms);
-    else
-        count_with(histogram_bucket, values, count, tallied, histograms);
-}
-
 static void run_batch(const Run *run, const Draws *draws, uint64_t first_seed, Summary *summaries,
                       size_t worker)
 {
-    const size_t count = draws->count;
-    const fibretry_policy *policies = run->experiment->policies;
-    const size_t policy_count = run->experiment->policy_count;
     MetricValues first;
     MetricValues later;
     MetricValues kept[2];
-    for (size_t policy = 0; policy < policy_count; policy++) {
-        const bool can_give_up = policy_can_give_up(&policies[policy]);
-        Summary *summary = &summaries[policy];
+    for (size_t policy = 0; policy < run->experiment->policy_count; policy++) {
+        const TrialRunner *runner = &run->runners[policy];
+        const bool can_give_up = policy_can_give_up(runner->policy);
         MetricValues *values = policy == 0 ? &first : &later;
+        size_t count = draws->count;
         TrialResults results;
-        trials_run(&run->runners[policy], draws, first_seed, &results);
+        trials_run(runner, draws, first_seed, &results);
         KERNELS.measure(&results, values, count);
-        if (policy > 0 && (can_give_up || policy_can_give_up(&policies[0]))) {
+        if (policy > 0 && (can_give_up || policy_can_give_up(run->runners[0].policy))) {
             const size_t pairs = keep_successes(&kept[0], values, &first, count);
             keep_successes(&kept[1], &first, values, count);
-            add_values(summary->differences, &kept[0], &kept[1], pairs, false);
+            add_values(summaries[policy].differences, &kept[0], &kept[1], pairs, false);
         } else if (policy > 0) {
-            add_values(summary->differences, values, &first, count, false);
+            add_values(summaries[policy].differences, values, &first, count, false);
         }
-
-        const size_t successes = can_give_up ? keep_successes(kept, values, values, count) : count;
-        values = can_give_up ? kept : values;
-        const bool tallied = is_tallied(&run->runners[policy]);
-        add_values(summary->metrics, values, NULL, successes, tallied);
-        count_values(values, successes, tallied, summary->metrics,
-                     histograms_of(run, worker, policy));
+        if (can_give_up) {
+            count = keep_successes(kept, values, values, count);
+            values = kept;
+        }
+        add_values(summaries[policy].metrics, values, NULL, count, is_tallied(runner));
+        KERNELS.bin(histograms_of(run, worker, policy), values, count, is_tallied(runner));
     }
 }
 
-static bool run_block(void *context, size_t job, size_t worker, Error *error)
+static bool run_block(void *context, size_t block, size_t worker, Error *error)
 {
     (void)error; /* a block cannot fail */
     const Run *run = context;
     const Experiment *experiment = run->experiment;
-    Summary *summaries = &run->summaries[job * experiment->policy_count];
-    memset(summaries, 0, experiment->policy_count * sizeof *summaries);
-
-    const uint64_t block = run->first_block + job;
+    Summary *summaries = &run->summaries[block * experiment->policy_count];
     const uint64_t jitter_key = random_key(run->execution->seed, STREAM_JITTER);
     Random random = random_stream(run->execution->seed, STREAM_RECOVERY, block);
-    uint64_t trial = block * BLOCK_TRIALS;
-    for (; trial < (block + 1) * BLOCK_TRIALS && trial < experiment->trials; trial += BATCH) {
+    const uint64_t end = MIN((block + 1) * run->block_trials, experiment->trials);
+    for (uint64_t trial = block * run->block_trials; trial < end; trial += BATCH) {
         Draws draws;
-        draws.count = MIN(experiment->trials - trial, BATCH);
+        draws.count = MIN(end - trial, BATCH);
         trials_draw(&draws, experiment->recovery, &experiment->calls, &random);
         run_batch(run, &draws, jitter_key + trial, summaries, worker);
     }
     if (worker == 0)
-        execution_progress(run->execution, fmin((double)trial / (double)experiment->trials, 1));
+        execution_progress(run->execution, (double)end / (double)experiment->trials);
     return true;
 }
 
-static void run_round(Run *run, size_t blocks)
+static Summary merge_blocks(const Run *run, size_t policy)
 {
-    const size_t policy_count = run->experiment->policy_count;
-    parallel_run(run->workers, blocks, run_block, run, NULL);
-    for (size_t i = 0; i < blocks * policy_count; i++) {
-        Summary *total = &run->totals[i % policy_count];
+    Summary total = {0};
+    for (size_t block = 0; block < run->blocks; block++) {
+        const Summary *own = &run->summaries[block * run->experiment->policy_count + policy];
         for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-            moments_merge(&total->metrics[metric], &run->summaries[i].metrics[metric]);
-            moments_merge(&total->differences[metric], &run->summaries[i].differences[metric]);
+            moments_merge(&total.metrics[metric], &own->metrics[metric]);
+            moments_merge(&total.differences[metric], &own->differences[metric]);
         }
     }
+    return total;
 }
 
-static void fill_from_tally(const Run *run, size_t policy)
+static void fill_from_tally(const Run *run, size_t policy, Moments *totals)
 {
     const Schedule *schedule = &run->runners[policy].schedule;
-    Moments *totals = run->totals[policy].metrics;
     for (size_t retry = 1; retry <= schedule->count; retry++) {
         const double n = (double)retry;
         const double cost = n * (schedule->table[retry].delay_ns * (1 / NS_PER_SECOND));
@@ -204,21 +165,21 @@ static Estimate supported_estimate(const Moments *moments, bool is_supported, Ta
 static void conclude(const Run *run, const Quadrature *quadrature, size_t policy, Sampled *result)
 {
     const Experiment *experiment = run->experiment;
-    const Summary *total = &run->totals[policy];
+    Summary total = merge_blocks(run, policy);
     if (is_tallied(&run->runners[policy]))
-        fill_from_tally(run, policy);
+        fill_from_tally(run, policy, total.metrics);
     double shares[PERCENTILES];
     for (int i = 0; i < PERCENTILES; i++)
         shares[i] = i / 100.0;
     bool has_interval[METRIC_COUNT];
     bool has_difference[METRIC_COUNT] = {false};
-    coverage_judge(quadrature, &run->runners[policy], NULL, total->metrics, has_interval);
+    coverage_judge(quadrature, &run->runners[policy], NULL, total.metrics, has_interval);
     if (policy > 0)
-        coverage_judge(quadrature, &run->runners[policy], &run->runners[0], total->differences,
+        coverage_judge(quadrature, &run->runners[policy], &run->runners[0], total.differences,
                        has_difference);
 
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        const Moments *moments = &total->metrics[metric];
+        const Moments *moments = &total.metrics[metric];
         Histogram *histogram = &histograms_of(run, 0, policy)[metric];
         for (size_t worker = 1; worker < run->workers; worker++)
             histogram_merge(histogram, &histograms_of(run, worker, policy)[metric], moments);
@@ -237,44 +198,29 @@ static void conclude(const Run *run, const Quadrature *quadrature, size_t policy
         if (result->metrics[metric].low < least && !can_be_negative)
             result->metrics[metric].low = least;
         result->differences[metric] = supported_estimate(
-            &total->differences[metric], has_difference[metric], tail > first ? tail : first, NAN);
+            &total.differences[metric], has_difference[metric], tail > first ? tail : first, NAN);
     }
     const double trials = (double)experiment->trials;
-    result->gave_up = (trials - total->metrics[METRIC_RETRIES].count) / trials;
-}
-
-/* Whether it would be over before a thread had started. Ten steps cost about as much as a trial. */
-static bool is_short(const Run *run)
-{
-    const Experiment *experiment = run->experiment;
-    const double trials = (double)experiment->trials;
-    double work = trials * (double)experiment->policy_count;
-    for (size_t i = 0; i < experiment->policy_count && work < TRIALS_WORTH_THREADS; i++)
-        if (run->runners[i].is_stepped)
-            work += trials / 10 *
-                    walk_retries_within(&experiment->policies[i], experiment->calls.attempt_time,
-                                        recovery_quantile(experiment->recovery, 0.9));
-    return work < TRIALS_WORTH_THREADS;
+    result->gave_up = (trials - total.metrics[METRIC_RETRIES].count) / trials;
 }
 
 void monte_carlo_run(const Experiment *experiment, const Execution *execution, Sampled *results)
 {
     const size_t count = experiment->policy_count;
     assert(count > 0 && experiment->trials > 0 && execution->threads > 0);
-    const uint64_t blocks = (experiment->trials + BLOCK_TRIALS - 1) / BLOCK_TRIALS;
-    const size_t round = MIN(blocks, ROUND_BLOCKS);
-    Run run = {.experiment = experiment,
-               .execution = execution,
-               .runners = g_new(TrialRunner, count),
-               .summaries = g_new(Summary, round * count),
-               .totals = g_new0(Summary, count)};
+    const uint64_t block_trials =
+        BATCH * MAX(experiment->trials / BATCH / MOST_BLOCKS + 1, LEAST_BLOCK_BATCHES);
+    const size_t blocks = (experiment->trials + block_trials - 1) / block_trials;
+    const size_t workers = MIN(execution->threads, blocks);
+    g_autofree TrialRunner *runners = g_new(TrialRunner, count);
+    g_autofree Histogram *histograms = g_new0(Histogram, workers * count * METRIC_COUNT);
+    g_autofree Summary *summaries = g_new0(Summary, blocks * count);
     for (size_t i = 0; i < count; i++)
-        run.runners[i] =
+        runners[i] =
             trials_prepare(&experiment->policies[i], experiment->recovery, &experiment->calls);
-    run.workers = is_short(&run) ? 1 : MIN(execution->threads, round);
-    run.histograms = g_new0(Histogram, run.workers * count * METRIC_COUNT);
-    for (; run.first_block < blocks; run.first_block += ROUND_BLOCKS)
-        run_round(&run, MIN(blocks - run.first_block, ROUND_BLOCKS));
+    Run run = {experiment, execution,  runners,   workers,
+               blocks,     histograms, summaries, block_trials};
+    parallel_run(workers, blocks, run_block, &run, NULL);
 
     Quadrature quadrature;
     quadrature.count = 0;
@@ -284,9 +230,5 @@ void monte_carlo_run(const Experiment *experiment, const Execution *execution, S
     for (size_t i = 0; i < count; i++)
         conclude(&run, &quadrature, i, &results[i]);
     for (size_t i = 0; i < count; i++)
-        trials_free(&run.runners[i]);
-    g_free(run.runners);
-    g_free(run.histograms);
-    g_free(run.summaries);
-    g_free(run.totals);
+        trials_free(&runners[i]);
 }

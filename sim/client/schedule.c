@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <string.h>
 
 /* Sets what follows the table, which ends where the walk stands. */
 static void finish(Schedule *schedule, const Walk *walk)
@@ -54,12 +55,26 @@ ScheduledRetry schedule_retry(const Schedule *schedule, double retry)
                             schedule->steady_ns};
 }
 
+/* The bisections go in step and without branches, so that the processor overlaps them. */
+void schedule_search(const Schedule *schedule, const double *times_ns, size_t count,
+                     size_t *retries)
+{
+    memset(retries, 0, count * sizeof *retries);
+    for (size_t left = schedule->count + 1; left > 1; left -= left / 2) {
+        const ScheduledRetry *middle = &schedule->table[left / 2 - 1];
+        for (size_t i = 0; i < count; i++)
+            retries[i] += left / 2 * (middle[retries[i]].at_ns < times_ns[i]);
+    }
+}
+
 double schedule_first_from(const Schedule *schedule, double time_ns)
 {
     const double beyond_ns = time_ns - schedule->table[schedule->count].at_ns;
     if (beyond_ns > 0)
         return (double)schedule->count + fmax(ceil(beyond_ns / schedule->steady_ns), 1);
-    return (double)schedule_search(schedule->table, 0, schedule->count, time_ns);
+    size_t retry = 0;
+    schedule_search(schedule, &time_ns, 1, &retry);
+    return (double)retry;
 }
 
 double schedule_lag_ns(const Schedule *schedule, double time_ns)

@@ -36,19 +36,9 @@ ScheduledRetry schedule_retry(const Schedule *schedule, double retry);
 /* The first retry at or after a time, whatever the limits. */
 double schedule_first_from(const Schedule *schedule, double time_ns);
 
-/* The same, among table[low] to table[high]; the latter if none is. */
-static inline size_t schedule_search(const ScheduledRetry *table, size_t low, size_t high,
-                                     double time_ns)
-{
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (table[middle].at_ns < time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
+/* The same for each of many times, but within the table: its last stands for any later retry. */
+void schedule_search(const Schedule *schedule, const double *times_ns, size_t count,
+                     size_t *retries);
 
 /* How long after a time that retry comes. Exact however far out the time is. */
 double schedule_lag_ns(const Schedule *schedule, double time_ns);

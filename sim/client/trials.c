@@ -1,37 +1,10 @@
 #include "sim/client/trials.h"
 
 #include "sim/client/lockstep.h"
-#include "sim/model/vector.h"
 #include "sim/model/walk.h"
 
 #include <assert.h>
 #include <math.h>
-
-/*
- * A guide table says at which retry the search for a time should start. It has a cell for each 1/64
- * of an octave, from 1 ns to past the longest schedule, so a time's top bits give its cell.
- */
-enum { GUIDE_SHIFT = 52 - 6, GUIDE_ORIGIN = 1023 << 6, GUIDE_CELLS = 88 << 6 };
-
-static size_t guide_cell(double time_ns)
-{
-    const uint64_t cell = ((DoubleBits){.value = time_ns}.bits >> GUIDE_SHIFT) - GUIDE_ORIGIN;
-    if (__builtin_expect(cell < GUIDE_CELLS, true))
-        return cell;
-    return time_ns < 1 ? 0 : GUIDE_CELLS - 1;
-}
-
-static uint32_t *build_guide(const Schedule *schedule)
-{
-    uint32_t *guide = g_new(uint32_t, GUIDE_CELLS + 1);
-    uint32_t retry = 0;
-    for (size_t cell = 0; cell <= GUIDE_CELLS; cell++) {
-        while (retry < schedule->count && guide_cell(schedule->table[retry].at_ns) < cell)
-            retry++;
-        guide[cell] = retry;
-    }
-    return guide;
-}
 
 TrialRunner trials_prepare(const fibretry_policy *policy, const Recovery *recovery,
                            const Calls *calls)
@@ -47,45 +20,24 @@ TrialRunner trials_prepare(const fibretry_policy *policy, const Recovery *recove
     runner.schedule = schedule_build(policy, calls, reach_ns);
     runner.is_stepped = !runner.schedule.is_complete;
     runner.outruns_table = runner.schedule.table[runner.schedule.count].at_ns <= reach_ns;
-    runner.guide = build_guide(&runner.schedule);
     return runner;
 }
 
 void trials_free(TrialRunner *runner)
 {
     schedule_free(&runner->schedule);
-    g_free(runner->guide);
-    *runner = (TrialRunner){0};
 }
 
 /* Gives each trial the table's first retry at or after its time, or else the table's last. */
-static void search_table(const TrialRunner *runner, const double *times_ns, size_t count,
+static void search_table(const Schedule *schedule, const double *times_ns, size_t count,
                          TrialResults *results)
 {
-    const Schedule *schedule = &runner->schedule;
-    const ScheduledRetry *table = schedule->table;
-    const uint32_t *guide = runner->guide;
-    if (schedule->count == 0) { /* a fixed delay */
-#pragma omp simd
-        for (size_t i = 0; i < count; i++) {
-            results->retries[i] = results->delay_ns[i] = 0;
-            results->lag_ns[i] = 0 - times_ns[i];
-        }
-        return;
-    }
-    /* A time past the table needs no search, unless the last retries tie: it wants the last. */
-    const ScheduledRetry *last = &table[schedule->count];
-    const double end_ns = last[-1].at_ns == last->at_ns ? HUGE_VAL : last->at_ns;
+    size_t retries[BATCH];
+    schedule_search(schedule, times_ns, count, retries);
     for (size_t i = 0; i < count; i++) {
-        const double time = times_ns[i];
-        const size_t cell = guide_cell(time);
-        size_t retry = guide[cell];
-        if (__builtin_expect(table[retry].at_ns < (time < end_ns ? time : end_ns), false))
-            retry = schedule_search(table, retry, guide[cell + 1], time);
-        const ScheduledRetry found = table[retry];
-        results->retries[i] = (int32_t)retry;
-        results->delay_ns[i] = found.delay_ns;
-        results->lag_ns[i] = found.at_ns - time;
+        results->retries[i] = (int32_t)retries[i];
+        results->delay_ns[i] = schedule->table[retries[i]].delay_ns;
+        results->lag_ns[i] = schedule->table[retries[i]].at_ns - times_ns[i];
     }
 }
 
@@ -93,11 +45,11 @@ static void look_up(const TrialRunner *runner, const double *times_ns, size_t co
                     TrialResults *results)
 {
     const Schedule *schedule = &runner->schedule;
-    enum { LONGEST_SCANNED = 20 }; /* eight lanes scan so few retries faster than one can search */
-    if (HAS_AVX512 && count == BATCH && schedule->count > 0 && schedule->count <= LONGEST_SCANNED)
+    enum { LONGEST_SCANNED = 20 }; /* vectors scan so few retries faster than a search */
+    if (count == BATCH && schedule->count > 0 && schedule->count <= LONGEST_SCANNED)
         KERNELS.scan(schedule, times_ns, results);
     else
-        search_table(runner, times_ns, count, results);
+        search_table(schedule, times_ns, count, results);
     if (runner->outruns_table)
         KERNELS.coast(results, schedule->steady_ns, count);
     for (size_t i = 0; runner->has_far_times && i < count; i++)

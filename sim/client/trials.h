@@ -12,7 +12,6 @@ typedef struct {
 
     bool is_stepped; /* its delays are drawn one by one; otherwise a trial is looked up in these: */
     Schedule schedule;
-    uint32_t *guide;    /* by the top bits of a time, the first retry that may come after it */
     bool outruns_table; /* an outage may last past the schedule's table */
     bool has_far_times; /* or past EXACT_NS */
 } TrialRunner;

@@ -7,10 +7,8 @@
 /* Clones need glibc's indirect functions, which are resolved before ThreadSanitizer is ready. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__) && !defined(PORTABLE)
 #define KERNEL static __attribute__((target_clones("default", "avx2", "avx512f")))
-#define HAS_AVX512 __builtin_cpu_supports("avx512f")
 #else
 #define KERNEL static
-#define HAS_AVX512 0
 #endif
 
 #endif
