@@ -6,10 +6,9 @@
 #define SIM_CLIENT_HISTOGRAM_H
 
 #include "common/moments.h"
+#include "sim/model/recovery.h"
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include <math.h>
 
 enum {
     BUCKET_SHIFT = 52 - 7,
@@ -21,11 +20,6 @@ enum {
 typedef struct {
     uint64_t counts[BUCKET_COUNT];
 } Histogram;
-
-typedef union {
-    double value;
-    uint64_t bits;
-} DoubleBits;
 
 /* Values below the first bucket go in it, and those past the last go in that. */
 static inline int64_t histogram_bucket(double value)

@@ -15,24 +15,9 @@ static const double ALLOWED_BEND = 5e-6;
 static const double NARROWEST_PIECE = 1e-10;
 static const double PICOSECOND = 1e-12;
 
-typedef struct {
-    const Mixture *mixture;
-    const Survival *whole; /* if set, the table is of what is left of these outages */
-    GArray *points;
-} Builder;
-
-static SurvivalPoint point_at(const Builder *builder, double time)
+static SurvivalPoint point_at(const Mixture *mixture, double time)
 {
-    const Survival *whole = builder->whole;
-    const double share =
-        whole ? survival_at(whole, time, &(size_t){0}).excess / whole->points[0].excess
-              : mixture_probability(builder->mixture, time, INFINITY);
-    return (SurvivalPoint){time, share, 0};
-}
-
-static SurvivalPoint last_point(const Builder *builder)
-{
-    return g_array_index(builder->points, SurvivalPoint, builder->points->len - 1);
+    return (SurvivalPoint){time, mixture_probability(mixture, time, INFINITY), 0};
 }
 
 static bool is_straight(SurvivalPoint from, SurvivalPoint middle, SurvivalPoint to)
@@ -44,18 +29,15 @@ static bool is_straight(SurvivalPoint from, SurvivalPoint middle, SurvivalPoint 
            to.time - from.time <= NARROWEST_PIECE * to.time + PICOSECOND;
 }
 
-/* Extends the table to `time`, halving each piece until it is straight. */
-static void extend(const Builder *builder, double time)
+/* Extends the table from its last point, halving each piece until it is straight. */
+static void extend(GArray *points, const Mixture *mixture, SurvivalPoint from, SurvivalPoint to)
 {
-    SurvivalPoint pending[64] = {point_at(builder, time)};
-    for (size_t depth = 1; depth > 0;) {
-        const SurvivalPoint from = last_point(builder);
-        const SurvivalPoint to = pending[depth - 1];
-        const SurvivalPoint middle = point_at(builder, (from.time + to.time) / 2);
-        if (depth == COUNT_OF(pending) || is_straight(from, middle, to))
-            g_array_append_vals(builder->points, &pending[--depth], 1);
-        else
-            pending[depth++] = middle;
+    const SurvivalPoint middle = point_at(mixture, (from.time + to.time) / 2);
+    if (is_straight(from, middle, to)) {
+        g_array_append_val(points, to);
+    } else {
+        extend(points, mixture, from, middle);
+        extend(points, mixture, middle, to);
     }
 }
 
@@ -69,23 +51,22 @@ static void find_corners(Survival *survival, const Mixture *mixture)
     sort_doubles(survival->corners, survival->corner_count);
 }
 
-static void tabulate(Survival *survival, const Mixture *mixture, const Survival *whole,
-                     double until)
+/* An octave at a time, with a point at each corner. */
+static void tabulate(Survival *survival, const Mixture *mixture, double until)
 {
-    const Builder builder = {mixture, whole, g_array_new(false, false, sizeof(SurvivalPoint))};
-    find_corners(survival, mixture);
+    GArray *points = g_array_new(false, false, sizeof(SurvivalPoint));
     SurvivalPoint last = {0, 1, 0};
-    g_array_append_val(builder.points, last);
-    for (size_t corner = 0; last.share > NEXT_TO_NOTHING && last.time < until;
-         last = last_point(&builder)) {
-        while (corner < survival->corner_count && survival->corners[corner] <= last.time)
-            corner++;
-        const double next = fmin(fmax(2 * last.time, 1 / NS_PER_SECOND), until);
-        extend(&builder,
-               corner < survival->corner_count ? fmin(next, survival->corners[corner]) : next);
+    g_array_append_val(points, last);
+    while (last.share > NEXT_TO_NOTHING && last.time < until) {
+        double time = fmin(fmax(2 * last.time, 1 / NS_PER_SECOND), until);
+        for (size_t i = 0; i < survival->corner_count; i++)
+            time = survival->corners[i] > last.time ? fmin(time, survival->corners[i]) : time;
+        const SurvivalPoint next = point_at(mixture, time);
+        extend(points, mixture, last, next);
+        last = next;
     }
-    survival->count = builder.points->len;
-    survival->points = (void *)g_array_free(builder.points, false);
+    survival->count = points->len;
+    survival->points = (void *)g_array_free(points, false);
 }
 
 /* Scales the shares by `weight`, and integrates them back from what lies beyond the table. */
@@ -104,23 +85,14 @@ static void integrate(Survival *survival, double weight, double beyond)
 
 void survival_build(Survival *survival, const Mixture *mixture, const Calls *calls, double until)
 {
-    const bool is_met_midway = calls->availability > 0;
-    Survival whole = {.calls = *calls};
-    tabulate(&whole, mixture, NULL, until);
-    const SurvivalPoint *end = &whole.points[whole.count - 1];
-    integrate(&whole, 1, is_met_midway || isinf(until) ? mixture_excess(mixture, end->time) : 0);
-    if (!is_met_midway) {
-        *survival = whole;
-        return;
-    }
+    Mixture met = {0};
+    mixture_add_as_met(&met, mixture->parts, mixture->count, calls, &(Error){0});
     *survival = (Survival){.calls = *calls};
-    tabulate(survival, mixture, &whole, end->time); /* see remainder.c */
-    /* What lies beyond is about as long as the outages there, or longer under a power law. */
-    const SurvivalPoint last = survival->points[survival->count - 1];
-    const double length = fmax(end->share > 0 ? end->excess / end->share : 0,
-                               last.time / (mixture_tail_index(mixture) - 2));
-    integrate(survival, calls_outage_share(calls), isinf(until) ? last.share * length : 0);
-    survival_free(&whole);
+    find_corners(survival, mixture);
+    tabulate(survival, &met, until);
+    const double end = survival->points[survival->count - 1].time;
+    integrate(survival, calls_outage_share(calls), isinf(until) ? mixture_excess(&met, end) : 0);
+    mixture_free(&met);
 }
 
 void survival_rescale(Survival *survival, double scale)

@@ -26,7 +26,8 @@ typedef struct {
 
 /*
  * Of the outages as these calls meet them, up to `until` seconds or to where next to nothing is
- * left. No part may be a history. If `until` is infinite, those outages must have a mean.
+ * left. No part may be a history. With an availability they must have a mean, and if `until` is
+ * infinite, so must what is met of them.
  */
 void survival_build(Survival *survival, const Mixture *mixture, const Calls *calls, double until);
 

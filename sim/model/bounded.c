@@ -1,7 +1,6 @@
 /* Distributions that start at a set time: uniform, log-uniform, constant and Pareto. */
 #include "sim/model/distribution.h"
 
-#include <gsl/gsl_randist.h>
 #include <math.h>
 
 enum { MIN = 0, MAX = 1, TIME = 0, PARETO_SHAPE = 0, PARETO_MIN = 1 };
@@ -19,15 +18,13 @@ static double uniform_moment(const Recovery *recovery, int power, double from, d
     return (b - a) / (recovery->parameters[MAX] - recovery->parameters[MIN]) * means[power];
 }
 
-static void uniform_sample(const Recovery *recovery, bool by_length, Random *random,
-                           double *times_ns, size_t count)
+static double uniform_draw(const Recovery *recovery, bool by_length, Random *random)
 {
     const double min = recovery->parameters[MIN] * NS_PER_SECOND;
     const double max = recovery->parameters[MAX] * NS_PER_SECOND;
-    if (!by_length)
-        random_fill(random, min, max - min, times_ns, count);
-    for (size_t i = 0; by_length && i < count; i++)
-        times_ns[i] = sqrt(min * min + random_unit(random) * (max * max - min * min));
+    const double chance = random_unit(random);
+    return by_length ? sqrt(min * min + chance * (max * max - min * min))
+                     : min + chance * (max - min);
 }
 
 const Distribution UNIFORM = {
@@ -37,32 +34,23 @@ const Distribution UNIFORM = {
     .support = SUPPORT_RANGE,
     .is_flat = true,
     .moment = uniform_moment,
-    .sample_ns = uniform_sample,
+    .draw_ns = uniform_draw,
 };
-
-static double log_width(const Recovery *recovery)
-{
-    return log(recovery->parameters[MAX] / recovery->parameters[MIN]);
-}
 
 static double loguniform_moment(const Recovery *recovery, int power, double from, double to)
 {
     const double a = within(recovery, from);
     const double b = within(recovery, to);
     const double integrals[] = {log(b / a), b - a, (b - a) * (a + b) / 2};
-    return integrals[power] / log_width(recovery);
+    return integrals[power] / log(recovery->parameters[MAX] / recovery->parameters[MIN]);
 }
 
-static void loguniform_sample(const Recovery *recovery, bool by_length, Random *random,
-                              double *times_ns, size_t count)
+static double loguniform_draw(const Recovery *recovery, bool by_length, Random *random)
 {
-    if (by_length) { /* the density 1/t, times t */
-        uniform_sample(recovery, false, random, times_ns, count);
-        return;
-    }
-    const double width = log_width(recovery);
-    for (size_t i = 0; i < count; i++)
-        times_ns[i] = recovery->parameters[MIN] * NS_PER_SECOND * exp(width * random_unit(random));
+    if (by_length) /* the density 1/t, times t */
+        return uniform_draw(recovery, false, random);
+    const double *p = recovery->parameters;
+    return p[MIN] * NS_PER_SECOND * pow(p[MAX] / p[MIN], random_unit(random));
 }
 
 const Distribution LOGUNIFORM = {
@@ -71,7 +59,7 @@ const Distribution LOGUNIFORM = {
     .keys = {{"min", true, 1e-9, INFINITY}, {"max", true, 1e-9, INFINITY}},
     .support = SUPPORT_RANGE,
     .moment = loguniform_moment,
-    .sample_ns = loguniform_sample,
+    .draw_ns = loguniform_draw,
 };
 
 static double constant_moment(const Recovery *recovery, int power, double from, double to)
@@ -80,13 +68,10 @@ static double constant_moment(const Recovery *recovery, int power, double from, 
     return from < time && time <= to ? pow(time, power) : 0;
 }
 
-static void constant_sample(const Recovery *recovery, bool by_length, Random *random,
-                            double *times_ns, size_t count)
+static double constant_draw(const Recovery *recovery, bool by_length, Random *random)
 {
     (void)by_length, (void)random;
-    const double time_ns = recovery_whole_ns(recovery->parameters[TIME]);
-    for (size_t i = 0; i < count; i++)
-        times_ns[i] = time_ns;
+    return recovery_whole_ns(recovery->parameters[TIME]);
 }
 
 const Distribution CONSTANT = {
@@ -95,7 +80,7 @@ const Distribution CONSTANT = {
     .keys = {{"time", true, 1e-9, INFINITY}},
     .support = SUPPORT_POINT,
     .moment = constant_moment,
-    .sample_ns = constant_sample,
+    .draw_ns = constant_draw,
 };
 
 static double pareto_moment(const Recovery *recovery, int power, double from, double to)
@@ -110,15 +95,11 @@ static double pareto_moment(const Recovery *recovery, int power, double from, do
     return shape * pow(min, power) * integral;
 }
 
-static void pareto_sample(const Recovery *recovery, bool by_length, Random *random,
-                          double *times_ns, size_t count)
+static double pareto_draw(const Recovery *recovery, bool by_length, Random *random)
 {
-    const gsl_rng gsl = random_for_gsl(random);
     const double *p = recovery->parameters;
-    for (size_t i = 0; i < count; i++) {
-        const double time = gsl_ran_pareto(&gsl, p[PARETO_SHAPE] - by_length, p[PARETO_MIN]);
-        times_ns[i] = fmin(time, LONGEST_RECOVERY) * NS_PER_SECOND;
-    }
+    return p[PARETO_MIN] * pow(random_unit(random), -1 / (p[PARETO_SHAPE] - by_length)) *
+           NS_PER_SECOND;
 }
 
 static double pareto_tail_index(const Recovery *recovery)
@@ -131,6 +112,6 @@ const Distribution PARETO = {
     .example = "pareto:shape=2.5,min=30s",
     .keys = {{"shape", false, 0.05, 1e6}, {"min", true, 1e-9, INFINITY}},
     .moment = pareto_moment,
-    .sample_ns = pareto_sample,
+    .draw_ns = pareto_draw,
     .tail_index = pareto_tail_index,
 };

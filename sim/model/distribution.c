@@ -1,8 +1,8 @@
 /* What can be asked of any recovery distribution. */
 #include "sim/model/distribution.h"
 
+#include <float.h>
 #include <math.h>
-#include <string.h>
 
 static const double NEGLIGIBLE_MEAN = 1e-13; /* a tail with this share of the mean is left out */
 
@@ -11,65 +11,49 @@ Recovery recovery_constant(double time)
     return (Recovery){.kind = &CONSTANT, .parameters = {time}};
 }
 
-double recovery_probability(const Recovery *recovery, double from, double to)
+static double moment(const Recovery *recovery, int power, double from, double to)
 {
     from = fmax(from, 0);
-    return from < to ? fmax(recovery->kind->moment(recovery, 0, from, to), 0) : 0;
+    return from < to ? fmax(recovery->kind->moment(recovery, power, from, to), 0) : 0;
+}
+
+double recovery_probability(const Recovery *recovery, double from, double to)
+{
+    return moment(recovery, 0, from, to);
 }
 
 double recovery_partial_mean(const Recovery *recovery, double from, double to)
 {
-    from = fmax(from, 0);
-    return from < to ? fmax(recovery->kind->moment(recovery, 1, from, to), 0) : 0;
+    return moment(recovery, 1, from, to);
 }
-
-typedef bool Reached(const Recovery *recovery, double time, double goal);
 
 /*
- * The first time at which `reached` holds, to the last bit: positive doubles sort as their bits do.
- * GSL's own inverse of the gamma distribution fails for small and for large shapes.
+ * The first time with `goal` of this moment before it or, for a tail, no more than that after it.
+ * Positive doubles sort as their bits do, so a bisection finds the last bit. GSL's own inverse of
+ * the gamma distribution fails for small and for large shapes.
  */
-static double first_time(const Recovery *recovery, Reached *reached, double goal)
+static double invert(const Recovery *recovery, int power, bool is_tail, double goal)
 {
-    double time = LONGEST_RECOVERY;
-    uint64_t low = 1;
-    uint64_t high = 0;
-    memcpy(&high, &time, sizeof high);
-    while (low < high) {
-        const uint64_t middle = low + (high - low) / 2;
-        memcpy(&time, &middle, sizeof time);
-        if (reached(recovery, time, goal))
+    DoubleBits low = {.bits = 1};
+    for (DoubleBits high = {.value = LONGEST_RECOVERY}; low.bits < high.bits;) {
+        const DoubleBits middle = {.bits = low.bits + (high.bits - low.bits) / 2};
+        if (is_tail ? moment(recovery, power, middle.value, INFINITY) <= goal
+                    : moment(recovery, power, 0, middle.value) >= goal)
             high = middle;
         else
-            low = middle + 1;
+            low.bits = middle.bits + 1;
     }
-    memcpy(&time, &low, sizeof time);
-    return time;
-}
-
-static bool share_is_before(const Recovery *recovery, double time, double share)
-{
-    return recovery_probability(recovery, 0, time) >= share;
-}
-
-static bool only_share_is_after(const Recovery *recovery, double time, double share)
-{
-    return recovery_probability(recovery, time, INFINITY) <= share;
-}
-
-static bool only_mean_is_after(const Recovery *recovery, double time, double mean)
-{
-    return recovery_partial_mean(recovery, time, INFINITY) <= mean;
+    return low.value;
 }
 
 double recovery_quantile(const Recovery *recovery, double share)
 {
-    return first_time(recovery, share_is_before, share);
+    return invert(recovery, 0, false, share);
 }
 
 double recovery_tail_quantile(const Recovery *recovery, double share)
 {
-    return first_time(recovery, only_share_is_after, share);
+    return invert(recovery, 0, true, share);
 }
 
 double recovery_reach(const Recovery *recovery)
@@ -80,7 +64,7 @@ double recovery_reach(const Recovery *recovery)
     if (isinf(mean))
         return LONGEST_RECOVERY;
     return fmax(recovery_tail_quantile(recovery, NEGLIGIBLE_SHARE),
-                first_time(recovery, only_mean_is_after, NEGLIGIBLE_MEAN * mean));
+                invert(recovery, 1, true, NEGLIGIBLE_MEAN * mean));
 }
 
 bool recovery_next_part(const Recovery *recovery, size_t *cursor, Part *part)
@@ -122,5 +106,14 @@ double recovery_whole_ns(double seconds)
 
 void recovery_sample_ns(const Recovery *recovery, Random *random, double *times_ns, size_t count)
 {
-    recovery->kind->sample_ns(recovery, false, random, times_ns, count);
+    if (recovery->kind == &UNIFORM) { /* the article's own case, so it is drawn by vectors */
+        const double min = recovery->parameters[0] * NS_PER_SECOND;
+        random_fill(random, min, recovery->parameters[1] * NS_PER_SECOND - min, times_ns, count);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const double time_ns = recovery->kind->draw_ns(recovery, false, random);
+        /* A draw can underflow, and no service recovers at time 0. */
+        times_ns[i] = CLAMP(time_ns, DBL_MIN, LONGEST_RECOVERY * NS_PER_SECOND);
+    }
 }

@@ -30,8 +30,7 @@ struct Distribution {
     double (*moment)(const Recovery *recovery, int power, double from, double to);
 
     /* With `by_length`, a time's chance is in proportion to it. The same kinds are never asked. */
-    void (*sample_ns)(const Recovery *recovery, bool by_length, Random *random, double *times_ns,
-                      size_t count);
+    double (*draw_ns)(const Recovery *recovery, bool by_length, Random *random);
 
     /* The rest may be NULL. recovery.h says what each means. */
     double (*tail_index)(const Recovery *recovery);

@@ -33,17 +33,13 @@ static double half_spread(const Recovery *history, double duration)
     return history->resolution / 2 < duration ? history->resolution / 2 : duration;
 }
 
-static void history_sample(const Recovery *history, bool by_length, Random *random,
-                           double *times_ns, size_t count)
+static double history_draw(const Recovery *history, bool by_length, Random *random)
 {
     assert(!by_length);
-    for (size_t i = 0; i < count; i++) {
-        const size_t pick = (size_t)(random_unit(random) * (double)history->duration_count);
-        const double duration = history->durations[pick];
-        const double offset = half_spread(history, duration) * (2 * random_unit(random) - 1);
-        times_ns[i] =
-            offset == 0 ? recovery_whole_ns(duration) : (duration + offset) * NS_PER_SECOND;
-    }
+    const size_t pick = (size_t)(random_unit(random) * (double)history->duration_count);
+    const double duration = history->durations[pick];
+    const double offset = half_spread(history, duration) * (2 * random_unit(random) - 1);
+    return offset == 0 ? recovery_whole_ns(duration) : (duration + offset) * NS_PER_SECOND;
 }
 
 static double history_reach(const Recovery *history)
@@ -72,7 +68,7 @@ static bool history_next_part(const Recovery *history, size_t *cursor, Part *par
 const Distribution HISTORY = {
     .name = "history",
     .moment = history_moment,
-    .sample_ns = history_sample,
+    .draw_ns = history_draw,
     .reach = history_reach,
     .next_part = history_next_part,
 };

@@ -1,7 +1,9 @@
 #include "sim/model/fit.h"
 
+#include "common/sort.h"
 #include "sim/model/distribution.h"
 
+#include <assert.h>
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_roots.h>
 #include <gsl/gsl_sf_psi.h>
@@ -131,36 +133,25 @@ static const struct {
                             {&GAMMA, fit_gamma},
                             {&EXPONENTIAL, fit_exponential}};
 
-static bool fit_sample(size_t family, Durations *sample, Fit *fit)
+bool fit_one(const Distribution *family, const double *sorted, size_t count, Fit *fit)
 {
-    fit->log_likelihood = (double)sample->count * FAMILIES[family].fit(sample, &fit->recovery);
+    assert(count > 0);
+    Durations sample = describe(sorted, count);
+    size_t f = 0;
+    while (FAMILIES[f].kind != family)
+        f++;
+    fit->log_likelihood = (double)count * FAMILIES[f].fit(&sample, &fit->recovery);
     const int parameters = valid_parameters(&fit->recovery);
     fit->aic = 2 * (parameters - fit->log_likelihood);
     return parameters > 0;
 }
 
-bool fit_one(const Distribution *family, const double *sorted, size_t count, Fit *fit)
-{
-    Durations sample = describe(sorted, count);
-    for (size_t f = 0; count > 0 && f < FIT_FAMILIES; f++)
-        if (FAMILIES[f].kind == family)
-            return fit_sample(f, &sample, fit);
-    return false;
-}
-
 size_t fit_all(const double *sorted, size_t count, Fit fits[FIT_FAMILIES])
 {
-    Durations sample = describe(sorted, count);
     size_t fitted = 0;
-    for (size_t f = 0; count > 0 && f < FIT_FAMILIES; f++) {
-        Fit fit;
-        if (!fit_sample(f, &sample, &fit))
-            continue;
-        size_t place = fitted++;
-        for (; place > 0 && fit.aic < fits[place - 1].aic; place--)
-            fits[place] = fits[place - 1];
-        fits[place] = fit;
-    }
+    for (size_t f = 0; f < FIT_FAMILIES; f++)
+        fitted += fit_one(FAMILIES[f].kind, sorted, count, &fits[fitted]);
+    sort_by_first(fits, fitted, sizeof *fits);
     return fitted;
 }
 

@@ -7,15 +7,15 @@
 enum { FIT_FAMILIES = 4 }; /* lognormal, Weibull, gamma and exponential */
 
 typedef struct {
+    double aic; /* Akaike's criterion; lower is better */
     Recovery recovery;
     double log_likelihood; /* of durations in seconds */
-    double aic;            /* Akaike's criterion; lower is better */
 } Fit;
 
 /*
- * Fits ascending durations above zero, and ranks the fits by AIC, the best first. Returns how many
- * there are: a family is left out if its best parameters are beyond what a spec allows, as all but
- * the exponential's are when the durations are equal.
+ * Fits one or more ascending durations above zero, and ranks the fits by AIC, the best first.
+ * Returns how many there are: a family is left out if its best parameters are beyond what a spec
+ * allows, as all but the exponential's are when the durations are equal.
  */
 size_t fit_all(const double *sorted, size_t count, Fit fits[FIT_FAMILIES]);
 

@@ -1,7 +1,6 @@
 /* Distributions on all positive times: exponential, lognormal, Weibull and gamma. */
 #include "sim/model/distribution.h"
 
-#include <float.h>
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 #include <gsl/gsl_sf_log.h>
@@ -58,12 +57,6 @@ static double gamma_between(double shape, double from, double to)
                       : gamma_tail(shape, from, true) - gamma_tail(shape, to, true);
 }
 
-/* A draw can underflow, and no service recovers at time 0. */
-static double positive_ns(double seconds)
-{
-    return seconds > DBL_MIN ? seconds * NS_PER_SECOND : DBL_MIN;
-}
-
 static double exponential_moment(const Recovery *recovery, int power, double from, double to)
 {
     const double mean = recovery->parameters[MEAN];
@@ -72,14 +65,12 @@ static double exponential_moment(const Recovery *recovery, int power, double fro
     return power * pow(mean, power) * gamma_between(1 + power, from / mean, to / mean);
 }
 
-static void exponential_sample(const Recovery *recovery, bool by_length, Random *random,
-                               double *times_ns, size_t count)
+static double exponential_draw(const Recovery *recovery, bool by_length, Random *random)
 {
     const gsl_rng gsl = random_for_gsl(random);
     const double mean = recovery->parameters[MEAN];
-    for (size_t i = 0; i < count; i++)
-        times_ns[i] =
-            positive_ns(by_length ? gsl_ran_gamma(&gsl, 2, mean) : gsl_ran_exponential(&gsl, mean));
+    return NS_PER_SECOND *
+           (by_length ? gsl_ran_gamma(&gsl, 2, mean) : gsl_ran_exponential(&gsl, mean));
 }
 
 const Distribution EXPONENTIAL = {
@@ -87,7 +78,7 @@ const Distribution EXPONENTIAL = {
     .example = "exponential:mean=5m",
     .keys = {{"mean", true, 1e-9, INFINITY}},
     .moment = exponential_moment,
-    .sample_ns = exponential_sample,
+    .draw_ns = exponential_draw,
 };
 
 static double lognormal_moment(const Recovery *recovery, int power, double from, double to)
@@ -99,15 +90,12 @@ static double lognormal_moment(const Recovery *recovery, int power, double from,
     return power == 0 ? share : pow(p[MEDIAN], power) * exp(shift * shift / 2) * share;
 }
 
-static void lognormal_sample(const Recovery *recovery, bool by_length, Random *random,
-                             double *times_ns, size_t count)
+static double lognormal_draw(const Recovery *recovery, bool by_length, Random *random)
 {
     const gsl_rng gsl = random_for_gsl(random);
     const double *p = recovery->parameters;
     const double shift = by_length ? p[SIGMA] * p[SIGMA] : 0;
-    for (size_t i = 0; i < count; i++)
-        times_ns[i] =
-            positive_ns(p[MEDIAN] * exp(shift + gsl_ran_gaussian_ziggurat(&gsl, p[SIGMA])));
+    return p[MEDIAN] * exp(shift + gsl_ran_gaussian_ziggurat(&gsl, p[SIGMA])) * NS_PER_SECOND;
 }
 
 const Distribution LOGNORMAL = {
@@ -115,7 +103,7 @@ const Distribution LOGNORMAL = {
     .example = "lognormal:median=2m,sigma=1",
     .keys = {{"median", true, 1e-9, INFINITY}, {"sigma", false, 1e-6, 10}},
     .moment = lognormal_moment,
-    .sample_ns = lognormal_sample,
+    .draw_ns = lognormal_draw,
 };
 
 static double weibull_moment(const Recovery *recovery, int power, double from, double to)
@@ -128,15 +116,13 @@ static double weibull_moment(const Recovery *recovery, int power, double from, d
                       : pow(p[SCALE], power) * tgamma(order) * gamma_between(order, low, high);
 }
 
-static void weibull_sample(const Recovery *recovery, bool by_length, Random *random,
-                           double *times_ns, size_t count)
+static double weibull_draw(const Recovery *recovery, bool by_length, Random *random)
 {
     const gsl_rng gsl = random_for_gsl(random);
     const double *p = recovery->parameters;
-    for (size_t i = 0; i < count; i++)
-        times_ns[i] = positive_ns(
-            by_length ? p[SCALE] * pow(gsl_ran_gamma(&gsl, 1 + 1 / p[SHAPE], 1), 1 / p[SHAPE])
-                      : gsl_ran_weibull(&gsl, p[SCALE], p[SHAPE]));
+    const double hazard =
+        by_length ? gsl_ran_gamma(&gsl, 1 + 1 / p[SHAPE], 1) : -log(random_unit(random));
+    return p[SCALE] * pow(hazard, 1 / p[SHAPE]) * NS_PER_SECOND;
 }
 
 const Distribution WEIBULL = {
@@ -144,7 +130,7 @@ const Distribution WEIBULL = {
     .example = "weibull:shape=0.8,scale=5m",
     .keys = {{"shape", false, 0.05, 1e6}, {"scale", true, 1e-9, INFINITY}},
     .moment = weibull_moment,
-    .sample_ns = weibull_sample,
+    .draw_ns = weibull_draw,
 };
 
 static double gamma_moment(const Recovery *recovery, int power, double from, double to)
@@ -155,13 +141,11 @@ static double gamma_moment(const Recovery *recovery, int power, double from, dou
            gamma_between(p[SHAPE] + power, from / p[SCALE], to / p[SCALE]);
 }
 
-static void gamma_sample(const Recovery *recovery, bool by_length, Random *random, double *times_ns,
-                         size_t count)
+static double gamma_draw(const Recovery *recovery, bool by_length, Random *random)
 {
     const gsl_rng gsl = random_for_gsl(random);
     const double *p = recovery->parameters;
-    for (size_t i = 0; i < count; i++)
-        times_ns[i] = positive_ns(gsl_ran_gamma(&gsl, p[SHAPE] + by_length, p[SCALE]));
+    return gsl_ran_gamma(&gsl, p[SHAPE] + by_length, p[SCALE]) * NS_PER_SECOND;
 }
 
 const Distribution GAMMA = {
@@ -169,5 +153,5 @@ const Distribution GAMMA = {
     .example = "gamma:shape=2,scale=1m",
     .keys = {{"shape", false, 1e-3, 1e6}, {"scale", true, 1e-9, INFINITY}},
     .moment = gamma_moment,
-    .sample_ns = gamma_sample,
+    .draw_ns = gamma_draw,
 };

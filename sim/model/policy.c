@@ -7,16 +7,14 @@ bool policy_parse(Policy *policy, const char *spec, Error *error)
     const size_t capacity = fibretry_storage_needed(spec);
     *policy =
         (Policy){.spec = g_strstrip(g_strdup(spec)), .storage = g_new0(int64_t, capacity + 1)};
-    bool ok = true;
     fibretry_error problem;
-    if (fibretry_policy_parse(&policy->rule, spec, policy->storage, capacity, &problem))
-        ok = strchr(spec, ':') ? fail_input(error, "policy '%.80s': %s", spec, problem.message)
-                               : fail_input(error, "%s", problem.message);
-    if (ok)
-        policy_describe(policy);
-    else
+    if (fibretry_policy_parse(&policy->rule, spec, policy->storage, capacity, &problem)) {
         policy_free(policy);
-    return ok;
+        return strchr(spec, ':') ? fail_input(error, "policy '%.80s': %s", spec, problem.message)
+                                 : fail_input(error, "%s", problem.message);
+    }
+    policy_describe(policy);
+    return true;
 }
 
 bool policy_from_rule(Policy *policy, const fibretry_policy *rule, Error *error)

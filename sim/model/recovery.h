@@ -20,6 +20,11 @@
 /* A tail with this share of the outages is left out. */
 #define NEGLIGIBLE_SHARE 1e-20
 
+typedef union {
+    double value;
+    uint64_t bits;
+} DoubleBits;
+
 typedef struct Distribution Distribution;
 typedef struct Remainder Remainder;
 

@@ -6,8 +6,8 @@
  * If outages last 1 min and 9 min equally often, nine calls in ten meet a long one, and 4.1 min is
  * left on average.
  *
- * Everything follows from the first two moments of the excess, max(T - t, 0). A distribution has
- * them in closed form. A history's S is straight between knots, so they are tabulated there.
+ * Its moments are integrals of t^power S(t). A distribution gives them by parts. A history's S is
+ * straight between knots, so they are tabulated there.
  */
 #include "sim/model/remainder.h"
 
@@ -15,147 +15,89 @@
 #include "sim/model/distribution.h"
 
 #include <assert.h>
-#include <float.h>
-#include <gsl/gsl_integration.h>
 #include <math.h>
-
-/* A difference below this share of its terms has lost too many digits to be used. */
-static const double CANCELLED = 1e-6;
 
 /* Slopes that cancel to this share were equal, but for rounding. */
 static const double SAME_SLOPE = 1e-9;
 
 typedef struct {
-    double first;  /* E[max(T - t, 0)], the integral of S from t on */
-    double second; /* half the mean of its square, the integral of that */
-} Excess;
-
-typedef struct {
     double time;
     double share, slope; /* S just after it, and how fast it falls there */
-    Excess excess;
+    double beyond[2];    /* the integrals of S and of t S from here on */
 } Knot;
 
 struct Remainder {
     Recovery whole;
     double mean;
-    double start, end; /* of the whole outages */
-    size_t count;      /* 0 unless it is a history */
+    size_t count; /* 0 unless it is a history */
     Knot knots[];
 };
 
-/* A straight piece of S that ends at `share`, `width` before a point whose excess is known. */
-static Excess excess_before(Excess after, double share, double slope, double width)
-{
-    return (Excess){after.first + width * (share + slope * width / 2),
-                    after.second + width * (after.first + width * (share / 2 + slope * width / 6))};
-}
-
-/* The last knot that is at or before `time`, and has at least `excess` left. */
-static const Knot *find_knot(const Remainder *remainder, double time, double excess)
+/* The last knot that is at or before `time`, and has at least `area` under S beyond it. */
+static const Knot *find_knot(const Remainder *remainder, double time, double area)
 {
     size_t low = 0;
     for (size_t high = remainder->count; low + 1 < high;) {
         const size_t middle = low + (high - low) / 2;
         const Knot *knot = &remainder->knots[middle];
-        *(knot->time <= time && knot->excess.first >= excess ? &low : &high) = middle;
+        *(knot->time <= time && knot->beyond[0] >= area ? &low : &high) = middle;
     }
     return &remainder->knots[low];
 }
 
-static Excess excess_at(const Remainder *remainder, double time)
+/* The integral of t^power S(t) over an interval between this knot and the next. */
+static double integral_after(const Knot *knot, int power, double from, double to)
 {
-    const Recovery *whole = &remainder->whole;
-    if (isinf(time) ||
-        (remainder->count > 0 && time >= remainder->knots[remainder->count - 1].time))
-        return (Excess){0, 0};
-    if (remainder->count > 0) {
-        const Knot *knot = find_knot(remainder, time, 0);
-        const double end_share = knot->share - knot->slope * (knot[1].time - knot->time);
-        return excess_before(knot[1].excess, end_share, knot->slope, knot[1].time - time);
-    }
-    const double mean = recovery_partial_mean(whole, time, INFINITY);
-    const double first = fmax(mean - time * recovery_probability(whole, time, INFINITY), 0);
-    return (Excess){
-        first, fmax(whole->kind->moment(whole, 2, time, INFINITY) - time * (mean + first), 0) / 2};
+    const double width = to - from;
+    const double middle = from + width / 2;
+    const double share = knot->share - knot->slope * (middle - knot->time);
+    return width * (power == 0 ? share : share * middle - knot->slope * width * width / 12);
 }
 
-/* E[min(T, time)], which keeps its digits where the excess is nearly the whole mean. */
-static double head_of(const Recovery *whole, double time)
+static double integral_by_knots(const Remainder *remainder, int power, double from, double to)
 {
-    return recovery_partial_mean(whole, 0, time) +
-           time * recovery_probability(whole, time, INFINITY);
+    to = fmin(to, remainder->knots[remainder->count - 1].time);
+    const Knot *first = find_knot(remainder, from, 0);
+    const Knot *last = find_knot(remainder, to, 0);
+    if (first == last) /* past the last knot, S is 0 */
+        return integral_after(first, power, from, to);
+    return integral_after(first, power, from, first[1].time) +
+           (first[1].beyond[power] - last->beyond[power]) +
+           integral_after(last, power, last->time, to);
 }
 
-static double remainder_probability(const Recovery *met, double from, double to)
+/* Outages that outlast the interval count for all of it, and those that end in it, up to their end.
+ */
+static double integral_by_parts(const Recovery *whole, int power, double from, double to)
 {
-    const Remainder *remainder = met->remainder;
-    const double after = excess_at(remainder, to).first;
-    if (remainder->count == 0 && after > remainder->mean / 2)
-        return (head_of(&remainder->whole, to) - head_of(&remainder->whole, from)) /
-               remainder->mean;
-    return (excess_at(remainder, from).first - after) / remainder->mean;
-}
-
-static double weighted_share(double time, void *whole)
-{
-    return time * recovery_probability(whole, time, INFINITY);
-}
-
-static double remainder_partial_mean(const Recovery *met, double from, double to)
-{
-    const Remainder *remainder = met->remainder;
-    const Excess a = excess_at(remainder, from);
-    const Excess b = excess_at(remainder, to);
-    if (isinf(to))
-        return (from * a.first + a.second) / remainder->mean;
-    const double integral = from * a.first - to * b.first + (a.second - b.second);
-    /* Far below the tail the second moments cancel, or are infinite. There it is integrated. */
-    if (remainder->count > 0 || integral > CANCELLED * a.second)
-        return integral / remainder->mean;
-    Recovery whole = remainder->whole;
-    const double corner = fmin(fmax(remainder->start, from), to);
-    to = fmin(to, remainder->end);
-    double sum = (corner - from) * (corner + from) / 2;
-    double high = to;
-    while (high > corner) { /* an octave at a time, each nearly a polynomial */
-        double octave = 0;
-        gsl_integration_qk15(&(gsl_function){weighted_share, &whole}, fmax(high / 2, corner), high,
-                             &octave, &(double){0}, &(double){0}, &(double){0});
-        sum += octave;
-        if (high * high < DBL_EPSILON * sum)
-            break;
-        high /= 2;
-    }
-    return sum / remainder->mean;
+    const double length = power == 0 ? to - from : (to - from) * (to + from);
+    const double outlasting = isinf(to) ? 0 : length * recovery_probability(whole, to, INFINITY);
+    const double ending = whole->kind->moment(whole, power + 1, from, to) -
+                          from * (power == 0 ? 1 : from) * recovery_probability(whole, from, to);
+    return (outlasting + fmax(ending, 0)) / (power + 1);
 }
 
 static double remainder_moment(const Recovery *met, int power, double from, double to)
 {
     assert(power < 2);
-    return (power == 0 ? remainder_probability : remainder_partial_mean)(met, from, to);
+    const Remainder *remainder = met->remainder;
+    const double integral = remainder->count == 0
+                                ? integral_by_parts(&remainder->whole, power, from, to)
+                                : integral_by_knots(remainder, power, from, to);
+    return integral / remainder->mean;
 }
 
-static double draw_from_knots(const Remainder *remainder, Random *random)
-{
-    const double excess = random_unit(random) * remainder->mean;
-    const Knot *knot = find_knot(remainder, HUGE_VAL, excess);
-    const double area = knot->excess.first - excess;
-    const double root = sqrt(fmax(knot->share * knot->share - 2 * knot->slope * area, 0));
-    return knot->time + 2 * area / (knot->share + root);
-}
-
-static void remainder_sample(const Recovery *met, bool by_length, Random *random, double *times_ns,
-                             size_t count)
+static double remainder_draw(const Recovery *met, bool by_length, Random *random)
 {
     assert(!by_length);
     const Remainder *remainder = met->remainder;
+    const double chance = random_unit(random);
     if (remainder->count == 0)
-        remainder->whole.kind->sample_ns(&remainder->whole, true, random, times_ns, count);
-    for (size_t i = 0; i < count; i++)
-        times_ns[i] = fmax(remainder->count > 0 ? draw_from_knots(remainder, random) * NS_PER_SECOND
-                                                : times_ns[i] * random_unit(random),
-                           DBL_MIN);
+        return chance * remainder->whole.kind->draw_ns(&remainder->whole, true, random);
+    const Knot *knot = find_knot(remainder, HUGE_VAL, chance * remainder->mean);
+    const double area = knot->beyond[0] - chance * remainder->mean;
+    const double root = sqrt(fmax(knot->share * knot->share - 2 * knot->slope * area, 0));
+    return (knot->time + 2 * area / (knot->share + root)) * NS_PER_SECOND;
 }
 
 static double remainder_tail_index(const Recovery *met)
@@ -183,7 +125,7 @@ static Extent remainder_extent(const Recovery *met)
 static const Distribution REMAINDER = {
     .name = "remainder",
     .moment = remainder_moment,
-    .sample_ns = remainder_sample,
+    .draw_ns = remainder_draw,
     .tail_index = remainder_tail_index,
     .reach = remainder_reach,
     .extent = remainder_extent,
@@ -212,9 +154,12 @@ static void tabulate(Remainder *remainder)
     Knot later = {.time = knots[count - 1].time}; /* S just before the knot that follows */
     for (size_t i = count; i-- > 0;) {
         const Knot change = knots[i];
-        const double width = later.time - change.time;
-        knots[i] = (Knot){change.time, later.share + later.slope * width, later.slope,
-                          excess_before(later.excess, later.share, later.slope, width)};
+        knots[i] = (Knot){.time = change.time,
+                          .share = later.share + later.slope * (later.time - change.time),
+                          .slope = later.slope};
+        for (int power = 0; power < 2 && i + 1 < count; power++)
+            knots[i].beyond[power] =
+                later.beyond[power] + integral_after(&knots[i], power, change.time, later.time);
         later = knots[i];
         later.share += change.share;
         later.slope = fabs(later.slope + change.slope) > SAME_SLOPE * fabs(change.slope)
@@ -238,14 +183,10 @@ bool remainder_for(Recovery *met, const Recovery *whole, const Calls *calls, Err
         parts++;
     Remainder *remainder = g_malloc0(sizeof *remainder + (2 * parts + 1) * sizeof(Knot));
     remainder->whole = *whole;
-    if (parts > 0) {
+    if (parts > 0)
         tabulate(remainder);
-    } else {
-        const Extent extent = recovery_extent(whole);
-        remainder->start = extent.start;
-        remainder->end = isnan(recovery_sharp_end(whole)) ? HUGE_VAL : extent.end;
-    }
-    remainder->mean = excess_at(remainder, 0).first;
+    remainder->mean =
+        parts > 0 ? remainder->knots[0].beyond[0] : recovery_partial_mean(whole, 0, INFINITY);
     *met = (Recovery){.kind = &REMAINDER, .remainder = remainder};
     return true;
 }

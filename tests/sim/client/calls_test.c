@@ -60,6 +60,19 @@ Test(calls, a_history_and_a_mixture_count_each_outage_by_its_length)
     assert_near(means.mean[METRIC_RETRIES], 246.5, 1e-9, "mixture");
 }
 
+/* Every outage outlasts these retries, so what is left is uniform over them. */
+Test(calls, tiny_delays_keep_their_digits_beside_long_outages)
+{
+    const double durations[] = {60, 540, 864000};
+    const Recovery wholes[] = {recovery_of_history(durations, 3, 60),
+                               recovery_of("pareto:shape=1.5,min=1h")};
+    for (size_t i = 0; i < COUNT_OF(wholes); i++) {
+        const Means means =
+            exact_on("fixed:base=1us,retries=100", wholes[i], (Calls){.availability = 0.99});
+        assert_near(means.mean[METRIC_LAG], 0.5e-6, 1e-9, "lag");
+    }
+}
+
 /* What is left of an exponential outage is exponential, and blips add a geometric count. */
 Test(calls, tiny_delays_and_far_limits_keep_their_closed_forms)
 {
