@@ -73,6 +73,13 @@ void table_number(Table *table, double value)
     table_value(table, value, NULL);
 }
 
+void table_estimate(Table *table, const Estimate *estimate)
+{
+    table_number(table, estimate->mean);
+    table_number(table, estimate->low);
+    table_number(table, estimate->high);
+}
+
 void table_integer(Table *table, uint64_t value)
 {
     table_format(table, "%" PRIu64, value);

@@ -3,6 +3,7 @@
 #define COMMON_REPORT_TABLE_H
 
 #include "common/macros.h"
+#include "common/moments.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -28,6 +29,7 @@ void table_text(Table *table, const char *string);
 PRINTF_LIKE(2) void table_format(Table *table, const char *format, ...);
 void table_number(Table *table, double value); /* 12 significant digits; NaN leaves it empty */
 void table_integer(Table *table, uint64_t value);
+void table_estimate(Table *table, const Estimate *estimate); /* mean, ci_low and ci_high */
 
 /* A cell that is a number in CSV, and `shown` for people unless that is NULL. */
 void table_value(Table *table, double value, const char *shown);

@@ -1,4 +1,4 @@
-/* What a command has found, and the one way in which every command hands that over. */
+/* What a command has found. study_conduct() hands it over. */
 #ifndef SIM_COMMANDS_FINDINGS_H
 #define SIM_COMMANDS_FINDINGS_H
 
@@ -16,25 +16,13 @@ typedef struct {
     GString *warnings; /* those of them that --csv puts on stderr */
 } Findings;
 
-/* Saves the main table under this name, and starts the page with the title and the verdict. */
-void findings_begin_page(const Findings *findings, Report *report, const char *main_name);
-
 /* Follows the best plot: the table for people, and the details. */
 void findings_add_results(const Findings *findings, Report *report);
 
-/* Publishes the report, then prints the findings, even if that failed. */
-bool findings_publish(const Findings *findings, Report *report, const char *command, Error *error);
-
-void findings_print(const Findings *findings);
-void findings_print_csv(const Findings *findings);
-
-/* If any of the policies has a budget or a breaker, appends a line that the figures leave it out.
- */
+/* If a policy has a budget or a breaker, appends a line that the figures leave it out. */
 void findings_warn_of_traffic(GString *out, const Policy *policies, size_t count);
 
 /* Each line as a note on stderr. */
 void findings_note_lines(const GString *lines);
-
-void findings_free(Findings *findings);
 
 #endif

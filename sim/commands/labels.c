@@ -14,14 +14,6 @@ void label_add(GString *out, const char *name)
     quote_plain(out, label_fit(name, WIDEST_NAME).text);
 }
 
-void label_start_policy(GString *out, const Policy *policy)
-{
-    const size_t start = out->len;
-    label_add(out, policy->label);
-    if (!policy->is_verbatim)
-        out->str[start] = g_ascii_toupper(out->str[start]);
-}
-
 Caption label_of_recovery(const Recovery *recovery)
 {
     const Distribution *kind = recovery->kind;

@@ -12,9 +12,6 @@ enum { NARROWEST_LABEL = 30 };
 /* Appends a label to a sentence: on one line, and not too long. */
 void label_add(GString *out, const char *name);
 
-/* Likewise at a sentence's start, where our own words take a capital and a name does not. */
-void label_start_policy(GString *out, const Policy *policy);
-
 /* "outages up to 10 min". Not for a history. */
 Caption label_of_recovery(const Recovery *recovery);
 

@@ -25,9 +25,8 @@ static const struct {
 static bool dispatch(int argc, char **argv, Error *error)
 {
     const char *names[COUNT_OF(COMMANDS)];
-    g_autoptr(GString) summary = g_string_new("");
-    g_string_append(summary,
-                    "Simulates retry policies against outages of random length.\n\nCommands:");
+    g_autoptr(GString) summary =
+        g_string_new("Simulates retry policies against outages of random length.\n\nCommands:");
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         names[i] = COMMANDS[i].name;
         g_string_append_printf(summary, "\n  %-11s %s", COMMANDS[i].name, COMMANDS[i].help);
@@ -43,8 +42,7 @@ static bool dispatch(int argc, char **argv, Error *error)
         .most_operands = SIZE_MAX,
         .operands_end_options = true,
     };
-    const bool parsed = options_parse(&line, argc, argv, error);
-    if (!parsed)
+    if (!options_parse(&line, argc, argv, error))
         return false;
     if (line.operand_count == 0)
         return fail_input(error, "no command given; try 'fibsim run', or --help for the others");

@@ -2,7 +2,6 @@
 
 #include "common/cli/terminal.h"
 #include "common/parallel.h"
-#include "common/report/progress.h"
 #include "common/report/quote.h"
 #include "sim/commands/history/options.h"
 #include "sim/commands/labels.h"
@@ -10,7 +9,6 @@
 #include "sim/targets/reading/files.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static void number_alike_labels(Request *request)
 {
@@ -89,45 +87,9 @@ static bool option_name(const Option *option, const char *value, Error *error)
     if (value[strspn(value, " \t\r\n")] == '\0')
         return fail_input(error, "--name is empty; give some text, or leave it out");
     g_strlcpy(request->unnamed, label_fit(value, sizeof(Caption)).text, sizeof(Caption));
-    for (size_t p = 0; p < request->policy_count; p++)
-        request->policies[p].is_verbatim |= request->policies[p].label == request->unnamed;
     request->unnamed = NULL;
     number_alike_labels(request);
     return true;
-}
-
-static bool can_be_read_again(const char *path)
-{
-    struct stat status;
-    return strcmp(path, "-") != 0 && strcmp(path, "/dev/stdin") != 0 && stat(path, &status) == 0 &&
-           S_ISREG(status.st_mode);
-}
-
-void request_note_input(Request *request, const char *option, const char *value)
-{
-    const bool is_lost = strcmp(option, "history") == 0 && !can_be_read_again(value);
-    g_string_append_printf(request->inputs, " --%s%c", option,
-                           strncmp(value, "--", 2) == 0 ? '=' : ' ');
-    quote_shell(request->inputs, is_lost ? "FILE" : value);
-}
-
-static bool is_named(const char *word, const char *name)
-{
-    return strncmp(word, "--", 2) == 0 && choose_matches(word + 2, strcspn(word + 2, "="), name);
-}
-
-/* Call it before options_parse reorders the words. */
-static void note_inputs(Request *request, const Option *history_options, size_t count, int argc,
-                        char *const *argv)
-{
-    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
-        const char *word = argv[i];
-        const char *equals = strchr(word, '=');
-        for (size_t k = 0; k < count; k++)
-            if (is_named(word, history_options[k].name) && (equals || i + 1 < argc))
-                request_note_input(request, history_options[k].name,
-                                   equals ? equals + 1 : argv[++i]);
-    }
 }
 
 static bool read_histories(Request *request, Error *error)
@@ -217,12 +179,8 @@ bool request_parse(Request *request, CommandLine *line, unsigned groups, int arg
         if (shared[i].group & groups)
             options_add(line, &shared[i].option, 1);
     request->command = g_string_new("fibsim ");
-    request->inputs = g_string_new("");
-    const size_t others = line->option_count;
     if (groups & (WITH_RECOVERIES | WITH_HISTORY_OPTIONS))
         history_options_add(line, &request->history_options);
-    if (line->option_count <= MOST_OPTIONS)
-        note_inputs(request, line->options + others, line->option_count - others, argc, argv);
 
     request->seed = 1;
     request->trials = 1000000;
@@ -260,23 +218,12 @@ bool request_comparison(const Request *request, Comparison *comparison, Error *e
     return comparison_check(comparison, request->force, error);
 }
 
-Execution request_execution(const Request *request)
-{
-    return (Execution){.seed = request->seed,
-                       .threads = (size_t)request->threads,
-                       .progress = progress_show,
-                       .task = "",
-                       .to = 1};
-}
-
 void request_free(Request *request)
 {
     for (size_t p = 0; p < request->policy_count; p++)
         policy_free(&request->policies[p]);
     for (size_t s = 0; s < request->scenario_count; s++)
         history_free(&request->histories[s]);
-    if (request->command) {
+    if (request->command)
         g_string_free(request->command, true);
-        g_string_free(request->inputs, true);
-    }
 }

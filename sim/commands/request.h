@@ -8,8 +8,6 @@
 
 typedef struct {
     GString *command; /* as it was typed, to reproduce a report */
-    /* The history options, for a suggested next command: " --unit m". */
-    GString *inputs;
     const char *out;
     bool csv, force;
     uint64_t seed, threads, trials;
@@ -43,9 +41,6 @@ enum {
 bool request_parse(Request *request, CommandLine *line, unsigned groups, int argc, char **argv,
                    Error *error);
 
-/* Adds an option, named without its dashes, to `inputs`. A history that was a pipe is FILE. */
-void request_note_input(Request *request, const char *option, const char *value);
-
 bool request_add_policy(Request *request, const char *spec, Error *error);
 
 /* Each list ends with NULL, and applies only if the user gave none of its kind. */
@@ -58,7 +53,6 @@ bool request_comparison(const Request *request, Comparison *comparison, Error *e
 /* The share of its probes that were up, if the only scenario is a probe log; otherwise 0. */
 double request_probed_availability(const Request *request);
 
-Execution request_execution(const Request *request);
 void request_free(Request *request);
 
 #endif

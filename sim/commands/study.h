@@ -11,14 +11,11 @@ typedef struct {
     /* Does the work, and fills in what it found. */
     bool (*find)(void *subject, const Execution *execution, Findings *findings, Error *error);
 
-    /* The rest are not called under --csv. This computes what only plots need; it may be NULL. */
-    bool (*trace)(void *subject, const Execution *execution, Error *error);
+    /* The rest are not called under --csv. This adds what only people need; it may be NULL. */
+    bool (*elaborate)(void *subject, const Execution *execution, Findings *findings, Error *error);
 
     /* Draws the page from below the verdict: its best plot, findings_add_results(), the others. */
     void (*illustrate)(const void *subject, const Findings *findings, Report *report);
-
-    /* Writes the words that need what was traced. It may be NULL. */
-    void (*conclude)(const void *subject, Findings *findings);
 } Study;
 
 /* Opens the folder first, so that a bad one fails before the work. */

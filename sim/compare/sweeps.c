@@ -12,11 +12,6 @@ enum { BASE_POINTS = 161, FACTOR_POINTS = 119, SKETCH_DURATIONS = 10000, MOST_ST
 const fibretry_family SWEPT_FAMILY[SWEPT_FAMILIES] = {FIBRETRY_FIBONACCI, FIBRETRY_FIXED,
                                                       FIBRETRY_EXPONENTIAL, FIBRETRY_LINEAR};
 
-static double log_spaced(double from, double to, size_t index, size_t count)
-{
-    return from * pow(to / from, (double)index / (double)(count - 1));
-}
-
 /* A long history, cut down to the means of equal slices: a curve cannot show the difference. */
 static Recovery sketch_of(const Recovery *recovery, double durations[SKETCH_DURATIONS])
 {
@@ -52,7 +47,7 @@ static void trace_scenario(ScenarioCurves *curves, const Recovery *recovery, con
         const double lowest = typical / (SWEPT_FAMILY[f] == FIBRETRY_FIXED ? 500 : 5000);
         Sweep *sweep = &curves->by_base[f];
         for (size_t i = 0; i < BASE_POINTS; i++) {
-            const double base = log_spaced(lowest, typical, i, BASE_POINTS);
+            const double base = lowest * pow(typical / lowest, (double)i / (BASE_POINTS - 1));
             fibretry_policy policy = fibretry_policy_of(SWEPT_FAMILY[f]);
             policy.base_ns = llround(base * NS_PER_SECOND);
             policy.cap_ns = MAX(policy.cap_ns, policy.base_ns);
@@ -90,21 +85,6 @@ static void sweep_range(Sweep *sweep, const fibretry_policy *policy, const Calls
     }
 }
 
-static void list_retries(PolicyCurves *curves, const fibretry_policy *policy, const Calls *calls,
-                         double until, uint64_t seed)
-{
-    fibretry_backoff backoff;
-    Walk walk =
-        walk_start_drawing(policy, &backoff, random_key(seed, STREAM_JITTER), calls->attempt_time);
-    while (curves->listed < MOST_LISTED_RETRIES && walk_next(&walk) == FIBRETRY_RETRY &&
-           walk.at_ns <= round(until * NS_PER_SECOND))
-        curves->times[curves->listed++] = walk.at_ns / NS_PER_SECOND;
-    curves->retries = (double)curves->listed;
-    if (curves->listed == MOST_LISTED_RETRIES)
-        curves->retries =
-            fmax(walk_retries_within(policy, calls->attempt_time, until), curves->retries);
-}
-
 /* A round time by which most outages of the middle scenario are over. */
 static double horizon_of(const Comparison *comparison)
 {
@@ -124,12 +104,9 @@ Curves *curves_trace(const Comparison *comparison, const Execution *execution)
 {
     Curves *curves = g_new0(Curves, 1);
     curves->horizon = horizon_of(comparison);
-    for (size_t p = 0; p < comparison->policy_count; p++) {
-        const fibretry_policy *policy = &comparison->policies[p].rule;
-        PolicyCurves *own = &curves->policies[p];
-        list_retries(own, policy, &comparison->calls, curves->horizon, execution->seed);
-        sweep_range(&own->by_range, policy, &comparison->calls, curves->horizon, execution);
-    }
+    for (size_t p = 0; p < comparison->policy_count; p++)
+        sweep_range(&curves->by_range[p], &comparison->policies[p].rule, &comparison->calls,
+                    curves->horizon, execution);
     curves->scenario_count = MIN(comparison->scenario_count, MOST_SWEPT_SCENARIOS);
     for (size_t s = 0; s < curves->scenario_count; s++) {
         execution_progress(execution, (double)s / (double)curves->scenario_count);

@@ -4,12 +4,7 @@
 
 #include "sim/compare/comparison.h"
 
-enum {
-    SWEEP_POINTS = 200,
-    SWEPT_FAMILIES = 4,
-    MOST_SWEPT_SCENARIOS = 12,
-    MOST_LISTED_RETRIES = 500
-};
+enum { SWEEP_POINTS = 200, SWEPT_FAMILIES = 4, MOST_SWEPT_SCENARIOS = 12 };
 
 /* Fibonacci, fixed, exponential and linear. */
 extern const fibretry_family SWEPT_FAMILY[SWEPT_FAMILIES];
@@ -31,20 +26,12 @@ typedef struct {
 } ScenarioCurves;
 
 typedef struct {
-    /* On outages from 0 to x, up to the horizon. It ends early where the retries are too many. */
-    Sweep by_range;
-
-    /* One client's retries up to the horizon, in seconds. Those past the list are only counted. */
-    double times[MOST_LISTED_RETRIES];
-    size_t listed;
-    double retries;
-} PolicyCurves;
-
-typedef struct {
     ScenarioCurves scenarios[MOST_SWEPT_SCENARIOS];
     size_t scenario_count;
-    PolicyCurves policies[MOST_POLICIES];
     double horizon; /* a round time by which most outages of the middle scenario are over */
+
+    /* Each policy on outages from 0 to x, up to the horizon or until its retries are too many. */
+    Sweep by_range[MOST_POLICIES];
 } Curves;
 
 /* The caller frees the result. */

@@ -14,8 +14,7 @@ typedef struct {
     fibretry_policy rule;
     char *spec;
     int64_t *storage;
-    char label[256];  /* for people: "×2 from 1 s, up to 1 min, full jitter" */
-    bool is_verbatim; /* the label starts with a preset's name or the user's: keep its case */
+    char label[256]; /* for people: "×2 from 1 s, up to 1 min, full jitter" */
 } Policy;
 
 bool policy_parse(Policy *policy, const char *spec, Error *error);

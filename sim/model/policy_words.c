@@ -160,9 +160,7 @@ void policy_describe(Policy *policy)
     const char *preset = preset_of(policy->spec);
     fibretry_policy usual = fibretry_policy_of(rule->family);
     g_autoptr(GString) words = g_string_new("");
-    policy->is_verbatim =
-        preset && fibretry_policy_parse(&usual, preset, NULL, 0, NULL) == FIBRETRY_OK;
-    if (policy->is_verbatim) {
+    if (preset && fibretry_policy_parse(&usual, preset, NULL, 0, NULL) == FIBRETRY_OK) {
         /* The bare name would read as if gRPC retried calls for ever. */
         g_string_append(words, strcmp(preset, "grpc") == 0 ? "grpc (reconnect backoff)" : preset);
         add_growth_if_changed(words, rule, &usual);

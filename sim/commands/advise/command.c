@@ -20,9 +20,11 @@ static bool find(void *context, const Execution *execution, Findings *findings, 
     return true;
 }
 
-static void conclude(const void *context, Findings *findings)
+static bool elaborate(void *context, const Execution *execution, Findings *findings, Error *error)
 {
-    const Advice *advice = context;
+    Advice *advice = context;
+    if (!advice_trace(advice, execution, error))
+        return false;
     findings->title = "Which retry policy should I use?";
     findings->overview = advice_overview(advice);
     advice_words(advice, findings);
@@ -30,11 +32,7 @@ static void conclude(const void *context, Findings *findings)
         target_write(advice->question.target, &advice->export, findings->settings,
                      findings->details);
     g_string_append(findings->settings, advice->question.target ? "\n" : "");
-}
-
-static bool trace(void *advice, const Execution *execution, Error *error)
-{
-    return advice_trace(advice, execution, error);
+    return true;
 }
 
 static void illustrate(const void *advice, const Findings *findings, Report *report)
@@ -155,8 +153,8 @@ bool command_advise(int argc, char **argv, Error *error)
     advice.outages.count = request.scenario_count;
     advice.force = request.force;
     advice.given_count = request.policy_count;
-    ok = ok && study_conduct(&(Study){"advice.csv", find, trace, illustrate, conclude}, &advice,
-                             &request, error);
+    ok = ok && study_conduct(&(Study){"advice.csv", find, elaborate, illustrate}, &advice, &request,
+                             error);
     advice_free(&advice);
     request_free(&request);
     return ok;

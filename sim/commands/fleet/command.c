@@ -73,10 +73,9 @@ bool command_fleet(int argc, char **argv, Error *error)
                    .scenarios = request.scenarios,
                    .scenario_count = request.scenario_count,
                    .with_timelines = !request.csv};
-    ok =
-        ok && fleet_prepare(&fleet, &options, error) &&
-        fleet_check(&fleet.study, options.find_cap, request.seed, request.force, error) &&
-        study_conduct(&(Study){"fleet.csv", find, NULL, illustrate, NULL}, &fleet, &request, error);
+    ok = ok && fleet_prepare(&fleet, &options, error) &&
+         fleet_check(&fleet.study, options.find_cap, request.seed, request.force, error) &&
+         study_conduct(&(Study){"fleet.csv", find, NULL, illustrate}, &fleet, &request, error);
     fleet_free(&fleet);
     request_free(&request);
     return ok;

@@ -1,7 +1,6 @@
 #include "sim/commands/fleet/report.h"
 
 #include "common/units.h"
-#include "sim/commands/cells.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -13,7 +12,7 @@ static void add_row(Table *table, const FleetStudy *study, const FleetCase *flee
     table_text(table, fleet_case->policy->spec);
     table_integer(table, fleet_case->clients);
     table_text(table, metric);
-    cells_estimate(table, &estimate);
+    table_estimate(table, &estimate);
     table_integer(table, study->runs);
     table_text(table, fleet_case->scenario ? fleet_case->scenario->name : "");
     table_text(table, note);

@@ -198,19 +198,36 @@ static void illustrate(const void *subject, const Findings *findings, Report *re
     findings_add_results(findings, report);
 }
 
-static bool examine(Request *request, const char *path, Error *error)
+/* The words that were typed, but for --out, and with the file as a --history. A pipe is FILE. */
+static void add_inputs(GString *out, char *const *words, const char *path, const char *folder)
+{
+    for (; *words; words++) {
+        if (*words == path || *words == folder || strcmp(*words, "--") == 0 ||
+            g_ascii_strncasecmp(*words, "--out", strlen("--out")) == 0)
+            continue;
+        g_string_append_c(out, ' ');
+        quote_shell(out, *words);
+    }
+    const bool is_file = strcmp(path, "-") != 0 && strcmp(path, "/dev/stdin") != 0 &&
+                         g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    g_string_append(out, g_str_has_prefix(path, "--") ? " --history=" : " --history ");
+    quote_shell(out, is_file ? path : "FILE");
+}
+
+static bool examine(Request *request, char *const *typed, const char *path, Error *error)
 {
     History history;
     if (!history_read(&history, path, &request->history_options, error))
         return false;
-    request_note_input(request, "history", path);
-    FittedHistory fitted = {.path = path, .inputs = request->inputs->str, .history = &history};
+    g_autoptr(GString) inputs = g_string_new("");
+    add_inputs(inputs, typed, path, request->out);
+    FittedHistory fitted = {.path = path, .inputs = inputs->str, .history = &history};
     if (request->csv)
         history_note(path, &history);
     else
         fitted.fit_count = fit_all(history.durations, history.count, fitted.fits);
-    const bool ok = study_conduct(&(Study){"history-summary.csv", find, NULL, illustrate, NULL},
-                                  &fitted, request, error);
+    const bool ok = study_conduct(&(Study){"history-summary.csv", find, NULL, illustrate}, &fitted,
+                                  request, error);
     history_free(&history);
     return ok;
 }
@@ -231,11 +248,13 @@ bool command_history(int argc, char **argv, Error *error)
                    "  fibsim history export.csv --duration-column 'Down Time' --unit m",
         .most_operands = 1,
     };
+    g_autofree char **typed =
+        g_memdup2(argv + 1, (size_t)argc * sizeof *argv); /* parsing reorders */
     const bool ok =
         request_parse(&request, &line, WITH_REPORT | WITH_HISTORY_OPTIONS, argc, argv, error) &&
         (line.operand_count == 1 ||
          fail_input(error, "no file given; try 'fibsim history incidents.csv'")) &&
-        examine(&request, line.operands[0], error);
+        examine(&request, typed, line.operands[0], error);
     request_free(&request);
     return ok;
 }

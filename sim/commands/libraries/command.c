@@ -203,8 +203,8 @@ bool command_libraries(int argc, char **argv, Error *error)
                     add_presets(&request, error) &&
                     request_default_recoveries(&request, DEFAULT_RECOVERIES, error) &&
                     request_comparison(&request, &comparison, error) &&
-                    study_conduct(&(Study){"libraries.csv", find, NULL, illustrate, NULL},
-                                  &comparison, &request, error);
+                    study_conduct(&(Study){"libraries.csv", find, NULL, illustrate}, &comparison,
+                                  &request, error);
     comparison_free(&comparison);
     request_free(&request);
     return ok;

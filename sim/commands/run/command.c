@@ -27,10 +27,10 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
     return true;
 }
 
-static bool trace(void *subject, const Execution *execution, Error *error)
+static bool trace(void *subject, const Execution *execution, Findings *findings, Error *error)
 {
     Run *run = subject;
-    (void)error;
+    (void)findings, (void)error;
     run->curves = curves_trace(&run->comparison, execution);
     return true;
 }
@@ -59,8 +59,7 @@ bool command_run(int argc, char **argv, Error *error)
     ok = ok && request_default_policies(&request, DEFAULT_POLICIES, error) &&
          request_default_recoveries(&request, DEFAULT_RECOVERIES, error) &&
          request_comparison(&request, &run.comparison, error) &&
-         study_conduct(&(Study){"summary.csv", find, trace, run_illustrate, NULL}, &run, &request,
-                       error);
+         study_conduct(&(Study){"summary.csv", find, trace, run_illustrate}, &run, &request, error);
     comparison_free(&run.comparison);
     g_free(run.curves);
     request_free(&request);

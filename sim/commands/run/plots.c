@@ -13,7 +13,6 @@
 enum { MOST_DOT_ROWS = 200, MOST_SOLID_LINES = 8 };
 
 static const double GOLDEN_RATIO = 1.618033988749895;
-static const ChartAxis COST_AXIS = {.label = "Cost (attempts × s)", .scale = SCALE_LOG};
 
 typedef struct {
     Report *report;
@@ -83,7 +82,7 @@ static void draw_cost_by_range(Figures *figures)
         (ChartAxis){"The service recovers at a random time within", SCALE_CLOCK, 0, widest * 1.02},
         (ChartAxis){.label = "Mean cost (attempts × seconds)", .scale = SCALE_LINEAR});
     for (size_t p = 0; p < comparison->policy_count; p++) {
-        const Sweep *sweep = &figures->curves->policies[p].by_range;
+        const Sweep *sweep = &figures->curves->by_range[p];
         for (size_t i = 0; i < sweep->count; i++)
             chart_point(chart, p, sweep->points[i].x, sweep->points[i].means.mean[METRIC_COST]);
         const size_t dots =
@@ -99,26 +98,6 @@ static void draw_cost_by_range(Figures *figures)
     chart_finish(chart, "Means over the calls that get through. Lines are exact, unless a policy "
                         "has jitter, and dots are Monte Carlo runs. Backing off adds to this cost, "
                         "since every attempt counts for as much as the last and longest delay.");
-}
-
-static void draw_cost_distribution(Figures *figures)
-{
-    const Comparison *comparison = figures->comparison;
-    Chart *chart = &figures->chart;
-    begin_with_policies(figures, "cost-distribution", "The distribution of cost", STYLE_LINE);
-    for (size_t s = 0; s < figures->curves->scenario_count; s++) {
-        chart_panel(chart, comparison->scenarios[s].label, COST_AXIS,
-                    (ChartAxis){.label = "Trials at or below", .scale = SCALE_SHARE});
-        for (size_t p = 0; p < comparison->policy_count; p++) {
-            const Sampled *sampled = &comparison_score(comparison, s, p)->sampled;
-            for (int i = 1; i < PERCENTILES - 1; i++)
-                chart_point(chart, p, sampled->percentiles[METRIC_COST][i],
-                            (1 - sampled->gave_up) * i / 100);
-        }
-    }
-    chart_finish(chart, "The share of trials that cost no more than this, from the 1st to the 99th "
-                        "percentile. Further left is better. A curve that ends low belongs to a "
-                        "policy that gives up.");
 }
 
 static void draw_trade_off(Figures *figures)
@@ -173,9 +152,9 @@ static void draw_growth_factor(Figures *figures)
         chart_series(chart, "Fibonacci from 1 s", colour_of_family(FIBRETRY_FIBONACCI), STYLE_DOT);
     for (size_t s = 0; s < figures->curves->scenario_count; s++) {
         const ScenarioCurves *curves = &figures->curves->scenarios[s];
-        Panel *panel = chart_panel(chart, comparison->scenarios[s].label,
-                                   (ChartAxis){"Growth factor", SCALE_LINEAR, 1, 4},
-                                   (ChartAxis){.label = COST_AXIS.label, .scale = SCALE_LINEAR});
+        Panel *panel = chart_panel(
+            chart, comparison->scenarios[s].label, (ChartAxis){"Growth factor", SCALE_LINEAR, 1, 4},
+            (ChartAxis){.label = "Cost (attempts × s)", .scale = SCALE_LINEAR});
         panel->mark = "1.618";
         panel->mark_x = GOLDEN_RATIO;
         const Sweep *sweep = &curves->by_factor;
@@ -231,12 +210,10 @@ void run_illustrate(const void *subject, const Findings *findings, Report *repor
     report_heading(report, "More plots");
     if (run->curves->scenario_count < comparison->scenario_count)
         report_paragraphs(report, "The plots show the first scenarios; the tables have them all.");
-    run_schedule_plot(report, comparison, run->curves);
     if (run->families || run->has_own_policies)
         draw_cost(&figures);
     if (!run->families)
         draw_cost_by_range(&figures);
-    draw_cost_distribution(&figures);
     draw_trade_off(&figures);
     draw_growth_factor(&figures);
     add_method(report, comparison);

@@ -27,6 +27,5 @@ Label run_show_mean(Metric metric, double mean);
 /* The page of a Run from below the verdict, and its other tables. */
 void run_illustrate(const void *subject, const Findings *findings, Report *report);
 void run_illustrate_families(const Families *families, Report *report);
-void run_schedule_plot(Report *report, const Comparison *comparison, const Curves *curves);
 
 #endif

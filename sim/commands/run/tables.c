@@ -1,7 +1,6 @@
 #include "sim/commands/run/report.h"
 
 #include "common/units.h"
-#include "sim/commands/cells.h"
 
 Table run_summary_table(const Comparison *comparison)
 {
@@ -14,7 +13,7 @@ Table run_summary_table(const Comparison *comparison)
                 table_text(&table, comparison->scenarios[s].name);
                 table_text(&table, comparison->policies[p].spec);
                 table_text(&table, metric_name(metric));
-                cells_estimate(&table, &score->sampled.metrics[metric]);
+                table_estimate(&table, &score->sampled.metrics[metric]);
                 table_number(&table, score->exact.mean[metric]);
                 table_number(&table, score->sampled.percentiles[metric][50]);
                 table_number(&table, score->sampled.percentiles[metric][95]);
@@ -37,7 +36,7 @@ Table run_differences_table(const Comparison *comparison)
                 table_text(&table, comparison->policies[p].spec);
                 table_text(&table, comparison->policies[0].spec);
                 table_text(&table, metric_name(metric));
-                cells_estimate(&table,
+                table_estimate(&table,
                                &comparison_score(comparison, s, p)->sampled.differences[metric]);
             }
         }

@@ -18,26 +18,29 @@ static void add_policy(GString *out, const Comparison *comparison, size_t policy
     g_string_append(out, "”");
 }
 
-static void add_range(GString *out, Label low, Label high)
-{
-    if (strcmp(low.text, high.text) != 0)
-        g_string_append_printf(out, "%s to ", low.text);
-    g_string_append(out, high.text);
-}
-
-/* "5 s to 1m 13s": its means in the scenarios that it wins, or in all if it wins none. */
-static void add_means(GString *out, const Comparison *comparison, Metric metric, Leader leader)
+/*
+ * "5 s to 1m 13s": its means in the scenarios that it wins, or in all if it wins none. For cost, it
+ * is how many times as much the first policy costs.
+ */
+static void add_range(GString *out, const Comparison *comparison, Metric metric, Leader leader)
 {
     double low = NAN;
     double high = NAN;
     for (size_t s = 0; s < comparison->scenario_count; s++) {
         if (leader.wins > 0 && !comparison_is_lowest(comparison, s, metric, leader.policy))
             continue;
-        const double mean = evaluation_mean(comparison_score(comparison, s, leader.policy), metric);
-        low = fmin(low, mean);
-        high = fmax(high, mean);
+        double value = evaluation_mean(comparison_score(comparison, s, leader.policy), metric);
+        if (metric == METRIC_COST) {
+            const double ratio =
+                evaluation_mean(comparison_score(comparison, s, 0), metric) / value;
+            value = ratio < 1.1 ? ratio : round(10 * ratio) / 10;
+        }
+        low = fmin(low, value);
+        high = fmax(high, value);
     }
-    add_range(out, run_show_mean(metric, low), run_show_mean(metric, high));
+    if (strcmp(run_show_mean(metric, low).text, run_show_mean(metric, high).text) != 0)
+        g_string_append_printf(out, "%s to ", run_show_mean(metric, low).text);
+    g_string_append(out, run_show_mean(metric, high).text);
 }
 
 static void add_where(GString *out, const Comparison *comparison, Leader leader)
@@ -91,7 +94,7 @@ static bool add_leader(GString *out, const Comparison *comparison, Metric metric
     g_string_append(out, metric == METRIC_LAG ? " is back soonest" : " makes the fewest retries");
     add_where(out, comparison, leader);
     g_string_append(out, ": ");
-    add_means(out, comparison, metric, leader);
+    add_range(out, comparison, metric, leader);
     g_string_append(out, metric == METRIC_LAG ? " after the service on average. " : ". ");
     return true;
 }
@@ -103,9 +106,9 @@ static void judge_own_policies(GString *out, const Comparison *comparison)
         comparison_most_giving_up(comparison, steadiest.policy) < 1) {
         add_policy(out, comparison, steadiest.policy);
         g_string_append(out, " is back ");
-        add_means(out, comparison, METRIC_LAG, steadiest);
+        add_range(out, comparison, METRIC_LAG, steadiest);
         g_string_append(out, " after the service on average, with ");
-        add_means(out, comparison, METRIC_RETRIES, steadiest);
+        add_range(out, comparison, METRIC_RETRIES, steadiest);
         g_string_append(out, " retries. ");
     }
     add_leader(out, comparison, METRIC_RETRIES);
@@ -124,22 +127,10 @@ static void judge_conjecture(GString *out, const Comparison *comparison)
         g_string_append(
             out, "Of these policies, Fibonacci has the least attempts × time since the last retry");
     } else {
-        double low = NAN;
-        double high = NAN;
-        for (size_t s = 0; s < comparison->scenario_count; s++) {
-            if (!comparison_is_lowest(comparison, s, METRIC_COST, leader.policy))
-                continue;
-            const double ratio =
-                evaluation_mean(comparison_score(comparison, s, 0), METRIC_COST) /
-                evaluation_mean(comparison_score(comparison, s, leader.policy), METRIC_COST);
-            const double shown = ratio < 1.1 ? ratio : round(10 * ratio) / 10;
-            low = fmin(low, shown);
-            high = fmax(high, shown);
-        }
         g_string_append(
             out,
             "Fibonacci intervals do not minimise attempts × time since the last retry: they cost ");
-        add_range(out, show_number(low), show_number(high));
+        add_range(out, comparison, METRIC_COST, leader);
         g_string_append(out, " times as much as ");
         add_policy(out, comparison, leader.policy);
     }

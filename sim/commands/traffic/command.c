@@ -21,17 +21,15 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
     return true;
 }
 
-static bool try_remedies(void *context, const Execution *execution, Error *error)
+static bool try_remedies(void *context, const Execution *execution, Findings *findings,
+                         Error *error)
 {
     Subject *subject = context;
     const Execution trying = execution_part(execution, "remedies", 0, 1);
-    return traffic_try_remedies(subject->study, &trying, &subject->remedies, error);
-}
-
-static void conclude(const void *context, Findings *findings)
-{
-    const Subject *subject = context;
+    if (!traffic_try_remedies(subject->study, &trying, &subject->remedies, error))
+        return false;
     traffic_words(subject->study, &subject->remedies, findings);
+    return true;
 }
 
 /* It leads with a fault that ends in a collapse, or else the first. */
@@ -78,7 +76,7 @@ bool command_traffic(int argc, char **argv, Error *error)
     };
     TrafficOptions options;
     Subject subject = {.study = &options.study};
-    const Study steps = {"traffic.csv", find, try_remedies, illustrate, conclude};
+    const Study steps = {"traffic.csv", find, try_remedies, illustrate};
     traffic_options_add(&line, &options);
     const bool ok =
         request_parse(&request, &line, WITH_SAMPLING | WITH_REPORT, argc, argv, error) &&

@@ -1,7 +1,5 @@
 #include "sim/commands/traffic/report.h"
 
-#include "sim/commands/cells.h"
-
 /* Each metric's name, and when a run leaves it undefined. */
 static const char *const METRICS[TRAFFIC_METRIC_COUNT][2] = {
     [TRAFFIC_SUCCESS] = {"success", "no request began"},
@@ -25,7 +23,7 @@ Table traffic_table(const TrafficStudy *study)
             table_text(&table, study->faults[c / study->stack_count]);
             table_text(&table, study->stacks[c % study->stack_count]);
             table_text(&table, METRICS[metric][0]);
-            cells_estimate(&table, &estimate);
+            table_estimate(&table, &estimate);
             table_integer(&table, study->runs);
             if (undefined > 0)
                 table_format(&table, "%s in %.0f of %.0f runs", METRICS[metric][1], undefined,

@@ -71,15 +71,6 @@ Test(labels, those_that_would_look_alike_are_numbered)
                     "  db.csv (2)  ");
 }
 
-Test(labels, only_our_words_gain_a_capital)
-{
-    PARSE("--policy", "fixed", "--policy", "grpc", "--policy", "fixed", "--name", "ours");
-    g_autoptr(GString) out = g_string_new("");
-    for (size_t p = 0; p < request.policy_count; p++)
-        label_start_policy(out, &request.policies[p]);
-    cr_assert_str_eq(out->str, "Every 1 sgrpc (reconnect backoff)ours");
-}
-
 Test(labels, a_name_needs_something_to_name_and_stays_out_of_csv)
 {
     assert_refused("fibsim run --name a", 2, "nothing to name");

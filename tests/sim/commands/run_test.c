@@ -36,7 +36,7 @@ Test(run, the_default_study_writes_a_whole_report)
     cr_assert_eq(csv_rows(summary), 6 * 3 * 5);
     cr_assert_str_eq(csv_cell(summary, 15, "scenario"), "uniform:max=10m");
     assert_near(csv_number(summary, 15, "exact"), 1767.306667, 1e-9, "cost");
-    cr_assert_str_eq(shell_ok("grep -c '<img' results/simulate/report.html"), "7\n");
+    cr_assert_str_eq(shell_ok("grep -c '<img' results/simulate/report.html"), "5\n");
     shell_ok("cd results/simulate && for script in *.gp; do cp ${script%%gp}svg before && "
              "rm ${script%%gp}{svg,png} && gnuplot $script 2>&1 && cmp before ${script%%gp}svg && "
              "test -s ${script%%gp}png || exit 1; done");

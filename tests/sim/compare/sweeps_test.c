@@ -24,7 +24,7 @@ Test(sweeps, follow_the_closed_forms)
         retries += exp((1 - ldexp(1, k)) / 300);
     assert_near(sweep->points[38].means.mean[METRIC_RETRIES], retries, 1e-9, "factor");
 
-    sweep = &curves->policies[0].by_range;
+    sweep = &curves->by_range[0];
     cr_assert_eq(sweep->count, SWEEP_POINTS);
     for (const SweepPoint *point = sweep->points; point < sweep->points + sweep->count; point++) {
         const double whole = floor(point->x / 10); /* intervals, of which the kth costs 10 k */
@@ -33,7 +33,5 @@ Test(sweeps, follow_the_closed_forms)
     }
 
     assert_near(curves->horizon, 600, 0, "horizon");
-    assert_near(curves->policies[0].retries, 60, 0, "retries");
-    assert_near(curves->policies[0].times[59], 600, 0, "last retry");
     g_free(curves);
 }
