@@ -71,19 +71,19 @@ static const char POLICY[] =
     "\twait := delay(p.retry) + math.Max(p.retryAfter.Seconds(), 0)\n"
     "\tnext := time.Duration(math.Round(math.Min(wait, 4e9) * 1e9)) // so that sums cannot "
     "overflow\n"
-    "\tif p.retry > retries || time.Since(p.firstFailure)+next > deadline ||\n"
-    "\t\ttime.Since(p.start)+next >= maxTime {\n"
+    "\tif p.retry > retries || time.Since(p.firstFailure)+next > deadline*1e9 ||\n"
+    "\t\ttime.Since(p.start)+next >= maxTime*1e9 {\n"
     "\t\treturn backoff.Stop\n"
     "\t}\n"
     "\treturn next\n"
     "}\n"
     "\n"
-    "func within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) "
+    "func within(ctx context.Context, limit float64) (context.Context, context.CancelFunc) "
     "{\n"
     "\tif limit == never {\n"
     "\t\treturn context.WithCancel(ctx)\n"
     "\t}\n"
-    "\treturn context.WithTimeout(ctx, limit)\n"
+    "\treturn context.WithTimeout(ctx, time.Duration(limit*1e9))\n"
     "}\n"
     "\n"
     "// Retry calls operation until it succeeds or the policy gives up. The context that "
@@ -106,17 +106,6 @@ static const char POLICY[] =
     "\t\treturn err\n"
     "\t}\n";
 
-static void write_duration(GString *out, const char *name, int64_t ns, const char *meaning)
-{
-    g_string_append_printf(out, "\n// %s\nconst %s = ", meaning, name);
-    if (ns == FIBRETRY_NEVER)
-        g_string_append(out, "never\n");
-    else if (ns % FIBRETRY_MILLISECOND == 0)
-        g_string_append_printf(out, "%" PRId64 " * time.Millisecond\n", ns / FIBRETRY_MILLISECOND);
-    else
-        g_string_append_printf(out, "%" PRId64 " * time.Nanosecond\n", ns);
-}
-
 static void write_package(const fibretry_policy *policy, int version, GString *out,
                           GString *cautions)
 {
@@ -124,15 +113,19 @@ static void write_package(const fibretry_policy *policy, int version, GString *o
         out,
         "package retrypolicy\n\nimport (\n\t\"context\"\n\t\"errors\"\n\t\"io\"\n\t\"math\"\n%s"
         "\t\"net\"\n\t\"net/http\"\n\t\"time\"\n\n\t\"github.com/cenkalti/backoff/v%d\"\n)\n\n"
-        "const never = time.Duration(math.MaxInt64)\n\nconst retries = %s\n",
+        "const retries = %s\n\n",
         policy->jitter != FIBRETRY_JITTER_NONE ? "\t\"math/rand\"\n" : "", version,
         policy->retries == FIBRETRY_UNLIMITED ? "math.MaxFloat64"
                                               : in_digits((double)policy->retries).text);
-    write_duration(out, "timeout", policy->timeout_ns, "For one attempt.");
-    write_duration(out, "maxTime", policy->max_time_ns, "For the whole call.");
-    write_duration(out, "deadline", policy->deadline_ns,
-                   "For a retry to start, from the first failure.");
-    g_string_append(out, "\n// In seconds.\nfunc delay(retry float64) float64 {\n");
+    g_string_append_printf(out,
+                           "// Times are in seconds.\nconst never = math.MaxInt64 / 1e9\n"
+                           "const timeout = %s // for one attempt\n"
+                           "const maxTime = %s // for the whole call\n"
+                           "const deadline = %s // for a retry to start, from the first failure\n\n"
+                           "func delay(retry float64) float64 {\n",
+                           limit_in_seconds(policy->timeout_ns, "never").text,
+                           limit_in_seconds(policy->max_time_ns, "never").text,
+                           limit_in_seconds(policy->deadline_ns, "never").text);
     write_delay(out, &GO, policy);
     g_string_append_printf(out, "}\n\n%s\n%s", FAILURES, POLICY);
     g_string_append(cautions, "Call Retry(ctx, operation), and pass each response to CheckResponse "

@@ -73,10 +73,8 @@ bool target_check_safety(const Target *target, const Safety *safety, Error *erro
 static int64_t longest_delay_ns(const fibretry_policy *policy)
 {
     int64_t longest = fibretry_delay_window(policy, policy->retries).high_ns;
-    for (uint64_t retry = 1; retry < policy->retries && retry < policy->delay_count; retry++) {
-        const int64_t high_ns = fibretry_delay_window(policy, retry).high_ns;
-        longest = high_ns > longest ? high_ns : longest;
-    }
+    for (uint64_t retry = 1; retry < policy->retries && retry < policy->delay_count; retry++)
+        longest = MAX(longest, fibretry_delay_window(policy, retry).high_ns);
     return longest;
 }
 
@@ -283,8 +281,7 @@ static void make_exponential(const Target *target, fibretry_policy *policy)
     policy->delay_count = 0;
     if (own.family == FIBRETRY_LIST || target->only_factor > factor) /* no longer than it was */
         policy->cap_ns = longest_delay_ns(&nominal);
-    if (policy->cap_ns < policy->base_ns)
-        policy->cap_ns = policy->base_ns;
+    policy->cap_ns = MAX(policy->cap_ns, policy->base_ns);
 }
 
 static int64_t nearest_whole(const Target *target, int64_t ns)
@@ -308,8 +305,7 @@ static void adapt_delays(const Target *target, fibretry_policy *policy)
         make_exponential(target, policy);
     if (!check_delays(target, policy, NULL)) {
         policy->base_ns = nearest_whole(target, policy->base_ns);
-        policy->cap_ns = nearest_whole(target, policy->cap_ns > policy->base_ns ? policy->cap_ns
-                                                                                : policy->base_ns);
+        policy->cap_ns = nearest_whole(target, MAX(policy->cap_ns, policy->base_ns));
         *policy = plainest(*policy);
     }
     if (target->cap_rule == CAP_CUTS_JITTER && policy->cap_ns != FIBRETRY_NEVER) {
@@ -361,7 +357,10 @@ static void adapt_retries(const Target *target, Export *export)
     uint64_t fitting = 0;
     for (uint64_t too_many = MIN(policy->retries, INT32_MAX); fitting + 1 < too_many;) {
         policy->retries = fitting + (too_many - fitting) / 2;
-        *(ends_within(export, limit_ns) ? &fitting : &too_many) = policy->retries;
+        if (ends_within(export, limit_ns))
+            fitting = policy->retries;
+        else
+            too_many = policy->retries;
     }
     policy->retries = fitting;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Exactly, which a double is not beyond 104 days. The unit is 10^places ns. */
+/* Exactly, which a double is not beyond 104 days. The unit has `places` zeros. */
 static Label in_decimals(int64_t ns, int64_t unit_ns, int places)
 {
     Label label;

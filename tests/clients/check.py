@@ -73,7 +73,8 @@ class Checker:
     def advised(self, target: str) -> Case:
         """From incidents to settings."""
         advice = self.fibsim("advise", "--history", HISTORY, "--attempt-time", "2s",
-                             "--failure-rate", "2%", "--max-time", "30s", "--for", target, "--csv")
+                             "--failure-rate", "2%", "--max-time", "30s", "--for", target,
+                             "--idempotent", "--csv")
         rows = csv.DictReader(advice.stdout.splitlines())
         [spec] = [row["policy"] for row in rows if row["kind"] == "recommended"]
         case = self.export(target, spec, 2, 30)
