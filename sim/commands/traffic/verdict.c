@@ -49,13 +49,13 @@ static void add_collapses(GString *out, const TrafficStudy *study)
         if (!group || !faults[stack])
             continue;
         add_list(out, separator, study, STACKS, group, " and ");
-        add_list(out, " can keep the service down after ", study, FAULTS, faults[stack], " and ");
+        add_list(out, " can keep the service down, in a collapse that outlasts the fault (", study,
+                 FAULTS, faults[stack], " and ");
+        g_string_append(out, ")");
         separator = "; ";
     }
-    if (!*separator)
-        add_list(out, "The service recovers in every run after ", study, FAULTS,
-                 ((Set)1 << study->fault_count) - 1, " and ");
-    g_string_append(out, ".");
+    g_string_append(out,
+                    *separator ? "." : "Nothing collapses: the service recovers in every run.");
 }
 
 static void add_remedies(GString *out, const TrafficStudy *study, const TrafficStudy *remedies)
@@ -89,6 +89,7 @@ static void add_leaders(GString *out, const TrafficStudy *study)
 
 static void add_rivals(GString *out, const TrafficStudy *study, size_t fibonacci, size_t doubling)
 {
+    const size_t start = out->len;
     Set level = 0;
     const char *separator = "Fibonacci loses";
     for (size_t fault = 0; fault < study->fault_count; fault++) {
@@ -104,8 +105,8 @@ static void add_rivals(GString *out, const TrafficStudy *study, size_t fibonacci
         separator = ", and";
     }
     add_list(out,
-             out->len ? "; these runs cannot tell them apart under "
-                      : "These runs cannot tell Fibonacci from ×2 under ",
+             out->len > start ? "; these runs cannot tell them apart under "
+                              : "These runs cannot tell Fibonacci from ×2 under ",
              study, FAULTS, level, " or ");
     g_string_append(out, ".\n");
 }
@@ -129,9 +130,11 @@ void traffic_warn(const TrafficStudy *study, GString *warnings)
 void traffic_words(const TrafficStudy *study, const TrafficStudy *remedies, Findings *findings)
 {
     GString *out = findings->verdict;
-    g_string_append(out, findings->warnings->str); /* they change what the finding means */
+    const bool collapses = remedies->fault_count > 0;
+    g_string_append(collapses ? findings->details : out,
+                    findings->warnings->str); /* before good news */
     add_collapses(out, study);
-    if (remedies->fault_count > 0)
+    if (collapses)
         add_remedies(out, study, remedies);
     if (study->stack_count > 1)
         add_leaders(out, study);

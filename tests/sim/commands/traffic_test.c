@@ -12,7 +12,8 @@ TestSuite(traffic, .init = scratch_enter, .fini = scratch_leave);
 Test(traffic, finds_the_collapse_its_remedies_and_the_best_stack)
 {
     const char *said = shell_ok(SMALL "--fault errors=40%% --fault down" ONE_LINE);
-    assert_contains(said, "“×2” and “Fibonacci” can keep the service down after errors=40%.");
+    assert_contains(said, "“×2” and “Fibonacci” can keep the service down");
+    assert_contains(said, "outlasts the fault (errors=40%).");
     assert_contains(
         said, "it recovers with budget=10%, --queue 60, --cancel-on-timeout or --workers 12.");
     assert_contains(said, "lost with “Fibonacci with a budget” under errors=40%");
