@@ -7,6 +7,7 @@
 
 #include <assert.h>
 #include <glib.h>
+#include <stdbool.h>
 
 enum { DIGIT_BITS = 6, CHUNK_EVENTS = 31 };
 
@@ -26,17 +27,16 @@ static Chunk *recycle(Agenda *agenda, Chunk *chunk)
     return next;
 }
 
-void agenda_add(Agenda *agenda, const Event *event)
+static inline void place(Agenda *agenda, const Event *event, uint64_t now_ns)
 {
     const uint64_t due = event->due_ns;
-    assert(due >= agenda->now_ns);
-    const size_t level = (size_t)(63 - __builtin_clzll((due ^ agenda->now_ns) | 1)) / DIGIT_BITS;
+    const unsigned level = (unsigned)(63 - __builtin_clzll((due ^ now_ns) | 1)) / DIGIT_BITS;
     const size_t digit = due >> (level * DIGIT_BITS) & (AGENDA_DIGITS - 1);
-    const size_t bucket = level * AGENDA_DIGITS + digit;
+    const size_t bucket = (size_t)level * AGENDA_DIGITS + digit;
     Chunk *chunk = agenda->buckets[bucket];
     const uint64_t earliest = chunk ? agenda->earliest_in[bucket] : UINT64_MAX;
     if (!chunk || chunk->count == CHUNK_EVENTS) {
-        Chunk *fresh = agenda->spare ? agenda->spare : g_new0(Chunk, 1);
+        Chunk *fresh = G_LIKELY(agenda->spare) ? agenda->spare : g_new0(Chunk, 1);
         agenda->spare = fresh->next;
         fresh->next = chunk;
         fresh->count = 0;
@@ -46,6 +46,12 @@ void agenda_add(Agenda *agenda, const Event *event)
     }
     agenda->earliest_in[bucket] = MIN(due, earliest);
     chunk->events[chunk->count++] = *event;
+}
+
+void agenda_add(Agenda *agenda, const Event *event)
+{
+    assert(event->due_ns >= agenda->now_ns);
+    place(agenda, event, agenda->now_ns);
 }
 
 static void close_first_bucket(Agenda *agenda, size_t bucket)
@@ -70,14 +76,19 @@ Event agenda_take(Agenda *agenda)
     }
 
     close_first_bucket(agenda, bucket);
-    Event earliest = {.due_ns = ~now};
+    Event earliest = {0};
+    bool is_taken = false;
     for (; chunk; chunk = recycle(agenda, chunk)) {
-        for (const Event *event = chunk->events; event < chunk->events + chunk->count; event++) {
+        const Event *end = chunk->events + chunk->count;
+        for (const Event *event = chunk->events; agenda->object_size > 0 && event < end; event++)
             agenda_prefetch(agenda, event->object);
-            if (event->due_ns == now && earliest.due_ns != now)
+        for (const Event *event = chunk->events; event < end; event++) {
+            if (event->due_ns != now || is_taken) {
+                place(agenda, event, now);
+            } else {
                 earliest = *event;
-            else
-                agenda_add(agenda, event);
+                is_taken = true;
+            }
         }
     }
     return earliest;

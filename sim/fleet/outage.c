@@ -61,7 +61,7 @@ static void note_retry(Client *client)
         client->retries_made++;
 }
 
-static void call(World *world, Client *client, uint64_t now_ns)
+static inline void call(World *world, Client *client, uint64_t now_ns)
 {
     const int64_t max_time_ns = world->retrier.policy->max_time_ns;
     world->this_second.calls++;

@@ -13,6 +13,11 @@ enum { BYTES_EACH = 200, USUAL_REQUEST_S = 4 };
 /* A service that retries could bring to this load may tip over in one run and not in the next. */
 static const double TIPPING_LOAD = 0.95;
 
+/* Under a fault that loads it past this without any retries, its queue fills in every run. */
+static const double SURE_OVERLOAD = 1.25;
+
+static const double LATENCY_PRECISION = 0.004; /* half of a histogram's bucket */
+
 bool traffic_study_check(const TrafficStudy *study, bool force, Error *error)
 {
     double steps = 0;
@@ -84,6 +89,16 @@ static double largest_value(const Traffic *traffic, TrafficMetric metric)
     }
 }
 
+static bool may_tip(const Traffic *traffic)
+{
+    const Conditions fault = traffic_conditions(traffic, true);
+    const double calls = traffic_most_calls(traffic);
+    const double load = traffic->rate / traffic_capacity(traffic);
+    const double fault_load = fault.rate * fault.slowdown / traffic_capacity(traffic);
+    return load * calls >= TIPPING_LOAD ||
+           (fault_load * calls >= TIPPING_LOAD && fault_load < SURE_OVERLOAD);
+}
+
 /*
  * Near a collapse, runs are of two kinds, and a few runs often meet only one. Student's t is then
  * narrow and wrong. So where a service can tip over, the interval allows for a kind that no run
@@ -95,10 +110,9 @@ Estimate traffic_estimate(const TrafficStudy *study, const TrafficCase *traffic_
     const Traffic *traffic = &traffic_case->traffic;
     const Moments *moments = &traffic_case->metrics[metric];
     const double largest = fmax(largest_value(traffic, metric), moments->max);
-    const bool can_tip =
-        metric == TRAFFIC_COLLAPSED ||
-        traffic->rate * traffic_most_calls(traffic) >= TIPPING_LOAD * traffic_capacity(traffic);
+    const bool can_tip = metric == TRAFFIC_COLLAPSED || may_tip(traffic);
     const bool is_share = metric <= TRAFFIC_SUCCESS_BEFORE;
+    const bool is_latency = metric == TRAFFIC_LATENCY_P50 || metric == TRAFFIC_LATENCY_P99;
     *why_none = NULL;
     if (moments->count < (double)study->runs)
         return (Estimate){NAN, NAN, NAN};
@@ -112,7 +126,9 @@ Estimate traffic_estimate(const TrafficStudy *study, const TrafficCase *traffic_
         return (Estimate){moments->mean, NAN, NAN};
     if (!can_tip) {
         const Estimate seen = moments_estimate(moments);
-        return (Estimate){seen.mean, fmax(seen.low, 0), fmin(seen.high, is_share ? 1 : HUGE_VAL)};
+        const double slack = is_latency ? LATENCY_PRECISION * seen.mean : 0;
+        return (Estimate){seen.mean, fmax(seen.low - slack, 0),
+                          fmin(seen.high + slack, is_share ? 1 : HUGE_VAL)};
     }
     const Estimate share =
         moments_estimate_share(&(Moments){.count = moments->count,
