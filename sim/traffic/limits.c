@@ -83,17 +83,19 @@ static bool check_horizon(const Traffic *traffic, const char *name, Error *error
                       ceil(needed));
 }
 
-/* Those in service, in the queue or waiting out `down`, at the least. A run counts them too. */
+/* Those in service, in the queue or using up their retries, at the least. A run counts them too. */
 static double under_way(const Traffic *traffic)
 {
     const Conditions fault = traffic_conditions(traffic, true);
     const fibretry_policy *outer = &traffic->layers[0];
-    const double busy =
-        (double)traffic->workers * fmin(traffic->rate / traffic_capacity(traffic), 1);
-    if (fault.is_down && outer->budget == FIBRETRY_BUDGET_NONE && !has_breaker(traffic))
-        return fmax(busy, fault.rate * fmin(traffic->fault_time,
-                                            walk_latest_retry(outer, FAILS_AT_ONCE) / 2));
-    return busy + (fault.is_down || traffic->cancels ? 0 : backlog(traffic, !has_breaker(traffic)));
+    const double busy = (double)traffic->workers * traffic->rate / traffic_capacity(traffic);
+    if (has_breaker(traffic))
+        return busy;
+    const double failing = fault.is_down ? 1 : pow(fault.failure_rate, traffic_most_calls(traffic));
+    const double waits =
+        outer->budget == FIBRETRY_BUDGET_NONE ? walk_latest_retry(outer, FAILS_AT_ONCE) / 2 : 0;
+    return busy + fault.rate * failing * fmin(traffic->fault_time, waits) +
+           (traffic->cancels ? 0 : backlog(traffic, 1));
 }
 
 bool traffic_check(const Traffic *traffic, const char *name, double *work, Error *error)
