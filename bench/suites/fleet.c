@@ -1,6 +1,6 @@
 /* One run of the outage model on one core, as the fleet and its service grow together. */
 #include "bench/suite.h"
-#include "sim/fleet/outage.h"
+#include "sim/fleet/model.h"
 
 enum { USUAL_CLIENTS = 10000, LARGEST = 1000000, OUTAGE_S = 60, HORIZON_S = 120 };
 

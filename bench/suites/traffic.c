@@ -2,7 +2,7 @@
  * grow. */
 #include "bench/suite.h"
 #include "bench/suites/plain_traffic.h"
-#include "sim/traffic/simulation.h"
+#include "sim/traffic/study.h"
 
 enum { PLAIN_COLLAPSE, PLAIN_BUDGET, COLLAPSE, BUDGET };
 

@@ -1,10 +1,8 @@
-#include "sim/fleet/contention.h"
-
+/* The model of Marc Brooker's "Exponential Backoff and Jitter": each client updates a row once. */
+#include "sim/fleet/model.h"
 #include "sim/fleet/retrier.h"
-#include "sim/model/recovery.h"
 
 #include <gsl/gsl_randist.h>
-#include <math.h>
 
 /* The row's versions count from 1, which leaves 0 for a client whose read is on its way. */
 enum { READING = 0, FIRST_VERSION = 1, EVENTS_BETWEEN_REPORTS = 1 << 16 };

@@ -1,7 +1,5 @@
 #include "sim/fleet/model.h"
 
-#include "common/units.h"
-
 const Service USUAL_SERVICE = {.workers = 50,
                                .queue = 10000,
                                .service_time = 0.05,

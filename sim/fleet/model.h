@@ -3,6 +3,9 @@
 #define SIM_FLEET_MODEL_H
 
 #include "fib/retry/fibretry.h"
+#include "sim/fleet/timeline.h"
+#include "sim/model/execution.h"
+#include "sim/model/recovery.h"
 
 #include <math.h>
 
@@ -87,5 +90,25 @@ typedef struct {
     /* Of the outage model: every client that came, and what became of it. */
     uint64_t arrivals, succeeded, gave_up, still_trying;
 } FleetOutcome;
+
+/* The outage and the horizon must each be shorter: about 146 years. */
+#define LONGEST_FLEET_TIME (LONGEST_NS / NS_PER_SECOND)
+
+typedef struct {
+    FleetRun run; /* its policy must not repeat a zero delay without end */
+    const Service *service;
+    uint64_t recovery_ns;
+    Timeline *timeline;         /* NULL for none */
+    const Execution *execution; /* for progress; NULL for none */
+} Outage;
+
+/* outage.c. Fails when more than MOST_LIVE_CLIENTS are trying at once. */
+bool outage_run(const Outage *outage, FleetOutcome *outcome, Error *error);
+
+/* An attempt is four messages of about 10 ms, so a timeout of this or more never comes. */
+#define LONGEST_CONTENTION_ATTEMPT_NS (100 * FIBRETRY_MILLISECOND)
+
+/* contention.c. `execution` is for progress, and may be NULL. */
+FleetOutcome contention_run(const FleetRun *run, const Execution *execution);
 
 #endif

@@ -1,5 +1,5 @@
-#include "sim/fleet/outage.h"
-
+/* A fleet whose service goes down, and comes back with limited capacity. */
+#include "sim/fleet/model.h"
 #include "sim/fleet/server.h"
 
 #include <assert.h>
@@ -171,7 +171,7 @@ static void close_second(World *world)
         timeline_record(world->outage->timeline, (double)world->second, &world->this_second);
 }
 
-/* Plays some events, and returns whether there are more. */
+/* Plays some events, and returns whether there are more. Ties go in the order of the branches. */
 static bool play(World *world)
 {
     FleetOutcome *outcome = world->outcome;

@@ -1,7 +1,6 @@
 #include "sim/fleet/runs.h"
 
 #include "sim/events/runner.h"
-#include "sim/fleet/contention.h"
 #include "sim/model/skewness.h"
 #include "sim/model/walk.h"
 

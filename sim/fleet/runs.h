@@ -3,7 +3,7 @@
 #define SIM_FLEET_RUNS_H
 
 #include "common/moments.h"
-#include "sim/fleet/outage.h"
+#include "sim/fleet/model.h"
 #include "sim/model/policy.h"
 #include "sim/model/scenario.h"
 

@@ -1,7 +1,5 @@
 #include "sim/fleet/study.h"
 
-#include "sim/fleet/contention.h"
-
 static bool check_policy(const Policy *policy, FleetModel model, Error *error)
 {
     if (policy->rule.budget != FIBRETRY_BUDGET_NONE || policy->rule.breaker_percent > 0)

@@ -18,11 +18,10 @@ bool traffic_fails_already(const TrafficCase *traffic_case);
 /* The stacks under one fault, the best first: by collapses, then by requests lost. */
 void traffic_rank(const TrafficStudy *study, size_t fault, size_t *order);
 
-/* How many more requests stack `a` loses than `b` in a run; 0 if the runs cannot tell them apart.
- */
+/* How many more requests stack `a` loses than `b`; 0 if that is negligible or may be chance. */
 double traffic_lost_over(const TrafficStudy *study, size_t fault, size_t a, size_t b);
 
-/* The best stack, and those that the runs cannot tell from it. */
+/* The best stack, and those that are level with it. */
 Set traffic_leaders(const TrafficStudy *study, size_t fault);
 
 /* Finds two stacks that are the same, but that one has Fibonacci delays where the other doubles. */

@@ -10,11 +10,10 @@
  * At one instant, completions and retries come first, then timers from the outermost layer in, and
  * then an arrival.
  */
-#include "sim/traffic/simulation.h"
-
 #include "sim/events/agenda.h"
 #include "sim/events/ring.h"
 #include "sim/traffic/draws.h"
+#include "sim/traffic/study.h"
 
 #include <assert.h>
 
@@ -47,8 +46,7 @@ struct Request {
     uint64_t begun_ns;
 };
 
-/* A retry or a call's completion. The request may be another's by then, and then has another call.
- */
+/* A retry or a call's completion. If `call` is no longer the request's, nobody waits for it. */
 typedef union {
     Event event;
     struct {

@@ -105,8 +105,8 @@ static void add_rivals(GString *out, const TrafficStudy *study, size_t fibonacci
         separator = ", and";
     }
     add_list(out,
-             out->len > start ? "; these runs cannot tell them apart under "
-                              : "These runs cannot tell Fibonacci from ×2 under ",
+             out->len > start ? "; they are level under "
+                              : "Fibonacci and ×2 lose as many requests under ",
              study, FAULTS, level, " or ");
     g_string_append(out, ".\n");
 }

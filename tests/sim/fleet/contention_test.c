@@ -1,5 +1,5 @@
 #include "common/moments.h"
-#include "sim/fleet/contention.h"
+#include "sim/fleet/model.h"
 #include "tests/support/specs.h"
 
 #include <criterion/criterion.h>
