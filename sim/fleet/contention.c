@@ -67,12 +67,12 @@ static void on_write(World *world, Client *client)
     const bool is_written = client->version_read == world->version;
     world->calls++;
     world->version += is_written;
-    if (!fibretry_may_wait(world->retrier.policy, (int64_t)fmin(spent_ns, LONGEST_NS), 0)) {
-        world->gave_up++; /* max-time came before the reply */
-    } else if (is_written) {
+    const bool is_in_time =
+        fibretry_may_wait(world->retrier.policy, (int64_t)fmin(spent_ns, LONGEST_NS), 0);
+    if (is_in_time && is_written) {
         world->completion_ns = fmax(world->completion_ns, spent_ns);
-    } else if (retrier_back_off(&world->retrier, client, told_ns,
-                                (uint64_t)CLAMP(first_failure_ns, 0, LONGEST_NS))) {
+    } else if (is_in_time && retrier_back_off(&world->retrier, client, told_ns,
+                                              (uint64_t)CLAMP(first_failure_ns, 0, LONGEST_NS))) {
         client->version_read = READING;
         client->due_ns += message_ns(world);
         agenda_add(&world->agenda, &client->event);

@@ -1,5 +1,7 @@
 #include "sim/fleet/judgement.h"
 
+#include <assert.h>
+
 static const double HERD_LOAD = 2;          /* a peak of this many times capacity is a herd */
 static const double SAFE_QUEUE_SHARE = 0.8; /* of the calls that one timeout lets it serve */
 static const double QUEUES_IN_HORIZON = 30; /* the time to serve this many full queues */
@@ -47,6 +49,7 @@ Ranking fleet_rank(const Fleet *fleet, size_t group)
         order[place] = &cases[p];
     }
     ranking.quickest = order[0];
+    assert(ranking.quickest);
     for (size_t p = 0; p < fleet->policy_count; p++) {
         const bool is_level = fleet_lost(order[p]) == fleet_lost(order[0]);
         if (is_level && order[p]->metrics[FLEET_COMPLETION].mean <

@@ -6,7 +6,7 @@
 
 enum { USUAL_BUDGET_PERCENT = 10 };
 
-static const double NEGLIGIBLE_SHARE = 0.001; /* of the requests lost */
+static const double NEGLIGIBLE_GAP = 0.001; /* of the requests lost */
 
 /* The shorter queue takes this share of the timeout, which leaves the rest for the call itself. */
 static const double QUEUE_SHARE = 0.5;
@@ -58,7 +58,7 @@ double traffic_lost_over(const TrafficStudy *study, size_t fault, size_t a, size
     const Estimate gap =
         moments_estimate(&traffic_case(study, fault, MAX(a, b))->lost_over[MIN(a, b)]);
     const double lost = traffic_case(study, fault, b)->metrics[TRAFFIC_LOST].mean;
-    if (a == b || fabs(gap.mean) < NEGLIGIBLE_SHARE * lost || (gap.low <= 0 && gap.high >= 0))
+    if (a == b || fabs(gap.mean) < NEGLIGIBLE_GAP * lost || (gap.low <= 0 && gap.high >= 0))
         return 0;
     return a > b ? gap.mean : -gap.mean;
 }

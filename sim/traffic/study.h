@@ -6,8 +6,9 @@
 #include "sim/traffic/tally.h"
 
 /*
- * simulation.c: one run. The seed and `run` fix the outcome, and give every stack the same arrivals. `timeline` may be
- * NULL. Every layer must give up in the end. Fails once over MOST_UNDER_WAY are under way.
+ * simulation.c: one run. The seed and `run` fix the outcome, and give every stack the same
+ * arrivals. `timeline` may be NULL. Every layer must give up in the end. Fails once over
+ * MOST_UNDER_WAY are under way.
  */
 bool traffic_simulate(const Traffic *traffic, uint64_t run, const Execution *execution,
                       TrafficTimeline *timeline, TrafficOutcome *outcome, Error *error);

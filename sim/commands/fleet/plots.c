@@ -5,6 +5,7 @@
 #include <math.h>
 
 enum { CALLS, CAPACITY, USEFUL, WASTED, FIRST_WAITING, ALL_WAITING };
+enum { CONTRASTED = 3 }; /* policies in the lead plot */
 
 static const char TIMELINE_CAPTION[] =
     "The first run. The service comes back at the dashed vertical line. Spikes of calls are a "
@@ -78,7 +79,7 @@ static void draw_contrast(const Fleet *fleet, size_t group, Report *report)
 {
     const Ranking ranking = fleet_rank(fleet, group);
     const size_t last = fleet->policy_count - 1;
-    const FleetCase *rows[] = {ranking.order[last], NULL, ranking.order[0]};
+    const FleetCase *rows[CONTRASTED] = {ranking.order[last], NULL, ranking.order[0]};
     for (size_t p = 1; p < last; p++)
         if (fleet_harm(ranking.order[p], HARM_HERD) >
             (rows[1] ? fleet_harm(rows[1], HARM_HERD) : 0))
@@ -87,7 +88,7 @@ static void draw_contrast(const Fleet *fleet, size_t group, Report *report)
     Chart chart;
     begin_timelines(&chart, report, "timelines",
                     "One outage, from the policy ranked last to the one ranked first");
-    for (size_t r = 0; r < COUNT_OF(rows); r++)
+    for (size_t r = 0; r < CONTRASTED; r++)
         if (rows[r])
             add_timeline_row(&chart, &fleet->study.service, rows[r], true);
     chart_finish(&chart, TIMELINE_CAPTION);
