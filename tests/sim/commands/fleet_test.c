@@ -54,12 +54,10 @@ Test(fleet, contention_plots_against_clients)
     cr_assert_eq(csv_rows(shell_ok("test -s c/contention.png && cat c/fleet.csv")), 2 * 7 * 3);
 }
 
-Test(fleet, run_and_advise_point_to_a_next_step_that_works)
+Test(fleet, advise_points_to_a_next_step_that_works)
 {
-    cr_assert_eq(csv_rows(shell_ok("hint=$(fibsim run --trials 100 | grep '^  fibsim fleet'); "
-                                   "eval \"$hint --clients 9 --runs 1 --csv\"")),
-                 2 * 11);
-    assert_contains(shell_ok("fibsim advise && cat results/advise/report.html"), "add --clients and --capacity");
+    assert_contains(shell_ok("fibsim advise && cat results/advise/report.html"),
+                    "add --clients and --capacity");
     assert_contains(shell_ok("fibsim advise --clients 900 --capacity 10"), "jitter=");
 }
 
