@@ -107,6 +107,10 @@ Label show_setting(double seconds, int digits)
            (seconds < units[i].from * units[i].seconds ||
             (digits > FEW_DIGITS && units[i].seconds > 1 && fmod(seconds, units[i].seconds) != 0)))
         i++;
+    /* 130 s is exact, and 2.17 min is not. */
+    if (units[i].seconds > 1 && fmod(10 * seconds, units[i].seconds) != 0 &&
+        fmod(seconds, units[i + 1].seconds) == 0 && seconds < 1000 * units[i + 1].seconds)
+        i++;
     const double value = seconds / units[i].seconds;
     Label label;
     if (digits > FEW_DIGITS)

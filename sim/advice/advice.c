@@ -161,7 +161,7 @@ static Flaw flaw_of(const Advice *advice, const AdviceRow *row)
         return isnan(row->means.gave_up) ? FLAW_UNSCORED : FLAW_GIVES_UP;
     if (!goal_is_met(&advice->problem.goal, &row->means))
         return FLAW_MISSES_GOAL;
-    if (!policy_is_random(rule) && policy_is_random(&recommended->policy.rule))
+    if (retries > 0 && !policy_is_random(rule) && policy_is_random(&recommended->policy.rule))
         return FLAW_NO_JITTER;
     return row->objective > recommended->objective * (1 + GOOD_ENOUGH) ? FLAW_WORSE : FLAW_NONE;
 }
@@ -228,6 +228,8 @@ bool advice_work_out(Advice *advice, const Execution *execution, Error *error)
     goal_find_price(&advice->problem.goal, &advice->survival);
     const Objective objective = priced(advice);
     advice->unsaved = objective_unsaved(&objective);
+    advice->is_outlasted_on_record =
+        mixture_probability(&outages->recorded, objective.goal.last_start, INFINITY) > 0;
 
     bool ok = add_choices(advice, execution, error);
     for (size_t p = 0; ok && p < advice->given_count; p++)

@@ -61,7 +61,8 @@ typedef struct {
     Choices choices;
     AdviceRow rows[MOST_ROWS_OF_ADVICE];
     size_t row_count;
-    double unsaved;      /* the share of failed calls whose outage outlasts the limits */
+    double unsaved;              /* the share of failed calls whose outage outlasts the limits */
+    bool is_outlasted_on_record; /* and not only once a history is smoothed */
     Means without_blips; /* the recommendation's on the outages as given, if blips are assumed */
 
     /* Set by advice_trace. Limits and fleets have no frontier, and no gaps for other outages. */

@@ -12,6 +12,7 @@
 enum { BLIPS_AN_OUTAGE = 9 }; /* for a held connection; requests get a failure rate */
 
 typedef struct {
+    bool outages; /* set by whoever supplies the default ones */
     bool caller, availability, blips;
     bool attempt_time, max_time; /* from the user's own policy */
 } Assumed;

@@ -60,11 +60,6 @@ uint64_t objective_retries_that_fit(const Objective *objective, const fibretry_p
                           (double)most);
 }
 
-double objective_raised(const Objective *objective, double value, double share)
-{
-    return value + share * (value + objective->goal.give_up_price * objective_unsaved(objective));
-}
-
 double objective_unsaved(const Objective *objective)
 {
     const Survival *survival = objective->survival;

@@ -81,9 +81,6 @@ bool objective_permits(const Objective *objective, const fibretry_policy *policy
 /* The most of its retries that keep to the limits: on average if it may run out of time. */
 uint64_t objective_retries_that_fit(const Objective *objective, const fibretry_policy *policy);
 
-/* The objective that is this share above another, counting what no policy can avoid in both. */
-double objective_raised(const Objective *objective, double value, double share);
-
 /*
  * Lag × the share that gets through + price × retries made + give-up price × the share that does
  * not. Without limits it is NaN for a policy that gives up, which no price makes comparable.

@@ -6,6 +6,9 @@
  * base breaks the limit, and a shorter cap gives up too soon. So line searches are nested. Each
  * base that is tried gets its own best cap, and each number of retries its own best base. A policy
  * scores worse the further it is past a limit, which leads the inner search back to it.
+ *
+ * For exponential outages of mean 100 s and a price of 2 s, the grid's best fixed interval is 20 s,
+ * and the line search ends near 19.36 s.
  */
 #include "sim/advice/search.h"
 
@@ -94,15 +97,16 @@ void point_score(Point *point, const Objective *objective)
         space->target->adapt(&policy);
     if (goal_has_limits(&objective->goal) && policy.retries > MOST_LISTED)
         policy.retries = MAX(objective_retries_that_fit(objective, &policy), (uint64_t)MOST_LISTED);
-    policy.deadline_ns = FIBRETRY_NEVER;
+    policy.deadline_ns = FIBRETRY_NEVER; /* it gets one only if jitter can take it too far */
     if (space->may_run_out && !objective_permits(objective, &policy))
         policy.deadline_ns = llround(objective->goal.last_start * NS_PER_SECOND);
     point->scored = objective_score(objective, &policy);
-    if (policy.base_ns != delays_ns[BASE])
+    point->scored.policy.delays_ns = NULL; /* a copy of the point must not refer to this one */
+    if (policy.base_ns != delays_ns[BASE]) /* the target cannot take that base */
         point->scored.objective = HUGE_VAL;
 }
 
-/* Changes one thing by about this step, and by no less than it can. Returns its new value. */
+/* Changes one thing by this step, rounded away from where it was. Returns its new value. */
 static double move(Point *point, int what, double step, const Objective *objective)
 {
     fibretry_policy *policy = &point->scored.policy;
@@ -135,8 +139,9 @@ static void descend(Point *best, const Objective *objective, const int *nest, do
         return;
     }
     descend(best, objective, nest + 1, step, last_step);
+    /* Where steps can be made ever finer, the inner searches need only be a little finer. */
     const bool is_continuous = *nest != RETRIES && best->roundness[BASE] == PRECISE;
-    double refused[2] = {0}; /* the nearest value on each side */
+    double refused[2] = {0}; /* the last that failed on each side; small steps round to it again */
     Point unmoved = *best;
     double present = move(&unmoved, *nest, 0, objective);
     double stop = last_step;
@@ -167,9 +172,10 @@ static void refine(Point *point, const Objective *objective, bool with_retries, 
 {
     with_retries &= goal_has_limits(&objective->goal);
     if (!is_list(point)) {
-        int nest[] = {RETRIES, FACTOR, BASE, point->count > CAP ? CAP : END, END};
-        nest[1] = point->tunes_factor ? FACTOR : RETRIES;
-        descend(point, objective, nest + 2 - point->tunes_factor - with_retries, step, last_step);
+        const int with_factor[] = {RETRIES, FACTOR, BASE, CAP, END};
+        const int plain[] = {RETRIES, BASE, point->count > CAP ? CAP : END, END};
+        const int *nest = point->tunes_factor ? with_factor : plain;
+        descend(point, objective, with_retries ? nest : nest + 1, step, last_step);
         return;
     }
     /* Each delay in turn, with the longest making up for it. */
@@ -208,8 +214,7 @@ void point_improve(Point *point, const Objective *objective)
     add_jitter(point, objective);
 }
 
-/* Round durations from far below the textbook interval to past the outages, and their sharp ends.
- */
+/* From far below the textbook interval to past the outages, and between their sharp ends. */
 static GArray *grid_durations(const Objective *objective, Roundness roundness)
 {
     static const double BEYOND_TEXTBOOK = 1000;
@@ -273,7 +278,7 @@ static void offer_counts(Search *search, Point point)
 Search search_start(const Objective *objective, fibretry_family family, double factor,
                     Roundness roundness)
 {
-    static const double FACTORS[] = {1.3, 3, 30, 1000};
+    static const double FACTORS[] = {1.02, 1.3, 3, 30, 1000};
     const Target *target = objective->space.target;
     Point point = {.scored = {space_policy(&objective->space, family, 0), .objective = HUGE_VAL},
                    .delays_ns = {FIBRETRY_SECOND, FIBRETRY_SECOND},

@@ -30,7 +30,7 @@ static const struct {
     {2, FIBRETRY_EXPONENTIAL, 4}, {3, FIBRETRY_LIST, 0},
 };
 
-enum { KIND_COUNT = COUNT_OF(KINDS), LIST_KIND = KIND_COUNT - 1 };
+enum { KIND_COUNT = COUNT_OF(KINDS) };
 
 /* A policy on its way to being plain. */
 typedef struct {
@@ -150,24 +150,42 @@ static const Point *best_of(const Point points[KIND_COUNT], int tier)
     return best;
 }
 
+/* The score that is this share of the whole objective worse, with what no policy can avoid. */
+static double raised(const Candidate *candidate, const Objective *objective, double share)
+{
+    return candidate->objective + share * goal_value(&objective->goal, &candidate->means);
+}
+
 Point tiers_recommend(const Objective *objective, const fibretry_policy *optimum)
 {
+    /* Nothing beats the optimum, so a first tier that is close to it ends the search. */
+    const Candidate bound = objective_score(
+        &(Objective){.survival = objective->survival, .goal = objective->goal}, optimum);
+    const double close = bound.objective < MISSED_GOAL ? raised(&bound, objective, GOOD_ENOUGH) : 0;
+    bool is_settled = false;
     Point points[KIND_COUNT];
-    for (size_t k = 0; k < LIST_KIND; k++) {
-        const Search search = search_start(objective, KINDS[k].family, KINDS[k].factor, TWO_DIGITS);
-        points[k] = search_finish(&search);
+    for (size_t k = 0; k < KIND_COUNT; k++) {
+        if (is_settled && KINDS[k].tier > 1) {
+            points[k] = (Point){.scored.objective = HUGE_VAL};
+        } else if (KINDS[k].family == FIBRETRY_LIST) {
+            points[k] = best_list(optimum, objective);
+        } else {
+            const Search search =
+                search_start(objective, KINDS[k].family, KINDS[k].factor, TWO_DIGITS);
+            points[k] = search_finish(&search);
+        }
+        is_settled |= KINDS[k].tier == 1 && points[k].scored.objective <= close;
     }
-    points[LIST_KIND] = best_list(optimum, objective);
     const Point *best = best_of(points, 0);
     if (best->scored.objective >= MISSED_GOAL)
         return *best;
 
-    const double good_enough = objective_raised(objective, best->scored.objective, GOOD_ENOUGH);
+    const double good_enough = raised(&best->scored, objective, GOOD_ENOUGH);
     int tier = 1;
     while (best_of(points, tier)->scored.objective > good_enough)
         tier++;
     best = best_of(points, tier);
-    const double worst = objective_raised(objective, best->scored.objective, PLAINNESS_COST);
+    const double worst = raised(&best->scored, objective, PLAINNESS_COST);
 
     Draft plainest = {0};
     for (size_t k = 0; k < KIND_COUNT; k++) {

@@ -143,9 +143,10 @@ bool command_advise(int argc, char **argv, Error *error)
                             WITH_POLICIES | WITH_RECOVERIES | WITH_ATTEMPT_TIME | WITH_SAMPLING |
                                 WITH_REPORT,
                             argc, argv, error) &&
-              target_check_safety(question->target, &advice.export.safety, error) &&
-              request_default_recoveries(
-                  &request, question->clients > 0 ? FLEET_RECOVERIES : DEFAULT_RECOVERIES, error);
+              target_check_safety(question->target, &advice.export.safety, error);
+    advice.assumed.outages = request.scenario_count == 0;
+    ok = ok && request_default_recoveries(
+                   &request, question->clients > 0 ? FLEET_RECOVERIES : DEFAULT_RECOVERIES, error);
     question->calls.attempt_time = request.calls.attempt_time;
     question->has_failure_rate = !isnan(failure_rate);
     question->calls.failure_rate = question->has_failure_rate ? failure_rate : 0;

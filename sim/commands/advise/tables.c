@@ -43,6 +43,15 @@ Table advice_table(const Advice *advice)
     return table;
 }
 
+/* They hold for one client, and so mean nothing if its fleet overloads the service. */
+static void add_means(Table *table, const AdviceRow *row)
+{
+    const Means *means = row->flaw == FLAW_OVER_LOAD ? &UNKNOWN_MEANS : &row->means;
+    table_text(table, show_fine_share(1 - means->gave_up).text);
+    table_text(table, show_duration(means->mean[METRIC_LAG]).text);
+    table_text(table, show_number(means->retries_made).text);
+}
+
 Table advice_overview(const Advice *advice)
 {
     const bool is_fleet = advice->problem.herd > 0;
@@ -61,9 +70,7 @@ Table advice_overview(const Advice *advice)
             table_text(&table, show_share(row->load).text);
         if (has_requests)
             table_text(&table, show_lost(advice, row->lost).text);
-        table_text(&table, show_fine_share(1 - row->means.gave_up).text);
-        table_text(&table, show_duration(row->means.mean[METRIC_LAG]).text);
-        table_text(&table, show_number(row->means.retries_made).text);
+        add_means(&table, row);
         table_text(&table, show_duration(row->longest).text);
         if (advice->given_count > 0)
             table_text(&table, row->kind == KIND_GIVEN ? FLAW_NAMES[row->flaw] : "");
@@ -73,13 +80,11 @@ Table advice_overview(const Advice *advice)
 
 Table advice_scores(const Advice *advice)
 {
-    Table table = table_make(",Policy,>Saved,>Wait,>Retries,>Objective,>Gap,>Held out");
+    Table table = table_make("Policy,,>Saved,>Wait,>Retries,>Objective,>Gap,>Held out");
     for (const AdviceRow *row = advice->rows; row < advice->rows + advice->row_count; row++) {
-        table_text(&table, KIND_NAMES[row->kind]);
         table_text(&table, row->policy.label);
-        table_text(&table, show_fine_share(1 - row->means.gave_up).text);
-        table_text(&table, show_duration(row->means.mean[METRIC_LAG]).text);
-        table_text(&table, show_number(row->means.retries_made).text);
+        table_text(&table, KIND_NAMES[row->kind]);
+        add_means(&table, row);
         table_text(&table, show_duration(row->objective).text);
         table_text(&table, show_share(round(1000 * row->gap) / 1000 + 0.0).text);
         table_text(&table, show_duration(row->held_out).text);

@@ -56,8 +56,10 @@ static void add_effect(const Advice *advice, const AdviceRow *row, const AdviceR
                    old ? show_share(today->gave_up).text : NULL);
         g_string_append(out, ". ");
     }
-    add_figure(out, "On average a failed call makes ", show_number(row->means.retries_made),
-               " retries", old ? show_number(today->retries_made).text : NULL);
+    const Label retries = show_number(row->means.retries_made);
+    add_figure(out, "On average a failed call makes ", retries,
+               g_str_equal(retries.text, "1") ? " retry" : " retries",
+               old ? show_number(today->retries_made).text : NULL);
     if (row->means.gave_up < 1)
         add_figure(out, " and waits ", show_duration(row->means.mean[METRIC_LAG]),
                    " after recovery",
@@ -97,25 +99,22 @@ static void add_best_possible(const Advice *advice, GString *out)
     const bool is_fleet = advice->problem.herd > 0;
     const AdviceRow *best = &advice->rows[is_fleet ? advice->row_count - 1 : ROW_OPTIMAL];
     const Label wait = show_duration(best->means.mean[METRIC_LAG]);
-    const bool runs_out = !isnan(advice->question.max_time) && advice->unsaved > TIE;
-    const double failing = calls_failing_share(&advice->problem.calls);
-    if (is_fleet)
+    if (is_fleet) {
         g_string_append_printf(out, "The least possible wait within this load is %s, with %s.\n",
                                wait.text, best->policy.spec);
-    else if (runs_out && !isnan(best->lost))
-        g_string_append_printf(out,
-                               "The best possible still loses %s calls %s, whose outage outlasts "
-                               "the time limit; only a queue or a longer limit saves those.\n",
-                               show_lost(advice, failing * advice->unsaved).text,
-                               lost_unit(advice));
-    else if (runs_out)
+    } else if (!isnan(advice->question.max_time) && advice->unsaved > TIE) {
+        const double lost = calls_failing_share(&advice->problem.calls) * advice->unsaved;
+        g_autofree char *loss =
+            isnan(best->lost)
+                ? g_strdup_printf("%s of failed calls", show_share(advice->unsaved).text)
+                : g_strdup_printf("%s calls %s", show_lost(advice, lost).text, lost_unit(advice));
         g_string_append_printf(
-            out,
-            "The best possible still gives up in the %s of outages that outlast the time limit.\n",
-            show_share(advice->unsaved).text);
-    else
+            out, "The best possible still loses %s, to outages that outlast the limit%s.\n", loss,
+            advice->is_outlasted_on_record ? "" : ", though none on record does");
+    } else {
         g_string_append_printf(out, "The best possible schedule makes %s retries and waits %s.\n",
                                show_number(best->means.retries_made).text, wait.text);
+    }
 }
 
 static void add_assumptions(const Advice *advice, GString *out)
@@ -123,6 +122,11 @@ static void add_assumptions(const Advice *advice, GString *out)
     const Assumed *assumed = &advice->assumed;
     const Question *question = &advice->question;
     const bool has_requests = question->caller == CALLER_REQUEST;
+    if (assumed->outages) {
+        label_add(g_string_append(out, "With no --history, this is for "),
+                  advice->outages.scenarios[0].label);
+        g_string_append(out, ". ");
+    }
     if (assumed->attempt_time || assumed->max_time)
         g_string_append(out, "The time limits are those of your policy. ");
     if (goal_has_limits(&advice->problem.goal) && isnan(question->max_time))
@@ -131,12 +135,11 @@ static void add_assumptions(const Advice *advice, GString *out)
             show_duration(advice->problem.max_time).text);
     if (assumed->availability)
         g_string_append_printf(
-            out,
-            "This assumes requests at random moments (--caller), with the service up %s (%s). ",
+            out, "It assumes requests at random moments (--caller) and %s uptime (%s). ",
             show_fine_share(question->calls.availability).text,
             question->probed_availability > 0 ? "as probed" : "--availability");
     else if (assumed->caller)
-        g_string_append(out, "This assumes a held connection (--caller). ");
+        g_string_append(out, "It assumes a held connection (--caller). ");
     if (assumed->blips && has_requests)
         g_string_append_printf(out,
                                "It adds blips in %s of attempts; with none (--failure-rate 0), %s "
@@ -203,9 +206,10 @@ static void add_method(const Advice *advice, GString *out)
     if (goal_has_limits(goal))
         g_string_append_printf(out, ", plus %s for giving up (--give-up-price)",
                                show_duration(goal->give_up_price).text);
-    g_string_append(out,
-                    ". A gap leaves out the calls that no policy could save. “Held out” is "
-                    "the objective on outages of a history that the policy was not fitted to.\n");
+    g_string_append(
+        out, ". A gap leaves out the calls that no policy could save. “Held out” is "
+             "the objective on outages of a history that the policy was not fitted to. It can be "
+             "far lower, as only the objective allows for outages longer than any on record.\n");
     if (advice->unrestricted.policy.spec)
         g_string_append_printf(
             out, "With no --for, the advice would be %s, with an objective of %s.\n",

@@ -79,6 +79,19 @@ Test(optimum, for_every_distribution_the_table_is_right_and_no_family_does_bette
     }
 }
 
+/* Retries are so many that the best factor is barely above 1. */
+Test(optimum, the_tuned_exponential_can_grow_slowly)
+{
+    Survival survival = table_of("heroku-incidents");
+    const Objective objective = {.survival = &survival, .goal = {.price = 1}};
+    Point tuned[TUNED_FAMILIES];
+    tune_families(&objective, 0, tuned);
+    const fibretry_policy slow = policy_of("exponential:base=90s,factor=1.004,cap=330s");
+    cr_assert_leq(tuned[TUNED_EXPONENTIAL].scored.objective,
+                  objective_score(&objective, &slow).objective);
+    survival_free(&survival);
+}
+
 Test(optimum, no_policy_picked_at_random_beats_its_tuned_family)
 {
     Survival survival = table_of("lognormal:median=1m,sigma=2");

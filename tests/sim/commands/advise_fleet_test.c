@@ -15,6 +15,7 @@ Test(advise_fleet, keeps_within_the_load_and_confirms_it_at_full_size)
         FLEET
         "--policy fixed:base=125s,jitter=once --policy fixed:base=340s,jitter=full | tr '\\n' ' '");
     assert_contains(said, "99% of the clients are back");
+    assert_contains(said, "from 130 s");
     const char *csv = shell_ok("cat results/advise/advice.csv");
     const size_t fastest = csv_rows(csv) - 1;
     cr_assert_leq(csv_number(csv, 0, "load"), 0.8);

@@ -48,6 +48,7 @@ Test(advise_limits, a_flaky_service_gets_a_few_jittered_retries_that_back_off)
     assert_contains(said, "idempotency key");
     assert_contains(said, ",timeout=2s,max-time=30s");
     assert_contains(said, "random moments");
+    assert_contains(said, "With no --history, this is for GitHub");
 }
 
 Test(advise_limits, jitter_is_tuned_in_place)
