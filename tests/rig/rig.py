@@ -99,14 +99,6 @@ def report(case: Case, runs: list[dict[str, float]], predictions: dict[str, Pred
     return passed
 
 
-async def check(case: Case, count: int, predictions: dict[str, Prediction]) -> bool:
-    async def run(index: int) -> dict[str, float]:
-        await asyncio.sleep(index * case.stagger_s)
-        return await case.experiment.run()
-
-    return report(case, await asyncio.gather(*map(run, range(count))), predictions)
-
-
 async def watch_timers(lateness_s: list[float]) -> None:
     """Until it is cancelled. A late timer lengthens each call's service, and so lowers capacity."""
     while True:
@@ -115,18 +107,28 @@ async def watch_timers(lateness_s: list[float]) -> None:
         lateness_s.append(time.monotonic() - due)
 
 
-async def check_all(predicted: list[tuple[Case, dict[str, Prediction]]], is_short: bool) -> bool:
+async def check(case: Case, count: int, predictions: dict[str, Prediction]) -> bool:
+    async def run(index: int) -> dict[str, float]:
+        await asyncio.sleep(index * case.stagger_s)
+        return await case.experiment.run()
+
     lateness_s: list[float] = []
     watch = asyncio.create_task(watch_timers(lateness_s))
+    runs = await asyncio.gather(*map(run, range(count)))
+    watch.cancel()
+    passed = report(case, runs, predictions)
+    print(f"  Timers were {1000 * statistics.fmean(lateness_s):.1f} ms late on average.")
+    return passed
+
+
+async def check_all(predicted: list[tuple[Case, dict[str, Prediction]]], is_short: bool) -> bool:
     if is_short:
         passed = await asyncio.gather(*(check(case, 1, figures) for case, figures in predicted))
     else:
         passed = [await check(case, case.runs, figures) for case, figures in predicted]
-    watch.cancel()
-    print(f"\nReal parts and fibsim {'agree' if all(passed) else 'DISAGREE'}. The rig's timers "
-          f"were {1000 * statistics.fmean(lateness_s):.1f} ms late on average.")
-    if not all(passed):
-        print("A busy machine lengthens every real call, so rerun on a quiet one to be sure.")
+    print("\nReal parts and fibsim agree." if all(passed) else
+          "\nReal parts and fibsim DISAGREE. If timers were over 5 ms late, the machine was too "
+          "busy to tell; rerun on a quiet one.")
     return all(passed)
 
 
