@@ -45,23 +45,22 @@ static Evaluator evaluator_on(const Advice *advice, const Mixture *outages,
 }
 
 /* Exactly or, with jitter, along many paths: sampling would blur the small gaps between rows. */
-static bool score(const Advice *advice, const fibretry_policy *policy, const Execution *execution,
-                  Means *means, Error *error)
+static Means score(const Advice *advice, const fibretry_policy *policy, const Execution *execution)
 {
+    if (policy_is_random(policy) && !goal_has_limits(&advice->problem.goal))
+        return paths_means(&advice->survival, policy, REPORT_PATHS);
     const Mixture *outages = &advice->outages.smoothed;
     const Calls *calls = &advice->problem.calls;
     const double latest = walk_latest_retry(policy, calls->attempt_time);
-    Evaluator evaluator = evaluator_on(advice, outages, execution);
-    Survival own = {0}; /* under limits, the shared table may end too soon */
-    if (policy_is_random(policy) && !goal_has_limits(&advice->problem.goal)) {
-        evaluator = (Evaluator){.table = &advice->survival, .paths = REPORT_PATHS};
-    } else if (policy_is_random(policy) && isfinite(latest) && latest > 0) {
-        survival_build(&own, outages, calls, latest);
-        evaluator = (Evaluator){.table = &own, .paths = REPORT_PATHS};
+    if (!policy_is_random(policy) || isinf(latest) || latest == 0) {
+        const Evaluator evaluator = evaluator_on(advice, outages, execution);
+        return evaluate(&evaluator, policy);
     }
-    const bool ok = evaluate(&evaluator, policy, means, error);
+    Survival own; /* under limits, the shared table may end too soon */
+    survival_build(&own, outages, calls, latest);
+    const Means means = paths_means(&own, policy, REPORT_PATHS);
     survival_free(&own);
-    return ok;
+    return means;
 }
 
 static bool fill_row(const Advice *advice, AdviceRow *row, RowKind kind, fibretry_policy rule,
@@ -70,9 +69,9 @@ static bool fill_row(const Advice *advice, AdviceRow *row, RowKind kind, fibretr
     const Problem *problem = &advice->problem;
     const Calls *calls = &problem->calls;
     *row = (AdviceRow){.kind = kind, .lost = NAN, .held_out = NAN, .load = NAN};
-    if (!policy_from_rule(&row->policy, &rule, error) ||
-        !score(advice, &rule, execution, &row->means, error))
+    if (!policy_from_rule(&row->policy, &rule, error))
         return false;
+    row->means = score(advice, &rule, execution);
     row->objective = goal_value(&problem->goal, &row->means);
     row->longest = worst_case(&rule, calls->attempt_time).longest;
     if (calls->availability > 0)
@@ -207,13 +206,12 @@ static void find_gaps(Advice *advice)
             row->flaw == FLAW_OVER_LIMITS ? (double)NAN : (row->objective - best) / avoidable;
 }
 
-static bool score_without_blips(Advice *advice, const Execution *execution, Error *error)
+static void score_without_blips(Advice *advice, const Execution *execution)
 {
     Evaluator evaluator = evaluator_on(advice, &advice->outages.recorded, execution);
     evaluator.calls.failure_rate = 0;
     evaluator.effort = REPORT_EFFORT;
-    return evaluate(&evaluator, &advice->rows[ROW_RECOMMENDED].policy.rule, &advice->without_blips,
-                    error);
+    advice->without_blips = evaluate(&evaluator, &advice->rows[ROW_RECOMMENDED].policy.rule);
 }
 
 bool advice_work_out(Advice *advice, const Execution *execution, Error *error)
@@ -236,8 +234,9 @@ bool advice_work_out(Advice *advice, const Execution *execution, Error *error)
         ok = add_given(advice, &advice->given[p], execution, error);
     ok = ok && (advice->problem.herd == 0 || add_fastest(advice, execution, error));
     find_gaps(advice);
-    return ok && held_out_score(advice, execution, error) &&
-           (!advice->assumed.blips || score_without_blips(advice, execution, error));
+    if (ok && advice->assumed.blips)
+        score_without_blips(advice, execution);
+    return ok && held_out_score(advice, execution, error);
 }
 
 static double gap_if_scaled(const Advice *advice, double scale)
@@ -274,8 +273,7 @@ bool advice_trace(Advice *advice, const Execution *execution, Error *error)
         if (row->kind == KIND_TUNED || row->kind == KIND_FASTEST)
             continue;
         row->elapsed = g_new(Elapsed, 1);
-        if (!evaluate_elapsed(&evaluator, &row->policy.rule, row->elapsed, error))
-            return false;
+        evaluate_elapsed(&evaluator, &row->policy.rule, row->elapsed);
     }
     /* The target's jitter may suit limits that the usual one does not, so this one may fail. */
     if (advice->question.target)

@@ -17,6 +17,7 @@ typedef struct {
 
 static bool validate_fold(void *context, size_t fold, size_t worker, Error *error)
 {
+    (void)error; /* a fold cannot fail */
     Validation *validation = context;
     const Advice *advice = validation->advice;
     const Problem *problem = &advice->problem;
@@ -46,20 +47,18 @@ static bool validate_fold(void *context, size_t fold, size_t worker, Error *erro
                                  .sampling = validation->execution,
                                  .calls = problem->calls,
                                  .effort = FOLD_EFFORT};
-    bool ok = true;
-    for (size_t r = 0; ok && r < advice->row_count; r++) {
+    for (size_t r = 0; r < advice->row_count; r++) {
         /* The user's own policies learnt nothing from the histories. */
         const fibretry_policy policy =
             r < ROW_GIVEN ? choices_policy(&choices, r, problem) : advice->rows[r].policy.rule;
-        Means means;
-        ok = evaluate(&evaluator, &policy, &means, error);
+        const Means means = evaluate(&evaluator, &policy);
         validation->objectives[fold][r] = goal_value(&problem->goal, &means);
     }
     g_free(choices.optimum.storage);
     survival_free(&survival);
     mixture_free(&training);
     mixture_free(&unseen);
-    return ok;
+    return true;
 }
 
 bool held_out_score(Advice *advice, const Execution *execution, Error *error)

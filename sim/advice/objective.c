@@ -148,9 +148,8 @@ Candidate objective_score(const Objective *objective, const fibretry_policy *pol
         candidate.objective = OVER_LIMIT * (1 + log(excess));
         return candidate;
     }
-    const Evaluator evaluator = {.table = objective->survival,
-                                 .paths = objective->is_rough ? 0 : SEARCH_PATHS};
-    evaluate(&evaluator, policy, &candidate.means, NULL);
+    candidate.means =
+        paths_means(objective->survival, policy, objective->is_rough ? 0 : SEARCH_PATHS);
     if (has_random_end)
         candidate.means.gave_up = fmax(candidate.means.gave_up, share_outlasting(objective, last));
     candidate.objective = goal->kind == GOAL_PRICE

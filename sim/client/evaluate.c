@@ -54,32 +54,26 @@ static Means evaluate_part(const Evaluator *evaluator, const Part *part, size_t 
     return means;
 }
 
-bool evaluate(const Evaluator *evaluator, const fibretry_policy *policy, Means *means, Error *error)
+Means evaluate(const Evaluator *evaluator, const fibretry_policy *policy)
 {
-    if (evaluator->table) {
-        *means = paths_means(evaluator->table, policy, evaluator->paths);
-        return true;
-    }
-    *means = (Means){{0}, 0, 0};
-    Mixture met = {0};
-    const bool ok =
-        mixture_add_as_met(&met, evaluator->parts, evaluator->part_count, &evaluator->calls, error);
+    Mixture met = mixture_as_met(evaluator->parts, evaluator->part_count, &evaluator->calls);
+    Means means = {{0}, 0, 0};
     double success = 0;
-    for (size_t i = 0; ok && i < met.count && !isnan(means->gave_up); i++) {
+    for (size_t i = 0; i < met.count && !isnan(means.gave_up); i++) {
         const Means own = evaluate_part(evaluator, &met.parts[i], i, policy);
-        means->gave_up += met.parts[i].weight * own.gave_up;
-        means->retries_made += met.parts[i].weight * own.retries_made;
+        means.gave_up += met.parts[i].weight * own.gave_up;
+        means.retries_made += met.parts[i].weight * own.retries_made;
         if (isnan(own.mean[METRIC_LAG]))
             continue;
         const double weight = met.parts[i].weight * (1 - own.gave_up);
         success += weight;
         for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-            means->mean[metric] += weight * own.mean[metric];
+            means.mean[metric] += weight * own.mean[metric];
     }
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-        means->mean[metric] /= success > 0 && !isnan(means->gave_up) ? success : (double)NAN;
+        means.mean[metric] /= success > 0 && !isnan(means.gave_up) ? success : (double)NAN;
     mixture_free(&met);
-    return ok;
+    return means;
 }
 
 double evaluate_retries_in_vain(const fibretry_policy *policy)
@@ -125,15 +119,12 @@ static bool add_arrivals(GArray *arrivals, const Evaluator *evaluator,
     return trials > 0;
 }
 
-bool evaluate_elapsed(const Evaluator *evaluator, const fibretry_policy *policy, Elapsed *elapsed,
-                      Error *error)
+void evaluate_elapsed(const Evaluator *evaluator, const fibretry_policy *policy, Elapsed *elapsed)
 {
-    Mixture met = {0};
+    Mixture met = mixture_as_met(evaluator->parts, evaluator->part_count, &evaluator->calls);
     g_autoptr(GArray) sample = g_array_new(false, false, sizeof(Arrival));
     Random random = random_stream(evaluator->sampling->seed, STREAM_RECOVERY, 0);
-    const bool ok =
-        mixture_add_as_met(&met, evaluator->parts, evaluator->part_count, &evaluator->calls, error);
-    bool is_known = ok;
+    bool is_known = true;
     for (size_t i = 0; is_known && i < met.count; i++)
         is_known = add_arrivals(sample, evaluator, policy, &met.parts[i], &random);
     mixture_free(&met);
@@ -150,7 +141,6 @@ bool evaluate_elapsed(const Evaluator *evaluator, const fibretry_policy *policy,
             below += arrivals[i++].weight;
         elapsed->quantiles[step] = is_known && sample->len > 0 ? arrivals[i].time : (double)NAN;
     }
-    return ok;
 }
 
 void evaluate_in_full(const Experiment *experiment, const Execution *execution,

@@ -1,4 +1,4 @@
-/* How a policy fares for one client. Studies ask here, and never pick a method themselves. */
+/* How a policy fares for one client. Studies ask here; searches use paths.h. */
 #ifndef SIM_CLIENT_EVALUATE_H
 #define SIM_CLIENT_EVALUATE_H
 
@@ -11,19 +11,10 @@ typedef struct {
     const Execution *sampling; /* NULL to leave unknown what has no exact value */
     Calls calls;
     double effort; /* scales the trials; 0 is taken as 1 */
-
-    /* If `table` is set, it replaces all the above: see paths_means(). */
-    const Survival *table;
-    uint32_t paths;
 } Evaluator;
 
-/*
- * Exact where it can be. Sampling takes a fraction of a second, and leaves the means unknown if
- * that is not enough. Fails only if calls with an availability meet a tail without a mean, and
- * never on a table.
- */
-bool evaluate(const Evaluator *evaluator, const fibretry_policy *policy, Means *means,
-              Error *error);
+/* Exact where it can be. Sampling takes a fraction of a second, or leaves the means unknown. */
+Means evaluate(const Evaluator *evaluator, const fibretry_policy *policy);
 
 /* The mean retries of a call that never gets through. The policy must give up in the end. */
 double evaluate_retries_in_vain(const fibretry_policy *policy);
@@ -40,8 +31,7 @@ static inline double elapsed_percentile(const Elapsed *elapsed, size_t percent)
 }
 
 /* Always sampled, so it needs `sampling`. */
-bool evaluate_elapsed(const Evaluator *evaluator, const fibretry_policy *policy, Elapsed *elapsed,
-                      Error *error);
+void evaluate_elapsed(const Evaluator *evaluator, const fibretry_policy *policy, Elapsed *elapsed);
 
 /* Both methods side by side, with intervals and percentiles. */
 typedef struct {

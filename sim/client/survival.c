@@ -85,8 +85,7 @@ static void integrate(Survival *survival, double weight, double beyond)
 
 void survival_build(Survival *survival, const Mixture *mixture, const Calls *calls, double until)
 {
-    Mixture met = {0};
-    mixture_add_as_met(&met, mixture->parts, mixture->count, calls, &(Error){0});
+    Mixture met = mixture_as_met(mixture->parts, mixture->count, calls);
     *survival = (Survival){.calls = *calls};
     find_corners(survival, mixture);
     tabulate(survival, &met, until);

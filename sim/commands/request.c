@@ -130,6 +130,11 @@ static bool complete_calls(Request *request, Error *error)
     const Calls *calls = &request->calls;
     if (calls->failure_rate > 0 && calls->availability == 0)
         assume_availability(request);
+    for (size_t s = 0; calls->availability > 0 && s < request->scenario_count; s++)
+        if (recovery_tail_index(&request->scenarios[s].recovery) <= 1)
+            return fail_input(error,
+                              "outages with an infinite mean leave the service no availability; "
+                              "give the pareto a shape above 1");
     return calls->availability < 1 || calls->failure_rate > 0 ||
            fail_input(
                error,

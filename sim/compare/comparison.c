@@ -17,9 +17,8 @@ const Recovery *comparison_recovery(const Comparison *comparison, size_t scenari
 bool comparison_check(Comparison *comparison, bool force, Error *error)
 {
     for (size_t s = 0; s < comparison->scenario_count; s++)
-        if (!remainder_for(&comparison->remainders[s], &comparison->scenarios[s].recovery,
-                           &comparison->calls, error))
-            return false;
+        comparison->remainders[s] =
+            remainder_for(&comparison->scenarios[s].recovery, &comparison->calls);
     for (size_t p = 0; p < comparison->policy_count; p++)
         if (!walk_check(&comparison->policies[p], comparison->calls.attempt_time, error))
             return false;

@@ -18,11 +18,9 @@ static bool hold_contest(Contest *contest, Part outages, const Question *questio
     tune_families(&objective, 2, tuned);
     const Optimum optimum = tune_optimum(&objective, tuned);
     contest->optimum = HUGE_VAL;
-    bool ok = true;
-    for (size_t f = 0; ok && f <= TUNED_FAMILIES; f++) {
+    for (size_t f = 0; f <= TUNED_FAMILIES; f++) {
         Candidate exact = {.policy = f < TUNED_FAMILIES ? point_policy(&tuned[f]) : optimum.policy};
-        ok = evaluate(&(Evaluator){.parts = &outages, .part_count = 1}, &exact.policy, &exact.means,
-                      error);
+        exact.means = evaluate(&(Evaluator){.parts = &outages, .part_count = 1}, &exact.policy);
         exact.objective = goal_value(&problem.goal, &exact.means) -
                           problem.goal.give_up_price * objective_unsaved(&objective);
         contest->optimum = fmin(contest->optimum, exact.objective);
@@ -31,7 +29,7 @@ static bool hold_contest(Contest *contest, Part outages, const Question *questio
     }
     g_free(optimum.storage);
     survival_free(&survival);
-    return ok;
+    return true;
 }
 
 static bool run_job(void *context, size_t index, size_t worker, Error *error)

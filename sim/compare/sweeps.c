@@ -81,7 +81,7 @@ static void sweep_range(Sweep *sweep, const fibretry_policy *policy, const Calls
                                      .sampling = execution,
                                      .calls = *calls,
                                      .effort = EFFORT};
-        evaluate(&evaluator, policy, &point->means, NULL);
+        point->means = evaluate(&evaluator, policy);
     }
 }
 

@@ -10,23 +10,19 @@ void mixture_add(Mixture *mixture, double weight, const Recovery *recovery)
     mixture->parts[mixture->count++] = (Part){weight, *recovery};
 }
 
-bool mixture_add_as_met(Mixture *met, const Part *parts, size_t count, const Calls *calls,
-                        Error *error)
+Mixture mixture_as_met(const Part *parts, size_t count, const Calls *calls)
 {
-    double total = 0;
-    for (const Part *part = parts; part < parts + count; part++) {
-        mixture_add(met, part->weight, &part->recovery);
-        if (calls->availability == 0 || part->weight == 0)
-            continue;
-        Part *added = &met->parts[met->count - 1];
-        if (!remainder_for(&added->recovery, &part->recovery, calls, error))
-            return false;
-        added->weight *= recovery_partial_mean(&part->recovery, 0, INFINITY);
-        total += added->weight;
+    Mixture met = {0};
+    for (const Part *part = parts; part < parts + count; part++)
+        mixture_add(&met, part->weight, &part->recovery);
+    if (calls->availability == 0)
+        return met;
+    const double mean = mixture_excess(&met, 0);
+    for (Part *part = met.parts; part < met.parts + met.count; part++) {
+        part->weight *= recovery_partial_mean(&part->recovery, 0, INFINITY) / mean;
+        part->recovery = remainder_for(&part->recovery, calls);
     }
-    for (size_t i = 0; total > 0 && i < met->count; i++)
-        met->parts[i].weight /= total;
-    return true;
+    return met;
 }
 
 double mixture_tail_index(const Mixture *mixture)

@@ -12,9 +12,8 @@ typedef struct {
 /* A weight of 0 adds nothing. */
 void mixture_add(Mixture *mixture, double weight, const Recovery *recovery);
 
-/* Adds the parts as remainder_for() gives them. Random moments fall more often in long ones. */
-bool mixture_add_as_met(Mixture *met, const Part *parts, size_t count, const Calls *calls,
-                        Error *error);
+/* The parts as remainder_for() gives them. Random moments fall more often in long ones. */
+Mixture mixture_as_met(const Part *parts, size_t count, const Calls *calls);
 
 void mixture_free(Mixture *mixture);
 

@@ -169,14 +169,11 @@ static void tabulate(Remainder *remainder)
     remainder->count = count;
 }
 
-bool remainder_for(Recovery *met, const Recovery *whole, const Calls *calls, Error *error)
+Recovery remainder_for(const Recovery *whole, const Calls *calls)
 {
-    *met = *whole;
     if (calls->availability == 0)
-        return true;
-    if (recovery_tail_index(whole) <= 1)
-        return fail_input(error, "outages with an infinite mean leave the service no availability; "
-                                 "give the pareto a shape above 1");
+        return *whole;
+    assert(recovery_tail_index(whole) > 1);
     size_t parts = 0;
     for (size_t cursor = 0;
          whole->kind->next_part && recovery_next_part(whole, &cursor, &(Part){0});)
@@ -187,8 +184,7 @@ bool remainder_for(Recovery *met, const Recovery *whole, const Calls *calls, Err
         tabulate(remainder);
     remainder->mean =
         parts > 0 ? remainder->knots[0].beyond[0] : recovery_partial_mean(whole, 0, INFINITY);
-    *met = (Recovery){.kind = &REMAINDER, .remainder = remainder};
-    return true;
+    return (Recovery){.kind = &REMAINDER, .remainder = remainder};
 }
 
 void remainder_free(Recovery *met)

@@ -7,9 +7,9 @@
 
 /*
  * The outages as these calls meet them, blips aside: `whole` itself, unless the calls have an
- * availability. Refuses a tail without a mean. Free `met` with remainder_free, whatever the result.
+ * availability, and then it must have a mean.
  */
-bool remainder_for(Recovery *met, const Recovery *whole, const Calls *calls, Error *error);
+Recovery remainder_for(const Recovery *whole, const Calls *calls);
 void remainder_free(Recovery *met);
 
 #endif

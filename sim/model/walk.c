@@ -14,6 +14,11 @@ bool policy_can_give_up(const fibretry_policy *policy)
     return policy->retries != FIBRETRY_UNLIMITED || policy_has_time_limit(policy);
 }
 
+double policy_retry_limit(const fibretry_policy *policy)
+{
+    return policy->retries == FIBRETRY_UNLIMITED ? HUGE_VAL : (double)policy->retries;
+}
+
 bool policy_is_random(const fibretry_policy *policy)
 {
     if (policy->jitter == FIBRETRY_JITTER_DECORRELATED)
@@ -127,10 +132,8 @@ void walk_leap(Walk *walk, uint64_t count)
 
 double walk_retries_left(const Walk *walk)
 {
-    const fibretry_policy *policy = walk->policy;
     const int64_t delay_ns = whole_delay_ns(walk, walk->retry + 1);
-    const double left =
-        policy->retries == FIBRETRY_UNLIMITED ? HUGE_VAL : (double)(policy->retries - walk->retry);
+    const double left = policy_retry_limit(walk->policy) - (double)walk->retry;
     if (walk->deadline_ns == FIBRETRY_NEVER)
         return left;
     const int64_t next_ns = add_saturating(failed_at_ns(walk), delay_ns);
@@ -161,50 +164,61 @@ double walk_retries_within(const fibretry_policy *policy, double attempt_time, d
         }
         retries = (double)walk.retry;
     }
-    return policy->retries == FIBRETRY_UNLIMITED ? retries : fmin(retries, (double)policy->retries);
+    return fmin(retries, policy_retry_limit(policy));
 }
 
-/* Takes the first retry, and any more until the delay is steady or a limit stops it. */
-static Walk walk_until_steady(const fibretry_policy *policy, Delays delays, double attempt_time)
+Retries walk_until(const fibretry_policy *policy, Delays delays, Ns attempt, double most, Ns latest)
 {
-    enum { MOST_VISITED = 1 << 24 }; /* after so many, delays are taken to grow no more */
     const uint64_t steady = fibretry_steady_retry(policy);
-    Walk walk = walk_start(policy, delays, attempt_time);
-    while (walk_next(&walk) == FIBRETRY_RETRY && walk.retry + 1 < steady &&
-           walk.retry < MOST_VISITED)
-        continue;
-    return walk;
+    Ns start = -attempt; /* of the latest attempt */
+    uint64_t done = 0;
+    for (uint64_t run = 1; run > 0 && (double)done < most;) {
+        const fibretry_window window = fibretry_delay_window(policy, done + 1 + run / 2);
+        const Ns gap = attempt + (Ns)(delays == DELAYS_LONGEST ? window.high_ns : window.low_ns);
+        if (done + 1 >= steady) {
+            const Ns fitting = gap > 0 ? floorl((latest - start) / gap) : HUGE_VALL;
+            const Ns rest = start + gap > latest ? 0 : fminl((Ns)most - (Ns)done, fitting);
+            return (Retries){(double)((Ns)done + rest), gap > 0 ? start + rest * gap : start};
+        }
+        if (start + (Ns)run * gap > latest || (double)(done + run) > most || run >= steady - done) {
+            run = run > 1 ? run / 2 | 1 : 0; /* odd, so that it has a middle */
+            continue;
+        }
+        start += (Ns)run * gap;
+        done += run;
+        run = policy->family == FIBRETRY_LIST ? 1 : done / MOST_VISITED | 1;
+    }
+    return (Retries){(double)done, start};
+}
+
+static Retries until_it_gives_up(const fibretry_policy *policy, Delays delays, double attempt_time)
+{
+    const Walk walk = walk_start(policy, delays, attempt_time);
+    return walk_until(policy, delays, (Ns)walk.attempt_ns, policy_retry_limit(policy),
+                      policy_has_time_limit(policy) ? (Ns)walk.deadline_ns : HUGE_VALL);
+}
+
+double walk_most_retries(const fibretry_policy *policy, double attempt_time)
+{
+    return policy_has_time_limit(policy)
+               ? until_it_gives_up(policy, DELAYS_SHORTEST, attempt_time).count
+               : policy_retry_limit(policy);
+}
+
+double walk_fewest_retries(const fibretry_policy *policy, double attempt_time)
+{
+    return policy_has_time_limit(policy)
+               ? until_it_gives_up(policy, DELAYS_LONGEST, attempt_time).count
+               : policy_retry_limit(policy);
 }
 
 double walk_latest_retry(const fibretry_policy *policy, double attempt_time)
 {
     if (!policy_can_give_up(policy))
         return HUGE_VAL;
-    const Walk walk = walk_until_steady(policy, DELAYS_LONGEST, attempt_time);
-    const double gap_ns = walk_delay_ns(&walk, walk.retry + 1) + (double)walk.attempt_ns;
-    const double left = gap_ns > 0 ? walk_retries_left(&walk) : 0;
-    double latest_ns = walk.at_ns + left * gap_ns;
+    const Retries slowest = until_it_gives_up(policy, DELAYS_LONGEST, attempt_time);
     /* If a time limit stops it, shorter delays may fit in one more retry, right at the limit. */
-    if (policy_is_random(policy) && gap_ns > 0 && left < (double)(policy->retries - walk.retry) &&
-        walk_most_retries(policy, attempt_time) > (double)walk.retry + left)
-        latest_ns = walk_deadline_ns(&walk);
-    return latest_ns / NS_PER_SECOND;
-}
-
-static double count_retries(const fibretry_policy *policy, Delays delays, double attempt_time)
-{
-    if (!policy_has_time_limit(policy))
-        return policy->retries == FIBRETRY_UNLIMITED ? HUGE_VAL : (double)policy->retries;
-    const Walk walk = walk_until_steady(policy, delays, attempt_time);
-    return (double)walk.retry + walk_retries_left(&walk);
-}
-
-double walk_most_retries(const fibretry_policy *policy, double attempt_time)
-{
-    return count_retries(policy, DELAYS_SHORTEST, attempt_time);
-}
-
-double walk_fewest_retries(const fibretry_policy *policy, double attempt_time)
-{
-    return count_retries(policy, DELAYS_LONGEST, attempt_time);
+    if (walk_most_retries(policy, attempt_time) > slowest.count)
+        return (double)walk_start(policy, DELAYS_LONGEST, attempt_time).deadline_ns / NS_PER_SECOND;
+    return slowest.count > 0 ? (double)slowest.last_start / NS_PER_SECOND : 0;
 }

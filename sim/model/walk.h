@@ -79,14 +79,24 @@ double walk_retries_left(const Walk *walk);
 /* Roughly how many retries it makes in this many seconds, or before it gives up. */
 double walk_retries_within(const fibretry_policy *policy, double attempt_time, double seconds);
 
+typedef long double Ns; /* holds any int64_t exactly, and sums past it, and infinity */
+
+typedef struct {
+    double count;
+    Ns last_start; /* after the first failure */
+} Retries;
+
+/*
+ * Up to `most` retries that start by `latest`, with the shortest or the longest delays. Past
+ * MOST_VISITED they go in runs, as if each had the middle one's delay, which is exact for linear
+ * growth and within a millionth for any other.
+ */
+enum { MOST_VISITED = 1 << 15 };
+Retries walk_until(const fibretry_policy *policy, Delays delays, Ns attempt, double most,
+                   Ns latest);
+
 /* The latest that its last retry can come, in seconds; infinite if it never gives up. */
 double walk_latest_retry(const fibretry_policy *policy, double attempt_time);
-
-/* Seconds from the start of a call's first attempt to the end of its last. */
-static inline double walk_call_time(double retries, double last_retry, double attempt_time)
-{
-    return retries > 0 ? last_retry + 2 * attempt_time : attempt_time;
-}
 
 /* The most retries that it can make, with every delay at its shortest; infinite if unbounded. */
 double walk_most_retries(const fibretry_policy *policy, double attempt_time);
@@ -101,6 +111,9 @@ bool walk_check(const Policy *policy, double attempt_time, Error *error);
 bool policy_has_time_limit(const fibretry_policy *policy);
 
 bool policy_can_give_up(const fibretry_policy *policy);
+
+/* Its `retries`, or infinity. */
+double policy_retry_limit(const fibretry_policy *policy);
 
 /* False for jitter=none, and for jitter that has no room, such as 0%. */
 bool policy_is_random(const fibretry_policy *policy);

@@ -10,59 +10,18 @@
 #include "sim/model/worst_case.h"
 
 #include "common/units.h"
+#include "sim/model/walk.h"
 
 #include <math.h>
-
-typedef long double Ns; /* holds any int64_t exactly, and sums past it, and infinity */
 
 typedef struct {
     Ns shortest, longest;
     bool is_unlimited; /* `longest` is then only the part that is known */
 } Attempt;
 
-typedef struct {
-    double count;
-    Ns last_start; /* after the first failure */
-} Retries;
-
-/* So many retries are visited one by one. Later ones go in runs, as if each had the middle one's
- * delay, which is exact for linear growth and within a millionth for any other. */
-enum { MOST_VISITED = 1 << 15 };
-
 static Ns limit_of(int64_t ns)
 {
     return ns == FIBRETRY_NEVER ? HUGE_VALL : (Ns)ns;
-}
-
-static double count_of(const fibretry_policy *policy)
-{
-    return policy->retries == FIBRETRY_UNLIMITED ? HUGE_VAL : (double)policy->retries;
-}
-
-/* Up to `most` retries that start by `latest`, with every delay at one end of its window. */
-static Retries retry_until(const fibretry_policy *policy, bool longest_delays, Ns attempt,
-                           double most, Ns latest)
-{
-    const uint64_t steady = fibretry_steady_retry(policy);
-    Ns start = -attempt; /* of the latest attempt */
-    uint64_t done = 0;
-    for (uint64_t run = 1; run > 0 && (double)done < most;) {
-        const fibretry_window window = fibretry_delay_window(policy, done + 1 + run / 2);
-        const Ns gap = attempt + (Ns)(longest_delays ? window.high_ns : window.low_ns);
-        if (done + 1 >= steady) {
-            const Ns fitting = start + gap > latest ? 0 : floorl((latest - start) / gap);
-            const Ns rest = fminl((Ns)most - (Ns)done, gap > 0 ? fitting : HUGE_VALL);
-            return (Retries){(double)((Ns)done + rest), gap > 0 ? start + rest * gap : start};
-        }
-        if (start + (Ns)run * gap > latest || (double)(done + run) > most || run >= steady - done) {
-            run = run > 1 ? run / 2 | 1 : 0; /* odd, so that it has a middle */
-            continue;
-        }
-        start += (Ns)run * gap;
-        done += run;
-        run = policy->family == FIBRETRY_LIST ? 1 : done / MOST_VISITED | 1;
-    }
-    return (Retries){(double)done, start};
 }
 
 /* The most that the limits allow, if every attempt takes this long. */
@@ -72,8 +31,10 @@ static double most_retries(const fibretry_policy *policy, Ns attempt)
                             limit_of(policy->max_time_ns) - 1 - attempt); /* must not reach it */
     if (isinf(attempt) || latest < 0)
         return 0;
-    return isinf(latest) ? count_of(policy)
-                         : retry_until(policy, false, attempt, count_of(policy), latest).count;
+    return isinf(latest)
+               ? policy_retry_limit(policy)
+               : walk_until(policy, DELAYS_SHORTEST, attempt, policy_retry_limit(policy), latest)
+                     .count;
 }
 
 static Ns longest_call(const fibretry_policy *policy, Attempt attempt, double retries)
@@ -84,8 +45,9 @@ static Ns longest_call(const fibretry_policy *policy, Attempt attempt, double re
     if (retries == 0)
         return fminl(attempt.longest, max_time);
     const Ns last_start =
-        isinf(retries) ? HUGE_VALL
-                       : retry_until(policy, true, attempt.longest, retries, HUGE_VALL).last_start;
+        isinf(retries)
+            ? HUGE_VALL
+            : walk_until(policy, DELAYS_LONGEST, attempt.longest, retries, HUGE_VALL).last_start;
     return fminl(fminl(last_start, limit_of(policy->deadline_ns)) + 2 * attempt.longest, max_time);
 }
 
@@ -99,8 +61,8 @@ static Ns shortest_call(const fibretry_policy *policy, Attempt attempt)
         return max_time;
     Ns shortest = max_time;
     if (policy->retries != FIBRETRY_UNLIMITED) {
-        const Retries all =
-            retry_until(policy, false, attempt.shortest, count_of(policy), HUGE_VALL);
+        const Retries all = walk_until(policy, DELAYS_SHORTEST, attempt.shortest,
+                                       policy_retry_limit(policy), HUGE_VALL);
         shortest = fminl(shortest, all.last_start + 2 * attempt.shortest);
     }
     Ns soonest = attempt.shortest; /* the latest attempt's failure, from the call's start */

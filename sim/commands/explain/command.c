@@ -196,11 +196,12 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
     worst_case_of_layers(explanation->layers, policy, explanation->count,
                          evaluator.calls.attempt_time);
     evaluator.sampling = execution;
-    if (explanation->count == 1 && evaluator.part_count > 0 &&
-        !(walk_check(policy, evaluator.calls.attempt_time, error) &&
-          evaluate(&evaluator, &policy->rule, &explanation->means, error) &&
-          evaluate_elapsed(&evaluator, &policy->rule, &explanation->elapsed, error)))
-        return false;
+    if (explanation->count == 1 && evaluator.part_count > 0) {
+        if (!walk_check(policy, evaluator.calls.attempt_time, error))
+            return false;
+        explanation->means = evaluate(&evaluator, &policy->rule);
+        evaluate_elapsed(&evaluator, &policy->rule, &explanation->elapsed);
+    }
     add_findings(explanation, findings);
     return true;
 }

@@ -10,10 +10,8 @@
 static Means exact_on(const char *spec, Recovery recovery, Calls calls)
 {
     const fibretry_policy policy = policy_of(spec);
-    Means means;
-    cr_assert(evaluate(&(Evaluator){.parts = &(Part){1, recovery}, .part_count = 1, .calls = calls},
-                       &policy, &means, &(Error){0}));
-    return means;
+    return evaluate(&(Evaluator){.parts = &(Part){1, recovery}, .part_count = 1, .calls = calls},
+                    &policy);
 }
 
 Test(calls, known_values)
@@ -54,9 +52,8 @@ Test(calls, a_history_and_a_mixture_count_each_outage_by_its_length)
                 246.5, 1e-9, "history");
     const Part parts[] = {{0.5, recovery_constant(60)}, {0.5, recovery_constant(540)}};
     const fibretry_policy policy = policy_of("fixed");
-    Means means;
-    cr_assert(evaluate(&(Evaluator){.parts = parts, .part_count = 2, .calls = calls}, &policy,
-                       &means, &(Error){0}));
+    const Means means =
+        evaluate(&(Evaluator){.parts = parts, .part_count = 2, .calls = calls}, &policy);
     assert_near(means.mean[METRIC_RETRIES], 246.5, 1e-9, "mixture");
 }
 
@@ -89,8 +86,7 @@ Test(calls, tiny_delays_and_far_limits_keep_their_closed_forms)
 static void assert_methods_agree(const char *spec, const Recovery *whole, const Calls *calls)
 {
     const fibretry_policy policy = policy_of(spec);
-    Recovery met;
-    cr_assert(remainder_for(&met, whole, calls, &(Error){0}));
+    Recovery met = remainder_for(whole, calls);
     Evaluation both;
     const Experiment experiment = {.policies = &policy,
                                    .policy_count = 1,

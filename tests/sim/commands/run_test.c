@@ -170,6 +170,9 @@ Test(run, bad_input_gets_one_line)
         "fibsim run --trials 100 --policy linear:base=1ns --recovery pareto:shape=1.1,min=106751d",
         2, "--force");
     assert_refused("fibsim run --recovery uniform", 2, "max is missing");
+    assert_refused("fibsim run --availability 99% --recovery pareto:shape=1,min=1", 2, "above 1");
+    assert_refused("fibsim explain fixed --availability 99% --recovery pareto:shape=1,min=1", 2,
+                   "above 1");
     assert_refused("fibsim run --history absent.csv", 2, "absent.csv");
     shell_ok("test ! -e results");
 }
