@@ -1,6 +1,5 @@
 #include "sim/compare/sweeps.h"
 
-#include "common/sort.h"
 #include "sim/client/exact.h"
 #include "sim/model/distribution.h"
 #include "sim/model/walk.h"
@@ -32,7 +31,7 @@ static Recovery sketch_of(const Recovery *recovery, double durations[SKETCH_DURA
 /* Whether an outage of this length takes few enough delays one by one. */
 static bool is_quick(const fibretry_policy *policy, const Calls *calls, double outage)
 {
-    return (!policy_is_random(policy) && fibretry_steady_retry(policy) <= MOST_STEPS) ||
+    return fibretry_steady_retry(policy) <= MOST_STEPS ||
            walk_retries_within(policy, calls->attempt_time, outage) <= MOST_STEPS;
 }
 
@@ -66,47 +65,19 @@ static void trace_scenario(ScenarioCurves *curves, const Recovery *recovery, con
     curves->fibonacci = exact_means(&policy, &sketch, calls);
 }
 
-static void sweep_range(Sweep *sweep, const fibretry_policy *policy, const Calls *calls,
-                        double widest, const Execution *execution)
+void sweep_range(Sweep *sweep, const fibretry_policy *policy)
 {
-    static const double EFFORT = 0.01; /* a few thousand trials a point, where there is jitter */
-    for (; sweep->count < SWEEP_POINTS; sweep->count++) {
-        SweepPoint *point = &sweep->points[sweep->count];
-        point->x = widest * (double)(sweep->count + 1) / SWEEP_POINTS;
-        if (!is_quick(policy, calls, point->x))
-            break;
-        const Part outages = {1, {.kind = &UNIFORM, .parameters = {0, point->x}}};
-        const Evaluator evaluator = {.parts = &outages,
-                                     .part_count = 1,
-                                     .sampling = execution,
-                                     .calls = *calls,
-                                     .effort = EFFORT};
-        point->means = evaluate(&evaluator, policy);
+    for (sweep->count = 0; sweep->count < SWEEP_POINTS; sweep->count++) {
+        const double range = WIDEST_RANGE_S * (double)(sweep->count + 1) / SWEEP_POINTS;
+        const Recovery outages = {.kind = &UNIFORM, .parameters = {0, range}};
+        sweep->points[sweep->count] =
+            (SweepPoint){range, exact_means(policy, &outages, &(Calls){0})};
     }
-}
-
-/* A round time by which most outages of the middle scenario are over. */
-static double horizon_of(const Comparison *comparison)
-{
-    static const double round_times[] = {1, 10, 30, 60, 300, 600, 1200, 1800, 3600, 21600, 86400};
-    double ends[MOST_SCENARIOS];
-    for (size_t s = 0; s < comparison->scenario_count; s++)
-        ends[s] = recovery_quantile(comparison_recovery(comparison, s), 0.8);
-    sort_doubles(ends, comparison->scenario_count);
-    const double end = ends[(comparison->scenario_count - 1) / 2];
-    for (size_t i = 0; end > 0.1 && i < COUNT_OF(round_times); i++)
-        if (end <= round_times[i])
-            return round_times[i];
-    return fmin(end, LONGEST_NS / NS_PER_SECOND);
 }
 
 Curves *curves_trace(const Comparison *comparison, const Execution *execution)
 {
     Curves *curves = g_new0(Curves, 1);
-    curves->horizon = horizon_of(comparison);
-    for (size_t p = 0; p < comparison->policy_count; p++)
-        sweep_range(&curves->by_range[p], &comparison->policies[p].rule, &comparison->calls,
-                    curves->horizon, execution);
     curves->scenario_count = MIN(comparison->scenario_count, MOST_SWEPT_SCENARIOS);
     for (size_t s = 0; s < curves->scenario_count; s++) {
         execution_progress(execution, (double)s / (double)curves->scenario_count);

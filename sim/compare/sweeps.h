@@ -1,10 +1,10 @@
-/* Curves: one thing varied at a time, around the policies and scenarios of a comparison. */
+/* Curves: one thing varied at a time, around the scenarios of a comparison. */
 #ifndef SIM_COMPARE_SWEEPS_H
 #define SIM_COMPARE_SWEEPS_H
 
 #include "sim/compare/comparison.h"
 
-enum { SWEEP_POINTS = 200, SWEPT_FAMILIES = 4, MOST_SWEPT_SCENARIOS = 12 };
+enum { SWEEP_POINTS = 200, SWEPT_FAMILIES = 4, MOST_SWEPT_SCENARIOS = 12, WIDEST_RANGE_S = 600 };
 
 /* Fibonacci, fixed, exponential and linear. */
 extern const fibretry_family SWEPT_FAMILY[SWEPT_FAMILIES];
@@ -28,13 +28,12 @@ typedef struct {
 typedef struct {
     ScenarioCurves scenarios[MOST_SWEPT_SCENARIOS];
     size_t scenario_count;
-    double horizon; /* a round time by which most outages of the middle scenario are over */
-
-    /* Each policy on outages from 0 to x, up to the horizon or until its retries are too many. */
-    Sweep by_range[MOST_POLICIES];
 } Curves;
 
 /* The caller frees the result. */
 Curves *curves_trace(const Comparison *comparison, const Execution *execution);
+
+/* A policy without jitter, on outages from 0 to x. x runs up to WIDEST_RANGE_S. */
+void sweep_range(Sweep *sweep, const fibretry_policy *policy);
 
 #endif

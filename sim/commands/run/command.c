@@ -3,8 +3,8 @@
 #include "sim/commands/run/report.h"
 #include "sim/commands/study.h"
 
-static const char *const DEFAULT_POLICIES[] = {"fibonacci", "fixed:base=10s",
-                                               "exponential:factor=2", NULL};
+static const char *const DEFAULT_POLICIES[DEFAULT_POLICY_COUNT + 1] = {
+    "fibonacci", "fixed:base=10s", "exponential:factor=2", NULL};
 static const char *const DEFAULT_RECOVERIES[] = {"uniform:max=1m",
                                                  "uniform:max=10m",
                                                  "uniform:max=1h",
@@ -32,6 +32,8 @@ static bool trace(void *subject, const Execution *execution, Findings *findings,
     Run *run = subject;
     (void)findings, (void)error;
     run->curves = curves_trace(&run->comparison, execution);
+    for (size_t p = 0; run->families && p < run->comparison.policy_count; p++)
+        sweep_range(&run->by_range[p], &run->comparison.policies[p].rule);
     return true;
 }
 

@@ -6,10 +6,13 @@
 #include "sim/compare/families.h"
 #include "sim/compare/sweeps.h"
 
+enum { DEFAULT_POLICY_COUNT = 3 };
+
 typedef struct {
     Comparison comparison;
     bool has_own_policies; /* without them, the default ones test the article's conjecture */
     Families *families;    /* NULL but in the default study */
+    Sweep by_range[DEFAULT_POLICY_COUNT]; /* likewise only there */
     Curves *curves;
 } Run;
 

@@ -24,7 +24,9 @@ Test(sweeps, follow_the_closed_forms)
         retries += exp((1 - ldexp(1, k)) / 300);
     assert_near(sweep->points[38].means.mean[METRIC_RETRIES], retries, 1e-9, "factor");
 
-    sweep = &curves->by_range[0];
+    Sweep by_range;
+    sweep_range(&by_range, &policy.rule);
+    sweep = &by_range;
     cr_assert_eq(sweep->count, SWEEP_POINTS);
     for (const SweepPoint *point = sweep->points; point < sweep->points + sweep->count; point++) {
         const double whole = floor(point->x / 10); /* intervals, of which the kth costs 10 k */
@@ -32,6 +34,6 @@ Test(sweeps, follow_the_closed_forms)
         assert_near(point->means.mean[METRIC_COST], sum / point->x, 1e-12, "range");
     }
 
-    assert_near(curves->horizon, 600, 0, "horizon");
+    assert_near(sweep->points[SWEEP_POINTS - 1].x, 600, 0, "widest range");
     g_free(curves);
 }
