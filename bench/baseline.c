@@ -1,7 +1,7 @@
 #include "bench/baseline.h"
 
-#include "sim/history/cells/duration.h"
-#include "sim/history/rows/formats.h"
+#include "sim/history/cells/cells.h"
+#include "sim/history/rows/rows.h"
 
 #include <errno.h>
 #include <math.h>

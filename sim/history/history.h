@@ -3,10 +3,7 @@
 #define SIM_HISTORY_HISTORY_H
 
 #include "common/error.h"
-#include "sim/history/cells/convention.h"
-
-#include <glib.h>
-#include <stdint.h>
+#include "sim/history/cells/cells.h"
 
 enum { MOST_FILTERS = 16, LINES_KEPT = 3 };
 
@@ -46,7 +43,6 @@ typedef enum {
     SKIP_MAINTENANCE,
     SKIP_REPEAT,
     SKIP_NO_START,
-    SKIP_EPOCH,
     SKIP_SILENT,
     SKIP_FILTERED,
     SKIP_REASONS
@@ -69,15 +65,9 @@ typedef struct {
     size_t rows;       /* of data, the skipped ones included */
     double resolution; /* 60 if all are whole minutes, else 1 if all are whole seconds, else 0 */
     SkippedRows skipped[SKIP_REASONS];
-    ProbeSummary probes; /* its interval, if it has one, is the resolution */
-    bool counts_records; /* the skipped "lines" are numbers of JSON records */
-    GString *method;     /* the columns, unit and conventions used: "'TTR' in minutes" */
+    ProbeSummary probes;  /* its interval, if it has one, is the resolution */
+    const char *numbered; /* what the skipped rows' numbers count: "line", or in JSON "record" */
+    GString *method;      /* the columns, unit and conventions used: "'TTR' in minutes" */
 } History;
-
-/* What a message puts before a row's number. */
-static inline const char *history_place(const History *history)
-{
-    return history->counts_records ? "in record" : "on line";
-}
 
 #endif

@@ -4,11 +4,9 @@
  * one that is still open. An outage during which the monitor was paused, or fell silent, has no
  * known end either.
  */
-#include "sim/history/probes.h"
+#include "sim/history/input.h"
 
 #include "common/sort.h"
-#include "sim/history/cells/states.h"
-#include "sim/history/remarks.h"
 
 #include <math.h>
 
@@ -16,12 +14,11 @@
 enum { STEPS_PER_STRAY = 20, SILENT_INTERVALS = 100 };
 
 typedef struct {
-    History *history;
-    GArray *seconds, *gaps;
+    GArray *gaps;
     bool repeats_states;
-    size_t ties;       /* probes at the same time as their target's last */
-    size_t clashes[2]; /* the lines of the first two of those that differ in state, or 0 */
-} Findings;
+    size_t ties;  /* probes at the same time as their target's last */
+    size_t clash; /* the line of one of those that differs from it in state, or 0 */
+} Spacing;
 
 static double median(double *values, size_t count)
 {
@@ -38,8 +35,7 @@ static double time_between(const Probe *earlier, const Probe *later)
 }
 
 /* Only the order of the rows shows which pass of a repeated hour a local time is in. */
-static bool unfold_clock(Probe *probes, size_t count, const ProbeLog *log, const History *history,
-                         Error *error)
+static bool unfold_clock(Probe *probes, size_t count, bool has_zone, const Input *in)
 {
     size_t forward = 0;
     size_t backward = 0;
@@ -54,11 +50,11 @@ static bool unfold_clock(Probe *probes, size_t count, const ProbeLog *log, const
         Probe *probe = &probes[forward > backward ? i : count - 1 - i];
         const double step = time_between(forward > backward ? probe - 1 : probe + 1, probe);
         const double fold = probe->fold * SECONDS_PER_MINUTE;
-        if (!log->has_zone && -step >= SECONDS_PER_HOUR / 2.0 && -step <= SECONDS_PER_HOUR)
-            return fail_input(error,
-                              "the clock goes back %s %u; name --time-zone, such as "
-                              "America/New_York, or UTC if the clocks did not change",
-                              history_place(history), probe->line);
+        if (!has_zone && -step >= SECONDS_PER_HOUR / 2.0 && -step <= SECONDS_PER_HOUR)
+            return refuse(in,
+                          "the clock goes back on %s %u; name --time-zone, such as "
+                          "America/New_York, or UTC if the clocks did not change",
+                          in->source.numbered, probe->line);
         /* Hourly probes repeat a time. A step of a few seconds back is only a slow probe. */
         if (fold > 0 && (step < -SECONDS_PER_MINUTE || (step <= 0 && last_step >= fold / 2)))
             probe->time += fold;
@@ -71,17 +67,13 @@ static bool unfold_clock(Probe *probes, size_t count, const ProbeLog *log, const
 static void backdate_overdue(Probe *probes, size_t count)
 {
     g_autoptr(GArray) intervals = g_array_new(false, false, sizeof(double));
-    bool has_overdue = false;
-    for (size_t i = 0; i < count; i++)
-        has_overdue |= probes[i].is_overdue;
-    for (size_t i = 1; has_overdue && i < count; i++) {
+    for (size_t i = 1; i < count; i++) {
         const int packets = 1 + probes[i].is_overdue - probes[i - 1].is_overdue;
-        if (packets > 0)
-            g_array_append_vals(intervals,
-                                &(double){time_between(&probes[i - 1], &probes[i]) / packets}, 1);
+        const double interval = time_between(&probes[i - 1], &probes[i]) / MAX(packets, 1);
+        g_array_append_vals(intervals, &interval, packets > 0);
     }
     const double interval = median((double *)intervals->data, intervals->len);
-    for (size_t i = 0; has_overdue && i < count; i++)
+    for (size_t i = 0; i < count; i++)
         probes[i].time -= probes[i].is_overdue ? interval : 0;
 }
 
@@ -94,9 +86,8 @@ static int compare_probes(const void *left, const void *right)
     return b->state - a->state; /* failures first, whichever way the file runs */
 }
 
-/* Returns the longest gap that is no silence. A log of changes has no regular gaps, and no limit.
- */
-static double measure_gaps(const Probe *probes, size_t count, Findings *found)
+/* Returns the longest gap that is no silence. Only regular probes have such a limit. */
+static double measure_gaps(const Probe *probes, size_t count, Spacing *found)
 {
     const size_t first = found->gaps->len;
     bool repeats_states = false;
@@ -108,10 +99,7 @@ static double measure_gaps(const Probe *probes, size_t count, Findings *found)
             g_array_append_val(found->gaps, gap);
         repeats_states |= gap > 0 && probe->state == last->state;
         found->ties += gap == 0;
-        if (gap == 0 && probe->state != last->state && found->clashes[0] == 0) {
-            found->clashes[0] = MIN(last->line, probe->line);
-            found->clashes[1] = MAX(last->line, probe->line);
-        }
+        found->clash = gap == 0 && probe->state != last->state ? probe->line : found->clash;
     }
     found->repeats_states |= repeats_states;
     if (!repeats_states)
@@ -125,9 +113,9 @@ static double measure_gaps(const Probe *probes, size_t count, Findings *found)
     return regular * 2 > gap_count ? fmax(SECONDS_PER_DAY, SILENT_INTERVALS * interval) : HUGE_VAL;
 }
 
-static void pair_probes(const Probe *probes, size_t count, double longest_gap, Findings *found)
+static void pair_probes(const Probe *probes, size_t count, double longest_gap, Reading *reading)
 {
-    History *history = found->history;
+    History *history = &reading->history;
     const Probe *failed = NULL;
     bool fell_silent = false;
     for (const Probe *probe = probes; probe < probes + count; probe++) {
@@ -143,32 +131,34 @@ static void pair_probes(const Probe *probes, size_t count, double longest_gap, F
             skipped_add(&history->skipped[probe->state == STATE_UP ? SKIP_SILENT : SKIP_OPEN],
                         failed->line);
         else if (seconds > 0)
-            g_array_append_val(found->seconds, seconds);
+            g_array_append_val(reading->seconds, seconds);
         failed = NULL;
     }
 }
 
-bool probes_find_outages(const ProbeLog *log, GArray *seconds, History *history, Error *error)
+bool probes_find_outages(Reading *reading, const GPtrArray *targets, bool has_zone, const Input *in)
 {
     g_autoptr(GArray) gaps = g_array_new(false, false, sizeof(double));
-    Findings found = {history, seconds, .gaps = gaps};
-    history->probes.targets = log->targets->len;
-    for (size_t t = 0; t < log->targets->len; t++) {
-        GArray *target = log->targets->pdata[t];
+    Spacing found = {.gaps = gaps};
+    History *history = &reading->history;
+    for (size_t t = 0; t < targets->len; t++) {
+        GArray *target = targets->pdata[t];
         Probe *probes = (Probe *)target->data;
-        if (!unfold_clock(probes, target->len, log, history, error))
+        if (!unfold_clock(probes, target->len, has_zone, in))
             return false;
-        backdate_overdue(probes, target->len);
+        if (in->source.is_ping)
+            backdate_overdue(probes, target->len);
         g_array_sort(target, compare_probes);
         const double longest_gap = measure_gaps(probes, target->len, &found);
-        pair_probes(probes, target->len, log->lists_changes ? HUGE_VAL : longest_gap, &found);
+        pair_probes(probes, target->len, in->source.is_nagios ? HUGE_VAL : longest_gap, reading);
     }
-    if (found.repeats_states && !log->lists_changes)
+    history->count = reading->seconds->len;
+    history->probes.targets = targets->len;
+    if (found.repeats_states && !in->source.is_nagios) /* which logs only changes */
         history->probes.interval = median((double *)gaps->data, gaps->len);
-    return found.clashes[0] == 0 || found.ties * 4 <= history->probes.count ||
-           fail_input(error,
-                      "%s %zu and %zu have one time and different states; if they are of different "
-                      "targets, name --target-column (A+B for two columns)",
-                      history->counts_records ? "records" : "lines", found.clashes[0],
-                      found.clashes[1]);
+    return found.clash == 0 || found.ties * 4 <= history->probes.count ||
+           refuse(in,
+                  "%s %zu has another's time and a different state; if they are of different "
+                  "targets, name --target-column",
+                  in->source.numbered, found.clash);
 }

@@ -11,16 +11,10 @@
  * There are two plans: 'minutes', and 'start' to 'end'. 13/04 shows that days come first. Both
  * give 1800 s and 2700 s, so the first is kept. Had it said 90 for 45, the user must choose.
  */
-#include "sim/history/reader.h"
+#include "sim/history/input.h"
 
 #include "common/sort.h"
 #include "common/units.h"
-#include "sim/history/cells/duration.h"
-#include "sim/history/cells/timestamp.h"
-#include "sim/history/columns.h"
-#include "sim/history/reading.h"
-#include "sim/history/remarks.h"
-#include "sim/history/rows/formats.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,158 +25,109 @@ enum { MOST_MIB = 1024 };
 static const double STRAY_SHARE = 0.05; /* of rows, whose duration is not from start to end */
 static const double UNREADABLE_SHARE = 0.1;
 
-static bool read_again(Reading *reading, const Input *input, Convention convention)
-{
-    reading->plan.convention = convention;
-    readings_make(reading, 1, input);
-    return reading->error.kind == ERROR_NONE;
-}
-
 /* Dates were read day first. A cell may show that to be wrong, or it may make no difference. */
-static bool settle_date_order(Reading *reading, const Input *input, Error *error)
+static bool settle_date_order(Reading *reading, const Input *in)
 {
     if (*reading->years_apart)
-        return fail_input(error,
-                          "the date %s may start with its year; name --date-order ymd, dmy or mdy",
-                          reading->years_apart);
+        return refuse(in, "%s may start with its year; name --date-order ymd, dmy or mdy",
+                      reading->years_apart);
     const unsigned shown = reading->shows & (DAY_FIRST | MONTH_FIRST);
     if (shown == DAY_FIRST || !(reading->shows & EITHER_ORDER)) {
         reading->plan.convention = (Convention)shown;
         return true;
     }
     g_autoptr(GArray) first = g_steal_pointer(&reading->seconds);
-    if (!read_again(reading, input, MONTH_FIRST) || shown == MONTH_FIRST)
-        return error->kind == ERROR_NONE;
+    reading->plan.convention = MONTH_FIRST;
+    if (!readings_make(reading, 1, in) || shown == MONTH_FIRST)
+        return in->error->kind == ERROR_NONE;
     reading->plan.convention = CONVENTION_UNKNOWN;
-    const GArray *second = reading->seconds;
-    if (first->len == second->len &&
-        (first->len == 0 || memcmp(first->data, second->data, first->len * sizeof(double)) == 0))
-        return true;
-    return fail_input(error,
-                      "day-first and month-first give different durations; name --date-order dmy "
-                      "or mdy for dates like %s",
-                      reading->ambiguous);
+    const size_t size = first->len * sizeof(double);
+    return (first->len == reading->seconds->len &&
+            (size == 0 || memcmp(first->data, reading->seconds->data, size) == 0)) ||
+           refuse(in,
+                  "day-first and month-first give different durations; name --date-order dmy or "
+                  "mdy for dates like %s",
+                  reading->ambiguous);
 }
 
 /* What 1,200 and 1.200 mean goes by the column's other cells, and then by the delimiter. */
-static bool settle_decimal_mark(Reading *reading, const Input *input, Error *error)
+static bool settle_decimal_mark(Reading *reading, const Input *in)
 {
     const unsigned shown = reading->shows & (DECIMAL_POINT | DECIMAL_COMMA);
-    const char delimiter = input->layout.source->delimiter;
-    if (shown == DECIMAL_COMMA)
-        reading->plan.convention = DECIMAL_COMMA;
-    if (shown == DECIMAL_COMMA && reading->shows & EITHER_MARK)
-        return read_again(reading, input, DECIMAL_COMMA);
-    if (!(reading->shows & EITHER_MARK) || shown == DECIMAL_POINT ||
-        (shown == 0 && (delimiter == ',' || !delimiter)))
+    const bool is_point = shown == DECIMAL_POINT || (!shown && strchr(",", in->source.delimiter));
+    reading->plan.convention = shown == DECIMAL_COMMA ? DECIMAL_COMMA : DECIMAL_POINT;
+    if (!(reading->shows & EITHER_MARK) || is_point)
         return true;
-    return fail_input(
-        error, "%s may have a decimal mark or a thousands mark; name --decimal point or comma",
-        reading->ambiguous);
+    if (shown == DECIMAL_COMMA)
+        return readings_make(reading, 1, in);
+    return refuse(in, "%s has two readings; name --decimal point or comma", reading->ambiguous);
 }
 
 /* Refuses a probe log whose states are in doubt, or that holds no whole outage. */
-static bool check_probes(const Reading *reading, const Input *input, Error *error)
+static bool check_probes(const History *history, const Input *in)
 {
-    const ProbeSummary *probes = &reading->history.probes;
-    const Topic topic = input->layout.columns[input->choice.status].meaning.topic;
-    const char *status = input->layout.columns[input->choice.status].label;
-    const bool has_ups = input->layout.options->up_count > 0;
-    if (*reading->odd_state)
-        return fail_input(error,
-                          "%s, in %s, is neither up nor down; name each good state with --up, and "
-                          "the others count as down",
-                          reading->odd_state, status);
+    const ProbeSummary *probes = &history->probes;
+    const Topic topic = in->columns[in->status].meaning.topic;
+    const char *status = in->columns[in->status].label;
     /* Exit codes and Zabbix write 0 for good, and a target is rarely down most of the time. */
-    if (input->choice.notation == IN_FLAGS && !has_ups && topic != TOPIC_UP &&
+    if (in->notation == IN_FLAGS && in->options->up_count == 0 && topic != TOPIC_UP &&
         (topic == TOPIC_DOWN || probes->ups * 3 < probes->count))
-        return fail_input(
-            error, "in %s, 0 or false may be the good state; name that state with --up", status);
-    if (probes->count == 0 ||
-        reading->history.count + reading->history.skipped[SKIP_SILENT].count > 0)
+        return refuse(in, "in %s, 0 or false may be the good state; name it with --up", status);
+    if (probes->count == 0 || history->count + history->skipped[SKIP_SILENT].count > 0)
         return true;
-    if (probes->ups == probes->count)
-        return fail_input(error, "no row is an outage: every probe in %s is up; use a longer log",
-                          status);
-    return fail_input(
-        error, "no outage ends: in %s, no failed probe is followed by a good one of its target; %s",
-        status, probes->ups == 0 && has_ups ? "check --up" : "use a longer log");
+    const bool is_up = probes->ups == probes->count;
+    return refuse(in, "%s in %s; use a longer log, or check --up",
+                  is_up ? "no row is an outage" : "no outage ends", status);
 }
 
-static void describe_columns(GString *out, const Layout *layout, const char *before,
-                             ColumnList list)
+static void describe_columns(GString *out, const Input *in, const char *before, ColumnList list)
 {
-    for (size_t i = 0; i < list.count && list.columns[i] != NO_COLUMN; i++)
-        g_string_append_printf(out, "%s%s", i == 0 ? before : " + ",
-                               layout->columns[list.columns[i]].label);
+    for (size_t i = 0; i < list.count && list.at[i] != NO_COLUMN; i++)
+        g_string_append_printf(out, "%s%s", i ? " + " : before, in->columns[list.at[i]].label);
 }
 
-static GString *describe(const Input *input, const Reading *reading)
+static GString *describe(const Input *in, const Reading *reading)
 {
-    const Layout *layout = &input->layout;
     const Plan *plan = &reading->plan;
     const ColumnList start = {{plan->start.column, plan->start.clock}, 2};
     GString *out = g_string_new("");
-    if (plan->method == BY_DURATION) {
-        describe_columns(out, layout, "", plan->parts);
-        g_string_append_printf(out, " in %s",
-                               plan->parts.count > 1 ? "their own units"
-                               : *reading->bare      ? unit_name(plan->unit)
-                                                     : "the units of its cells");
-    } else if (plan->method == BY_PROBES) {
-        g_string_printf(out, "the time from a failure in %s to the next success",
-                        layout->columns[input->choice.status].label);
-        describe_columns(out, layout, ", by ", start);
-        describe_columns(out, layout, ", for each target in ", input->choice.targets);
-    } else {
-        describe_columns(out, layout, "the time from ", start);
-        describe_columns(out, layout, " to ", (ColumnList){{plan->end.column, plan->end.clock}, 2});
-        if (plan->method == BY_RELATIVE_TIMES || !reading->has_times)
-            g_string_append_printf(out, ", in %s",
-                                   reading->has_times ? unit_name(plan->unit) : "whole days");
+    describe_columns(out, in, "", plan->parts);
+    if (plan->method == BY_PROBES) {
+        describe_columns(out, in, "the time from a failure in ", (ColumnList){{in->status}, 1});
+        describe_columns(out, in, " to the next success, by ", start);
+        describe_columns(out, in, ", for each target in ", in->targets);
+    } else if (plan->method != BY_DURATION) {
+        describe_columns(out, in, "the time from ", start);
+        describe_columns(out, in, " to ", (ColumnList){{plan->end.column, plan->end.clock}, 2});
+        g_string_append(out, reading->has_times ? "" : ", in whole days");
     }
-    const struct {
-        bool applies;
-        const char *words;
-    } notes[] = {
-        {reading->shows && plan->convention == DAY_FIRST, "day first"},
-        {reading->shows && plan->convention == MONTH_FIRST, "month first"},
-        {plan->convention == YEAR_FIRST, "year first"},
-        {reading->shows && plan->convention == DECIMAL_COMMA, "with a decimal comma"},
-        {reading->shows & EITHER_MARK && plan->convention != DECIMAL_COMMA,
-         "with a decimal point (a comma groups thousands)"},
-        {reading->has_serials, "as a spreadsheet's day numbers"},
-        {reading->lacks_dates, "taking an outage without two dates to last under a day"},
-    };
-    for (size_t i = 0; i < COUNT_OF(notes); i++)
-        if (notes[i].applies)
-            g_string_append_printf(out, ", %s", notes[i].words);
-    describe_columns(out, layout, ", in the zones of ",
-                     (ColumnList){{plan->start.zone}, plan->method != BY_DURATION});
-    return out;
+    if (*reading->bare && plan->parts.count <= 1)
+        g_string_append_printf(out, " in %s", unit_name(plan->unit));
+    if (reading->shows && plan->convention & (DAY_FIRST | MONTH_FIRST))
+        g_string_append(out, plan->convention == DAY_FIRST ? ", day first" : ", month first");
+    if (reading->shows & EITHER_MARK)
+        g_string_append(out,
+                        plan->convention == DECIMAL_COMMA ? ", decimal comma" : ", decimal point");
+    return g_string_append(out, reading->lacks_dates ? ", taking each to last under a day" : "");
 }
 
 /* Settles what the first pass left open, and refuses a reading that contradicts itself. */
-static bool check_reading(Reading *reading, const Input *input)
+static bool check_reading(Reading *reading, const Input *in)
 {
-    Error *error = &reading->error;
     const Plan plan = reading->plan;
-    const bool has_dates = plan.method == BY_INTERVAL || plan.method == BY_PROBES;
-    if (error->kind != ERROR_NONE ||
-        (!plan.convention &&
-         !(has_dates ? settle_date_order : settle_decimal_mark)(reading, input, error)) ||
-        (plan.method == BY_PROBES && !check_probes(reading, input, error)))
-        return false;
     const History *history = &reading->history;
-    const SkippedRows *unreadable = &history->skipped[SKIP_UNREADABLE];
+    *in->error = reading->error;
+    if (in->error->kind != ERROR_NONE ||
+        (!plan.convention &&
+         !(plan.method >= BY_INTERVAL ? settle_date_order : settle_decimal_mark)(reading, in)) ||
+        (plan.method == BY_PROBES && !check_probes(history, in)))
+        return false;
+    const size_t unreadable = history->skipped[SKIP_UNREADABLE].count;
     const size_t rows = history->rows - history->skipped[SKIP_FILTERED].count;
-    if ((double)unreadable->count <= UNREADABLE_SHARE * (double)rows)
-        return true;
-    g_autoptr(GString) method = describe(input, reading);
-    return layout_refuse(
-        &input->layout, error, "correct them, leave them out with --where, or name other columns",
-        "%zu of %zu rows are unreadable as %s, which is over a tenth%s%s", unreadable->count, rows,
-        method->str, *reading->unreadable ? "; one is " : "", reading->unreadable);
+    return (double)unreadable <= UNREADABLE_SHARE * (double)rows ||
+           refuse_listing(in, "correct them, leave them out with --where, or name other columns",
+                          "%zu of %zu rows are unreadable, which is over a tenth%s%s", unreadable,
+                          rows, *reading->unreadable ? "; one is " : "", reading->unreadable);
 }
 
 /* The seconds in its smallest step; 0 for durations that spell their units. */
@@ -205,42 +150,36 @@ static double rounding_error(const Reading *reading, double seconds)
 }
 
 /* Two columns of one kind must agree in every row. Clocks may change between a start and an end. */
-static bool check_agreement(const Reading *best, const Reading *other, const Input *input,
-                            Error *error)
+static bool check_agreement(const Reading *best, const Reading *other, const Input *in)
 {
     size_t compared = 0;
     size_t conflicts = 0;
-    double first[2] = {0};
-    for (size_t i = 0; i < best->seconds->len && i < other->seconds->len; i++) {
+    for (size_t i = 0; i < MIN(best->seconds->len, other->seconds->len); i++) {
         const double a = g_array_index(best->seconds, double, i);
         const double b = g_array_index(other->seconds, double, i);
         compared += a > 0 && b > 0;
-        if (a > 0 && b > 0 && a != b &&
-            fabs(a - b) > fmax(rounding_error(best, a), rounding_error(other, b)) &&
-            conflicts++ == 0)
-            memcpy(first, (double[]){a, b}, sizeof first);
+        conflicts += a > 0 && b > 0 && a != b &&
+                     fabs(a - b) > fmax(rounding_error(best, a), rounding_error(other, b));
     }
-    const bool are_alike = best->plan.method == other->plan.method;
-    if (conflicts == 0 || (!are_alike && ((double)conflicts <= STRAY_SHARE * (double)compared ||
-                                          best->history.count * 2 <= other->history.count)))
-        return true;
-    g_autoptr(GString) left = describe(input, best);
-    g_autoptr(GString) right = describe(input, other);
-    return fail_input(error,
-                      "%s and %s differ in %zu of %zu rows (first %s and %s); name "
-                      "--duration-column, or --start-column and --end-column",
-                      left->str, right->str, conflicts, compared, show_duration(first[0]).text,
-                      show_duration(first[1]).text);
+    g_autoptr(GString) left = describe(in, best);
+    g_autoptr(GString) right = describe(in, other);
+    const double allowed = best->plan.method == other->plan.method ? 0 : STRAY_SHARE;
+    return (double)conflicts <= allowed * (double)compared ||
+           refuse(in,
+                  "%s and %s differ in %zu of %zu rows; name --duration-column, or --start-column "
+                  "and --end-column",
+                  left->str, right->str, conflicts, compared);
 }
 
 /* Those that work must agree, and the fullest or finest is kept. If none does, the first fails. */
-static Reading *choose_reading(Reading *readings, const Input *input, Error *error)
+static Reading *choose_reading(Reading *readings, const Input *in)
 {
-    Reading *best = check_reading(readings, input) ? readings : NULL;
-    for (Reading *other = readings + 1; other < readings + input->choice.plan_count; other++) {
-        if (!check_reading(other, input) || other->history.count == 0)
+    Reading *best = check_reading(readings, in) ? readings : NULL;
+    const Error first = *in->error;
+    for (Reading *other = readings + 1; other < readings + in->plan_count; other++) {
+        if (!check_reading(other, in) || other->history.count == 0)
             continue;
-        if (best && !check_agreement(best, other, input, error))
+        if (best && !check_agreement(best, other, in))
             return NULL;
         const bool is_finer = best && grain_of(other) > 0 && grain_of(other) < grain_of(best);
         const bool has_only_dates =
@@ -248,130 +187,94 @@ static Reading *choose_reading(Reading *readings, const Input *input, Error *err
         if (!has_only_dates && (!best || other->history.count + is_finer > best->history.count))
             best = other;
     }
-    if (!best)
-        *error = readings->error;
+    *in->error = best ? (Error){0} : first;
     return best;
-}
-
-static bool fail_no_outages(const History *history, Error *error)
-{
-    if (history->rows > 0 && history->skipped[SKIP_UP].count == history->rows)
-        return fail_input(error, "no row is an outage: each is marked Up or paused; export a "
-                                 "period in which the monitor was down");
-    g_autoptr(GString) why = g_string_new("");
-    remark_on_skipped(why, history);
-    return fail_input(error, "no outages in %s: %s; %s", history->method->str,
-                      history->rows > 0 ? why->str : "no rows",
-                      history->skipped[SKIP_FILTERED].count > 0
-                          ? "check the values of --where against the file"
-                          : "correct the rows, or name other columns");
 }
 
 static double resolution_of(const History *history)
 {
-    if (history->probes.interval > 0)
-        return history->probes.interval;
     double resolution = SECONDS_PER_MINUTE;
     for (size_t i = 0; i < history->count && resolution > 0; i++)
         if (fmod(history->durations[i], resolution) != 0)
             resolution = fmod(history->durations[i], 1) == 0 ? 1 : 0;
-    return resolution;
+    return history->probes.interval > 0 ? history->probes.interval : resolution;
 }
 
-static bool take_outages(History *history, Reading *reading, const Input *input, Error *error)
+static bool take_outages(History *history, Reading *reading, const Input *in)
 {
-    const Choice *choice = &input->choice;
-    const HistoryOptions *options = input->layout.options;
     *history = reading->history;
-    history->method = g_string_append(describe(input, reading), input->layout.source->origin);
-    if (history->count == 0)
-        return fail_no_outages(history, error);
+    history->method = g_string_append(describe(in, reading), in->source.origin);
+    if (history->count == 0) {
+        remark_on_skipped(g_string_append(history->method, " skips "), history);
+        return refuse(in, "no row is an outage: %s; check the rows and --where",
+                      history->method->str);
+    }
     size_t count = 0;
-    history->durations = g_array_steal(reading->seconds, &count);
+    double *durations = history->durations = g_array_steal(reading->seconds, &count);
     for (size_t i = 0, kept = 0; i < count; i++)
-        if (history->durations[i] > 0)
-            history->durations[kept++] = history->durations[i];
-    sort_doubles(history->durations, history->count);
-    history->resolution = options->has_resolution ? options->resolution : resolution_of(history);
-    const double median =
-        (history->durations[(history->count - 1) / 2] + history->durations[history->count / 2]) / 2;
-    if (median >= 1 || reading->plan.method != BY_DURATION || options->duration_column ||
-        choice->end != NO_COLUMN || choice->status != NO_COLUMN)
-        return true;
-    return layout_refuse(
-        &input->layout, error, "a log of requests needs each one's time and state",
-        "the median of %s is %s, so these are the latencies of requests and not outages",
-        history->method->str, show_duration(median).text);
+        if (durations[i] > 0)
+            durations[kept++] = durations[i];
+    sort_doubles(durations, count = history->count);
+    history->resolution =
+        in->options->has_resolution ? in->options->resolution : resolution_of(history);
+    const double median = (durations[(count - 1) / 2] + durations[count / 2]) / 2;
+    return median >= 1 || reading->plan.method != BY_DURATION || in->options->duration_column ||
+           in->end_column != NO_COLUMN || in->status != NO_COLUMN ||
+           refuse_listing(in, "requests need a time and a state",
+                          "at a median of %s, these are the latencies of requests and not outages",
+                          show_duration(median).text);
 }
 
-static bool read_outages(History *history, const Input *input, Error *error)
+static bool read_outages(History *history, Input *in)
 {
-    Reading readings[COUNT_OF(input->choice.plans)] = {0};
-    for (size_t i = 0; i < input->choice.plan_count; i++)
-        readings[i].plan = input->choice.plans[i];
-    readings_make(readings, input->choice.plan_count, input);
-    Reading *best = choose_reading(readings, input, error);
-    const bool ok = best && take_outages(history, best, input, error);
-    for (size_t i = 0; i < COUNT_OF(readings); i++)
-        reading_free(&readings[i]);
+    Reading readings[COUNT_OF(in->plans)] = {0};
+    for (size_t i = 0; i < in->plan_count; i++) {
+        const bool has_dates = in->plans[i].method >= BY_INTERVAL;
+        readings[i].plan = in->plans[i];
+        readings[i].plan.convention = has_dates ? in->options->date_order : in->options->decimal;
+    }
+    Reading *best =
+        readings_make(readings, in->plan_count, in) ? choose_reading(readings, in) : NULL;
+    const bool ok = best && take_outages(history, best, in);
+    for (size_t i = 0; i < in->plan_count; i++)
+        g_clear_pointer(&readings[i].seconds, g_array_unref);
     return ok;
 }
 
-/* A name or a cell with invalid bytes may be why a file was refused. */
-static void suggest_encoding(const Layout *layout, Error *error)
+static bool find_rows(Input *in, const Text *text)
 {
-    for (size_t i = 0; layout->preview && i < layout->preview->len; i++) {
-        const Row *row = &g_array_index(layout->preview, Row, i);
-        for (size_t c = 0; c < row->extent; c++)
-            if (strstr(row->cells[c], "\ufffd") && !strstr(error->message, "--encoding"))
-                error_set(
-                    error, error->kind,
-                    "'%.40s' is not UTF-8, so name --encoding, such as windows-1252; as it is, %s",
-                    row->cells[c], error->message);
-    }
-}
-
-static bool find_rows(RowSource *source, const Text *text, const HistoryOptions *options,
-                      Error *error)
-{
+    const HistoryOptions *options = in->options;
+    if (options->time_zone && !timestamp_parse_zone(options->time_zone, &in->zone))
+        return refuse(in, "unknown --time-zone '%.80s'; give a name such as America/New_York",
+                      options->time_zone);
     if (!options->pattern && json_text_suits(text))
-        return json_rows(source, text, options->records, error);
-    *source = csv_split(text);
-    return lines_rows(source, text, options->pattern, error);
+        return json_rows(&in->source, text, options->records, in->error);
+    in->source = csv_split(text);
+    return lines_rows(&in->source, text, options->pattern, in->error);
 }
 
-static bool read_file(History *history, FILE *file, const HistoryOptions *options, Error *error)
+bool history_read_file(History *history, FILE *file, const HistoryOptions *options, Error *error)
 {
     *history = (History){0};
     *error = (Error){0};
     Text text;
-    RowSource source = {0};
-    Input input = {0};
-    const bool ok =
-        text_open(&text, file, options->encoding, MOST_MIB, error) &&
-        (!options->time_zone || timestamp_parse_zone(options->time_zone, &input.zone) ||
-         fail_input(error,
-                    "unknown --time-zone '%.80s'; give a name such as America/New_York, or UTC",
-                    options->time_zone)) &&
-        find_rows(&source, &text, options, error) &&
-        layout_find(&input.layout, &source, options, error) &&
-        (source.stored || csv_check_count(&text, input.layout.rows->line - 1, error)) &&
-        columns_choose(&input.choice, &input.layout, error) && read_outages(history, &input, error);
-    if (!ok && !options->encoding)
-        suggest_encoding(&input.layout, error);
+    Input in = {.options = options, .error = error};
+    const bool ok = text_open(&text, file, options->encoding, MOST_MIB, error) &&
+                    find_rows(&in, &text) && layout_find(&in) &&
+                    (in.source.stored || csv_check_count(&text, in.rows->line - 1, error)) &&
+                    columns_choose(&in) && read_outages(history, &in);
+    /* A name or a cell with invalid bytes may be the cause. */
+    const char *invalid = NULL;
+    if (!ok && in.preview && !strstr(error->message, "--encoding") &&
+        !g_utf8_validate(text.head, -1, &invalid) && invalid < text.head + sizeof text.head - 4)
+        error_set(error, error->kind, "not UTF-8, so name --encoding: %s", error->message);
     if (!ok)
         history_free(history);
-    layout_free(&input.layout);
-    rows_free(&source);
+    g_clear_pointer(&in.preview, g_array_unref);
+    g_free(in.columns);
+    rows_free(&in.source);
     text_close(&text);
     return ok;
-}
-
-bool history_parse(History *history, const char *bytes, size_t length,
-                   const HistoryOptions *options, Error *error)
-{
-    g_autofree char *copy = g_memdup2(bytes, length);
-    return read_file(history, fmemopen(copy, length, "r"), options, error);
 }
 
 const char *history_name(const char *path)
@@ -382,7 +285,7 @@ const char *history_name(const char *path)
 bool history_read(History *history, const char *path, const HistoryOptions *options, Error *error)
 {
     FILE *file = strcmp(path, "-") == 0 ? fdopen(dup(STDIN_FILENO), "r") : fopen(path, "re");
-    if (read_file(history, file, options, error))
+    if (history_read_file(history, file, options, error))
         return true;
     error_set(error, error->kind, "%.300s: %s", history_name(path), error->message);
     return false;

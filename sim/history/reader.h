@@ -4,16 +4,23 @@
 
 #include "sim/history/history.h"
 
+#include <stdio.h>
+
 /* "-" is standard input. After a failure there is nothing to free. */
 bool history_read(History *history, const char *path, const HistoryOptions *options, Error *error);
 
-/* The same for a file's bytes. They need no terminator. */
-bool history_parse(History *history, const char *bytes, size_t length,
-                   const HistoryOptions *options, Error *error);
+/* The same for an open file, which it closes. */
+bool history_read_file(History *history, FILE *file, const HistoryOptions *options, Error *error);
 
 /* What a message calls the file at this path. */
 const char *history_name(const char *path);
 
 void history_free(History *history);
+
+/* For any reason. A probe is not skipped for being good, and an open outage counts once. */
+size_t skipped_total(const History *history);
+
+/* The probes that were up, the rows that were skipped, and huge outages: a clause for each. */
+GStrv remarks_make(const History *history);
 
 #endif

@@ -1,9 +1,5 @@
-#include "sim/history/reading.h"
-
-#include "sim/history/cells/duration.h"
-#include "sim/history/cells/timestamp.h"
-#include "sim/history/probes.h"
-#include "sim/history/remarks.h"
+/* One pass over the file, which turns every row into a duration as each plan says. */
+#include "sim/history/input.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,40 +14,37 @@ enum { MOST_CLOSING_ROWS = 10 };
 
 static const SkipReason KEPT = SKIP_REASONS;
 
-typedef struct {
-    size_t index, line;
-    SkipReason reason; /* if an outage follows it */
-} ClosingRow;
+#define TOTALS "total totals subtotal grand_total total_downtime sum summe gesamt 合计 总计"
+#define AVERAGES "average avg mean median"
+#define MAINTENANCE "maintenance under_maintenance scheduled_maintenance planned_maintenance"
 
 typedef struct {
-    const Layout *layout;
-    const Choice *choice;
-    const Zone *zone;
-    Error *error; /* why no plan works */
+    const Input *in;
     Reading *first, *end;
-    Reading *reading; /* of those, the one whose turn it is */
-    const Row *row;
     GHashTable *records; /* a hash of each that has been seen */
     GHashTable *targets; /* from a name to its probes */
     GString *name;
-    ProbeLog log;
+    GPtrArray *probes; /* of each target */
+    Reading *reading;  /* the one whose turn it is */
+    const Row *row;
+    bool has_zone;
     Timestamp origin; /* the first probe's */
 } Pass;
 
-static void remember(Example example, const Pass *pass, const char *cell)
+static const char *remember(Example example, const Pass *pass, const char *cell)
 {
     if (!*example)
-        snprintf(example, sizeof(Example), "'%.60s' %s %zu", cell,
-                 history_place(&pass->reading->history), pass->row->line);
+        snprintf(example, sizeof(Example), "'%.60s' on %s %zu", cell, pass->in->source.numbered,
+                 pass->row->line);
+    return example;
 }
 
 /* For a cell that is needed. Elsewhere, invalid bytes change no figure. */
-static void check_encoding(const Pass *pass, const char *cell)
+static bool check_encoding(const Pass *pass, const char *cell)
 {
-    if (!pass->layout->options->encoding && strstr(cell, "\ufffd"))
-        error_set(pass->error, ERROR_INPUT,
-                  "'%.60s' %s %zu is not UTF-8; name --encoding, such as windows-1252", cell,
-                  history_place(&pass->reading->history), pass->row->line);
+    return pass->in->options->encoding || !strstr(cell, "\ufffd") ||
+           refuse(pass->in, "%s is not UTF-8; name --encoding, such as windows-1252",
+                  remember((Example){0}, pass, cell));
 }
 
 static SkipReason reject(const Pass *pass, const char *cell)
@@ -79,16 +72,15 @@ static SkipReason add_length(const Pass *pass, size_t column, double unit, doubl
     const char *cell = row_cell(pass->row, column);
     Duration duration;
     if (!duration_parse(cell, unit > 0 ? unit : 1, pass->reading->plan.convention, &duration) ||
-        !note_convention(pass, cell, duration.shows, pass->layout->options->decimal))
+        !note_convention(pass, cell, duration.shows, pass->in->options->decimal))
         return reject(pass, cell);
     if (duration.is_bare && duration.seconds > 0)
         remember(pass->reading->bare, pass, cell);
     if (duration.is_bare && duration.seconds > 0 && unit == 0)
         error_set(&pass->reading->error, ERROR_INPUT,
-                  "the unit is unknown; name --unit %s for '%.60s' %s %zu, in %s",
-                  strchr(cell, ':') ? "h (h:mm) or m (m:ss)" : "s, ms, m, h or d", cell,
-                  history_place(&pass->reading->history), pass->row->line,
-                  pass->layout->columns[column].label);
+                  "the unit is unknown; name --unit %s for %s, in %s",
+                  strchr(cell, ':') ? "h (h:mm) or m (m:ss)" : "s, ms, m, h or d",
+                  remember((Example){0}, pass, cell), pass->in->columns[column].label);
     *seconds += duration.seconds;
     return KEPT;
 }
@@ -97,16 +89,16 @@ static SkipReason add_length(const Pass *pass, size_t column, double unit, doubl
 static SkipReason read_duration(const Pass *pass, double *seconds)
 {
     /* Trackers fill in an open incident's duration so far, and leave only its end empty. */
-    if (pass->choice->end != NO_COLUMN && cell_is_missing(row_cell(pass->row, pass->choice->end)))
+    const Input *in = pass->in;
+    if (in->end_column != NO_COLUMN && cell_is_missing(row_cell(pass->row, in->end_column)))
         return SKIP_OPEN;
     const Plan *plan = &pass->reading->plan;
-    if (plan->parts.count == 1)
-        return add_length(pass, *plan->parts.columns, plan->unit, seconds);
     SkipReason reason = SKIP_OPEN;
     for (size_t i = 0; i < plan->parts.count && reason != SKIP_UNREADABLE; i++) {
-        const double named = pass->layout->columns[plan->parts.columns[i]].meaning.unit;
-        const SkipReason part = add_length(
-            pass, plan->parts.columns[i], named > 0 ? named : pass->layout->options->unit, seconds);
+        const double named =
+            plan->parts.count > 1 ? in->columns[plan->parts.at[i]].meaning.unit : 0;
+        const double unit = named > 0 ? named : i > 0 ? in->options->unit : plan->unit;
+        const SkipReason part = add_length(pass, plan->parts.at[i], unit, seconds);
         reason = part == SKIP_OPEN ? reason : part;
     }
     return reason;
@@ -129,8 +121,8 @@ static SkipReason read_moment(const Pass *pass, TimeColumns moment, Timestamp *s
     const Convention order = pass->reading->plan.convention;
     const char *cell = row_cell(pass->row, moment.column);
     if (!timestamp_parse(cell, order, stamp) ||
-        !note_convention(pass, cell, stamp->shows, pass->layout->options->date_order))
-        return strcmp(cell, "0") == 0 ? SKIP_EPOCH : reject(pass, cell);
+        !note_convention(pass, cell, stamp->shows, pass->in->options->date_order))
+        return strcmp(cell, "0") == 0 ? SKIP_OPEN : reject(pass, cell);
     if (moment.clock != NO_COLUMN) {
         const char *time = row_cell(pass->row, moment.clock);
         const Timestamp date = *stamp;
@@ -141,12 +133,11 @@ static SkipReason read_moment(const Pass *pass, TimeColumns moment, Timestamp *s
     }
     if (!stamp->zone.is_known && !*stamp->zone.abbreviation) {
         const char *zone = row_cell(pass->row, moment.zone);
-        stamp->zone = *pass->zone;
+        stamp->zone = pass->in->zone;
         if (!cell_is_missing(zone) && !timestamp_parse_zone(zone, &stamp->zone))
             return reject(pass, zone);
     }
     pass->reading->has_times |= stamp->has_time;
-    pass->reading->has_serials |= stamp->is_serial;
     return KEPT;
 }
 
@@ -160,7 +151,7 @@ static SkipReason read_interval(const Pass *pass, double *seconds)
         return reason == SKIP_OPEN ? SKIP_NO_START : reason;
     reason = read_moment(pass, reading->plan.end, &end);
     if (reason != KEPT)
-        return reason == SKIP_EPOCH ? SKIP_OPEN : reason;
+        return reason;
     if (!timestamp_are_comparable(&start, &end))
         return SKIP_HALF_ZONED;
     const bool is_dated = start.has_date && end.has_date;
@@ -169,10 +160,8 @@ static SkipReason read_interval(const Pass *pass, double *seconds)
     *seconds = timestamp_between(&start, &end);
     if (*seconds < 0)
         *seconds += (double)timestamp_fold(&end);
-    if (*seconds < 0 && !is_dated) {
-        end.day++;
-        *seconds = timestamp_between(&start, &end);
-    }
+    if (*seconds < 0 && !is_dated)
+        *seconds += SECONDS_PER_DAY;
     if (start.has_short_year && fabs(*seconds) > SUSPECT_LENGTH && llabs(start.day) > 1)
         remember(reading->years_apart, pass, row_cell(pass->row, reading->plan.start.column));
     reading->lacks_dates |= !is_dated;
@@ -181,24 +170,23 @@ static SkipReason read_interval(const Pass *pass, double *seconds)
 
 static GArray *probes_of_target(Pass *pass)
 {
-    const ColumnList *columns = &pass->choice->targets;
+    const ColumnList *columns = &pass->in->targets;
     g_string_truncate(pass->name, 0);
     for (size_t i = 0; i < columns->count; i++)
-        g_string_append_c(g_string_append(pass->name, row_cell(pass->row, columns->columns[i])),
-                          '\n');
+        g_string_append_c(g_string_append(pass->name, row_cell(pass->row, columns->at[i])), '\t');
     GArray *probes = g_hash_table_lookup(pass->targets, pass->name->str);
     if (!probes) {
-        for (size_t i = 0; i < columns->count; i++)
-            check_encoding(pass, row_cell(pass->row, columns->columns[i]));
+        check_encoding(pass, pass->name->str);
         probes = g_array_new(false, false, sizeof(Probe));
         g_hash_table_insert(pass->targets, g_strdup(pass->name->str), probes);
-        g_ptr_array_add(pass->log.targets, probes);
+        g_ptr_array_add(pass->probes, probes);
     }
     return probes;
 }
 
 static SkipReason read_probe(Pass *pass)
 {
+    const Input *in = pass->in;
     Reading *reading = pass->reading;
     const Row *row = pass->row;
     const char *when = row_cell(row, reading->plan.start.column);
@@ -206,22 +194,25 @@ static SkipReason read_probe(Pass *pass)
     const SkipReason reason = read_moment(pass, reading->plan.start, &stamp);
     if (reason != KEPT || !stamp.has_date)
         return reason == KEPT ? reject(pass, when) : reason == SKIP_OPEN ? SKIP_NO_START : reason;
-    const State state = probe_state(pass->layout, pass->choice, row);
-    if (state == STATE_UNKNOWN) {
-        check_encoding(pass, row_cell(row, pass->choice->status));
-        remember(reading->odd_state, pass, row_cell(row, pass->choice->status));
-    }
+    const State state = probe_state(pass->in, row);
+    const char *cell = row_cell(row, pass->in->status);
+    if (state == STATE_UNKNOWN && check_encoding(pass, cell))
+        error_set(in->error, ERROR_INPUT,
+                  "%s is neither up nor down; name each good state with --up",
+                  remember((Example){0}, pass, cell));
+    for (const size_t *c = in->watched.at; c < in->watched.at + in->watched.count; c++)
+        if (*row_cell(row, *c) && strcmp(row->cells[*c], in->columns[*c].sample) != 0)
+            refuse_as_target(in, *c);
     if (state == STATE_UNKNOWN || state == STATE_BLANK)
         return SKIP_UNREADABLE;
-    if (pass->log.targets->len == 0)
+    if (pass->probes->len == 0)
         pass->origin = stamp;
     if (!timestamp_are_comparable(&pass->origin, &stamp))
         return SKIP_HALF_ZONED;
-    pass->log.has_zone |= stamp.zone.is_known;
-    const size_t overdue = pass->layout->source->overdue;
+    pass->has_zone |= stamp.zone.is_known;
     const Probe probe = {timestamp_between(&pass->origin, &stamp), (uint32_t)row->line,
                          (int16_t)(timestamp_fold(&stamp) / SECONDS_PER_MINUTE), (uint8_t)state,
-                         overdue > 0 && *row_cell(row, overdue)};
+                         pass->in->source.is_ping && *row_cell(row, PING_OVERDUE)};
     GArray *probes = probes_of_target(pass);
     if (stamp.has_short_year && probes->len > 0 &&
         fabs(probe.time - g_array_index(probes, Probe, probes->len - 1).time) > SUSPECT_LENGTH)
@@ -233,8 +224,8 @@ static SkipReason read_probe(Pass *pass)
 /* Every != must hold, and for each column that has an =, one of them. */
 static bool passes_filters(const Pass *pass)
 {
-    const Filter *filters = pass->choice->filters;
-    const Filter *end = filters + pass->choice->filter_count;
+    const Filter *filters = pass->in->filters;
+    const Filter *end = filters + pass->in->options->filter_count;
     for (const Filter *filter = filters; filter < end; filter++) {
         const char *cell = row_cell(pass->row, filter->column);
         if (!g_str_is_ascii(filter->value))
@@ -249,33 +240,21 @@ static bool passes_filters(const Pass *pass)
     return true;
 }
 
-/* Whether the row begins with one of the words, and goes on with no date, nor any text unless
- * `or_text`. */
-static bool is_summary(const Pass *pass, const char *words, bool or_text)
+/* Whether the row begins with one of the words, and goes on with no date. */
+static bool is_summary(const Input *in, const Row *row, const char *words)
 {
-    const Row *row = pass->row;
-    size_t first = 0;
-    while (!*row->cells[first])
-        first++;
-    if (g_ascii_isdigit(*row->cells[first]))
+    size_t c = 0;
+    while (!*row->cells[c])
+        c++;
+    if (g_ascii_isdigit(*row->cells[c]) || c >= in->column_count)
         return false;
     Word label = {0};
-    g_strlcpy(label.text, row->cells[first],
-              MIN(sizeof label.text,
-                  strlen(row->cells[first]) + !g_str_has_suffix(row->cells[first], ":")));
-    /* "Average" is also one of Zabbix's severities. */
-    if (!cell_in(label.text, words) ||
-        (!or_text && first < pass->layout->column_count &&
-         pass->layout->columns[first].meaning.topic == TOPIC_SEVERITY))
-        return false;
-    for (size_t c = first + 1; c < row->extent; c++) {
-        Timestamp stamp;
-        if (!cell_is_missing(row->cells[c]) &&
-            !duration_parse(row->cells[c], 1, DECIMAL_POINT, &(Duration){0}) &&
-            (!or_text || (timestamp_parse(row->cells[c], DAY_FIRST, &stamp) && stamp.has_date)))
-            return false;
-    }
-    return true;
+    memcpy(label.text, row->cells[c], MIN(strcspn(row->cells[c], ":"), sizeof label.text - 1));
+    /* "Average" is also one of Zabbix's severities, and "Total" may be an impact. */
+    bool is_so = cell_in(label.text, words) && in->columns[c].meaning.topic != TOPIC_SEVERITY;
+    for (; is_so && c < MIN(row->extent, in->column_count); c++)
+        is_so = !in->columns[c].is_dated || isnan(layout_gap(row, c, row, c));
+    return is_so;
 }
 
 /* Goes by a 64-bit FNV-1a hash of the cells. */
@@ -291,152 +270,111 @@ static bool is_repeat(const Pass *pass)
     return !g_hash_table_add(pass->records, GSIZE_TO_POINTER(hash));
 }
 
-/* Times that count from 1970 as from any moment also end near it, so the outage must be long too.
- */
+/* Relative times may be written as dates in 1970 too, but then the outage is not decades long. */
 static bool starts_at_epoch(const Pass *pass, double seconds)
 {
-    const char *cell = row_cell(pass->row, pass->choice->start);
+    const char *cell = row_cell(pass->row, pass->in->start_column);
     Timestamp start;
-    return seconds > SUSPECT_LENGTH && pass->reading->plan.method != BY_RELATIVE_TIMES &&
-           (strcmp(cell, "0") == 0 ||
+    return seconds > SUSPECT_LENGTH &&
+           (!strcmp(cell, "0") ||
             (timestamp_parse(cell, DAY_FIRST, &start) && start.has_date && llabs(start.day) <= 1));
 }
 
 /* What rules a row out, whatever the plan. */
 static SkipReason screen_row(const Pass *pass)
 {
-    const Choice *choice = pass->choice;
+    const Input *in = pass->in;
     const Row *row = pass->row;
-    if (pass->layout->header && row->extent > pass->layout->header->width)
+    if (in->header && row->extent > in->header->width)
         return SKIP_TOO_WIDE;
     if (pass->first->plan.method == BY_PROBES)
         return passes_filters(pass) ? KEPT : SKIP_FILTERED;
-    if (is_summary(pass,
-                   "total totals subtotal grand_total total_downtime sum summe gesamt 合计 总计",
-                   true))
+    if (is_summary(in, row, TOTALS))
         return SKIP_TOTAL;
     if (!passes_filters(pass))
         return SKIP_FILTERED;
-    if (choice->status != NO_COLUMN && state_is_no_outage(row_cell(row, choice->status)))
+    if (in->status != NO_COLUMN && state_is_no_outage(row_cell(row, in->status)))
         return SKIP_UP;
-    for (size_t i = 0; i < choice->labels.count; i++)
-        if (cell_in(row_cell(row, choice->labels.columns[i]),
-                    "maintenance under_maintenance scheduled_maintenance planned_maintenance"))
+    for (size_t i = 0; i < in->labels.count; i++)
+        if (cell_in(row_cell(row, in->labels.at[i]), MAINTENANCE))
             return SKIP_MAINTENANCE;
-    return choice->has_id && is_repeat(pass) ? SKIP_REPEAT : KEPT;
+    return in->has_id && is_repeat(pass) ? SKIP_REPEAT : KEPT;
 }
 
-static SkipReason read_outage(Pass *pass, double *seconds)
+static SkipReason read_outage(const Pass *pass, double *seconds)
 {
-    static SkipReason (*const readers[])(const Pass *,
-                                         double *) = {[BY_DURATION] = read_duration,
-                                                      [BY_INTERVAL] = read_interval,
-                                                      [BY_RELATIVE_TIMES] = read_relative};
-    const SkipReason reason = readers[pass->reading->plan.method](pass, seconds);
+    static SkipReason (*const read[])(const Pass *, double *) = {read_duration, read_relative,
+                                                                 read_interval};
+    const SkipReason reason = read[pass->reading->plan.method](pass, seconds);
     if (reason != KEPT)
         return reason;
     if (*seconds < SHORTEST_OUTAGE)
         return *seconds < 0 ? SKIP_BACKWARDS : SKIP_ZERO;
-    return starts_at_epoch(pass, *seconds) ? SKIP_EPOCH
-           : *seconds < LONGEST_OUTAGE     ? KEPT
-                                           : SKIP_UNREADABLE;
+    if (starts_at_epoch(pass, *seconds))
+        return SKIP_NO_START;
+    return *seconds < LONGEST_OUTAGE ? KEPT : SKIP_UNREADABLE;
 }
 
-static void count_row(Reading *reading, size_t line, SkipReason reason)
-{
-    if (reason == KEPT)
-        reading->history.count++;
-    else
-        skipped_add(&reading->history.skipped[reason], line);
-}
-
-/* Counts the rows that were held back: as totals and notes if they close the file.
- */
-static void release_closing_rows(Reading *reading, bool are_closing)
-{
-    for (size_t i = 0; i < reading->closing->len; i++) {
-        const ClosingRow *row = &g_array_index(reading->closing, ClosingRow, i);
-        count_row(reading, row->line, are_closing ? SKIP_TOTAL : row->reason);
-        if (are_closing && row->reason == KEPT)
-            g_array_index(reading->seconds, double, row->index) = 0;
-    }
-    g_array_set_size(reading->closing, 0);
-}
-
-static void read_row(Pass *pass, SkipReason reason, bool is_average)
+static void read_row(Pass *pass, SkipReason reason)
 {
     Reading *reading = pass->reading;
     const Row *row = pass->row;
+    const bool is_list = reading->plan.method != BY_PROBES;
     double seconds = 0;
     if (reason == KEPT)
-        reason = reading->plan.method == BY_PROBES ? read_probe(pass) : read_outage(pass, &seconds);
-    if (reading->plan.method != BY_PROBES)
-        g_array_append_vals(reading->seconds, &(double){reason == KEPT ? seconds : 0}, 1);
-    const bool is_note =
-        reason == SKIP_UNREADABLE && row->extent == 1 && !g_ascii_isdigit(**row->cells);
-    if (is_average || (is_note && (pass->layout->column_count > 1 || strchr(*row->cells, ' ')))) {
-        g_array_append_vals(reading->closing,
-                            &(ClosingRow){reading->history.rows, row->line, reason}, 1);
-    } else {
-        if (reason == KEPT && reading->closing->len > 0)
-            release_closing_rows(reading, false);
-        count_row(reading, row->line, reason);
-    }
-    rows_check_count(++reading->history.rows, &reading->error);
+        reason = is_list ? read_outage(pass, &seconds) : read_probe(pass);
+    g_array_append_vals(reading->seconds, &(double){reason == KEPT ? seconds : 0}, is_list);
+
+    /* An average or a note, such as "Saved by Jo", closes the file unless an outage follows. */
+    const bool is_note = reason == SKIP_UNREADABLE && row->extent == 1 &&
+                         !g_ascii_isdigit(**row->cells) && strchr(*row->cells, ' ');
+    const bool may_close = is_note || (is_list && is_summary(pass->in, row, AVERAGES));
+    if (may_close && !reading->is_closing)
+        reading->closed = reading->history;
+    reading->is_closing = may_close || (reading->is_closing && reason != KEPT);
+    if (reading->is_closing)
+        skipped_add(&reading->closed.skipped[SKIP_TOTAL], row->line);
+    if (reason == KEPT)
+        reading->history.count++;
+    else
+        skipped_add(&reading->history.skipped[reason], row->line);
+    rows_check_count(++reading->history.rows, pass->in->error);
 }
 
 static bool on_row(void *context, const Row *row, Error *error)
 {
     Pass *pass = context;
-    if (row->line < pass->layout->rows->line || layout_is_decoration(pass->layout, row))
+    if (row->line < pass->in->rows->line || layout_is_decoration(pass->in, row))
         return true;
     pass->row = row;
-    pass->reading = pass->first;
     const SkipReason reason = screen_row(pass);
-    const bool is_average =
-        pass->first->plan.method != BY_PROBES && is_summary(pass, "average avg mean median", false);
-    bool goes_on = false;
-    for (; pass->reading < pass->end; pass->reading++) {
+    for (pass->reading = pass->first; pass->reading < pass->end; pass->reading++)
         if (pass->reading->error.kind == ERROR_NONE)
-            read_row(pass, reason, is_average);
-        goes_on |= pass->reading->error.kind == ERROR_NONE;
-    }
-    return goes_on && error->kind == ERROR_NONE;
+            read_row(pass, reason);
+    return error->kind == ERROR_NONE;
 }
 
-void readings_make(Reading *readings, size_t count, const Input *input)
+bool readings_make(Reading *readings, size_t count, const Input *in)
 {
-    const RowSource *source = input->layout.source;
-    for (Reading *reading = readings; reading < readings + count; reading++) {
-        reading_free(reading);
-        *reading = (Reading){reading->plan, .history.counts_records = source->counts_records,
-                             .seconds = g_array_new(false, false, sizeof(double)),
-                             .closing = g_array_new(false, false, sizeof(ClosingRow))};
-    }
     g_autoptr(GHashTable) records = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) targets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GString) name = g_string_new("");
-    Error error = {0};
-    Pass pass = {
-        &input->layout, &input->choice, &input->zone,
-        &error,         readings,       readings + count,
-        NULL,           NULL,           records,
-        targets,        name,           .log = {probes, .lists_changes = source->lists_changes}};
-    source->each(source, on_row, &pass, &error);
-    for (Reading *reading = readings; reading < readings + count; reading++) {
-        release_closing_rows(reading, reading->closing->len <= MOST_CLOSING_ROWS);
-        if (reading->error.kind == ERROR_NONE)
-            reading->error = error;
-        if (reading->error.kind == ERROR_NONE && reading->plan.method == BY_PROBES) {
-            probes_find_outages(&pass.log, reading->seconds, &reading->history, &reading->error);
-            reading->history.count = reading->seconds->len;
+    Pass pass = {in, readings, readings + count, records, targets, name, .probes = probes};
+    for (Reading *r = readings; r < pass.end; r++) {
+        g_clear_pointer(&r->seconds, g_array_unref);
+        *r = (Reading){r->plan, .history.numbered = in->source.numbered};
+        r->seconds = g_array_new(false, false, sizeof(double));
+    }
+    if (!in->source.each(&in->source, on_row, &pass, in->error))
+        return false;
+    for (Reading *r = readings; r < pass.end; r++) {
+        if (r->is_closing && r->history.rows - r->closed.rows <= MOST_CLOSING_ROWS) {
+            g_array_set_size(r->seconds, (guint)MIN(r->seconds->len, r->closed.rows));
+            r->closed.rows = r->history.rows;
+            r->history = r->closed;
         }
     }
-}
-
-void reading_free(Reading *reading)
-{
-    g_clear_pointer(&reading->seconds, g_array_unref);
-    g_clear_pointer(&reading->closing, g_array_unref);
+    return readings->plan.method != BY_PROBES ||
+           probes_find_outages(readings, probes, pass.has_zone, in);
 }

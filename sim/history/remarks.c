@@ -1,4 +1,4 @@
-#include "sim/history/remarks.h"
+#include "sim/history/input.h"
 
 #include "common/units.h"
 
@@ -21,26 +21,6 @@ size_t skipped_total(const History *history)
     return total;
 }
 
-static void remark_on_probes(GString *out, const History *history)
-{
-    const ProbeSummary *probes = &history->probes;
-    if (probes->interval == 0) {
-        g_string_append_printf(out, "its %zu states are read as changes, not as regular probes",
-                               probes->count);
-        return;
-    }
-    g_string_append_printf(out, "%zu of %zu probes", probes->ups, probes->count);
-    if (probes->targets > 1)
-        g_string_append_printf(out, " of %zu targets", probes->targets);
-    /* Rounded down, so that a log with an outage never shows 100%. */
-    g_string_append_printf(
-        out,
-        " were up (%.6g%%); they are typically %s apart, so shorter outages are mostly "
-        "missed",
-        floor(1e5 * (double)probes->ups / (double)probes->count) / 1e3,
-        show_duration(probes->interval).text);
-}
-
 void remark_on_skipped(GString *out, const History *history)
 {
     static const char *const reasons[SKIP_REASONS] = {
@@ -54,8 +34,7 @@ void remark_on_skipped(GString *out, const History *history)
         [SKIP_TOTAL] = "with a total or a closing note",
         [SKIP_MAINTENANCE] = "marked as maintenance",
         [SKIP_REPEAT] = "repeating an earlier record",
-        [SKIP_NO_START] = "with no time",
-        [SKIP_EPOCH] = "starting in 1970",
+        [SKIP_NO_START] = "with no start, or one in 1970",
         [SKIP_SILENT] = "during which the monitor fell silent",
         [SKIP_FILTERED] = "left out by --where",
     };
@@ -64,9 +43,8 @@ void remark_on_skipped(GString *out, const History *history)
         const SkippedRows *rows = &history->skipped[reason];
         if (rows->count == 0)
             continue;
-        const bool many = rows->count > 1;
         g_string_append_printf(out, "%s%zu %s (%s%s", separator, rows->count, reasons[reason],
-                               history->counts_records ? "record" : "line", many ? "s" : "");
+                               history->numbered, rows->count > 1 ? "s" : "");
         for (size_t i = 0; i < rows->count && i < LINES_KEPT; i++)
             g_string_append_printf(out, "%s %zu", i > 0 ? "," : "", rows->lines[i]);
         g_string_append(out, rows->count > LINES_KEPT ? ", ...)" : ")");
@@ -74,7 +52,7 @@ void remark_on_skipped(GString *out, const History *history)
     }
 }
 
-bool remark_on_giants(GString *out, const History *history)
+static void remark_on_giants(GString *out, const History *history)
 {
     const size_t count = history->count;
     const size_t few = count > 300 ? count / 100 : 3;
@@ -88,27 +66,25 @@ bool remark_on_giants(GString *out, const History *history)
         *(is_giant ? &theirs : &others) += history->durations[i];
     }
     const double share = theirs / (theirs + others);
-    if (share < DOMINANT_SHARE)
-        return false;
-    if (giants == 1)
-        g_string_append(out, "one huge outage dominates");
-    else
-        g_string_append_printf(out, "%zu huge outages dominate", giants);
-    g_string_append_printf(
-        out,
-        " the mean, with %s of all downtime (the rest average %s); --where can leave out "
-        "mistakes",
-        show_share(share).text, show_duration(others / (double)(count - giants)).text);
-    return true;
+    if (share >= DOMINANT_SHARE)
+        g_string_append_printf(out, "%zu huge outage%s the mean, with %s of all downtime", giants,
+                               giants == 1 ? " dominates" : "s dominate", show_share(share).text);
 }
 
 GStrv remarks_make(const History *history)
 {
     g_autoptr(GString) out = g_string_new("");
-    if (history->probes.count > 0) {
-        remark_on_probes(out, history);
-        g_string_append_c(out, '\n');
-    }
+    const ProbeSummary *probes = &history->probes;
+    /* The share is rounded down, so that a log with an outage never shows 100%. */
+    if (probes->interval > 0)
+        g_string_append_printf(out,
+                               "%zu of %zu probes were up (%.6g%%); they are typically %s apart, "
+                               "so shorter outages are mostly missed\n",
+                               probes->ups, probes->count,
+                               floor(1e5 * (double)probes->ups / (double)probes->count) / 1e3,
+                               show_duration(probes->interval).text);
+    else if (probes->count > 0)
+        g_string_append(out, "the states are read as changes, not as regular probes\n");
     if (skipped_total(history) > 0) {
         g_string_append_printf(out, "skipped %zu of %zu rows: ", skipped_total(history),
                                history->rows);

@@ -2,7 +2,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "fib/retry/fibretry.h"
-#include "sim/history/cells/duration.h"
+#include "sim/history/cells/cells.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* A history is refused, or gives sorted durations and accounts for every row. */
 #include "tests/fuzz/fuzz.h"
 
-#include "sim/history/reader.h"
+#include "tests/support/history.h"
 
 #include <math.h>
 

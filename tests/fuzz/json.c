@@ -1,7 +1,7 @@
 /* JSON is refused, or gives sorted durations, wherever its records are said to be. */
 #include "tests/fuzz/fuzz.h"
 
-#include "sim/history/reader.h"
+#include "tests/support/history.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,7 +1,7 @@
 /* A timestamp's fields are in range, and the date order matters only where the cell says so. */
 #include "tests/fuzz/fuzz.h"
 
-#include "sim/history/cells/timestamp.h"
+#include "sim/history/cells/cells.h"
 
 #include <math.h>
 

@@ -7,7 +7,6 @@
 #include "sim/commands/history/options.h"
 #include "sim/commands/labels.h"
 #include "sim/commands/study.h"
-#include "sim/history/remarks.h"
 #include "sim/model/fit.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -72,11 +71,7 @@ static void add_verdict(GString *out, const FittedHistory *fitted)
             out, " One in 20 took %s or more, and the closest fit is the %s distribution.",
             show_duration(quantile(history, 0.95)).text, fit_family(&fitted->fits[0]));
 
-    g_autoptr(GString) giants = g_string_new("");
-    if (remark_on_giants(giants, history))
-        g_string_append(out,
-                        " Much of the downtime is in the very longest, so check that it is real.");
-    else if (skipped_total(history) > 0)
+    if (skipped_total(history) > 0)
         g_string_append_printf(out, " This leaves out %s of the %s rows.",
                                show_number((double)skipped_total(history)).text,
                                show_number((double)history->rows).text);

@@ -1,8 +1,6 @@
 #include "sim/commands/history/options.h"
 
 #include "common/cli/terminal.h"
-#include "sim/history/cells/duration.h"
-#include "sim/history/remarks.h"
 
 static bool option_unit(const Option *option, const char *value, Error *error)
 {
@@ -40,8 +38,7 @@ static bool option_repeated(const Option *option, const char *value, Error *erro
     size_t *count = is_up ? &options->up_count : &options->filter_count;
     if (*count == MOST_FILTERS)
         return fail_input(error, "too many --%s; the limit is %d", option->name, MOST_FILTERS);
-    g_autofree char *copy = g_strdup(value);
-    (is_up ? options->ups : options->filters)[(*count)++] = g_intern_string(g_strstrip(copy));
+    (is_up ? options->ups : options->filters)[(*count)++] = cell_of_option(value);
     return true;
 }
 

@@ -1,4 +1,4 @@
-#include "sim/history/cells/cursor.h"
+#include "sim/history/cells/cells.h"
 
 #include <string.h>
 
@@ -103,4 +103,10 @@ void cell_append(GString *out, const char *bytes, size_t length)
     }
     g_string_append_len(out, start, end - start);
     g_string_append_c(out, '\0');
+}
+
+const char *cell_of_option(const char *text)
+{
+    g_autofree char *copy = g_strdup(text);
+    return g_intern_string(g_strstrip(copy));
 }

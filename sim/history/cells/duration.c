@@ -3,9 +3,7 @@
  * number: "1 day, 2:30" is 86400 + 9000 s, and "1h30" is 3600 + 1800 s. Each number also reports
  * what it shows of the decimal mark: 1,5 shows a comma, 1,200.5 a point, and 1,200 could be either.
  */
-#include "sim/history/cells/duration.h"
-
-#include "common/macros.h"
+#include "sim/history/cells/cells.h"
 
 #include <math.h>
 
@@ -68,29 +66,13 @@ static void take_thousands(Cursor *cursor, Convention decimal, double *value, un
     size_t groups = 0;
     while (take_group(&ahead, mark, &grouped))
         groups++;
-    const bool is_plain = groups > 1 || cursor_at_fraction(&ahead);
     if (groups == 0)
         return;
-    if (is_plain)
-        *shows |= mark == ',' ? DECIMAL_POINT : DECIMAL_COMMA;
-    else
-        *shows |= EITHER_MARK;
+    const bool is_plain = groups > 1 || cursor_at_fraction(&ahead);
+    *shows |= !is_plain ? EITHER_MARK : mark == ',' ? DECIMAL_POINT : DECIMAL_COMMA;
     if (is_plain || (mark == ',') != (decimal == DECIMAL_COMMA)) {
         *cursor = ahead;
         *value = grouped;
-    }
-}
-
-static void take_exponent(Cursor *cursor, double *value)
-{
-    Cursor ahead = *cursor;
-    if (!cursor_take(&ahead, 'e') && !cursor_take(&ahead, 'E'))
-        return;
-    const bool negative = !cursor_take(&ahead, '+') && cursor_take(&ahead, '-');
-    int64_t exponent = 0;
-    if (cursor_digits(&ahead, &exponent) > 0) {
-        *value *= pow(10, (double)(negative ? -exponent : exponent));
-        *cursor = ahead;
     }
 }
 
@@ -109,7 +91,10 @@ static bool take_number(Cursor *cursor, Convention decimal, double *value, unsig
             clues |= *cursor->at == ',' ? DECIMAL_COMMA : DECIMAL_POINT;
         *value += cursor_fraction(cursor);
     }
-    take_exponent(cursor, value);
+    char *end = NULL;
+    if (*cursor->at == 'e' || *cursor->at == 'E')
+        *value *= pow(10, (double)g_ascii_strtoll(cursor->at + 1, &end, 10));
+    cursor->at = end && end > cursor->at + 1 ? end : cursor->at;
     *shows |= clues;
     return (~clues & (DECIMAL_POINT | DECIMAL_COMMA)) != 0 && !g_ascii_isdigit(*cursor->at);
 }
@@ -138,10 +123,7 @@ static void skip_joiners(Cursor *cursor)
     cursor_take(cursor, '.');
     cursor_take(cursor, ',');
     cursor_skip_spaces(cursor);
-    Cursor ahead = *cursor;
-    const Word word = cursor_word(&ahead);
-    if (word_in(&word, "and"))
-        *cursor = ahead;
+    cursor->at += g_ascii_strncasecmp(cursor->at, "and", 3) == 0 ? 3 : 0;
     cursor_skip_spaces(cursor);
 }
 

@@ -1,7 +1,4 @@
-#include "sim/history/cells/names.h"
-
-#include "common/macros.h"
-#include "sim/history/cells/duration.h"
+#include "sim/history/cells/cells.h"
 
 #include <string.h>
 
@@ -42,9 +39,8 @@ static const char *const TOPIC_WORDS[TOPICS] = {
     [TOPIC_ERROR] = "error err exception",
     [TOPIC_TARGET] = "target host hostname url uri monitor service endpoint site website instance "
                      "check server device component label destination domain station sensor",
-    [TOPIC_TIME] = "time timestamp datetime date t ts clock epoch unixtime utc when at checked "
-                   "logged recorded zeit "
-                   "zeitpunkt zeitstempel uhrzeit datum fecha hora heure horodatage 时间",
+    [TOPIC_TIME] = "time timestamp datetime date t ts clock epoch utc when at checked logged "
+                   "recorded zeit zeitpunkt zeitstempel datum fecha hora heure horodatage 时间",
     [TOPIC_ZONE] = "timezone zone tz zeitzone offset",
     [TOPIC_STATUS] = "status state result outcome health code http statuscode",
     [TOPIC_UP] = "up isup ok success successful succeeded alive online reachable available "
@@ -60,21 +56,12 @@ static const char *const TOPIC_WORDS[TOPICS] = {
 /* Turns "starttime" into "start", and "timefrom" into "from". */
 static Word without_affix(Word word)
 {
-    static const char *const affixes[] = {"datetime", "timestamp", "time", "date",
-                                          "zeit",     "datum",     "at"};
-    const size_t length = strlen(word.text);
-    for (size_t i = 0; i < COUNT_OF(affixes); i++) {
-        const size_t size = strlen(affixes[i]);
-        if (length <= size)
-            continue;
-        if (memcmp(word.text, affixes[i], size) == 0)
-            memmove(word.text, word.text + size, length - size + 1);
-        else if (strcmp(word.text + length - size, affixes[i]) == 0)
-            word.text[length - size] = '\0';
-        else
-            continue;
-        break;
-    }
+    static GRegex *affix;
+    if (!affix)
+        affix = g_regex_new("^(datetime|timestamp|time|date)(?=.)|(?<=.)(?:(?1)|zeit|datum|at)$",
+                            G_REGEX_RAW, 0, NULL);
+    g_autofree char *stem = g_regex_replace_literal(affix, word.text, -1, 0, "", 0, NULL);
+    g_strlcpy(word.text, stem, sizeof word.text);
     return word;
 }
 
@@ -96,11 +83,8 @@ static void weigh_word(Meaning *meaning, const Word *word)
     }
 
     /* The first unit of hh:mm or mm:ss is the one that counts. */
-    double unit = unit_of_word(word);
-    if (word_in(word, "hh mm"))
-        unit = word->text[0] == 'h' ? SECONDS_PER_HOUR : SECONDS_PER_MINUTE;
     if (meaning->unit == 0)
-        meaning->unit = unit;
+        meaning->unit = unit_of_word(word_in(word, "hh mm") ? &(Word){{word->text[0]}} : word);
 }
 
 /* The next word, which also ends where a capital follows a small letter. */

@@ -1,6 +1,8 @@
-#include "sim/history/cells/states.h"
+#include "sim/history/cells/cells.h"
 
 #include <string.h>
+
+#define NO_ERROR "null none nil na n/a nan \\n - 0 false no ok up success"
 
 static State state_of_status(int64_t status)
 {
@@ -31,7 +33,7 @@ static State state_of_number(const char *cell, Notation notation)
 State state_of(const char *cell, Notation notation)
 {
     if (notation == IN_ERRORS)
-        return cell_is_missing(cell) || cell_in(cell, "0 false no ok") ? STATE_UP : STATE_DOWN;
+        return !*cell || cell_in(cell, NO_ERROR) ? STATE_UP : STATE_DOWN;
     if (g_ascii_isdigit(*cell))
         return state_of_number(cell, notation);
     Word sentence = {0}; /* "Failed." */

@@ -4,9 +4,7 @@
  * filler, "Jan" the month, "9:05" a time by its colon, "pm" adds 12 hours and "+01:00" is the
  * offset. That leaves 14 and 2025, and the four digits are the year.
  */
-#include "sim/history/cells/timestamp.h"
-
-#include "common/macros.h"
+#include "sim/history/cells/cells.h"
 
 #include <math.h>
 #include <string.h>
@@ -72,37 +70,14 @@ static bool has_whole_date(const Parts *parts)
     return parts->count + (parts->month > 0) >= 3;
 }
 
-/* 20250114, perhaps with 0905 or 090500 joined on. */
-static bool set_packed_date(Parts *parts, int64_t number, size_t digits)
-{
-    if (digits > 8) {
-        number *= digits == 12 ? 100 : 1;
-        if (!set_time(parts->stamp, number / 10000 % 100, number / 100 % 100, number % 100))
-            return false;
-        number /= 1000000;
-    }
-    parts->numbers[0] = number / 10000;
-    parts->numbers[1] = number / 100 % 100;
-    parts->numbers[2] = number % 100;
-    parts->digits[0] = 4;
-    parts->count = 3;
-    return true;
-}
-
-static bool at_meridiem(Cursor ahead)
-{
-    cursor_skip_spaces(&ahead);
-    const Word word = cursor_word(&ahead);
-    return word_in(&word, "am pm");
-}
-
 static bool take_number(Cursor *cursor, Parts *parts)
 {
     int64_t number = 0;
     const size_t digits = cursor_digits(cursor, &number);
     if (digits <= 2 && cursor_take(cursor, ':'))
         return take_time(cursor, number, ':', parts->stamp);
-    if (digits <= 2 && at_meridiem(*cursor))
+    Cursor ahead = {cursor->at + (*cursor->at == ' ')};
+    if (digits <= 2 && g_ascii_isalpha(*ahead.at) && cell_in(cursor_word(&ahead).text, "am pm"))
         return set_time(parts->stamp, number, 0, 0);
     if (has_whole_date(parts)) {
         if (digits <= 2 && (cursor_take(cursor, '.') || cursor_take(cursor, 'h')))
@@ -114,8 +89,16 @@ static bool take_number(Cursor *cursor, Parts *parts)
         parts->stamp->second += cursor_fraction(cursor);
         return ok;
     }
-    if (parts->count == 0 && (digits == 8 || digits == 12 || digits == 14))
-        return set_packed_date(parts, number, digits);
+    if (parts->count == 0 && (digits == 8 || digits == 12 || digits == 14)) {
+        /* 20250114. A time that is joined on, 0905 or 090500, is taken next. */
+        for (size_t left = digits; left > 8; left--, cursor->at--)
+            number /= 10;
+        memcpy(parts->numbers, (int64_t[]){number / 10000, number / 100 % 100, number % 100},
+               sizeof parts->numbers);
+        parts->digits[0] = 4;
+        parts->count = 3;
+        return true;
+    }
     parts->numbers[parts->count] = number;
     parts->digits[parts->count++] = digits;
     cursor_take(cursor, ':'); /* as in a web server's 14/Jan/2025:09:05:00 */
@@ -172,16 +155,12 @@ static bool take_zone_name(Cursor *cursor, const char *start, Timestamp *stamp)
     return true;
 }
 
-/* A few capitals after a time are taken for a zone, unless they are a state in a line of a log. */
-static bool may_be_abbreviation(const Word *word, const char *letters, const Parts *parts)
+/* A few capitals after a date and a time are taken for a zone, known or not. */
+static bool may_be_abbreviation(const char *letters, size_t length, const Parts *parts)
 {
-    const size_t length = strlen(word->text);
-    const Zone *zone = &parts->stamp->zone;
-    /* Without a date there is less to show that this is a time, so it must end as "Time" does. */
-    return length >= 2 && length < sizeof zone->abbreviation && g_ascii_isupper(letters[0]) &&
-           g_ascii_isupper(letters[length - 1]) && !*zone->abbreviation && !zone->rules &&
-           (parts->count > 0 || letters[length - 1] == 'T') &&
-           !word_in(word, "up down ok fail error err warn info debug true false on off start end");
+    return length >= 2 && length < sizeof parts->stamp->zone.abbreviation &&
+           g_ascii_isupper(letters[0]) && g_ascii_isupper(letters[length - 1]) &&
+           (parts->count > 0 || letters[length - 1] == 'T');
 }
 
 static bool take_word(Cursor *cursor, Parts *parts)
@@ -195,8 +174,8 @@ static bool take_word(Cursor *cursor, Parts *parts)
                                     (cursor_take(cursor, 'm') || cursor_take(cursor, 'M'))))
         return set_meridiem(parts, word.text[0] == 'p');
     const bool may_be_zone = stamp->has_time && word.text[0];
-    const bool goes_on = g_ascii_isdigit(*cursor->at) || *cursor->at == '/';
-    if (may_be_zone && goes_on && take_zone_name(cursor, start, stamp))
+    if (may_be_zone && (g_ascii_isdigit(*cursor->at) || *cursor->at == '/') &&
+        take_zone_name(cursor, start, stamp))
         return true;
     const Zone zone = may_be_zone ? zone_of_abbreviation(&word) : (Zone){0};
     if (!zone.is_known) {
@@ -208,7 +187,7 @@ static bool take_word(Cursor *cursor, Parts *parts)
         }
         if (word_in(&word, FILLERS) || (may_be_zone && take_zone_name(cursor, start, stamp)))
             return true;
-        if (!may_be_zone || !may_be_abbreviation(&word, start, parts))
+        if (!may_be_zone || !may_be_abbreviation(start, strlen(word.text), parts))
             return false;
     }
     if (!parts->has_offset)
@@ -246,9 +225,7 @@ static bool take_part(Cursor *cursor, Parts *parts)
 static int64_t full_year(const Parts *parts, size_t index)
 {
     const int64_t year = parts->numbers[index];
-    if (parts->digits[index] != 2)
-        return year;
-    return year + (year < 70 ? 2000 : 1900);
+    return parts->digits[index] != 2 ? year : year + (year < 70 ? 2000 : 1900);
 }
 
 static bool set_day(Timestamp *stamp, int64_t year, int64_t month, int64_t day)
@@ -322,49 +299,45 @@ static bool read_count(Cursor cursor, Timestamp *stamp)
     return true;
 }
 
-static bool take_parts(const char *cell, Parts *parts)
-{
-    for (Cursor cursor = {cell}; *cursor.at;)
-        if (!take_part(&cursor, parts))
-            return false;
-    return true;
-}
-
 bool timestamp_parse(const char *cell, Convention order, Timestamp *timestamp)
 {
     *timestamp = (Timestamp){0};
+    Cursor cursor = {cell};
+    if (read_count(cursor, timestamp))
+        return true;
     Parts parts = {.stamp = timestamp};
-    return read_count((Cursor){cell}, timestamp) ||
-           (take_parts(cell, &parts) && resolve_date(&parts, order));
+    while (*cursor.at)
+        if (!take_part(&cursor, &parts))
+            return false;
+    return resolve_date(&parts, order);
 }
 
 bool timestamp_parse_zone(const char *cell, Zone *zone)
 {
-    Timestamp stamp = {.has_time = true};
-    Parts parts = {.stamp = &stamp};
-    const bool ok = take_parts(cell, &parts) && parts.count == 0 && stamp.zone.is_known;
+    g_autofree char *time = g_strconcat("00:00 ", cell, NULL);
+    Timestamp stamp;
+    const bool ok = timestamp_parse(time, DAY_FIRST, &stamp) && stamp.zone.is_known;
     *zone = stamp.zone;
     return ok;
 }
 
+/* IST is India's, but Ireland's beside GMT and Israel's beside IDT. */
 static int64_t offset_of(const Timestamp *stamp, const Zone *other, bool is_second)
 {
-    const Zone zone = zone_beside(&stamp->zone, other);
-    return zone_offset(&zone, stamp->day * SECONDS_PER_DAY + (int64_t)stamp->second, is_second);
-}
-
-static bool is_unzoned_or_utc(const Timestamp *stamp)
-{
-    return stamp->zone.is_known ? offset_of(stamp, &stamp->zone, false) == 0
-                                : !*stamp->zone.abbreviation;
+    if (strcmp(stamp->zone.abbreviation, "ist") == 0 && cell_in(other->abbreviation, "gmt idt"))
+        return other->offset == 0 ? SECONDS_PER_HOUR : 2 * SECONDS_PER_HOUR;
+    return zone_offset(&stamp->zone, stamp->day * SECONDS_PER_DAY + (int64_t)stamp->second,
+                       is_second);
 }
 
 bool timestamp_are_comparable(const Timestamp *start, const Timestamp *end)
 {
-    if (start->zone.is_known == end->zone.is_known)
-        return start->zone.is_known ||
-               strcmp(start->zone.abbreviation, end->zone.abbreviation) == 0;
-    return is_unzoned_or_utc(start) && is_unzoned_or_utc(end);
+    const Timestamp *zoned = start->zone.is_known ? start : end;
+    const Timestamp *other = start->zone.is_known ? end : start;
+    if (!zoned->zone.is_known)
+        return strcmp(start->zone.abbreviation, end->zone.abbreviation) == 0;
+    return other->zone.is_known ||
+           (!*other->zone.abbreviation && offset_of(zoned, &other->zone, false) == 0);
 }
 
 double timestamp_between(const Timestamp *start, const Timestamp *end)

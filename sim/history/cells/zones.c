@@ -1,52 +1,30 @@
-#include "sim/history/cells/zones.h"
+#include "sim/history/cells/cells.h"
 
-#include "common/macros.h"
-#include "sim/history/cells/convention.h"
-
-#include <stdio.h>
 #include <string.h>
 
-enum { NAME_BYTES = 48, DAYS_REMEMBERED = 4096 };
+enum { DAYS_REMEMBERED = 4096 };
 
-typedef struct {
-    char name[NAME_BYTES];
-    GTimeZone *rules; /* once it is used */
-} Entry;
-
-/*
- * The database's own index, by names in lower case. GLib wants a name in its exact case, and would
- * also take a path, or a word such as API2 for a rule.
- */
-static GHashTable *read_index(void)
-{
-    GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
-    const char *folder = g_getenv("TZDIR");
-    g_autofree char *path =
-        g_build_filename(folder && *folder ? folder : "/usr/share/zoneinfo", "tzdata.zi", NULL);
-    g_autofree char *text = NULL;
-    g_auto(GStrv) lines =
-        g_strsplit(g_file_get_contents(path, &text, NULL, NULL) ? text : "", "\n", 0);
-    for (char **line = lines; *line; line++) {
-        Entry entry = {0};
-        if (sscanf(*line, "Z %47s", entry.name) == 1 ||
-            sscanf(*line, "L %*s %47s", entry.name) == 1)
-            g_hash_table_insert(index, g_ascii_strdown(entry.name, -1),
-                                g_memdup2(&entry, sizeof entry));
-    }
-    return index;
-}
+/* Hours east of UTC, for those in use today. CST and PST are North America's. */
+static const char OFFSETS[] =
+    " z=0 utc=0 gmt=0 ut=0 wet=0 cet=1 met=1 mez=1 bst=1 west=1 wat=1 cest=2 mest=2 mesz=2 eet=2"
+    " sast=2 cat=2 eest=3 msk=3 idt=3 eat=3 pkt=5 ist=5.5 wib=7 sgt=8 hkt=8 awst=8 wita=8 jst=9"
+    " kst=9 wit=9 acst=9.5 aest=10 chst=10 acdt=10.5 aedt=11 nzst=12 nzdt=13 ndt=-2.5 brt=-3"
+    " adt=-3 nst=-3.5 edt=-4 ast=-4 est=-5 cdt=-5 cst=-6 mdt=-6 mst=-7 pdt=-7 pst=-8 akdt=-8"
+    " akst=-9 hdt=-9 hst=-10 sst=-11";
 
 bool zone_of_name(const char *name, size_t length, Zone *zone)
 {
-    static GHashTable *index;
-    if (!index)
-        index = read_index();
-    g_autofree char *key = g_ascii_strdown(name, (gssize)length);
-    Entry *entry = g_hash_table_lookup(index, key);
-    if (entry && !entry->rules)
-        entry->rules = g_time_zone_new_identifier(entry->name);
-    *zone = (Zone){.rules = entry ? entry->rules : NULL, .is_known = entry && entry->rules};
-    return zone->is_known;
+    static GHashTable *loaded; /* with NULL for a name that is no zone's */
+    if (!loaded)
+        loaded = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *key = g_strndup(name, length);
+    /* GLib would take a word such as USE1 for a rule: one hour west. */
+    const bool is_name =
+        g_ascii_isupper(*key) && (strchr(key, '/') || g_ascii_isalpha(key[length - 1]));
+    if (is_name && !g_hash_table_contains(loaded, key))
+        g_hash_table_insert(loaded, g_strdup(key), g_time_zone_new_identifier(key));
+    *zone = (Zone){.rules = g_hash_table_lookup(loaded, key)};
+    return zone->is_known = zone->rules != NULL;
 }
 
 Zone zone_of_abbreviation(const Word *word)
@@ -55,38 +33,6 @@ Zone zone_of_abbreviation(const Word *word)
                                              {"ct", "America/Chicago"},
                                              {"mt", "America/Denver"},
                                              {"pt", "America/Los_Angeles"}};
-    /* Those that the database uses today, and a few more. CST and PST are North America's. */
-    static const struct {
-        int minutes;
-        const char *words;
-    } offsets[] = {
-        {0, "z utc gmt ut wet"},
-        {60, "cet met mez bst west wat"},
-        {120, "cest mest mesz eet sast cat"},
-        {180, "eest msk idt eat"},
-        {300, "pkt"},
-        {330, "ist"},
-        {420, "wib"},
-        {480, "sgt hkt awst wita"},
-        {540, "jst kst wit"},
-        {570, "acst"},
-        {600, "aest chst"},
-        {630, "acdt"},
-        {660, "aedt"},
-        {720, "nzst"},
-        {780, "nzdt"},
-        {-150, "ndt"},
-        {-180, "brt adt"},
-        {-210, "nst"},
-        {-240, "edt ast"},
-        {-300, "est cdt"},
-        {-360, "cst mdt"},
-        {-420, "mst pdt"},
-        {-480, "pst akdt"},
-        {-540, "akst hdt"},
-        {-600, "hst"},
-        {-660, "sst"},
-    };
     static Zone last; /* a file uses few, and the search is slow */
     if (strcmp(word->text, last.abbreviation) == 0)
         return last;
@@ -95,9 +41,10 @@ Zone zone_of_abbreviation(const Word *word)
         if (strcmp(word->text, regions[i][0]) == 0 &&
             zone_of_name(regions[i][1], strlen(regions[i][1]), &zone))
             return zone;
-    for (size_t i = 0; i < COUNT_OF(offsets) && !zone.is_known; i++)
-        if (word_in(word, offsets[i].words))
-            zone = (Zone){.offset = offsets[i].minutes * SECONDS_PER_MINUTE, .is_known = true};
+    g_autofree char *key = g_strconcat(" ", word->text, "=", NULL);
+    const char *entry = strstr(OFFSETS, key);
+    if (entry)
+        zone = (Zone){NULL, (int64_t)(g_ascii_strtod(entry + strlen(key), NULL) * 3600), "", true};
     g_strlcpy(zone.abbreviation, word->text, sizeof zone.abbreviation);
     return last = zone;
 }
@@ -128,11 +75,4 @@ int64_t zone_offset(const Zone *zone, int64_t wall, bool is_second)
         offset_at(zone->rules, wall - known->after) == known->after &&
         (is_second || offset_at(zone->rules, wall - known->before) != known->before);
     return is_after ? known->after : known->before;
-}
-
-Zone zone_beside(const Zone *zone, const Zone *other)
-{
-    if (strcmp(zone->abbreviation, "ist") != 0 || !cell_in(other->abbreviation, "gmt idt"))
-        return *zone;
-    return (Zone){.offset = other->offset == 0 ? SECONDS_PER_HOUR : 2 * SECONDS_PER_HOUR};
 }

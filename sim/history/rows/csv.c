@@ -1,9 +1,9 @@
-#include "sim/history/rows/formats.h"
-
-#include "sim/history/cells/duration.h"
+#include "sim/history/rows/rows.h"
 
 #include <csv.h>
 #include <string.h>
+
+#define UNCLOSED "the quote opened on line %zu is never closed; close it, and double any inside it"
 
 typedef struct {
     struct csv_parser parser;
@@ -17,33 +17,20 @@ typedef struct {
     char *cells[MOST_COLUMNS];
 } Splitter;
 
-static void refuse_long_cell(Splitter *splitter)
-{
-    splitter->stopped = true;
-    error_set(splitter->error, ERROR_INPUT,
-              "the cell on line %zu is over the limit of 1 MiB; shorten it, or close its quote",
-              splitter->cell_line);
-}
-
 static void on_cell(void *bytes, size_t length, void *context)
 {
     Splitter *splitter = context;
     Row *row = &splitter->row;
-    if (!splitter->stopped && length > MOST_CELL_BYTES)
-        refuse_long_cell(splitter);
-    if (splitter->stopped)
-        return;
-    if (row->width == 0)
-        row->line = splitter->cell_line;
+    row->line = row->width == 0 ? splitter->cell_line : row->line;
     splitter->cell_line = splitter->line;
-    if (row->width < MOST_COLUMNS) {
+    if (!splitter->stopped &&
+        (length > MOST_CELL_BYTES || (length > 0 && row->width == MOST_COLUMNS)))
+        splitter->stopped =
+            !fail_input(splitter->error,
+                        "line %zu is over the limit of 1 MiB a cell, or 4,096 cells", row->line);
+    if (!splitter->stopped && row->width < MOST_COLUMNS) {
         cell_append(splitter->text, bytes ? bytes : "", length);
         row->width++;
-    } else if (length > 0) {
-        splitter->stopped = true;
-        error_set(splitter->error, ERROR_INPUT,
-                  "line %zu is over the limit of %d columns; give each outage a row of its own",
-                  row->line, MOST_COLUMNS);
     }
 }
 
@@ -76,17 +63,12 @@ static bool feed(Splitter *splitter, const char *bytes, size_t length)
         if (csv_error(parser) != CSV_EPARSE)
             return fail_memory(splitter->error);
         if (parser->quoted)
-            return fail_input(splitter->error,
-                              "the quote opened on line %zu is never closed at the end of a cell; "
-                              "close it, and double any quote inside it",
-                              splitter->cell_line);
+            return fail_input(splitter->error, UNCLOSED, splitter->cell_line);
         const unsigned char strict = (unsigned char)csv_get_opts(parser);
         csv_set_opts(parser, CSV_REPALL_NL);
         done += csv_parse(parser, bytes + done, 1, on_cell, on_row, splitter);
         csv_set_opts(parser, strict);
     }
-    if (!splitter->stopped && parser->entry_pos > MOST_CELL_BYTES + 1) /* and a closing quote */
-        refuse_long_cell(splitter);
     return !splitter->stopped;
 }
 
@@ -118,9 +100,7 @@ static bool each_row(const RowSource *source, RowReader *reader, void *context, 
     csv_set_blk_size(&splitter.parser, 1 << 16);
     if (text_each_piece(source->text, feed_lines, &splitter, error) &&
         csv_fini(&splitter.parser, on_cell, on_row, &splitter) != 0)
-        error_set(error, ERROR_INPUT,
-                  "the quote opened on line %zu is never closed; close it, or remove it",
-                  splitter.cell_line);
+        error_set(error, ERROR_INPUT, UNCLOSED, splitter.cell_line);
     csv_free(&splitter.parser);
     g_string_free(splitter.text, true);
     return error->kind == ERROR_NONE;
@@ -128,23 +108,18 @@ static bool each_row(const RowSource *source, RowReader *reader, void *context, 
 
 RowSource csv_lines(const Text *text)
 {
-    return (RowSource){.each = each_row, .text = text};
+    return (RowSource){each_row, text, .numbered = "line"};
 }
 
-/* A point for each row that the delimiter splits, and another if it has the commonest width. */
+/* A point for each row that the delimiter splits, and another if it is as wide as the one above. */
 static size_t regularity(const RowSource *source)
 {
-    g_autoptr(GArray) rows = rows_preview(source, &(Error){0});
-    uint16_t with_width[MOST_COLUMNS + 1] = {0};
-    size_t split = 0;
-    size_t commonest = 0;
-    for (size_t i = 0; i < rows->len; i++) {
-        const size_t width = g_array_index(rows, Row, i).width;
-        split += width > 1;
-        if (width > 1 && ++with_width[width] > commonest)
-            commonest = with_width[width];
-    }
-    return split + commonest;
+    g_autoptr(GArray) preview = rows_preview(source, &(Error){0});
+    const Row *rows = (const Row *)preview->data;
+    size_t score = 0;
+    for (size_t i = 0; i < preview->len; i++)
+        score += rows[i].width > 1 ? 1U + (i > 0 && rows[i].width == rows[i - 1].width) : 0;
+    return score;
 }
 
 /* Whether whole lines are durations, such as 1,5 or 1 day, 2:00:00, under a heading of one cell. */
@@ -173,25 +148,22 @@ static bool is_one_column(const RowSource *source)
 
 RowSource csv_split(const Text *text)
 {
-    RowSource source = {.each = each_row, .text = text, .quote = '"'};
+    RowSource source = {each_row, text, .numbered = "line", .quote = '"'};
     const char *first = text->head + (*text->head == '"');
     if (g_ascii_strncasecmp(first, "sep=", 4) == 0 && !strchr("\"\r\n", first[4]))
         source.delimiter = first[4];
     if (source.delimiter || is_one_column(&source))
         return source;
-    char best = ',';
+    RowSource best = source;
     size_t best_score = 0;
     /* A comma comes last, as it loses a tie: the other files have commas in dates and numbers. */
     for (const char *delimiter = "\t;|,"; *delimiter; delimiter++) {
         source.delimiter = *delimiter;
         const size_t score = regularity(&source);
-        if (score > best_score) {
-            best = *delimiter;
-            best_score = score;
-        }
+        best = score > best_score ? source : best;
+        best_score = MAX(best_score, score);
     }
-    source.delimiter = best;
-    return source;
+    return best;
 }
 
 typedef struct {

@@ -9,13 +9,12 @@
  */
 #include "sim/history/rows/json_steps.h"
 
-#include "sim/history/cells/names.h"
-
 #include <math.h>
 #include <string.h>
 
-enum { DEEPEST_FIELD = 4, NAME_BYTES = 256, MOST_TABLE_BYTES = 1 << 30 };
+enum { NAME_BYTES = 256 };
 
+#define ONE_INSTANT "the result is of one instant; use /api/v1/query_range"
 #define UPTIMEROBOT_LOGS "monitors.logs"
 
 typedef struct {
@@ -35,12 +34,6 @@ static const char *string_at(const json_t *object, const char *key)
     return text ? text : "";
 }
 
-static void put_at(Builder *builder, size_t column, const json_t *value)
-{
-    builder->values[column] = value;
-    builder->width = MAX(builder->width, column + 1);
-}
-
 /* Nested objects may be keyed by ids, so past half the limit their fields are left out. */
 static void put(Builder *builder, const char *name, bool is_nested, const json_t *value)
 {
@@ -53,10 +46,11 @@ static void put(Builder *builder, const char *name, bool is_nested, const json_t
         g_hash_table_insert(builder->columns, names->pdata[number - 1], GSIZE_TO_POINTER(number));
     }
     if (number > 0)
-        put_at(builder, number - 1, value);
+        builder->values[number - 1] = value;
     else if (!is_nested)
         error_set(builder->error, ERROR_INPUT,
-                  "the records are over the limit of %d fields; export fewer", MOST_COLUMNS);
+                  "it is over the limit of 4,096 fields; export fewer");
+    builder->width = MAX(builder->width, number);
 }
 
 /* As a CSV file would have it. Null, objects and arrays are empty. */
@@ -83,38 +77,33 @@ static bool end_row(Builder *builder, size_t line)
         append_value(source->cells, g_steal_pointer(&builder->values[c]));
     const size_t width = builder->width;
     builder->width = 0;
-    source->counts_records = line == 0;
-    if (source->cells->len > MOST_TABLE_BYTES)
-        return fail_input(
-            builder->error,
-            "as a table, the records are over the limit of 1 GiB; export fewer records or fields");
+    source->numbered = line > 0 ? "line" : "record";
     return builder->error->kind == ERROR_NONE &&
            rows_store(source, line > 0 ? line : source->stored->len + 1, width, builder->error);
 }
 
 /* A field of a wrapper keeps its `prefix` only if the record has a field of that name too. */
 static void put_fields(Builder *builder, const json_t *record, json_t *object, const char *prefix,
-                       size_t depth, bool is_own)
+                       bool is_own)
 {
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach (object, key, value) {
-        if (json_is_array(value) || (json_is_object(value) && depth == DEEPEST_FIELD))
+        if (json_is_array(value))
             continue;
         const bool is_plain =
-            is_own && !json_is_object(value) && (depth == 0 || !json_object_get(record, key));
+            is_own && !json_is_object(value) && (object == record || !json_object_get(record, key));
         char name[NAME_BYTES];
         if (!is_plain)
             snprintf(name, sizeof name, "%s%s%s", prefix, key, json_is_object(value) ? "." : "");
         if (json_is_object(value))
-            put_fields(builder, record, value, name, depth + 1, is_own && json_is_wrapper(key));
+            put_fields(builder, record, value, name, is_own && json_is_wrapper(key));
         else
             put(builder, is_plain ? key : name, !is_own, value);
     }
 }
 
-/* The probes of several monitors must not run together, so one with an earlier one's name gets a
- * number. */
+/* Monitors must not run together, so one with an earlier one's name gets a number. */
 static void name_target(Builder *builder, const json_t *owner)
 {
     static const char *const keys[] = {"instance", "name", "friendly_name", "target", "url", "job"};
@@ -130,58 +119,44 @@ static void name_target(Builder *builder, const json_t *owner)
     g_hash_table_add(builder->targets, unique);
 }
 
-#define ONE_INSTANT                                                                                \
-    "the Prometheus result is of one instant; save the answer of /api/v1/query_range"
-
 static bool add_series(Builder *builder, const json_t *series)
 {
     Error *error = builder->error;
     const char *metric = string_at(json_object_get(series, "metric"), "__name__");
     const json_t *samples = json_object_get(series, "values");
-    if (!*metric)
-        return fail_input(error, "a Prometheus series has no metric name, so 0 may not mean down; "
-                                 "query up or probe_success, with no function around it");
     if (!cell_in(metric, "up probe_success"))
-        return fail_input(error,
-                          "the Prometheus metric '%.60s' does not say when a target was down; "
-                          "query up or probe_success",
+        return fail_input(error, "the metric '%.60s' is no state; query up or probe_success",
                           metric);
+    if (!samples)
+        return fail_input(error, ONE_INSTANT);
     name_target(builder, json_object_get(series, "metric"));
     for (size_t i = 0; i < json_array_size(samples); i++) {
         const json_t *time = json_array_get(json_array_get(samples, i), 0);
         const json_t *state = json_array_get(json_array_get(samples, i), 1);
         if (!json_is_number(time) || !json_is_string(state) ||
             !cell_in(json_string_value(state), "0 1"))
-            return fail_input(error,
-                              "sample %zu of '%.80s' is not a time with \"0\" or \"1\"; query %s, "
-                              "with no arithmetic on it",
-                              i + 1, json_string_value(builder->target), metric);
+            return fail_input(error, "sample %zu is not 0 or 1; query plain %s", i + 1, metric);
         put(builder, "target", false, builder->target);
         put(builder, "timestamp", false, time);
         put(builder, "up", false, state);
         if (!end_row(builder, 0))
             return false;
     }
-    return json_is_array(samples) || fail_input(error, ONE_INSTANT);
+    return true;
 }
 
 /* While a monitor is down, its newest entry has the duration so far, which is left empty here. */
 static void spell_out_uptimerobot(const JsonList *logs)
 {
-    enum { DOWN = 1, UP = 2, STARTED = 98, PAUSED = 99, MONITOR_SEEMS_DOWN = 8, MONITOR_DOWN = 9 };
+    enum { ENTRY_DOWN = 1, MONITOR_SEEMS_DOWN = 8, MONITOR_DOWN = 9 };
     json_t *newest = NULL;
-    json_t *entry = NULL;
-    size_t i = 0;
-    json_array_foreach(logs->records, i, entry)
-    {
+    for (size_t i = 0; i < json_array_size(logs->records); i++) {
+        json_t *entry = json_array_get(logs->records, i);
         const json_int_t type = json_integer_value(json_object_get(entry, "type"));
         const json_t *time = json_object_get(entry, "datetime");
-        if (!time || (type != DOWN && type != UP && type != STARTED && type != PAUSED))
+        if (!time || type == 0)
             continue;
-        json_object_set_new(entry, "type",
-                            json_string(type == DOWN ? "Down"
-                                        : type == UP ? "Up"
-                                                     : "Paused"));
+        json_object_set_new(entry, "type", json_string(type == ENTRY_DOWN ? "Down" : "Up"));
         json_object_set(entry, "duration_s", json_object_get(entry, "duration"));
         json_object_del(entry, "duration");
         if (json_number_value(time) > json_number_value(json_object_get(newest, "datetime")))
@@ -192,47 +167,32 @@ static void spell_out_uptimerobot(const JsonList *logs)
         json_object_del(newest, "duration_s");
 }
 
-/* `name` is for a record that is a bare value. */
-static bool add_record(Builder *builder, json_t *record, const char *name, size_t line)
+/* `path` names a record that is a bare value. `line` is 0 if records are numbered. */
+static bool add_record(Builder *builder, json_t *record, const char *path, size_t line)
 {
     if (json_is_series(record))
         return add_series(builder, record);
-    for (size_t i = 0; i < json_array_size(record) && i < MOST_COLUMNS; i++)
-        put_at(builder, i, json_array_get(record, i));
-    if (json_is_object(record)) {
-        put_fields(builder, record, record, "", 0, true);
-        if (builder->target && !json_object_get(record, "target"))
-            put(builder, "target", false, builder->target);
-    } else if (!json_is_array(record) && !json_is_null(record)) {
-        put(builder, name, false, record);
-    }
+    put_fields(builder, record, record, "", true);
+    if (json_is_string(record) || json_is_number(record))
+        put(builder, path + (*path == '.'), false, record);
+    if (builder->target && !json_object_get(record, "target") && json_is_object(record))
+        put(builder, "target", false, builder->target);
     return end_row(builder, line);
 }
 
 /* `lines` has the line of each value if the file has several, and is otherwise NULL. */
-static bool add_lists(Builder *builder, const JsonRecords *found, const GArray *lines)
+static bool add_list(Builder *builder, const JsonList *list, const char *path, const GArray *lines)
 {
-    const char *name = strchr(found->path, '.') ? strrchr(found->path, '.') + 1 : found->path;
-    bool ok = true;
-    for (size_t n = 0; ok && n < found->lists->len; n++) {
-        const JsonList *list = &g_array_index(found->lists, JsonList, n);
-        if (strcmp(found->path, UPTIMEROBOT_LOGS) == 0)
-            spell_out_uptimerobot(list);
-        /* Pages that were saved one after another are of one target, unless they name one. */
-        if (list->owner && (!lines || strchr(found->path, '.') || *string_at(list->owner, "name") ||
-                            *string_at(list->owner, "target")))
-            name_target(builder, list->owner);
-        const char *key = NULL;
-        size_t i = 0;
-        json_t *record = NULL;
-        json_object_foreach (found->is_lone ? NULL : list->records, key, record)
-            ok = ok && add_record(builder, record, name, 0);
-        json_array_foreach(list->records, i, record) ok =
-            ok &&
-            add_record(builder, record, name,
-                       lines && !*name && json_is_object(record) ? g_array_index(lines, size_t, i)
-                                                                 : 0);
-    }
+    if (strcmp(path, UPTIMEROBOT_LOGS) == 0)
+        spell_out_uptimerobot(list);
+    /* Pages that were saved one after another are of one target, unless they name one. */
+    if (list->owner && (!lines || strchr(path, '.') || *string_at(list->owner, "name") ||
+                        *string_at(list->owner, "target")))
+        name_target(builder, list->owner);
+    bool ok = !json_is_object(list->records) || add_record(builder, list->records, path, 0);
+    for (size_t i = 0; ok && i < json_array_size(list->records); i++)
+        ok = add_record(builder, json_array_get(list->records, i), path,
+                        lines && !list->owner ? g_array_index(lines, size_t, i) : 0);
     return ok;
 }
 
@@ -254,27 +214,19 @@ static size_t frame_length(json_t *root)
     const size_t length = length_of(json_object_iter_value(json_object_iter(root)));
     const char *name = NULL;
     json_t *column = NULL;
-    bool has_role = false;
-    json_object_foreach (root, name, column) {
+    json_object_foreach (root, name, column)
         if (length_of(column) != length || !cell_of(column, length - 1) ||
             length_of(cell_of(column, 0)) > 0)
             return 0;
-        const Meaning meaning = name_meaning(name);
-        has_role |=
-            meaning.rank[ROLE_START] + meaning.rank[ROLE_END] + meaning.rank[ROLE_DURATION] > 0 ||
-            meaning.topic == TOPIC_TIME;
-    }
-    return has_role ? length : 0;
+    return length;
 }
 
 static bool add_document(Builder *builder, json_t *root, const char *asked, const GArray *lines)
 {
     Error *error = builder->error;
-    if (*string_at(root, "errorType") && *string_at(root, "error"))
-        return fail_input(error,
-                          "the file holds the server's own error, '%.300s'; mend the query and "
-                          "save its answer again",
-                          string_at(root, "error"));
+    const char *fault = string_at(root, "error");
+    if (*fault && *string_at(root, "errorType"))
+        return fail_input(error, "it is the server's own error, '%.300s'; mend the query", fault);
     if (cell_in(string_at(json_object_get(root, "data"), "resultType"), "scalar string"))
         return fail_input(error, ONE_INSTANT);
     const size_t length = asked ? 0 : frame_length(root);
@@ -295,13 +247,14 @@ static bool add_document(Builder *builder, json_t *root, const char *asked, cons
     if (strcmp(found.path, ".") != 0)
         snprintf(builder->source->origin, sizeof builder->source->origin, " under '%s'",
                  found.path);
-    const bool ok =
-        found.is_lone ? add_record(builder, root, "", 0) : add_lists(builder, &found, lines);
+    bool ok = true;
+    for (size_t i = 0; ok && i < found.lists->len; i++)
+        ok = add_list(builder, &g_array_index(found.lists, JsonList, i), found.path, lines);
     g_array_unref(found.lists);
     return ok;
 }
 
-/* Nested fields are decoys if the record's own can tell its length, and "created" always is. */
+/* Nested fields are decoys if the record's own can tell its length, or if it is the only record. */
 static void mark_decoys(RowSource *source, const bool is_nested[MOST_COLUMNS])
 {
     bool has[ROLES] = {0};
@@ -309,18 +262,18 @@ static void mark_decoys(RowSource *source, const bool is_nested[MOST_COLUMNS])
         const char *name = source->names->pdata[c];
         const Meaning meaning =
             name_meaning(is_nested[c] && strchr(name, '.') ? strrchr(name, '.') : name);
-        source->decoys[c] = is_nested[c] && meaning.rank[ROLE_START] == RANK_WEAK;
+        source->decoys[c] = is_nested[c] && meaning.rank[ROLE_START] == RANK_WEAK; /* created */
         for (size_t role = 0; role < ROLES && !is_nested[c]; role++)
             has[role] |= meaning.rank[role] > (role == ROLE_DURATION ? RANK_FAIR : 0);
     }
-    if (has[ROLE_DURATION] || (has[ROLE_START] && has[ROLE_END]))
+    if (has[ROLE_DURATION] || (has[ROLE_START] && has[ROLE_END]) || source->stored->len == 1)
         memcpy(source->decoys, is_nested, sizeof source->decoys);
 }
 
 bool json_rows(RowSource *source, const Text *text, const char *records, Error *error)
 {
-    *source = (RowSource){.names = g_ptr_array_new_with_free_func(g_free)};
-    rows_begin_storing(source);
+    *source = rows_stored();
+    source->names = g_ptr_array_new_with_free_func(g_free);
     json_auto_t *values = json_array();
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(size_t));
     if (!json_text_parse(text, values, lines, error))
@@ -338,9 +291,7 @@ bool json_rows(RowSource *source, const Text *text, const char *records, Error *
     const bool ok = add_document(&builder, is_one ? first : values, records, is_one ? NULL : lines);
     json_decref(builder.target);
     mark_decoys(source, builder.is_nested);
-    if (source->names->len == 0) /* the records are arrays, and the first may be a header */
-        g_clear_pointer(&source->names, g_ptr_array_unref);
-    return ok && (source->cells->len > 0 ||
-                  fail_input(error, "the file has no records%s; it needs one for each outage",
-                             source->origin));
+    return ok &&
+           (source->cells->len > 0 ||
+            fail_input(error, "no records%s have fields; export them as objects", source->origin));
 }

@@ -2,7 +2,7 @@
 #ifndef SIM_HISTORY_ROWS_JSON_STEPS_H
 #define SIM_HISTORY_ROWS_JSON_STEPS_H
 
-#include "sim/history/rows/formats.h"
+#include "sim/history/rows/rows.h"
 
 #include <jansson.h>
 
@@ -13,14 +13,13 @@
 bool json_text_parse(const Text *text, json_t *values, GArray *lines, Error *error);
 
 typedef struct {
-    json_t *records; /* an array, an object of records by their ids, or the one record */
+    json_t *records; /* an array, or the one record */
     json_t *owner;   /* the item of an outer array that holds them, such as a monitor; or NULL */
 } JsonList;
 
 typedef struct {
     char path[160]; /* "data.incidents", or "." */
     GArray *lists;  /* of JsonList: one for each item of an array that the path passes through */
-    bool is_lone;   /* the document is itself the one record */
 } JsonRecords;
 
 /* `asked` is the end of a path, or NULL to choose. On success, the caller frees `lists`. */

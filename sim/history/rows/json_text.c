@@ -8,10 +8,9 @@ enum { MOST_BYTES = 64 << 20, MOST_LEVELS = 100, MOST_CONTAINERS = 4000000 };
 
 bool json_text_suits(const Text *text)
 {
-    return g_regex_match_simple("^(?:\\s|(?://"
-                                "|#|```).*+)*+(?:\\{\\s*[\"'}]|\\[\\s*(?:[]\"{[]|\\d+(?:\\.\\d+)?(?"
-                                ":[,eE\\r\\n]|\\]\\s*$)))",
-                                text->head, G_REGEX_RAW, 0);
+    static const char start[] = "^(?:\\s|(?://|#|```).*+)*+(?:\\{\\s*[\"'}]|"
+                                "\\[\\s*(?:[]\"{[]|\\d+(?:\\.\\d+)?(?:[,eE\\r\\n]|\\]\\s*$)))";
+    return g_regex_match_simple(start, text->head, G_REGEX_RAW, 0);
 }
 
 static bool fail_at(const char *text, const char *at, const char *problem, Error *error)
@@ -50,58 +49,39 @@ static char *mend_string(char *at)
  */
 static bool prepare(char *text, Error *error)
 {
-    size_t items[MOST_LEVELS + 1] = {0};
     size_t depth = 0;
     size_t containers = 0;
+    size_t commas = 0;
     for (char *at = text; *at; at += *at != '\0') {
         const char *start = at;
         if (*at == '"' && (at = mend_string(at)) - start - 1 > MOST_CELL_BYTES)
             return fail_at(text, start, "is over the limit of 1 MiB a string; shorten it", error);
-        if (*at == '[' || *at == '{') {
-            if (depth == MOST_LEVELS)
-                return fail_at(text, at,
-                               "is over the limit of 100 levels deep; export flatter records",
-                               error);
-            if (++containers > MOST_CONTAINERS)
-                return fail_at(text, at,
-                               "is over the limit of 4,000,000 arrays and objects; export fewer "
-                               "records, or export them as CSV",
-                               error);
-            items[++depth] = 1;
-        } else if (*at == ']' || *at == '}') {
-            depth -= depth > 0;
-        } else if (*at == ',' && ++items[depth] > MOST_ROWS) {
-            return rows_check_count(items[depth], error);
-        } else if (*at == 'N' && strncmp(at, "NaN", 3) == 0) {
+        containers += *at == '[' || *at == '{';
+        depth += *at == '[' || *at == '{';
+        depth -= depth > 0 && (*at == ']' || *at == '}');
+        commas += *at == ',';
+        if (depth > MOST_LEVELS)
+            return fail_at(text, at, "is over the limit of 100 levels deep; flatten it", error);
+        if (containers > MOST_CONTAINERS)
+            return fail_at(text, at, "is over the limit of 4,000,000 arrays and objects", error);
+        if (commas >= MOST_ROWS)
+            return fail_at(text, at, "is over the limit of 10,000,000 values; use CSV", error);
+        if (*at == 'N' && strncmp(at, "NaN", 3) == 0)
             memcpy(at++, (const char[]){'"', '"', ' '}, 3);
-        } else if (*at == '#' || (*at == '/' && at[1] == '/') || (*at == '`' && at[1] == '`')) {
+        else if (*at == '#' || ((*at == '/' || *at == '`') && at[1] == *at))
             memset(at, ' ', strcspn(at, "\n"));
-        }
     }
     return true;
-}
-
-static bool keep_piece(void *text, const char *bytes, size_t length, Error *error)
-{
-    (void)error;
-    return g_string_append_len(text, bytes, (gssize)length) != NULL;
-}
-
-static char *read_valid(const Text *text, Error *error)
-{
-    g_autoptr(GString) raw = g_string_new("");
-    return text_each_piece(text, keep_piece, raw, error)
-               ? g_utf8_make_valid(raw->str, (gssize)raw->len)
-               : NULL;
 }
 
 bool json_text_parse(const Text *text, json_t *values, GArray *lines, Error *error)
 {
     if (text->length > MOST_BYTES)
-        return fail_input(error, "the file is over the limit of 64 MiB for JSON; export fewer "
-                                 "records, or export them as CSV");
-    g_autofree char *json = read_valid(text, error);
-    if (!json || !prepare(json, error))
+        return fail_input(error, "it is over the limit of 64 MiB for JSON; export less, or CSV");
+    fseek(text->file, text->start, SEEK_SET);
+    g_autoptr(GString) raw = text_read_rest(text->file, MOST_BYTES);
+    g_autofree char *json = g_utf8_make_valid(raw->str, (gssize)raw->len);
+    if (!prepare(json, error))
         return false;
     const char *end = json + strlen(json);
     const char *counted = json;
@@ -117,8 +97,7 @@ bool json_text_parse(const Text *text, json_t *values, GArray *lines, Error *err
         if (!value && json_error_code(&fault) == json_error_numeric_overflow) /* an id past 2^63 */
             value = json_loadb(at, (size_t)(end - at), flags | JSON_DECODE_INT_AS_REAL, &fault);
         if (!value && errno != ENOMEM) {
-            g_autofree char *problem =
-                g_strdup_printf("is broken: %s; correct it, or save the file again", fault.text);
+            g_autofree char *problem = g_strdup_printf("is broken: %s; correct it", fault.text);
             return fail_at(json, at + MAX(fault.position, 1) - 1, problem, error);
         }
         if (json_array_append_new(values, value) != 0)

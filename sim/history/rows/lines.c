@@ -2,13 +2,10 @@
  * A format is a row of FORMATS: a pattern, and what to make of a line that matches it.
  *
  *     [1930378200] HOST ALERT: alpha;DOWN;SOFT;1;...   1930378200 | alpha | | DOWN
- *     [1743674400.1] no answer yet for icmp_seq=7      1743674400.1 | 0 | a.example | yes
+ *     [1743674400.1] no answer yet for icmp_seq=7      1743674400.1 | 0 | yes | a.example
  *     2025-04-03 10:00:00 api is down                  2025-04-03 10:00:00 | api | is | down
  */
-#include "sim/history/rows/formats.h"
-
-#include "sim/history/cells/states.h"
-#include "sim/history/cells/timestamp.h"
+#include "sim/history/rows/rows.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,8 +58,7 @@ static bool add_groups(Converter *converter, size_t line, Error *error)
     return rows_store(converter->source, line, names->len, error);
 }
 
-/* Appends each word as a cell, without the punctuation that logs put around it. Returns how many.
- */
+/* Appends each word as a cell, without the punctuation around it. Returns how many. */
 static size_t append_words(GString *cells, const char *text)
 {
     size_t count = 0;
@@ -97,17 +93,14 @@ static bool add_ping(Converter *converter, size_t line, Error *error)
         return true;
     }
     const char *text = g_match_info_get_string(converter->match);
-    const bool is_reply = strstr(text, "ttl=") || strstr(text, "TTL=");
+    const bool is_reply = group(converter->match, "success", &length) != NULL;
     const bool is_overdue = group(converter->match, "overdue", &length) != NULL;
     const char *number = strstr(text, "icmp_seq");
     const long sequence = number && number[8] ? (uint16_t)strtol(number + 9, NULL, 10) : 0;
     size_t *overdue = &converter->overdue[sequence % PACKETS_IN_FLIGHT];
     const int ahead = converter->sequence < 0 ? 1 : (int16_t)(sequence - converter->sequence);
     if (ahead > 1 && sequence > 1)
-        return fail_input(error,
-                          "icmp_seq jumps to %ld on line %zu, so lost packets have no line; record "
-                          "them with ping -D -O",
-                          sequence, line);
+        return fail_input(error, "packets are missing before line %zu; use ping -D -O", line);
     if (g_str_has_suffix(text, "(DUP!)"))
         return true;
     if (ahead <= 0 && ahead > -PACKETS_IN_FLIGHT && *overdue > 0 && !is_overdue) {
@@ -118,44 +111,38 @@ static bool add_ping(Converter *converter, size_t line, Error *error)
     converter->sequence = sequence;
     append_group(converter, "time");
     *overdue = is_overdue ? cells->len : 0;
-    const char *const rest[] = {is_reply ? "1" : "0", converter->host, is_overdue ? "yes" : ""};
+    const char *const rest[] = {is_reply ? "1" : "0", is_overdue ? "yes" : "", converter->host};
     for (size_t i = 0; i < COUNT_OF(rest); i++)
         cell_append(cells, rest[i], strlen(rest[i]));
     return rows_store(converter->source, line, 1 + COUNT_OF(rest), error);
 }
 
+enum { NAGIOS, PING, WORDS, FORMAT_COUNT };
+
 /* The first that suits a file is used. */
 static const struct Format {
     const char *pattern;
     bool (*add)(Converter *converter, size_t line, Error *error);
-    double share;      /* it suits a file if more than this share of the first lines match */
-    const char *names; /* of the columns, if they are known */
-    bool lists_changes;
-    const char *also_up;
-    size_t overdue;
-} FORMATS[] = {
-    /* Nagios, Icinga and Naemon. A service with a warning still answers. */
+    double share; /* it suits a file if more than this share of the first lines match */
+} FORMATS[FORMAT_COUNT] = {
     {"^\\[(?<time>[^]]+)\\] (?:CURRENT |INITIAL )?(?:HOST|SERVICE) (?:ALERT|STATE): (?<host>[^;]*);"
      "(?:(?<service>[^;]*);)?(?<state>UP|DOWN|UNREACHABLE|OK|WARNING|CRITICAL);(?:SOFT|HARD);",
-     add_groups, 0, "time host service state", .lists_changes = true, .also_up = "warning"},
+     add_groups, 0},
     /* Ping, as Linux, macOS and Windows word it. */
     {"^(?:" TIME
-     "[]: -]+(?:\\d+ bytes from|(?<overdue>no answer yet|Request timeout for)|Reply from|"
-     "(?:From \\S+ .*)?icmp_seq|(?i:request timed out|general failure|destination \\w+ "
-     "unreachable))"
+     "[]: -]+(?:(?<success>\\d+ bytes from|(?:Reply|icmp).*(?i:ttl)=)|(?<overdue>no answer yet|"
+     "Request timeout)|(?:From .*)?icmp_seq|(?i:(?:reply from .*)?destination|request timed "
+     "out|general failure))"
      "|(?:.{0,50} )?(?:PING|Pinging) (?<host>\\S+) .*bytes)",
-     add_ping, 0.1, "time success host overdue", .overdue = 3},
+     add_ping, 0.1},
     /* A time and then words, which are read as a table with no header. */
-    {"^" TIME "[]:.]* +(?<words>.*)", add_words, 0.5, .names = NULL},
+    {"^" TIME "[]:.]* +(?<words>.*)", add_words, 0.5},
 };
 
 /* Words could as well be a row of a table, so they must hold a state and no delimiter. */
-static bool is_convincing(const GMatchInfo *match)
+static bool is_words(const GMatchInfo *match)
 {
-    size_t length = 0;
-    const char *rest = group(match, "words", &length);
-    if (!rest)
-        return !group(match, "host", &length) || group(match, "state", &length);
+    const char *rest = group(match, "words", &(size_t){0});
     g_autofree char *time = g_match_info_fetch_named(match, "time");
     g_autoptr(GString) words = g_string_new("");
     append_words(words, rest);
@@ -177,7 +164,7 @@ static const struct Format *find_format(const RowSource *lines)
         for (size_t i = 0; i < rows->len; i++) {
             g_autoptr(GMatchInfo) match = NULL;
             matches += g_regex_match(regex, row_cell(&g_array_index(rows, Row, i), 0), 0, &match) &&
-                       is_convincing(match);
+                       (format != &FORMATS[WORDS] || is_words(match));
         }
         if ((double)matches > format->share * rows->len)
             return format;
@@ -191,26 +178,19 @@ static bool on_line(void *context, const Row *line, Error *error)
     g_autoptr(GMatchInfo) match = NULL;
     g_autoptr(GError) fault = NULL;
     if (!g_regex_match_full(converter->regex, row_cell(line, 0), -1, 0, 0, &match, &fault))
-        return !fault ||
-               fail_input(error, "the pattern takes too many steps on line %zu; simplify --pattern",
-                          line->line);
+        return !fault || fail_input(error, "--pattern is too slow on line %zu", line->line);
     converter->match = match;
     return converter->add(converter, line->line, error);
 }
 
-/* Each first group of `finder` in the text, once. */
-static GPtrArray *find_names(const char *finder, const char *text)
+/* Of the pattern's groups, each once. */
+static GPtrArray *find_names(const char *pattern)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GRegex) regex = g_regex_new(finder, 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-        if (names->len < MOST_COLUMNS &&
-            !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-            g_ptr_array_add(names, g_steal_pointer(&name));
-    }
+    g_auto(GStrv) parts = g_regex_split_simple("\\(\\?P?[<'](\\w+)[>']", pattern, 0, 0);
+    for (size_t i = 1; i < g_strv_length(parts) && names->len < MOST_COLUMNS; i += 2)
+        if (!g_ptr_array_find_with_equal_func(names, parts[i], g_str_equal, NULL))
+            g_ptr_array_add(names, g_strdup(parts[i]));
     return names;
 }
 
@@ -225,23 +205,14 @@ bool lines_rows(RowSource *source, const Text *text, const char *pattern, Error 
     const GRegexCompileFlags flags = G_REGEX_OPTIMIZE | (pattern ? G_REGEX_DUPNAMES : G_REGEX_RAW);
     g_autoptr(GRegex) regex = g_regex_new(format->pattern, flags, 0, &fault);
     if (!regex)
-        return fail_input(error, "--pattern is no regular expression: %s; correct it",
-                          fault->message);
-    *source = (RowSource){.lists_changes = format->lists_changes,
-                          .also_up = format->also_up,
-                          .overdue = format->overdue};
-    rows_begin_storing(source);
-    if (pattern || format->names)
-        source->names = pattern ? find_names("\\(\\?P?[<'](\\w+)[>']", pattern)
-                                : find_names("(\\w+)", format->names);
+        return fail_input(error, "--pattern is no regular expression: %s", fault->message);
+    *source = rows_stored();
+    source->is_nagios = format == &FORMATS[NAGIOS];
+    source->is_ping = format == &FORMATS[PING];
+    source->names = format == &FORMATS[WORDS] ? NULL : find_names(format->pattern);
     if (pattern && source->names->len == 0)
-        return fail_input(error,
-                          "--pattern '%.200s' names no group; write groups such as (?<time>.*) and "
-                          "(?<state>up|down)",
-                          pattern);
+        return fail_input(error, "--pattern names no group; write groups such as (?<time>.*)");
     Converter converter = {.add = format->add, .source = source, .regex = regex, .sequence = -1};
     return lines.each(&lines, on_line, &converter, error) &&
-           (source->stored->len > 0 ||
-            fail_input(error, "no line matches --pattern '%.200s'; check it against the file",
-                       format->pattern));
+           (source->stored->len > 0 || fail_input(error, "no line matches; check --pattern"));
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_PREVIEW_BYTES = 8 << 20 };
+enum { MOST_STORED_BYTES = 1 << 30 };
 
 typedef struct {
     uint32_t line, width;
@@ -33,19 +33,19 @@ static bool each_stored(const RowSource *source, RowReader *reader, void *contex
     return error->kind == ERROR_NONE;
 }
 
-void rows_begin_storing(RowSource *source)
+RowSource rows_stored(void)
 {
-    source->each = each_stored;
-    source->cells = g_string_new("");
-    source->stored = g_array_new(false, false, sizeof(StoredRow));
+    return (RowSource){each_stored, .cells = g_string_new(""), .numbered = "line",
+                       .stored = g_array_new(false, false, sizeof(StoredRow))};
 }
 
 bool rows_store(RowSource *source, size_t line, size_t width, Error *error)
 {
     g_assert(width <= MOST_COLUMNS);
-    const StoredRow row = {(uint32_t)line, (uint32_t)width};
-    g_array_append_val(source->stored, row);
-    return rows_check_count(source->stored->len, error);
+    g_array_append_vals(source->stored, &(StoredRow){(uint32_t)line, (uint32_t)width}, 1);
+    return rows_check_count(source->stored->len, error) &&
+           (source->cells->len <= MOST_STORED_BYTES ||
+            fail_input(error, "as a table, it is over the limit of 1 GiB"));
 }
 
 void rows_free(RowSource *source)
@@ -58,27 +58,18 @@ void rows_free(RowSource *source)
 
 bool rows_check_count(size_t count, Error *error)
 {
-    return count <= MOST_ROWS ||
-           fail_input(error, "the file is over the limit of 10,000,000 rows; export fewer");
+    return count <= MOST_ROWS || fail_input(error, "it is over the limit of 10,000,000 rows");
 }
-
-typedef struct {
-    GArray *rows;
-    size_t bytes;
-} Preview;
 
 static bool keep_row(void *context, const Row *row, Error *error)
 {
     (void)error;
-    Preview *preview = context;
+    GArray *preview = context;
     Row copy = *row;
     copy.cells = g_new0(char *, row->extent + 1);
-    for (size_t c = 0; c < row->extent; c++) {
+    for (size_t c = 0; c < row->extent; c++)
         copy.cells[c] = g_strdup(row->cells[c]);
-        preview->bytes += sizeof(char *) + strlen(row->cells[c]);
-    }
-    g_array_append_val(preview->rows, copy);
-    return preview->rows->len < PREVIEW_ROWS && preview->bytes < MOST_PREVIEW_BYTES;
+    return g_array_append_val(preview, copy)->len < PREVIEW_ROWS;
 }
 
 static void free_row(void *row)
@@ -88,8 +79,8 @@ static void free_row(void *row)
 
 GArray *rows_preview(const RowSource *source, Error *error)
 {
-    Preview preview = {g_array_new(false, false, sizeof(Row)), 0};
-    g_array_set_clear_func(preview.rows, free_row);
-    source->each(source, keep_row, &preview, error);
-    return preview.rows;
+    GArray *preview = g_array_new(false, false, sizeof(Row));
+    g_array_set_clear_func(preview, free_row);
+    source->each(source, keep_row, preview, error);
+    return preview;
 }

@@ -5,12 +5,42 @@
 #ifndef SIM_HISTORY_ROWS_ROWS_H
 #define SIM_HISTORY_ROWS_ROWS_H
 
-#include "sim/history/cells/cursor.h"
-#include "sim/history/rows/text.h"
+#include "common/error.h"
+#include "sim/history/cells/cells.h"
+
+#include <stdio.h>
 
 enum { MOST_ROWS = 10000000, MOST_COLUMNS = 4096, MOST_CELL_BYTES = 1 << 20, PREVIEW_ROWS = 1000 };
 
+enum { PING_OVERDUE = 2 }; /* the column that marks a packet as logged an interval late */
+
 #define NO_COLUMN SIZE_MAX
+
+/* A file's text, which can be read more than once. A regular file in UTF-8 stays on the disk. */
+typedef struct {
+    FILE *file;
+    long start; /* past any byte-order mark */
+    size_t length;
+    GString *memory; /* what `file` reads, if the text came from a pipe or was converted */
+    char head[4096]; /* the first bytes, with a terminator */
+} Text;
+
+/*
+ * Takes over `file`, which is NULL if it failed to open. A byte-order mark names the encoding, or
+ * else `encoding` does, or it is UTF-8. Refuses workbooks, archives and other binary data, and more
+ * than `most_mib` MiB. Close the text whatever the result.
+ */
+bool text_open(Text *text, FILE *file, const char *encoding, size_t most_mib, Error *error);
+void text_close(Text *text);
+
+/* Reads on to the end, or to just past `most` bytes. */
+GString *text_read_rest(FILE *file, size_t most);
+
+/* A terminator follows the bytes. Returns false to stop, with or without an error. */
+typedef bool PieceReader(void *context, const char *bytes, size_t length, Error *error);
+
+/* From the top. The bytes may be invalid. False if it was stopped, or failed. */
+bool text_each_piece(const Text *text, PieceReader *reader, void *context, Error *error);
 
 typedef struct {
     size_t line;   /* where it starts, from 1 */
@@ -39,15 +69,13 @@ typedef struct RowSource {
     GArray *stored;            /* each row's line and width */
     GPtrArray *names;          /* of the columns; NULL if a header may be among the rows */
     bool decoys[MOST_COLUMNS]; /* whether to pass a column over, whatever its name */
-    bool counts_records;       /* a row's `line` is the number of its JSON record */
+    const char *numbered;      /* what a row's `line` counts: "line", or in JSON "record" */
     char origin[200];          /* for people: " under 'incidents'", or nothing */
-    bool lists_changes;        /* a log that is written only when a state changes */
-    const char *also_up;       /* a state that is good in this format, or NULL */
-    size_t overdue;            /* the column that marks a probe logged an interval late, or 0 */
+    bool is_nagios, is_ping;
 } RowSource;
 
-/* Makes it a source of stored rows, as yet with no names. */
-void rows_begin_storing(RowSource *source);
+/* A source of stored rows, as yet with none. */
+RowSource rows_stored(void);
 
 /* Ends a row, whose `width` cells have been appended to `source->cells`. */
 bool rows_store(RowSource *source, size_t line, size_t width, Error *error);
@@ -61,5 +89,26 @@ bool rows_check_count(size_t count, Error *error);
 
 /* A copy of the first rows, as an array of Row. On an error, it has those that came before. */
 GArray *rows_preview(const RowSource *source, Error *error);
+
+/* Split at the comma, semicolon, tab or bar that suits the text, or as its "sep=" line says. */
+RowSource csv_split(const Text *text);
+
+/* Each whole line as one cell. */
+RowSource csv_lines(const Text *text);
+
+/* Refuses too many rows after the first `lines_before`, far sooner than parsing would. */
+bool csv_check_count(const Text *text, size_t lines_before, Error *error);
+
+/*
+ * The named groups of `pattern` become columns. If it is NULL, a built-in format is tried, and
+ * `source` stays as it was if none suits the text.
+ */
+bool lines_rows(RowSource *source, const Text *text, const char *pattern, Error *error);
+
+/* Whether it begins as JSON does, and not as a log's [2025-01-14] or [1736845500.5] up. */
+bool json_text_suits(const Text *text);
+
+/* A row for each record, and a column for each field. `records` says where they are, or is NULL. */
+bool json_rows(RowSource *source, const Text *text, const char *records, Error *error);
 
 #endif

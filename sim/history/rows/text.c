@@ -1,4 +1,4 @@
-#include "sim/history/rows/text.h"
+#include "sim/history/rows/rows.h"
 
 #include <errno.h>
 #include <string.h>
@@ -18,11 +18,9 @@ static const struct {
 
 /* How other files begin, what they are, and the remedy. */
 static const char *const FOREIGN[][3] = {
-    {"^PK\3\4", "a workbook (.xlsx or .ods) or a zip archive", "save the sheet as CSV"},
-    {"^\xd0\xcf\x11\xe0", "an Excel workbook (.xls)", "save the sheet as CSV"},
+    {"^(PK\3\4|\xd0\xcf\x11\xe0)", "a workbook or a zip archive", "save the sheet as CSV"},
     {"^(\x1f\x8b|\\(\xb5/\xfd|\3757zXZ)", "compressed with gzip, zstd or xz", "unpack it"},
-    {"^(%PDF-|SQLite format 3)", "a PDF or an SQLite database", "export the rows as CSV"},
-    {"^\\{\\\\rtf", "rich text", "save it as plain text"},
+    {"^(%PDF-|SQLite format|\\{\\\\rtf)", "a PDF, a database or rich text", "export it as CSV"},
     {"(?i)^\\s*<([?!]|html|table|head|body)", "HTML or XML", "export it as CSV"},
 };
 
@@ -34,23 +32,19 @@ static bool fail_reading(Error *error)
 bool text_each_piece(const Text *text, PieceReader *reader, void *context, Error *error)
 {
     char piece[PIECE_BYTES + 1];
-    if (fseek(text->file, text->start, SEEK_SET) != 0)
-        return fail_reading(error);
+    fseek(text->file, text->start, SEEK_SET);
     for (size_t left = text->length, got = 0; left > 0; left -= got) {
         got = fread(piece, 1, MIN(left, PIECE_BYTES), text->file);
         piece[got] = '\0';
         if (got == 0)
-            return ferror(text->file)
-                       ? fail_reading(error)
-                       : fail_input(error, "the file shrank while it was being read; try again");
+            return fail_input(error, "the file shrank or failed while it was read; try again");
         if (!reader(context, piece, got, error))
             return false;
     }
     return true;
 }
 
-/* Reads on to the end, or to just past `most` bytes. */
-static GString *read_rest(FILE *file, size_t most)
+GString *text_read_rest(FILE *file, size_t most)
 {
     GString *bytes = g_string_new("");
     char piece[PIECE_BYTES];
@@ -71,24 +65,21 @@ static bool convert(Text *text, const char *encoding, Error *error)
 {
     GIConv converter = g_iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
-        return fail_input(
-            error,
-            "unknown --encoding '%.80s'; choose one that iconv -l lists, such as windows-1252",
-            encoding);
+        return fail_input(error, "unknown --encoding '%.80s'; see iconv -l", encoding);
     fseek(text->file, text->start, SEEK_SET);
-    g_autoptr(GString) raw = read_rest(text->file, text->length);
+    g_autoptr(GString) raw = text_read_rest(text->file, text->length);
     GString *converted = g_string_new("");
     const size_t unit = strstr(encoding, "32") ? 4 : strstr(encoding, "16") ? 2 : 1;
     for (char *at = raw->str, *end = at + raw->len; at < end;) {
         char piece[PIECE_BYTES];
         char *out = piece;
-        const bool is_invalid = g_iconv(converter, &at, &(gsize){(gsize)(end - at)}, &out,
-                                        &(gsize){sizeof piece}) == (gsize)-1 &&
-                                errno != E2BIG;
+        gsize left = (gsize)(end - at);
+        const gsize result = g_iconv(converter, &at, &left, &out, &(gsize){sizeof piece});
+        const bool is_invalid = result == (gsize)-1 && errno != E2BIG;
         g_string_append_len(converted, piece, out - piece);
         if (is_invalid) {
             g_string_append(converted, "\ufffd");
-            at += MIN(unit, (size_t)(end - at));
+            at += MIN(unit, left);
         }
     }
     g_iconv_close(converter);
@@ -109,8 +100,7 @@ static bool check_kind(Text *text, Error *error)
     const size_t length = read_head(text);
     for (size_t i = 0; i < COUNT_OF(FOREIGN); i++)
         if (g_regex_match_simple(FOREIGN[i][0], text->head, G_REGEX_RAW, 0))
-            return fail_input(error, "the file is %s, not a table; %s", FOREIGN[i][1],
-                              FOREIGN[i][2]);
+            return fail_input(error, "it is %s; %s", FOREIGN[i][1], FOREIGN[i][2]);
     size_t controls = 0;
     for (size_t i = 0; i < length; i++)
         controls += (unsigned char)text->head[i] < '\t';
@@ -129,14 +119,12 @@ bool text_open(Text *text, FILE *file, const char *encoding, size_t most_mib, Er
     if (fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) &&
         status.st_size > text->start)
         text->length = (size_t)(status.st_size - text->start);
-    else if (!move_to_memory(text, read_rest(file, most_mib * MIB), error))
+    else if (!move_to_memory(text, text_read_rest(file, most_mib * MIB), error))
         return false;
-    if (text->length > most_mib * MIB) {
-        const bool in_gib = most_mib >= 1024;
-        return fail_input(error,
-                          "the file is over the limit of %zu %s; export fewer rows or columns",
-                          in_gib ? most_mib / 1024 : most_mib, in_gib ? "GiB" : "MiB");
-    }
+    if (text->length > most_mib * MIB)
+        return fail_input(error, "the file is over the limit of %zu %s; export fewer rows",
+                          most_mib % 1024 ? most_mib : most_mib / 1024,
+                          most_mib % 1024 ? "MiB" : "GiB");
     const size_t length = read_head(text);
     for (size_t i = 0; i < COUNT_OF(MARKS); i++) {
         if (length >= MARKS[i].length && memcmp(text->head, MARKS[i].bytes, MARKS[i].length) == 0) {

@@ -40,7 +40,7 @@ Test(history, the_report_leaves_a_users_file_alone)
         shell_ok("cp " FORMS "iso.csv history.csv && fibsim history history.csv --out . "
                  "&& cmp history.csv " FORMS "iso.csv && test -s history-survival.png");
     assert_contains(out, "'started_at' to 'resolved_at'");
-    assert_contains(out, "One huge outage dominates");
+    assert_contains(out, "1 huge outage dominates");
     assert_contains(shell_ok("cat history-summary.csv"), "\n6,6,0,2100,17080,70200,91800,60,\n");
     assert_contains(shell_ok("cat history-fits.csv"), "exponential:mean=17080s");
 }

@@ -1,5 +1,4 @@
-#include "sim/history/cells/duration.h"
-#include "sim/history/cells/timestamp.h"
+#include "sim/history/cells/cells.h"
 
 #include "common/macros.h"
 #include "sim/model/random.h"

@@ -1,4 +1,4 @@
-#include "sim/history/reader.h"
+#include "tests/support/history.h"
 
 #include "sim/model/random.h"
 #include "tests/support/shell.h"
@@ -26,6 +26,7 @@ static const char *const TABLES[] = {
     "duration_s,note\n\"5,400\",a 5\" disk\n1500,\n",
     "x,duration_h\na,\"1,500\"\nb,\"0,4166666667\"\n",
     "2025-01-14 10:35,2025-01-14 09:05\n2025-02-04 00:15,2025-02-03 23:50\n",
+    "2025-01-14,09:05,2025-01-14,10:35\n2025-02-03,23:50,2025-02-04,00:15\n",
     "Date,From,To\n2025-01-14,09:05,10:35\n2025-02-03,23:50,00:15\n",
     "start,end\n01/02/2025 09:05,01/02/2025 10:35\n03/04/2025 10:00,03/04/2025 10:25\n",
     "timeToAckMinutes,timeToResolveMinutes\n1,90\n2,25\n",
@@ -71,6 +72,7 @@ Test(reader, what_cannot_be_known_is_refused)
         {"1h\n90\n", "--unit"},
         {"duration_s,downtime_s\n100,900\n", "--duration-column"},
         {"start,end,duration_s\n2025-01-14 09:00,2025-01-14 10:00,5\n", "differ in 1 of 1"},
+        {"Duration (h),min\n1,0\n0,20\n", "--duration-column 'Duration (h)+min'"},
         {"sky\n04d\n10d\n", "no column is named like a duration"},
         {"2031-03-02 08:00,04d\n2031-03-02 08:05,10d\n2031-03-02 08:10,01d\n", "a history needs"},
         {"a,b\n2025-01-14 09:00,2025-01-14 10:00\n", "name --start-column and --end-column"},

@@ -1,4 +1,4 @@
-#include "sim/history/reader.h"
+#include "tests/support/history.h"
 
 #include "common/sort.h"
 #include "sim/model/random.h"
@@ -36,7 +36,6 @@ static const char *const DOCUMENTS[][2] = {
     {"\xef\xbb\xbf\r\n" LONG "\r\n\r\n" SHORT},
     {"{'outages':[" LONG "]}\n{'outages':[" SHORT "]}"},
     {"[" LONG "]\n[" SHORT "]"},
-    {"{'a1':{'start':" T1 ",'end':" T2 "},'a2':" SHORT "}"},
     {"{'from':" OLD ",'to':" T4 ",'tags':['a'],'data':{'items':" BOTH "}}"},
     {"[{'from':" OLD ",'to':" T4 ",'outages':" BOTH "}]", "outages"},
     {"{'components':[{'created_at':" OLD "}],'errors':[],'incidents':" BOTH "}"},
@@ -64,7 +63,6 @@ static const char *const DOCUMENTS[][2] = {
     {"{'durations_min':[90,25.0,null,NaN]}"},
     {"{'start':[" T1 "," T3 "],'end':[" T2 "," T4 "]}"},
     {"{'start':{'0':" T1 ",'1':" T3 "},'end':{'0':" T2 ",'1':" T4 "}}"},
-    {"[['start','end'],[" T1 "," T2 "],[" T3 "," T4 "]]"},
     {"{'eu':[" LONG "],'us':" BOTH "}", "US"},
     {"{'eu':{'list':[]},'us':{'list':" BOTH "}}", ".us.list"},
     {"[{'start':" OLD ",'end':" T4 ",'parts':" BOTH "}]", "parts"},
@@ -105,16 +103,19 @@ Test(json, what_is_unclear_or_broken_is_refused)
         {"{'incidents':[],'scheduled_maintenances':" BOTH "}", "--records"},
         {"{'scheduled_maintenances':" BOTH "}", "--records"},
         {"[{'from':" OLD ",'to':" T4 ",'outages':" BOTH "}]", "or 'outages'"},
-        {"{'start':" OLD ",'end':" T4 ",'parts':" BOTH "}", "'.' (the top level) or 'parts'"},
-        {"{'eu':" BOTH "}", "'us' is no array", "us"},
+        {"{'start':" OLD ",'end':" T4 ",'parts':" BOTH "}", "'.' or 'parts'"},
+        {"{'eu':" BOTH "}", "is no array; name --records '.' or 'eu'", "us"},
         {"{'eu':{'list':[]},'us':{'list':[]}}", "'eu.list' or 'us.list'", "list"},
         {"{'start':" OLD ",'end':" T4 ",'incidents':[]}", "no records under 'incidents'"},
         {"[]", "no records"},
+        {"[['start','end'],[" T1 "," T2 "]]", "export them as objects"},
+        {"{'a1':" LONG ",'a2':" LONG "}", "no column is named like"},
+        {"{'from':" OLD ",'to':" T4 ",'checks':[{'time':" T1 ",'up':true}]}", "'.' or 'checks'"},
         {"{'status':'error','errorType':'timeout','error':'query timed out'}", "'query timed out'"},
         {"[{'occurred_at':" T1 ",'created_at':" T2 "}]", "'created_at' (2025"},
-        {"[{'duration':0},{'duration':5}]", "'5' in record 2"},
+        {"[{'duration':0},{'duration':5}]", "'5' on record 2"},
         {"{'duration':0}\n\n{'duration':5}", "'5' on line 3"},
-        {"{'downtime_minutes':115,'each':[90,25]}", "'.' (the top level) or 'each'"},
+        {"{'downtime_minutes':115,'each':[90,25]}", "'.' or 'each'"},
         {"{'data':{'resultType':'scalar','result':[1736845500,'1']}}", "query_range"},
         {"[{'service':{'created_at':" OLD "},'resolved_at':" T2 "}]", "'service.created_at'"},
         {"[\n {'é':1,}]", "line 2, column 9"},
@@ -123,7 +124,7 @@ Test(json, what_is_unclear_or_broken_is_refused)
         {BOTH "\nsaved", "line 2"},
         {SERIES("'__name__':'probe_duration_seconds'", "'values':[[1736845500,'1']]"),
          "'probe_duration_seconds'"},
-        {SERIES("", "'values':[[1736845500,'1']]"), "no metric name"},
+        {SERIES("", "'values':[[1736845500,'1']]"), "query up or probe_success"},
         {SERIES("'__name__':'up'", "'value':[1736845500,'1']"), "query_range"},
         {SERIES("'__name__':'up'", "'values':[[1736845500,'0.5']]"), "sample 1"},
         {SERIES("'__name__':'errors'", "'values':[[1736845500,'1']]"), "no array", "values"},
@@ -144,7 +145,7 @@ Test(json, limits_are_refused_before_parsing, .init = scratch_enter, .fini = scr
         {"head -n 101 <(yes [) > f", "line 101, column 1 is over the limit of 100 levels"},
         {"(echo -n '[\"'; head -c 1048577 /dev/zero | tr '\\0' x; echo '\"]') > f", "1 MiB"},
         {"(echo -n [; head -n 4000000 <(yes [],); echo []]) > f", "4,000,000 arrays and objects"},
-        {"(echo -n [; head -n 10000000 <(yes 1,); echo 1]) > f", "10,000,000 rows"},
+        {"(echo -n [; head -n 10000000 <(yes 1,); echo 1]) > f", "10,000,000 values"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         shell_ok("%s", cases[i][0]);

@@ -1,4 +1,4 @@
-#include "sim/history/reader.h"
+#include "tests/support/history.h"
 
 #include "common/sort.h"
 #include "sim/model/random.h"
@@ -126,6 +126,7 @@ static const Case DOUBTFUL[] = {
     {.text = "@0,up,a.example\n@1,down,b.example\n@2,up,a.example\n", .refusal = "no outage ends"},
     {.text = "t,host,state\n@0,b\xfcro,down\n@1,b\xe4ro,up\n", .refusal = "--encoding"},
     {.text = "t,url,pop,up\n@0,a,x,1\n@1,a,y,0\n@2,a,x,1\n@3,a,y,0\n", .refusal = "'pop' (x)"},
+    {.text = "@0Z,@0+01\n@1Z,@1+01\n@2Z,@2+01\n", .refusal = "a history needs"},
     {.text = "seen,state\n@0,down\n@1,up\n", .refusal = "--time-column"},
     {.text = "@0 down\n", .options.pattern = "(", .refusal = "no regular expression"},
     {.text = "@0 down\n", .options.pattern = "(.*) down", .refusal = "names no group"},
@@ -140,7 +141,8 @@ static const Case DOUBTFUL[] = {
      .refusal = "no column is named like a duration"},
     {.text = "duration_h,min\n1,0\n0,20\n", .refusal = "--duration-column duration_h+min"},
     {.text = "start,end\n0,900\n1000,1200\n", .refusal = "name --unit"},
-    {.text = "start,end\n2031-W09-7 08:00,2031-W09-7 09:00\n", .refusal = "'2031-W09-7 08:00'"},
+    {.text = "start,end\n2031-W09-7 08:00,2031-W09-7 09:00\n",
+     .refusal = "'start' (2031-W09-7 08:00)"},
     {.text = "time,status\n31/02/03 08:00,down\n31/02/04 08:00,up\n", .refusal = "31/02/03"},
 };
 
@@ -236,6 +238,20 @@ Test(probes, targets_that_come_one_after_another_are_told_apart)
     Error error;
     cr_assert_not(parse(&history, &(Case){.text = text->str}, &error));
     assert_contains(error.message, "--target-column");
+}
+
+Test(probes, names_are_targets_though_a_log_begins_with_no_failure)
+{
+    g_autoptr(GString) text = g_string_new("");
+    for (int i = 0; i < 1400; i++)
+        g_string_append_printf(text, "%d %s\n", 1900000000 + i * 30,
+                               i % 2           ? "api up"
+                               : i / 100 == 12 ? "web down"
+                                               : "web up");
+    History history;
+    cr_assert(parse(&history, &(Case){.text = text->str}, &(Error){0}));
+    cr_assert(history.count == 1 && history.durations[0] == 3000);
+    history_free(&history);
 }
 
 enum { MOST_TARGETS = 4, SLOTS = 600, INTERVAL = 15 };

@@ -1,5 +1,5 @@
-#include "sim/history/cells/timestamp.h"
-#include "sim/history/reader.h"
+#include "sim/history/cells/cells.h"
+#include "tests/support/history.h"
 
 #include "sim/model/random.h"
 
@@ -38,7 +38,7 @@ Test(zones, an_outage_lasts_what_a_stopwatch_would_show)
         {"2025-01-14 09:00 XYZ,2025-01-14 09:20 XYZ", 20},
         {"Tue Jan 14 09:00:00 ChST 2025,Tue Jan 14 09:20:00 ChST 2025", 20},
         {"2025-11-02 01:50 America/New_York,2025-11-02 01:10 America/New_York", 20},
-        {"2025-03-30T01:50[Europe/Paris],2025-03-30T03:10[europe/paris]", 20},
+        {"2025-03-30T01:50[Europe/Paris],2025-03-30T03:10[Europe/Paris]", 20},
         {"2025-03-30T00:50Z[Europe/Paris],2025-03-30T01:10Z[Europe/Paris]", 20},
         {"2025-01-14 06:00 Etc/GMT+3,2025-01-14 18:20 Japan", 20},
         {"2025-03-09 01:50 EST5EDT,2025-03-09 03:10 (America/Port-au-Prince)", 20},
