@@ -3,6 +3,7 @@
 #include "common/macros.h"
 #include "common/units.h"
 
+#include <assert.h>
 #include <glib.h>
 #include <math.h>
 #include <stdbool.h>
@@ -68,6 +69,7 @@ static size_t count_up_to(const Axis *axis, int rank)
 /* Keeps the roundest tics that fit, and spaces those out if they are still too many. */
 static void thin_out(Axis *axis, size_t most_tics)
 {
+    assert(most_tics > 0);
     int rank = LAST_RANK;
     while (rank > 0 && count_up_to(axis, rank) > most_tics && count_up_to(axis, rank - 1) >= 2)
         rank--;

@@ -30,9 +30,14 @@ static void on_stop_signal(int number)
 void interrupt_catch(void (*tidy_up)(void))
 {
     tidy = tidy_up;
-    for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++)
-        if (signal(STOP_SIGNALS[i], on_stop_signal) == SIG_IGN)
-            signal(STOP_SIGNALS[i], SIG_IGN);
+    for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++) {
+        struct sigaction action;
+        sigaction(STOP_SIGNALS[i], NULL, &action);
+        if (action.sa_handler == SIG_IGN)
+            continue;
+        action.sa_handler = on_stop_signal;
+        sigaction(STOP_SIGNALS[i], &action, NULL);
+    }
 }
 
 void interrupt_set_child(pid_t child)

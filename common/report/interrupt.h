@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <sys/types.h>
 
-/* Call it while holding. `tidy_up` runs in the handler. An ignored signal (nohup) stays so. */
+/* `tidy_up` runs in the signal handler. A signal that is ignored, as under nohup, stays so. */
 void interrupt_catch(void (*tidy_up)(void));
 
 /* Does now what such a signal would, short of ending the program. */

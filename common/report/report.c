@@ -19,7 +19,8 @@ bool report_open(Report *report, const char *path, const char *main_table, Error
 void report_close(Report *report)
 {
     folder_close(report->folder);
-    g_autoptr(GString) page = report->page;
+    if (report->page)
+        g_string_free(report->page, true);
     *report = (Report){0};
 }
 

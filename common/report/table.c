@@ -39,9 +39,11 @@ Table table_make(const char *header)
 
 void table_free(Table *table)
 {
-    g_autoptr(GString) cells = table->cells;
-    g_autoptr(GArray) offsets = table->offsets;
-    g_autoptr(GString) csv = table->csv;
+    if (!table->cells)
+        return;
+    g_string_free(table->cells, true);
+    g_array_unref(table->offsets);
+    g_string_free(table->csv, true);
     *table = (Table){0};
 }
 

@@ -131,6 +131,13 @@ Test(report_faults, the_users_files_survive_and_our_stale_ones_do_not)
     shell_ok("cmp mine/in.csv r/summary.csv && test -s r/advice.csv");
 }
 
+Test(report_faults, a_damaged_manifest_removes_nothing_else)
+{
+    make_last_report();
+    shell_ok("touch outside r/cut && printf '../outside\\n\\ncut' >> r/.fibretry-manifest");
+    shell_ok(RUN "--out r && test -e outside -a -e r/cut");
+}
+
 Test(report_faults, gnuplot_fails_or_only_pretends_to_work)
 {
     static const char *const fakes[] = {"echo no fonts; exit 1", "exit 0", "kill -SEGV $$"};
