@@ -71,7 +71,7 @@ static void make_grid(Grid *grid, const Objective *objective, double budget)
         retries += retries_in(&survival->points[grid->pieces++], price);
     const double fineness = fmin(budget / fmin(retries, longest), MOST_NODES_A_DELAY);
     const size_t most = (size_t)(fineness * fmin(retries, longest)) + grid->pieces + 2;
-    grid->nodes = g_new(Node, most);
+    grid->nodes = g_new0(Node, most);
 
     grid->nodes[0].at = survival->points[0];
     grid->count = 1;
@@ -199,7 +199,7 @@ static size_t find_delays(const Objective *objective, size_t passes, int64_t *de
     Grid grid = {.passes = passes};
     make_grid(&grid, objective,
               passes > 0 || objective->is_rough ? COARSE_GRID_BUDGET : GRID_BUDGET);
-    g_autofree size_t *envelope = g_new(size_t, grid.count);
+    g_autofree size_t *envelope = g_new0(size_t, grid.count);
     grid.next = g_new(uint32_t, MAX(passes, 1) * grid.count);
     for (size_t pass = 0; pass < MAX(passes, 1); pass++) {
         for (Node *node = grid.nodes; node < grid.nodes + grid.count; node++)

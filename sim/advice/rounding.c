@@ -10,7 +10,8 @@ double round_digits(double value, int digits, Direction direction)
 {
     static const double DIVISION_ERROR = 1e-10; /* in units of the last digit */
     const double unit = pow(10, floor(log10(value)) + 1 - digits);
-    return unit * direction * ceil(direction * value / unit - DIVISION_ERROR);
+    return unit * (direction == UP ? ceil(value / unit - DIVISION_ERROR)
+                                   : floor(value / unit + DIVISION_ERROR));
 }
 
 /* The largest of a second, a minute, an hour and a day that fits in `ns`, or else a nanosecond. */

@@ -12,11 +12,12 @@ typedef enum {
     PRECISE     /* five digits */
 } Roundness;
 
-typedef enum { DOWN = -1, UP = 1 } Direction;
+typedef enum { DOWN, UP } Direction;
 
 /* The nearest such duration on that side, which may be `ns` itself. From 1 ns to LONGEST_NS. */
 int64_t round_duration(double ns, Roundness roundness, Direction direction);
 
+/* To so many significant digits. `value` is above zero. */
 double round_digits(double value, int digits, Direction direction);
 
 #endif

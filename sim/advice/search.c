@@ -115,7 +115,7 @@ static double move(Point *point, int what, double step, const Objective *objecti
         return policy->factor =
                    round(FACTOR_STEPS * (1 + (policy->factor - 1) * exp(step))) / FACTOR_STEPS;
     if (what == RETRIES) {
-        const double wanted = direction * ceil(direction * (double)policy->retries * exp(step));
+        const double wanted = (direction == UP ? ceil : floor)((double)policy->retries * exp(step));
         point->retries =
             (uint64_t)fmin(fmax(wanted, 1), (double)goal_most_retries(&objective->goal));
         return (double)point->retries;
