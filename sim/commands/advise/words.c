@@ -174,7 +174,7 @@ void advice_warnings(const Advice *advice, GString *out)
 static void add_outages(const Advice *advice, GString *out)
 {
     const Outages *outages = &advice->outages;
-    g_string_append(out, "The outages are");
+    g_string_append(out, "The figures are for");
     for (size_t s = 0; s < outages->count; s++) {
         const Scenario *scenario = &outages->scenarios[s];
         g_string_append(out, s > 0 ? list_separator(s, outages->count, " and ") : " ");
