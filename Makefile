@@ -82,6 +82,9 @@ traffic: all ## test retries, budgets and breakers on steady requests, into resu
 libraries: all ## see how real libraries' defaults fare, into results/libraries
 	$(BUILD)/bin/fibsim libraries $(ARGS)
 
+reference: all ## renew the committed results in results/reference; use an idle machine
+	sh scripts/reference.sh $(BUILD)/bin
+
 test: all $(BUILD)/tests ## run the tests
 	FIBRETRY_BUILD=$(BUILD) $(BUILD)/tests $(ARGS)
 
