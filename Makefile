@@ -27,7 +27,7 @@ NUMBERS := $(wildcard fib/numbers/*.c)
 RETRY   := $(wildcard fib/retry/*.c)
 SOURCES := $(filter-out fib/retry/examples/%,$(call find_files,bench common fib sim,*.c))
 TESTS   := $(filter-out tests/fuzz/% tests/install/%,$(call find_files,tests,*.c))
-ASSETS  := $(wildcard scripts/plots/*.gp) common/report/report.css
+ASSETS  := $(wildcard scripts/plots/*.gp sim/targets/templates/*) common/report/report.css
 
 MAIN_fib      := fib/numbers/cli/main.c
 MAIN_fibbench := bench/main.c

@@ -1,4 +1,4 @@
-/* Plot scripts and the style sheet, built into the programs by scripts/embed.sh. */
+/* Plot scripts, export templates and the style sheet, built in by scripts/embed.sh. */
 #ifndef COMMON_REPORT_ASSETS_H
 #define COMMON_REPORT_ASSETS_H
 

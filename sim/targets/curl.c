@@ -3,7 +3,6 @@
 
 #include "sim/model/walk.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 static const char *adapt(fibretry_policy *policy)
@@ -29,38 +28,28 @@ static double last_start(const Export *export)
     return floor(max_time - policy_attempt_time(policy, export->attempt_time));
 }
 
-static void write_settings(const Export *export, GString *out, GString *cautions)
+static void fill(Fields *fields, const Export *export)
 {
     const fibretry_policy *policy = &export->policy;
     const bool has_timeout = policy->timeout_ns != FIBRETRY_NEVER;
-    g_string_append_printf(out, "--fail --retry %" PRIu64 " --retry-connrefused",
-                           counted_retries(policy, cautions));
+    const bool writes_file = has_timeout && policy->retries > 0;
+    g_autoptr(GString) more = g_string_new("");
     if (policy->family == FIBRETRY_FIXED && policy->retries > 0)
-        g_string_append_printf(out, " --retry-delay %s", in_seconds(policy->base_ns).text);
+        g_string_append_printf(more, " --retry-delay %s", in_seconds(policy->base_ns).text);
     if (has_timeout)
-        g_string_append_printf(out, " --max-time %s", in_seconds(policy->timeout_ns).text);
+        g_string_append_printf(more, " --max-time %s", in_seconds(policy->timeout_ns).text);
     if (last_start(export) >= 1 && last_start(export) <= CURL.longest)
-        g_string_append_printf(out, " --retry-max-time %.0f", last_start(export));
-    if (has_timeout && policy->retries > 0) {
-        g_string_append(out, " --output curl-response.body --remove-on-error");
-        g_string_append(
-            cautions,
-            "The body goes to curl-response.body. Rename that, but keep --output: on stdout, a "
-            "body that the timeout cut short would stay ahead of the whole one.\n");
-    }
-    g_string_append(out, "\n");
-    if (policy->base_ns % FIBRETRY_SECOND != 0)
-        g_string_append(cautions,
-                        "A delay with a fraction of a second needs curl 8.16 or later.\n");
-    g_string_append(cautions,
-                    "Add the URL. It retries timeouts, refused connections and the statuses 408, "
-                    "429, 500, 502, 503 and 504; a Retry-After replaces the delay.\n");
+        g_string_append_printf(more, " --retry-max-time %.0f", last_start(export));
+    if (writes_file)
+        g_string_append(more, " --output curl-response.body --remove-on-error");
+    field_text(fields, "MORE", more->str);
+    field_flag(fields, "WRITES_FILE", writes_file);
+    field_flag(fields, "HAS_FRACTION", policy->base_ns % FIBRETRY_SECOND != 0);
 }
 
 const Target CURL = {
     .name = "curl",
     .file_name = "curl-options.txt",
-    .checked = CHECKED_BY_RUNNING("curl 7.88"),
     .hazard = "repeats any request after a timeout or a 5xx, even a POST that was carried out; add "
               "--idempotent if yours is safe to repeat, as a GET is",
     .families = BIT(FIBRETRY_FIXED) | BIT(FIBRETRY_EXPONENTIAL),
@@ -72,5 +61,5 @@ const Target CURL = {
     .lacks_max_time = true,
     .longest_timeout = INT32_MAX / 1000.0,
     .adapt = adapt,
-    .write = write_settings,
+    .fill = fill,
 };

@@ -32,13 +32,23 @@ typedef enum {
     CAP_CUTS_JITTER /* delays bunch there, which none of our policies does */
 } CapRule;
 
+/* How a language spells the arithmetic of a delay. */
+typedef struct {
+    const char *min, *pow;
+    const char *list, *list_end; /* around a list of numbers, up to where its index goes */
+} Language;
+
+/* What a template is filled with: see writing.h. */
+typedef GHashTable Fields;
+
 #define BIT(value) (1U << (value))
 
 typedef struct {
     const char *name;
-    const char *file_name; /* for its settings */
-    const char *comment;   /* what starts one; NULL if the format has none */
-    const char *checked;   /* how we know that it behaves so */
+    const char *file_name;    /* for its settings, and of their template in templates/ */
+    const char *comment;      /* what starts one; NULL if the format has none */
+    const char *no_limit;     /* its word for that; NULL if the retries must be a number */
+    const Language *language; /* if our own code works out the delays */
 
     /* Set if it would repeat any call, and cannot be told to spare a POST: why, and the remedy. */
     const char *hazard;
@@ -58,8 +68,8 @@ typedef struct {
     /* Changes what the fields above cannot describe, and says what, or returns NULL. Optional. */
     const char *(*adapt)(fibretry_policy *policy);
 
-    /* For a policy that it can run, limits and all. Cautions are sentences, one a line. */
-    void (*write)(const Export *export, GString *out, GString *cautions);
+    /* Adds the fields that only its template has, for a policy that it can run. Optional. */
+    void (*fill)(Fields *fields, const Export *export);
 } Target;
 
 #endif

@@ -7,7 +7,6 @@
 #include "sim/targets/reading/entry.h"
 #include "sim/targets/writing.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 void envoy_set_backoff(fibretry_policy *policy, int64_t base_ns)
@@ -42,48 +41,14 @@ bool envoy_has_condition(const char *word)
     return g_strv_contains(conditions, word);
 }
 
-/* Envoy ignores a Retry-After above max_interval, and would then come back too soon. */
-static const char RETRY_AFTER[] = "  rate_limited_retry_back_off:\n"
-                                  "    reset_headers: [{name: Retry-After, format: SECONDS}]\n"
-                                  "    max_interval: 86400s\n";
-
-static void write_settings(const Export *export, GString *out, GString *cautions)
-{
-    const fibretry_policy *policy = &export->policy;
-    g_string_append_printf(
-        out,
-        "timeout: %ss%s\nretry_policy:\n"
-        "  retry_on: gateway-error,reset,connect-failure,refused-stream,retriable-status-codes\n"
-        "  retriable_status_codes: [429]\n  num_retries: %" PRIu64 "\n",
-        limit_in_seconds(policy->max_time_ns, "0").text,
-        policy->max_time_ns == FIBRETRY_NEVER
-            ? "  # none; the default of 15 s would cut the retries short"
-            : "",
-        counted_retries(policy, cautions));
-    write_limit(out, "  per_try_timeout: ", policy->timeout_ns, "s");
-    g_string_append_printf(
-        out, "  retry_back_off:\n    base_interval: %ss\n    max_interval: %ss\n%s",
-        in_seconds(policy->base_ns).text, in_seconds(cap_or_longest_ns(policy)).text, RETRY_AFTER);
-    if (!export->safety.is_idempotent)
-        g_string_append(out,
-                        "  retriable_request_headers:  # with --idempotent, a POST is retried too\n"
-                        "    - name: \":method\"\n"
-                        "      string_match: {safe_regex: {regex: \"" SAFE_METHODS "\"}}\n");
-    g_string_append(cautions, "Put it under the route's `route:`. By default a cluster's circuit "
-                              "breaker allows only 3 retries at a time, and stream_idle_timeout "
-                              "ends a request that has had no answer for 5 minutes.\n");
-}
-
 const Target ENVOY = {
     .name = "envoy",
     .file_name = "envoy-route.yaml",
     .comment = "#",
-    .checked = CHECKED_BY_READING("Envoy"),
     .families = BIT(FIBRETRY_FIXED) | BIT(FIBRETRY_EXPONENTIAL),
     .jitters = BIT(FIBRETRY_JITTER_FULL),
     .only_factor = 2,
     .unit_ns = FIBRETRY_MILLISECOND,
-    .write = write_settings,
 };
 
 /* Envoy also takes a duration as its message: {seconds: 1, nanos: 500000000}. */

@@ -6,9 +6,6 @@
 
 #define ENVOY_BASE_NS (25 * FIBRETRY_MILLISECOND)
 
-/* The HTTP methods that ask for no change, as a regular expression. */
-#define SAFE_METHODS "GET|HEAD|OPTIONS"
-
 /* Doubling from this base with full jitter, up to the default cap of ten times the base. */
 void envoy_set_backoff(fibretry_policy *policy, int64_t base_ns);
 

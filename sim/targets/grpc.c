@@ -20,9 +20,9 @@ static const char *adapt(fibretry_policy *policy)
     return "its budget holds up to 1000 whole tokens, with a ratio of three decimals";
 }
 
-static void write_names(GString *out, const Safety *safety)
+static void fill_names(Fields *fields, const Safety *safety)
 {
-    g_string_append(out, safety->method_count > 0 ? "" : "{}");
+    g_autoptr(GString) out = g_string_new(safety->method_count > 0 ? "" : "{}");
     for (size_t i = 0; i < safety->method_count; i++) {
         const char *name = safety->methods[i];
         const char *slash = strchr(name, '/');
@@ -32,49 +32,32 @@ static void write_names(GString *out, const Safety *safety)
             g_string_append_printf(out, ", \"method\": \"%s\"", slash + 1);
         g_string_append_c(out, '}');
     }
+    field_text(fields, "NAMES", out->str);
 }
 
 /*
  * A channel that could not connect has a backoff of its own, and retries fail locally meanwhile.
- * waitForReady holds the call instead, but for ever unless it has a timeout.
+ * waitForReady holds the call instead, but for ever unless it has a timeout. Without one, the
+ * channel must reconnect much more often than the call retries, which no service config can set.
  */
-static void write_settings(const Export *export, GString *out, GString *cautions)
+static void fill(Fields *fields, const Export *export)
 {
+    enum { RECONNECTS_PER_DELAY = 10, LEAST_MS = 100, DEFAULT_MS = 120000 };
     const fibretry_policy *policy = &export->policy;
-    const bool has_max_time = policy->max_time_ns != FIBRETRY_NEVER;
-    g_string_append(out, "{\n  \"methodConfig\": [{\n    \"name\": [");
-    write_names(out, &export->safety);
-    g_string_append_c(out, ']');
-    if (has_max_time)
-        g_string_append_printf(out, ",\n    \"timeout\": \"%ss\"",
-                               in_seconds(policy->max_time_ns).text);
-    if (policy->retries > 0)
-        g_string_append_printf(
-            out,
-            "%s,\n    \"retryPolicy\": {\n      \"maxAttempts\": %" PRIu64 ",\n"
-            "      \"initialBackoff\": \"%ss\",\n      \"maxBackoff\": \"%ss\",\n"
-            "      \"backoffMultiplier\": %s,\n"
-            "      \"retryableStatusCodes\": [\"UNAVAILABLE\"]\n    }",
-            has_max_time ? ",\n    \"waitForReady\": true" : "", policy->retries + 1,
-            in_seconds(policy->base_ns).text, in_seconds(cap_or_longest_ns(policy)).text,
-            in_digits(growth_of(policy)).text);
-    g_string_append(out, "\n  }]");
-    if (policy->budget == FIBRETRY_BUDGET_GRPC)
-        g_string_append_printf(out,
-                               ",\n  \"retryThrottling\": {\"maxTokens\": %g, \"tokenRatio\": %s}",
-                               policy->burst, in_digits(policy->token_ratio).text);
-    g_string_append(out, "\n}\n");
-    if (!has_max_time && policy->retries > 0)
-        g_string_append(cautions, "Add max-time= to the policy, and a call will wait that long for "
-                                  "a server that refuses connections. Without it, retries fail "
-                                  "locally until the channel next connects, 1 s to 2 min later.\n");
-    g_string_append(cautions, "Older versions of the C core leave the first delay unjittered.\n");
+    const int64_t last_ms = fibretry_nominal_delay(policy, policy->retries) / FIBRETRY_MILLISECOND;
+    const int64_t reconnect_ms = CLAMP(last_ms / RECONNECTS_PER_DELAY, LEAST_MS, DEFAULT_MS);
+    fill_names(fields, &export->safety);
+    field_flag(fields, "FAILS_LOCALLY",
+               policy->retries > 0 && policy->max_time_ns == FIBRETRY_NEVER);
+    field_number(fields, "RECONNECT_MS", (double)reconnect_ms);
+    field_flag(fields, "THROTTLES", policy->budget == FIBRETRY_BUDGET_GRPC);
+    field_number(fields, "BURST", policy->burst);
+    field_number(fields, "TOKEN_RATIO", policy->token_ratio);
 }
 
 const Target GRPC = {
     .name = "grpc",
     .file_name = "service_config.json",
-    .checked = CHECKED_BY_RUNNING("grpcio 1.51"),
     .hazard = "repeats a call that may have been carried out; name each method that is safe to "
               "repeat with --method SERVICE/METHOD, or add --idempotent if all are",
     .takes_methods = true,
@@ -87,7 +70,7 @@ const Target GRPC = {
     .lacks_timeout = true,
     .budget = FIBRETRY_BUDGET_GRPC,
     .adapt = adapt,
-    .write = write_settings,
+    .fill = fill,
 };
 
 /* Every number here is required, and must be above 0. */

@@ -6,8 +6,6 @@
 #include "sim/targets/reading/entry.h"
 #include "sim/targets/writing.h"
 
-#include <inttypes.h>
-
 static const char *adapt(fibretry_policy *policy)
 {
     fibretry_policy own = *policy;
@@ -19,51 +17,22 @@ static const char *adapt(fibretry_policy *policy)
     return "its delays always double, up to 10 times the first";
 }
 
-static void write_route(GString *out, const fibretry_policy *policy, uint64_t retries,
-                        const char *retry_on)
+/* Older versions reject `backoff`, and all reject any key beside an `attempts` of 0. */
+static void fill(Fields *fields, const Export *export)
 {
-    g_string_append(out, "      route: [{destination: {host: backend}}]\n");
-    write_limit(out, "      timeout: ", policy->max_time_ns, "s");
-    g_string_append_printf(out, "      retries:\n        attempts: %" PRIu64 "\n", retries);
-    if (retries == 0)
-        return; /* Istio rejects any other key then */
-    g_string_append_printf(out, "        retryOn: %s\n", retry_on);
-    write_limit(out, "        perTryTimeout: ", policy->timeout_ns, "s");
-    if (policy->base_ns != ENVOY_BASE_NS)
-        write_limit(out, "        backoff: ", policy->base_ns, "s  # needs Istio 1.26 or later");
-}
-
-static void write_settings(const Export *export, GString *out, GString *cautions)
-{
-    const uint64_t retries = counted_retries(&export->policy, cautions);
-    g_string_append(out, "apiVersion: networking.istio.io/v1\nkind: VirtualService\n"
-                         "metadata:\n  name: backend\nspec:\n  hosts: [backend]\n  http:\n");
-    g_string_append(out, export->safety.is_idempotent
-                             ? "    - name: all\n"
-                             : "    - name: reads\n      match: [{method: {regex: \"" SAFE_METHODS
-                               "\"}}]\n");
-    write_route(out, &export->policy, retries,
-                "gateway-error,reset,connect-failure,refused-stream");
-    if (!export->safety.is_idempotent) {
-        g_string_append(out,
-                        "    - name: writes  # retried only if never begun; see --idempotent\n");
-        write_route(out, &export->policy, retries, "connect-failure,refused-stream");
-    }
-    g_string_append(cautions, "Replace `backend` with your service. Istio does not read "
-                              "Retry-After, so 429 is not retried.\n");
+    field_flag(fields, "OWN_BACKOFF", export->policy.base_ns != ENVOY_BASE_NS);
 }
 
 const Target ISTIO = {
     .name = "istio",
     .file_name = "virtual-service.yaml",
     .comment = "#",
-    .checked = CHECKED_BY_READING("Istio"),
     .families = BIT(FIBRETRY_FIXED) | BIT(FIBRETRY_EXPONENTIAL),
     .jitters = BIT(FIBRETRY_JITTER_FULL),
     .only_factor = 2,
     .unit_ns = FIBRETRY_MILLISECOND,
     .adapt = adapt,
-    .write = write_settings,
+    .fill = fill,
 };
 
 static const Durations DURATIONS = {"0|" GO_DURATION, "500ms or 2s", 1};

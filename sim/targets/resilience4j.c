@@ -5,7 +5,6 @@
 #include "sim/targets/reading/entry.h"
 #include "sim/targets/writing.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -54,83 +53,22 @@ static const char *adapt(fibretry_policy *policy)
     return change;
 }
 
-static const char TRANSIENT[] =
-    "          - java.net.SocketException\n"
-    "          - java.net.SocketTimeoutException\n"
-    "          - java.net.http.HttpTimeoutException\n"
-    "          - java.util.concurrent.TimeoutException\n"
-    "          - org.springframework.web.client.ResourceAccessException\n"
-    "          - org.springframework.web.client.HttpServerErrorException$BadGateway\n"
-    "          - org.springframework.web.client.HttpServerErrorException$ServiceUnavailable\n"
-    "          - org.springframework.web.client.HttpServerErrorException$GatewayTimeout\n";
-
-static void write_breaker(GString *out, const fibretry_policy *policy)
-{
-    g_string_append_printf(out,
-                           "  circuitbreaker:\n    instances:\n      backend:\n"
-                           "        slidingWindowType: COUNT_BASED\n"
-                           "        slidingWindowSize: %" PRIu64 "\n"
-                           "        minimumNumberOfCalls: %" PRIu64 "\n"
-                           "        failureRateThreshold: %s\n"
-                           "        waitDurationInOpenState: %sms\n"
-                           "        permittedNumberOfCallsInHalfOpenState: 1\n"
-                           "        recordExceptions: *transient\n",
-                           policy->breaker_window, policy->breaker_window,
-                           in_digits(policy->breaker_percent).text,
-                           in_milliseconds(policy->breaker_open_ns).text);
-}
-
 /* An instance inherits from configs.default, so whatever would change its delays is written. */
-static void write_settings(const Export *export, GString *out, GString *cautions)
+static void fill(Fields *fields, const Export *export)
 {
     const fibretry_policy *policy = &export->policy;
     const Symmetric jitter = symmetric_jitter(policy);
-    const bool grows = policy->family == FIBRETRY_EXPONENTIAL;
+    const double wait_ns = jitter.centre * (double)policy->base_ns;
     const double longest_ns = (double)fibretry_delay_window(policy, policy->retries).high_ns;
-    g_string_append_printf(
-        out,
-        "resilience4j:\n  retry:\n    instances:\n      backend:\n"
-        "        maxAttempts: %" PRIu64 "\n        waitDuration: %.0fms\n"
-        "        enableExponentialBackoff: %s\n        enableRandomizedWait: %s\n",
-        counted_retries(policy, cautions) + 1,
-        jitter.centre * (double)policy->base_ns / FIBRETRY_MILLISECOND, grows ? "true" : "false",
-        jitter.spread > 0 ? "true" : "false");
-    if (grows)
-        g_string_append_printf(out,
-                               "        exponentialBackoffMultiplier: %s\n"
-                               "        exponentialMaxWaitDuration: %.0fms\n",
-                               in_digits(policy->factor).text,
-                               ceil(longest_ns / FIBRETRY_MILLISECOND));
-    if (jitter.spread > 0)
-        g_string_append_printf(out, "        randomizedWaitFactor: %s\n",
-                               in_digits(jitter.spread).text);
-    g_string_append_printf(out, "        retryExceptions:%s\n%s",
-                           policy->breaker_percent > 0 ? " &transient" : "", TRANSIENT);
-    g_string_append(cautions,
-                    "Put @Retry(name = \"backend\") on one method that is safe to repeat. It "
-                    "retries connection errors, timeouts and 502 to 504 from RestClient or "
-                    "RestTemplate; for another client, list its exceptions. These settings cannot "
-                    "read Retry-After, so 429 is not retried.\n");
-    if (policy->breaker_percent > 0) {
-        write_breaker(out, policy);
-        g_string_append(cautions, "Add @CircuitBreaker with the same name.\n");
-    }
-    if (policy->timeout_ns != FIBRETRY_NEVER) {
-        g_string_append_printf(
-            out, "  timelimiter:\n    instances:\n      backend:\n        timeoutDuration: %sms\n",
-            in_milliseconds(policy->timeout_ns).text);
-        g_string_append(
-            cautions,
-            "Add @TimeLimiter with the same name, which needs a method that returns a "
-            "CompletableFuture. For one that blocks, set that timeout on the HTTP client.\n");
-    }
+    field_number(fields, "WAIT_MS", round(wait_ns / FIBRETRY_MILLISECOND));
+    field_number(fields, "MAX_WAIT_MS", ceil(longest_ns / FIBRETRY_MILLISECOND));
+    field_number(fields, "SPREAD", jitter.spread);
 }
 
 const Target RESILIENCE4J = {
     .name = "resilience4j",
     .file_name = "application.yml",
     .comment = "#",
-    .checked = CHECKED_BY_READING("resilience4j 2"),
     .families = BIT(FIBRETRY_FIXED) | BIT(FIBRETRY_EXPONENTIAL),
     .jitters =
         BIT(FIBRETRY_JITTER_NONE) | BIT(FIBRETRY_JITTER_EQUAL) | BIT(FIBRETRY_JITTER_PERCENT),
@@ -139,7 +77,7 @@ const Target RESILIENCE4J = {
     .lacks_max_time = true,
     .has_breaker = true,
     .adapt = adapt,
-    .write = write_settings,
+    .fill = fill,
 };
 
 /*

@@ -385,41 +385,9 @@ bool target_nearest(const Target *target, Export *export)
     return target_can_run(target, export, NULL);
 }
 
-/* Each line of `text` as a comment, broken between words. */
-static void write_comments(GString *out, const char *marker, const char *text)
-{
-    enum { WIDTH = 96 };
-    while (*text) {
-        size_t length = strcspn(text, " \n");
-        while (text[length] == ' ' && length + 1 + strcspn(text + length + 1, " \n") <= WIDTH)
-            length += 1 + strcspn(text + length + 1, " \n");
-        g_string_append_printf(out, "%s %.*s\n", marker, (int)length, text);
-        text += length + 1;
-    }
-}
-
 void target_write(const Target *target, const Export *export, GString *out, GString *remarks)
 {
     Export written = *export;
     written.policy = as_written(target, export);
-    g_autoptr(GString) cautions = g_string_new("");
-    g_autoptr(GString) settings = g_string_new("");
-    target->write(&written, settings, cautions);
-    if (export->attempt_time > 0 && written.policy.retries > 0 &&
-        written.policy.timeout_ns == FIBRETRY_NEVER)
-        g_string_append_printf(cautions,
-                               "It has no timeout for one attempt of %s. Set that in the server or "
-                               "a proxy, or the whole call can take longer.\n",
-                               show_setting(export->attempt_time, ALL_DIGITS).text);
-    g_string_append_printf(cautions, "%s\n", target->checked);
-    if (target->comment) {
-        g_string_append_printf(out, "%s Retry policy ", target->comment);
-        policy_spell(out, &written.policy);
-        g_string_append_printf(out, ", from fibsim.\n%s\n", target->comment);
-        write_comments(out, target->comment, cautions->str);
-        g_string_append_c(out, '\n');
-    } else {
-        g_string_append(remarks, cautions->str);
-    }
-    g_string_append(out, settings->str);
+    write_template(target, &written, out, remarks);
 }

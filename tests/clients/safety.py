@@ -5,6 +5,7 @@ Only counts and lower bounds on time are tight, so a busy machine does not fail 
 
 import contextlib
 import email.utils
+import re
 import shlex
 import shutil
 import socket
@@ -179,7 +180,30 @@ def curl_faults(export: Export, folder: Path) -> Iterator[str]:
         yield f"made {len(calls)} calls with a delay of 0.25 s, which older versions must reject"
 
 
+def grpc_reconnect_faults(export: Export) -> Iterator[str]:
+    """Without max-time, the channel's options must let the last retry, at about 8.6 s, through."""
+    exported = export("fixed:base=2150ms,jitter=20%,retries=4", "--idempotent")
+    options = [(name, int(ms)) for name, ms in re.findall(r"(grpc\.\w+)=(\d+)", exported.stderr)]
+    options += [("grpc.service_config", exported.stdout), ("grpc.enable_http_proxy", 0)]
+    handler = grpc.unary_unary_rpc_method_handler(lambda request, context: b"")
+    server = grpc.server(ThreadPoolExecutor(2), [grpc.method_handlers_generic_handler(
+        "shop.Stock", {"Count": handler})])
+    with socket.socket() as closed:
+        closed.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        with grpc.insecure_channel(f"ipv4:{address}", options) as channel:
+            late = channel.unary_unary("/shop.Stock/Count").future(b"")
+            time.sleep(6.1)
+            server.add_insecure_port(address)
+            server.start()
+            if late.exception():
+                yield "without max-time, never reached a server whose port opened after 6.1 s"
+    server.stop(None)
+
+
 def grpc_faults(export: Export) -> Iterator[str]:
+    yield from grpc_reconnect_faults(export)
     calls: list[bytes] = []
 
     def serve(request: bytes, context: grpc.ServicerContext) -> bytes:
