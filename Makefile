@@ -52,7 +52,7 @@ ifndef V
 endif
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
-.PHONY: all bench simulate libraries advise fleet traffic test lint format deps clean help FORCE
+.PHONY: all bench simulate libraries advise fleet traffic reference test lint format deps clean help FORCE
 
 # Several goals take turns, so that reports print in order and nothing competes with the benchmark.
 # The programs are then built by a second make, which still uses all cores.

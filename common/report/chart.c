@@ -1,7 +1,5 @@
 #include "common/report/chart.h"
 
-#include "common/report/omissions.h"
-
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -46,6 +44,90 @@ void chart_point(Chart *chart, size_t series, double x, double y)
 {
     const ChartPoint point = {chart->panel_count - 1, series, x, y};
     g_array_append_val(chart->points, point);
+}
+
+/* What becomes of a point. An unknown one is a gap in a line, which needs no remark. */
+typedef enum { SHOWN, INFINITE, ZERO, ABOVE, BELOW, BESIDE, UNKNOWN, FATE_COUNT } Fate;
+
+enum { MOST_NAMED = 3 };
+
+static const double ROUNDING = 1e-6; /* of an axis's end: a point this near to it is on it */
+
+static bool scale_can_show(double value, Scale scale)
+{
+    return isfinite(value) && (value > 0 || scale < SCALE_LOG);
+}
+
+static Fate fate_on(ChartAxis axis, double value)
+{
+    if (isnan(value))
+        return UNKNOWN;
+    if (!scale_can_show(value, axis.scale))
+        return isinf(value) ? INFINITE : ZERO;
+    if (axis.scale == SCALE_SHARE)
+        axis = (ChartAxis){.low = 0, .high = 1};
+    if (axis.low < axis.high && value > axis.high + ROUNDING * fabs(axis.high))
+        return ABOVE;
+    return axis.low < axis.high && value < axis.low - ROUNDING * fabs(axis.low) ? BELOW : SHOWN;
+}
+
+/* A bit for each fate that a point of the panel meets. */
+static unsigned fates_in(const Chart *chart, size_t panel)
+{
+    unsigned fates = 0;
+    for (size_t i = 0; i < chart->points->len; i++) {
+        const ChartPoint *point = &g_array_index(chart->points, ChartPoint, i);
+        if (point->panel != panel || point->series >= chart->series_count)
+            continue;
+        const Fate x = fate_on(chart->panels[panel].x, point->x);
+        const Fate y = fate_on(chart->panels[panel].y, point->y);
+        if (x == SHOWN || y == UNKNOWN)
+            fates |= 1U << y;
+        else
+            fates |= 1U << (x == ABOVE || x == BELOW ? BESIDE : x);
+    }
+    return fates;
+}
+
+/* A few words, or NULL if the panel has something to show. */
+static const char *why_empty(const Chart *chart, size_t panel)
+{
+    const unsigned fates = fates_in(chart, panel) & ~(1U << UNKNOWN);
+    if (fates & 1U << SHOWN)
+        return NULL;
+    if (fates == 0)
+        return "no value is known.";
+    if (fates == 1U << INFINITE)
+        return "the values are infinite.";
+    return fates == 1U << ZERO ? "the values are zero." : "the values lie off the axes.";
+}
+
+/* Appends a sentence for each way in which panels that are not empty leave points out. */
+static void describe_omissions(GString *caption, const Chart *chart)
+{
+    static const char *const remarks[FATE_COUNT] = {
+        [INFINITE] = "Infinite values are left out",
+        [ZERO] = "Zeros, which a logarithmic axis cannot show, are left out",
+        [ABOVE] = "Some values lie above the top of the axis",
+        [BELOW] = "Some values lie below the foot of the axis",
+        [BESIDE] = "Some values lie beyond the ends of the horizontal axis",
+    };
+    for (size_t fate = INFINITE; fate < UNKNOWN; fate++) {
+        g_autoptr(GString) titles = g_string_new("");
+        size_t count = 0;
+        bool have_titles = true;
+        for (size_t panel = 0; panel < chart->panel_count; panel++) {
+            const unsigned fates = fates_in(chart, panel);
+            if (!(fates & 1U << SHOWN) || !(fates & 1U << fate))
+                continue;
+            const char *title = chart->panels[panel].title.text;
+            have_titles &= *title != '\0';
+            g_string_append_printf(titles, "%s\"%s\"", count++ > 0 ? ", " : " in ", title);
+        }
+        const bool names_them = have_titles && count <= MOST_NAMED && count < chart->panel_count;
+        if (count > 0)
+            g_string_append_printf(caption, " %s%s.", remarks[fate], names_them ? titles->str : "");
+    }
 }
 
 static bool can_draw(const Panel *panel, const ChartPoint *point)
@@ -109,10 +191,10 @@ static void write_panel(Chart *chart, size_t index, size_t columns)
 {
     Plot *plot = &chart->plot;
     const Panel *panel = &chart->panels[index];
-    const char *why_empty = omissions_why_empty(chart, index);
+    const char *reason = why_empty(chart, index);
     ChartAxis x = fitted_axis(chart, index, true);
     ChartAxis y = fitted_axis(chart, index, false);
-    if (why_empty)
+    if (reason)
         x.scale = y.scale = SCALE_BLANK;
     const size_t x_tics = chart->most_x_tics ? chart->most_x_tics : X_TICS[columns];
     const size_t y_tics = columns > 2 ? 6 : 9;
@@ -124,9 +206,9 @@ static void write_panel(Chart *chart, size_t index, size_t columns)
     plot_string_at(plot, "x_axis", index, x_axis);
     plot_string_at(plot, "y_label", index, y.label);
     plot_string_at(plot, "y_axis", index, y_axis);
-    plot_string_at(plot, "mark", index, panel->mark && !why_empty ? panel->mark : "");
+    plot_string_at(plot, "mark", index, panel->mark && !reason ? panel->mark : "");
     plot_number_at(plot, "mark_x", index, panel->mark_x);
-    plot_string_at(plot, "why_empty", index, why_empty ? why_empty : "");
+    plot_string_at(plot, "reason", index, reason ? reason : "");
 }
 
 static int legend_width(const Series *series)
@@ -207,7 +289,7 @@ void chart_finish(Chart *chart, const char *caption)
     const int top = write_series(chart);
     write_points(chart);
     bool has_titles = false;
-    plot_arrays(plot, "panel_title x_label x_axis y_label y_axis mark mark_x why_empty",
+    plot_arrays(plot, "panel_title x_label x_axis y_label y_axis mark mark_x reason",
                 chart->panel_count);
     for (size_t i = 0; i < chart->panel_count; i++) {
         write_panel(chart, i, columns);
@@ -219,7 +301,7 @@ void chart_finish(Chart *chart, const char *caption)
     plot_number(plot, "row_height", row_height);
     plot->height = top + row_height * (int)rows;
     g_autoptr(GString) whole_caption = g_string_new(caption);
-    omissions_describe(whole_caption, chart);
+    describe_omissions(whole_caption, chart);
     plot_finish(plot, "chart.gp", whole_caption->str);
     g_array_unref(chart->points);
 }
