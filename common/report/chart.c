@@ -208,7 +208,7 @@ static void write_panel(Chart *chart, size_t index, size_t columns)
     plot_string_at(plot, "y_axis", index, y_axis);
     plot_string_at(plot, "mark", index, panel->mark && !reason ? panel->mark : "");
     plot_number_at(plot, "mark_x", index, panel->mark_x);
-    plot_string_at(plot, "reason", index, reason ? reason : "");
+    plot_string_at(plot, "why_empty", index, reason ? reason : "");
 }
 
 static int legend_width(const Series *series)
@@ -289,7 +289,7 @@ void chart_finish(Chart *chart, const char *caption)
     const int top = write_series(chart);
     write_points(chart);
     bool has_titles = false;
-    plot_arrays(plot, "panel_title x_label x_axis y_label y_axis mark mark_x reason",
+    plot_arrays(plot, "panel_title x_label x_axis y_label y_axis mark mark_x why_empty",
                 chart->panel_count);
     for (size_t i = 0; i < chart->panel_count; i++) {
         write_panel(chart, i, columns);

@@ -12,6 +12,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The transform needs 64-bit limbs, a fused multiply-add, and each rounding kept as written. */
+#if GMP_NUMB_BITS == 64 && (defined(__x86_64__) || defined(__aarch64__)) &&                        \
+    !defined(__FAST_MATH__) && !defined(__ASSOCIATIVE_MATH__)
+#define FIB_HAS_TRANSFORM 1
+#else
+#define FIB_HAS_TRANSFORM 0
+#endif
+
 /* radix^width, from 2^37 to 2^44. */
 typedef struct {
     unsigned radix; /* 2 or 10 */

@@ -4,14 +4,6 @@
 
 #include "places.h"
 
-/* The transform needs 64-bit limbs, a fused multiply-add, and each rounding kept as written. */
-#if GMP_NUMB_BITS == 64 && (defined(__x86_64__) || defined(__aarch64__)) &&                        \
-    !defined(__FAST_MATH__) && !defined(__ASSOCIATIVE_MATH__)
-#define FIB_HAS_TRANSFORM 1
-#else
-#define FIB_HAS_TRANSFORM 0
-#endif
-
 /* The lanes of the widest vectors that can run the functions below: 8, 4, or 0 if none can. */
 unsigned fib_product_lanes(void);
 
