@@ -47,16 +47,16 @@ static Evaluator evaluator_on(const Advice *advice, const Mixture *outages,
 /* Exactly or, with jitter, along many paths: sampling would blur the small gaps between rows. */
 static Means score(const Advice *advice, const fibretry_policy *policy, const Execution *execution)
 {
-    if (policy_is_random(policy) && !goal_has_limits(&advice->problem.goal))
-        return paths_means(&advice->survival, policy, REPORT_PATHS);
     const Mixture *outages = &advice->outages.smoothed;
     const Calls *calls = &advice->problem.calls;
     const double latest = walk_latest_retry(policy, calls->attempt_time);
-    if (!policy_is_random(policy) || isinf(latest) || latest == 0) {
+    /* Under limits the outages need have no mean, and then a table cannot go on for ever. */
+    if (!policy_is_random(policy) || latest == 0 ||
+        (isinf(latest) && goal_has_limits(&advice->problem.goal))) {
         const Evaluator evaluator = evaluator_on(advice, outages, execution);
         return evaluate(&evaluator, policy);
     }
-    Survival own; /* under limits, the shared table may end too soon */
+    Survival own;
     survival_build(&own, outages, calls, latest);
     const Means means = paths_means(&own, policy, REPORT_PATHS);
     survival_free(&own);
@@ -196,8 +196,7 @@ static void find_gaps(Advice *advice)
     double best = advice->rows[ROW_OPTIMAL].objective - advice->choices.optimum.shortfall;
     for (size_t r = 0; r < ROW_GIVEN; r++)
         best = fmin(best, advice->rows[r].objective);
-    /* Where no retry is worth making, nothing is avoidable, and one retry's price sets the scale.
-     */
+    /* Where no retry is worth making, one retry's price sets the scale. */
     const Goal *goal = &advice->problem.goal;
     const double avoidable =
         fmax(best - goal->give_up_price * advice->unsaved, advice->unsaved > 0 ? goal->price : 0);
@@ -232,11 +231,13 @@ bool advice_work_out(Advice *advice, const Execution *execution, Error *error)
     bool ok = add_choices(advice, execution, error);
     for (size_t p = 0; ok && p < advice->given_count; p++)
         ok = add_given(advice, &advice->given[p], execution, error);
-    ok = ok && (advice->problem.herd == 0 || add_fastest(advice, execution, error));
+    if (!ok || (advice->problem.herd > 0 && !add_fastest(advice, execution, error)))
+        return false;
     find_gaps(advice);
-    if (ok && advice->assumed.blips)
+    held_out_score(advice, execution);
+    if (advice->assumed.blips)
         score_without_blips(advice, execution);
-    return ok && held_out_score(advice, execution, error);
+    return true;
 }
 
 static double gap_if_scaled(const Advice *advice, double scale)
@@ -287,7 +288,8 @@ bool advice_trace(Advice *advice, const Execution *execution, Error *error)
     advice->gap_if_shorter = gap_if_scaled(advice, 1.0 / 3);
     Objective objective = priced(advice);
     objective.space.min_delay = problem->tuned.min_delay;
-    return frontier_trace(advice->frontier, &objective, advice->choices.tuned, execution, error);
+    frontier_trace(advice->frontier, &objective, advice->choices.tuned, execution);
+    return true;
 }
 
 void advice_free(Advice *advice)

@@ -34,9 +34,9 @@ static bool trace_point(void *context, size_t index, size_t worker, Error *error
     return true;
 }
 
-bool frontier_trace(FrontierPoint points[FRONTIER_POINTS], const Objective *objective,
-                    const Point tuned[TUNED_FAMILIES], const Execution *execution, Error *error)
+void frontier_trace(FrontierPoint points[FRONTIER_POINTS], const Objective *objective,
+                    const Point tuned[TUNED_FAMILIES], const Execution *execution)
 {
-    return parallel_run(execution->threads, FRONTIER_POINTS, trace_point,
-                        &(Tracing){points, objective, tuned}, error);
+    parallel_run(execution->threads, FRONTIER_POINTS, trace_point,
+                 &(Tracing){points, objective, tuned}, NULL);
 }

@@ -14,7 +14,7 @@ typedef struct {
 } FrontierPoint;
 
 /* From a sixteenth of the price to sixteen times it. `tuned` are the best at that price. */
-bool frontier_trace(FrontierPoint points[FRONTIER_POINTS], const Objective *objective,
-                    const Point tuned[TUNED_FAMILIES], const Execution *execution, Error *error);
+void frontier_trace(FrontierPoint points[FRONTIER_POINTS], const Objective *objective,
+                    const Point tuned[TUNED_FAMILIES], const Execution *execution);
 
 #endif

@@ -61,7 +61,7 @@ static bool validate_fold(void *context, size_t fold, size_t worker, Error *erro
     return true;
 }
 
-bool held_out_score(Advice *advice, const Execution *execution, Error *error)
+void held_out_score(Advice *advice, const Execution *execution)
 {
     const Outages *outages = &advice->outages;
     const Folds *most = &outages->folds[0];
@@ -70,8 +70,7 @@ bool held_out_score(Advice *advice, const Execution *execution, Error *error)
     Validation validation = {.advice = advice, .execution = execution};
     for (size_t fold = 0; fold < most->count; fold++)
         validation.sizes[fold] = most->held_out[fold].duration_count;
-    if (!parallel_run(execution->threads, most->count, validate_fold, &validation, error))
-        return false;
+    parallel_run(execution->threads, most->count, validate_fold, &validation, NULL);
     for (size_t r = 0; r < advice->row_count && most->count > 0; r++) {
         double sum = 0;
         double total = 0;
@@ -81,5 +80,4 @@ bool held_out_score(Advice *advice, const Execution *execution, Error *error)
         }
         advice->rows[r].held_out = sum / total;
     }
-    return true;
 }

@@ -5,6 +5,6 @@
 #include "sim/advice/advice.h"
 
 /* Sets each row's `held_out`, if a history is long enough to split. */
-bool held_out_score(Advice *advice, const Execution *execution, Error *error);
+void held_out_score(Advice *advice, const Execution *execution);
 
 #endif

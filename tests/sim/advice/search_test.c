@@ -39,7 +39,7 @@ Test(frontier, every_point_lies_on_the_closed_form)
     const Objective objective = {.survival = &survival, .goal.price = 2};
     Point tuned[TUNED_FAMILIES];
     tune_families(&objective, 0, tuned);
-    cr_assert(frontier_trace(points, &objective, tuned, &(Execution){.threads = 2}, &(Error){0}));
+    frontier_trace(points, &objective, tuned, &(Execution){.threads = 2});
     for (size_t i = 0; i < FRONTIER_POINTS; i++) {
         const Candidate *fixed = &points[i].tuned[TUNED_FIXED];
         const double interval = (double)fixed->policy.base_ns / 1e9;
