@@ -21,12 +21,22 @@ typedef struct {
     uint64_t counts[BUCKET_COUNT];
 } Histogram;
 
+/* For a value that histogram_spans(), this is quicker than histogram_bucket(). */
+static inline int64_t histogram_spanned_bucket(double value)
+{
+    return ((int64_t)(DoubleBits){.value = value}.bits >> BUCKET_SHIFT) - FIRST_BUCKET_BITS;
+}
+
 /* Values below the first bucket go in it, and those past the last go in that. */
 static inline int64_t histogram_bucket(double value)
 {
-    const int64_t bits = (int64_t)(DoubleBits){.value = value}.bits; /* negative if the value is */
-    const int64_t bucket = (bits >> BUCKET_SHIFT) - FIRST_BUCKET_BITS;
-    return CLAMP(bucket, 0, BUCKET_COUNT - 1);
+    return CLAMP(histogram_spanned_bucket(value), 0, BUCKET_COUNT - 1);
+}
+
+/* Whether no value in the range needs clamping. A NaN would show only in the mean. */
+static inline bool histogram_spans(const Moments *range)
+{
+    return range->min >= 0x1p-48 && range->max < 0x1p208 && !isnan(range->mean);
 }
 
 /* `range` describes all the values of both. It saves a visit to every bucket. */

@@ -183,21 +183,4 @@ KERNEL Moments summarise(const double *values, const double *others, size_t coun
     return others ? summarise_lanes(values, others, count) : summarise_lanes(values, NULL, count);
 }
 
-KERNEL void bin(Histogram *histograms, const MetricValues *values, size_t count, bool skips_cost)
-{
-    int64_t buckets[METRIC_COUNT][BATCH + LANES];
-    for (Metric metric = skips_cost ? METRIC_COST + 1 : 0; metric < METRIC_COUNT; metric++) {
-#pragma omp simd
-        for (size_t i = 0; i < count; i++)
-            buckets[metric][i] = histogram_bucket(values->of[metric][i]);
-    }
-    /* Interleaved, because one metric often hits the same bucket twice running. */
-    for (size_t i = 0; i < count; i++) {
-#pragma GCC unroll 8
-        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
-            if (!skips_cost || metric != METRIC_COST)
-                histograms[metric].counts[buckets[metric][i]]++;
-    }
-}
-
-const Kernels KERNELS = {seed, step, scan, coast, measure, summarise, bin};
+const Kernels KERNELS = {seed, step, scan, coast, measure, summarise};

@@ -59,9 +59,6 @@ typedef struct {
 
     /* Of the values less `others`, or of the values themselves if that is NULL. */
     Moments (*summarise)(const double *values, const double *others, size_t count);
-
-    /* Counts each metric's values in its histogram. */
-    void (*bin)(Histogram *histograms, const MetricValues *values, size_t count, bool skips_cost);
 } Kernels;
 
 /* A table, because Clang 14 cannot call a function with target_clones from another file. */

@@ -58,16 +58,46 @@ static bool is_tallied(const TrialRunner *runner)
            runner->schedule.count < WHOLE_BUCKETS;
 }
 
+static bool follows_from_retries(Metric metric)
+{
+    return metric == METRIC_RETRIES || metric == METRIC_COST;
+}
+
 static void add_values(Moments *moments, const MetricValues *values, const MetricValues *others,
                        size_t count, bool tallied)
 {
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        if (tallied && (metric == METRIC_RETRIES || metric == METRIC_COST))
+        if (tallied && follows_from_retries(metric))
             continue;
         const Moments more =
             KERNELS.summarise(values->of[metric], others ? others->of[metric] : NULL, count);
         moments_merge(&moments[metric], &more);
     }
+}
+
+static inline void count_with(int64_t (*bucket)(double), const MetricValues *values, size_t count,
+                              bool tallied, Histogram *histograms)
+{
+    /* Interleaved, because one metric often hits the same bucket twice running. */
+    for (size_t i = 0; i < count; i++) {
+#pragma GCC unroll 8
+        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+            if (!tallied || metric != METRIC_COST)
+                histograms[metric].counts[bucket(values->of[metric][i])]++;
+    }
+}
+
+/* `ranges` are the moments so far, which tell whether any value lies outside the buckets. */
+static void count_values(const MetricValues *values, size_t count, bool tallied,
+                         const Moments *ranges, Histogram *histograms)
+{
+    bool is_spanned = true;
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        is_spanned &= (tallied && follows_from_retries(metric)) || histogram_spans(&ranges[metric]);
+    if (is_spanned)
+        count_with(histogram_spanned_bucket, values, count, tallied, histograms);
+    else
+        count_with(histogram_bucket, values, count, tallied, histograms);
 }
 
 static void run_batch(const Run *run, const Draws *draws, uint64_t first_seed, Summary *summaries,
@@ -96,7 +126,8 @@ static void run_batch(const Run *run, const Draws *draws, uint64_t first_seed, S
             values = kept;
         }
         add_values(summaries[policy].metrics, values, NULL, count, is_tallied(runner));
-        KERNELS.bin(histograms_of(run, worker, policy), values, count, is_tallied(runner));
+        count_values(values, count, is_tallied(runner), summaries[policy].metrics,
+                     histograms_of(run, worker, policy));
     }
 }
 
