@@ -98,12 +98,11 @@ static bool shortlist(const Input *in, Role role, const char *asked, ColumnList 
 static void shortlist_plain(const Input *in, ColumnList lists[ROLES])
 {
     ColumnList times = {0};
-    const bool has_samples = is_sampled(in);
     for (size_t c = 0; c < in->column_count; c++) {
         const Column *column = &in->columns[c];
         const bool is_length =
             MOSTLY(column, durations) && (in->options->unit > 0 || !is_time_of_day(column));
-        if (is_length && (in->column_count == 1 || column->has_units) && !has_samples)
+        if (is_length && (in->column_count == 1 || column->has_units) && !is_sampled(in))
             column_list_add(&lists[ROLE_DURATION], c);
         if (column->is_dated && (!times.count || column->is_date == in->columns[*times.at].is_date))
             column_list_add(&times, c);

@@ -29,7 +29,7 @@ static const char *const MONTHS[] = {
 };
 
 static const char FILLERS[] =
-    "at of st nd rd th de um uhr à – 年 月 日 mon monday tue tues tuesday "
+    "t at of st nd rd th de um uhr à – 年 月 日 mon monday tue tues tuesday "
     "wed wednesday thu thur thurs thursday fri friday sat saturday sun sunday";
 
 /* What has been found so far, in whatever order it came. */
@@ -42,13 +42,13 @@ typedef struct {
     Timestamp *stamp;
 } Parts;
 
-static bool set_time(Timestamp *stamp, int64_t hour, int64_t minute, int64_t second)
+static bool set_time(Timestamp *stamp, int64_t hour, int64_t minute, double second)
 {
-    if (stamp->has_time || hour > 24 || minute > 59 || second > 60)
+    if (stamp->has_time || hour > 24 || minute > 59 || second >= 61)
         return false;
     stamp->has_time = true;
-    stamp->second = (double)(hour * 3600 + minute * 60 + second);
-    return hour < 24 || minute + second == 0;
+    stamp->second = (double)(hour * 3600 + minute * 60) + second;
+    return hour < 24 || (minute == 0 && second < 1);
 }
 
 static bool take_time(Cursor *cursor, int64_t hour, char separator, Timestamp *stamp)
@@ -58,11 +58,9 @@ static bool take_time(Cursor *cursor, int64_t hour, char separator, Timestamp *s
     if (cursor_digits(cursor, &minute) == 0)
         return false;
     const bool has_seconds = cursor_take(cursor, separator);
-    if ((has_seconds && cursor_digits(cursor, &second) == 0) ||
-        !set_time(stamp, hour, minute, second))
-        return false;
-    stamp->second += has_seconds ? cursor_fraction(cursor) : 0;
-    return true;
+    const bool ok = !has_seconds || cursor_digits(cursor, &second) > 0;
+    return ok && set_time(stamp, hour, minute,
+                          (double)second + (has_seconds ? cursor_fraction(cursor) : 0));
 }
 
 static bool has_whole_date(const Parts *parts)
@@ -85,9 +83,8 @@ static bool take_number(Cursor *cursor, Parts *parts)
         if (digits != 4 && digits != 6)
             return false;
         number *= digits == 4 ? 100 : 1;
-        const bool ok = set_time(parts->stamp, number / 10000, number / 100 % 100, number % 100);
-        parts->stamp->second += cursor_fraction(cursor);
-        return ok;
+        const double second = (double)(number % 100) + cursor_fraction(cursor);
+        return set_time(parts->stamp, number / 10000, number / 100 % 100, second);
     }
     if (parts->count == 0 && (digits == 8 || digits == 12 || digits == 14)) {
         /* 20250114. A time that is joined on, 0905 or 090500, is taken next. */
@@ -168,8 +165,6 @@ static bool take_word(Cursor *cursor, Parts *parts)
     Timestamp *stamp = parts->stamp;
     const char *start = cursor->at;
     const Word word = cursor_word(cursor);
-    if (word_in(&word, "t"))
-        return true;
     if (word_in(&word, "am pm") || (word_in(&word, "a p") && cursor_take(cursor, '.') &&
                                     (cursor_take(cursor, 'm') || cursor_take(cursor, 'M'))))
         return set_meridiem(parts, word.text[0] == 'p');
@@ -214,7 +209,7 @@ static bool take_part(Cursor *cursor, Parts *parts)
         cursor->at += strlen(cursor->at);
         return true;
     }
-    if (strchr("-/.,_@()[]", c)) {
+    if (c == '-' || (c == 'T' && g_ascii_isdigit(cursor->at[1])) || strchr("/.,_@()[]", c)) {
         parts->has_dash |= c == '-';
         cursor->at++;
         return true;

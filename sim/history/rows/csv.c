@@ -41,9 +41,8 @@ static void on_row(int terminator, void *context)
     Row *row = &splitter->row;
     row->cells = splitter->cells;
     row_point_at(row, splitter->text->str);
-    const bool is_declaration =
-        row->line == 1 && g_ascii_strncasecmp(row_cell(row, 0), "sep=", 4) == 0;
-    if (!splitter->stopped && row->extent > 0 && !is_declaration)
+    const bool is_sep = row->line == 1 && g_ascii_strncasecmp(row_cell(row, 0), "sep=", 4) == 0;
+    if (!splitter->stopped && row->extent > 0 && !is_sep)
         splitter->stopped = !splitter->reader(splitter->context, row, splitter->error);
     *row = (Row){0};
     g_string_truncate(splitter->text, 0);
@@ -51,11 +50,16 @@ static void on_row(int terminator, void *context)
 }
 
 /* A quote inside a bare cell (a 5" disk) is text. One inside a quoted cell could swallow rows. */
-static bool feed(Splitter *splitter, const char *bytes, size_t length)
+static bool feed(Splitter *splitter, char *bytes, size_t length)
 {
     struct csv_parser *parser = &splitter->parser;
-    if (splitter->cell_line == 0)
-        splitter->cell_line = splitter->line;
+    const bool is_whole = splitter->cell_line == 0 && bytes[length - 1] == '\n';
+    splitter->cell_line = splitter->cell_line > 0 ? splitter->cell_line : splitter->line;
+    if (is_whole && !csv_get_quote(parser)) { /* a line of a log needs no parser */
+        on_cell(bytes, length, splitter);
+        on_row('\n', splitter);
+        return !splitter->stopped;
+    }
     for (size_t done = 0; done < length && !splitter->stopped;) {
         done += csv_parse(parser, bytes + done, length - done, on_cell, on_row, splitter);
         if (done == length || splitter->stopped)
@@ -73,7 +77,7 @@ static bool feed(Splitter *splitter, const char *bytes, size_t length)
 }
 
 /* libcsv does not report line numbers, so feed it a line at a time and count them here. */
-static bool feed_lines(void *context, const char *bytes, size_t length, Error *error)
+static bool feed_lines(void *context, char *bytes, size_t length, Error *error)
 {
     (void)error;
     Splitter *splitter = context;
@@ -172,7 +176,8 @@ typedef struct {
 } LineCount;
 
 /* Counts the lines that are not empty. */
-static bool count_lines(void *context, const char *bytes, size_t length, Error *error)
+// NOLINTNEXTLINE(readability-non-const-parameter)
+static bool count_lines(void *context, char *bytes, size_t length, Error *error)
 {
     LineCount count = *(LineCount *)context;
     for (size_t i = 0; i < length; i++) {
@@ -187,6 +192,9 @@ static bool count_lines(void *context, const char *bytes, size_t length, Error *
 
 bool csv_check_count(const Text *text, size_t lines_before, Error *error)
 {
-    return text->length / 2 < MOST_ROWS ||
+    size_t lines = 0; /* the count is left out if the first lines are too long for it to matter */
+    for (const char *at = text->head; *at; at++)
+        lines += *at == '\n' || *at == '\r';
+    return text->length / sizeof text->head * lines < MOST_ROWS / 2 ||
            text_each_piece(text, count_lines, &(LineCount){.lines_before = lines_before}, error);
 }

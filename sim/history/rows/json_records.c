@@ -34,8 +34,7 @@ bool json_is_wrapper(const char *key)
 bool json_is_series(const json_t *record)
 {
     return json_is_object(json_object_get(record, "metric")) &&
-           (json_object_get(record, "values") || json_object_get(record, "value") ||
-            json_object_get(record, "histograms"));
+           (json_object_get(record, "values") || json_object_get(record, "value"));
 }
 
 /* Whether the last key is one of these words. */

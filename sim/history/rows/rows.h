@@ -37,7 +37,7 @@ void text_close(Text *text);
 GString *text_read_rest(FILE *file, size_t most);
 
 /* A terminator follows the bytes. Returns false to stop, with or without an error. */
-typedef bool PieceReader(void *context, const char *bytes, size_t length, Error *error);
+typedef bool PieceReader(void *context, char *bytes, size_t length, Error *error);
 
 /* From the top. The bytes may be invalid. False if it was stopped, or failed. */
 bool text_each_piece(const Text *text, PieceReader *reader, void *context, Error *error);
