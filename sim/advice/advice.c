@@ -1,7 +1,6 @@
 #include "sim/advice/advice.h"
 
 #include "sim/advice/goal.h"
-#include "sim/advice/held_out.h"
 #include "sim/advice/load.h"
 #include "sim/advice/tiers.h"
 #include "sim/model/walk.h"
@@ -234,7 +233,6 @@ bool advice_work_out(Advice *advice, const Execution *execution, Error *error)
     if (!ok || (advice->problem.herd > 0 && !add_fastest(advice, execution, error)))
         return false;
     find_gaps(advice);
-    held_out_score(advice, execution);
     if (advice->assumed.blips)
         score_without_blips(advice, execution);
     return true;

@@ -32,7 +32,7 @@ typedef struct {
     double longest;   /* call, in seconds */
     double objective; /* NaN if it gives up, and there are no limits */
     double gap;       /* to the best, as a share of what can be avoided; NaN if over the limits */
-    double held_out;  /* the objective on a history's unseen outages; NaN without one */
+    double held_out;  /* the objective on a history's unseen outages (held_out.h), or NaN */
     double load;      /* NaN for one client */
     Flaw flaw;
     Elapsed *elapsed; /* set by advice_trace, but not for the tuned rows */

@@ -1,5 +1,6 @@
 #include "sim/commands/commands.h"
 
+#include "sim/advice/held_out.h"
 #include "sim/commands/advise/report.h"
 #include "sim/commands/fleet/options.h"
 #include "sim/commands/study.h"
@@ -15,6 +16,7 @@ static bool find(void *context, const Execution *execution, Findings *findings, 
     Advice *advice = context;
     if (!advice_work_out(advice, execution, error))
         return false;
+    held_out_score(advice, execution);
     findings->main = advice_table(advice);
     advice_warnings(advice, findings->warnings);
     return true;
