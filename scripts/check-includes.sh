@@ -22,7 +22,7 @@ sim/events          common sim/model
 sim/fleet           common sim/model sim/events
 sim/traffic         common sim/model sim/events sim/client/histogram.h
 sim/history*        common sim/model sim/history*
-sim/targets*        common sim/model sim/targets*
+sim/targets*        common common/report/assets.h sim/model sim/targets*
 sim/advice          common sim/model sim/targets sim/client sim/events sim/fleet sim/history
 sim/compare         common sim/model sim/client sim/advice
 sim/commands*       common common/* sim/*

@@ -14,7 +14,8 @@ typedef struct {
     fibretry_policy rule;
     char *spec;
     int64_t *storage;
-    char label[256]; /* for people: "×2 from 1 s, up to 1 min, full jitter" */
+    bool has_least_waits; /* the client may wait longer, as after Gateway API's `backoff` */
+    char label[256];      /* for people: "×2 from 1 s, up to 1 min, full jitter" */
 } Policy;
 
 bool policy_parse(Policy *policy, const char *spec, Error *error);

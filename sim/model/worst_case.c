@@ -125,6 +125,10 @@ void worst_case_of_layers(WorstCase *layers, const Policy *policies, size_t coun
         const fibretry_policy *policy = &policies[i].rule;
         attempt = cut_to_timeout(policy, attempt);
         layers[i] = one_layer(policy, attempt);
+        if (policies[i].has_least_waits && layers[i].attempts > 1) {
+            layers[i].longest = (double)limit_of(policy->max_time_ns) / NS_PER_SECOND;
+            layers[i].is_waits_alone = layers[i].saturates = false;
+        }
         layers[i].calls *= i + 1 < count ? layers[i + 1].calls : 1;
         attempt = (Attempt){shortest_call(policy, attempt), attempt_of(layers[i].longest).longest,
                             layers[i].is_waits_alone};

@@ -4,27 +4,9 @@
  */
 #include "sim/targets/writing.h"
 
-static const Language GO = {
-    .min = "math.Min", .pow = "math.Pow", .list = "[]float64{", .list_end = "}[int"};
+#define GO_PACKAGE                                                                                 \
+    .file_name = "retry_policy.go", .comment = "//", .no_limit = "never", .families = ~0U,         \
+    .jitters = ~BIT(FIBRETRY_JITTER_DECORRELATED), .has_deadline = true
 
-const Target CENKALTI = {
-    .name = "cenkalti",
-    .file_name = "retry_policy.go",
-    .comment = "//",
-    .no_limit = "never",
-    .language = &GO,
-    .families = ~0U,
-    .jitters = ~BIT(FIBRETRY_JITTER_DECORRELATED),
-    .has_deadline = true,
-};
-
-const Target CENKALTI_V5 = {
-    .name = "cenkalti-v5",
-    .file_name = "retry_policy.go",
-    .comment = "//",
-    .no_limit = "never",
-    .language = &GO,
-    .families = ~0U,
-    .jitters = ~BIT(FIBRETRY_JITTER_DECORRELATED),
-    .has_deadline = true,
-};
+const Target CENKALTI = {.name = "cenkalti", GO_PACKAGE};
+const Target CENKALTI_V5 = {.name = "cenkalti-v5", GO_PACKAGE};

@@ -1,8 +1,6 @@
 /* A Dapr Resiliency, from dapr's pkg/resiliency/resiliency.go and dapr/kit's retry/retry.go. */
 #include "sim/targets/reading/entry.h"
 
-static const Durations DURATIONS = {"\\d+|" GO_DURATION, "500ms or 2s", FIBRETRY_MILLISECOND};
-
 enum { FEWEST_BUILT_IN_RETRIES = 3 };
 
 static void read_policy(Entry *entry, const Node *policy)
@@ -14,8 +12,8 @@ static void read_policy(Entry *entry, const Node *policy)
                        keys_are_alike(kind->text, "exponential");
     fibretry_policy_parse(rule, grows ? "cenkalti" : "fixed:base=5s", NULL, 0, NULL);
     entry->cap = grows ? node_get(policy, "maxInterval") : NULL;
-    entry_duration(entry, entry->cap, &DURATIONS, &rule->cap_ns);
-    entry_duration(entry, grows ? NULL : node_get(policy, "duration"), &DURATIONS, &rule->base_ns);
+    entry_duration(entry, entry->cap, &rule->cap_ns);
+    entry_duration(entry, grows ? NULL : node_get(policy, "duration"), &rule->base_ns);
     const Node *unused = node_get(policy, grows ? "duration" : "maxInterval");
     if (unused)
         entry_remark(entry, RULE_IGNORED, unused,
@@ -43,7 +41,7 @@ static void bind_targets(Reading *reading, GHashTable *entries, const Node *time
     int64_t timeout_ns = FIBRETRY_NEVER;
     if (entry) {
         entry_duration(entry, node_get(timeouts, node_text(node_get(target, "timeout"))),
-                       &DURATIONS, &timeout_ns);
+                       &timeout_ns);
         entry->rule.timeout_ns = MAX(entry->rule.timeout_ns, timeout_ns);
     } else if (*node_text(retry) && !g_str_has_prefix(retry->text, "DaprBuiltIn")) {
         entry = entry_begin(reading, retry, "%s", target->key);
@@ -57,7 +55,7 @@ static void bind_targets(Reading *reading, GHashTable *entries, const Node *time
 
 static void read_resiliency(Reading *reading, const Node *map)
 {
-    const Node *spec = object_spec(map, "dapr.io/", "Resiliency");
+    const Node *spec = object_spec(reading, map, "dapr.io/", "Resiliency");
     const Node *policies = reading_items(reading, node_get(spec, "policies/retries"));
     if (!policies)
         return;
@@ -80,4 +78,8 @@ static void read_resiliency(Reading *reading, const Node *map)
     }
 }
 
-const Format DAPR_FORMAT = {.name = "dapr", .marker = "Resiliency", .read = read_resiliency};
+const Format DAPR_FORMAT = {
+    .name = "dapr",
+    .marker = "Resiliency",
+    .read = read_resiliency,
+    .durations = {"\\d+|" GO_DURATION, "500ms or 2s", FIBRETRY_MILLISECOND}};

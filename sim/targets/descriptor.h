@@ -32,12 +32,6 @@ typedef enum {
     CAP_CUTS_JITTER /* delays bunch there, which none of our policies does */
 } CapRule;
 
-/* How a language spells the arithmetic of a delay. */
-typedef struct {
-    const char *min, *pow;
-    const char *list, *list_end; /* around a list of numbers, up to where its index goes */
-} Language;
-
 /* What a template is filled with: see writing.h. */
 typedef GHashTable Fields;
 
@@ -45,10 +39,9 @@ typedef GHashTable Fields;
 
 typedef struct {
     const char *name;
-    const char *file_name;    /* for its settings, and of their template in templates/ */
-    const char *comment;      /* what starts one; NULL if the format has none */
-    const char *no_limit;     /* its word for that; NULL if the retries must be a number */
-    const Language *language; /* if our own code works out the delays */
+    const char *file_name; /* for its settings, and of their template in templates/ */
+    const char *comment;   /* what starts one; NULL if the format has none */
+    const char *no_limit;  /* its word for that; NULL if the retries must be a number */
 
     /* Set if it would repeat any call, and cannot be told to spare a POST: why, and the remedy. */
     const char *hazard;

@@ -21,24 +21,12 @@ void envoy_set_backoff(fibretry_policy *policy, int64_t base_ns)
 
 bool envoy_has_condition(const char *word)
 {
-    static const char *const conditions[] = {"5xx",
-                                             "gateway-error",
-                                             "reset",
-                                             "reset-before-request",
-                                             "connect-failure",
-                                             "retriable-4xx",
-                                             "refused-stream",
-                                             "retriable-status-codes",
-                                             "retriable-headers",
-                                             "envoy-ratelimited",
-                                             "http3-post-connect-failure",
-                                             "cancelled",
-                                             "deadline-exceeded",
-                                             "internal",
-                                             "resource-exhausted",
-                                             "unavailable",
-                                             NULL};
-    return g_strv_contains(conditions, word);
+    g_auto(GStrv) conditions = g_strsplit(
+        "5xx gateway-error reset reset-before-request connect-failure retriable-4xx refused-stream "
+        "retriable-status-codes retriable-headers envoy-ratelimited http3-post-connect-failure "
+        "cancelled deadline-exceeded internal resource-exhausted unavailable",
+        " ", 0);
+    return g_strv_contains((const char *const *)conditions, word);
 }
 
 const Target ENVOY = {
@@ -57,7 +45,7 @@ static bool read_duration(Entry *entry, const Node *node, int64_t *ns)
     uint64_t seconds = 0;
     uint64_t nanos = 0;
     if (!node_get(node, "seconds") && !node_get(node, "nanos"))
-        return entry_duration(entry, node, &PROTOBUF_DURATIONS, ns);
+        return entry_duration(entry, node, ns);
     entry_count(entry, node_get(node, "seconds"), 0, &seconds);
     entry_count(entry, node_get(node, "nanos"), 0, &nanos);
     *ns = (int64_t)seconds * FIBRETRY_SECOND + (int64_t)nanos;
@@ -153,4 +141,5 @@ static void read_host(Reading *reading, const Node *host)
 const Format ENVOY_FORMAT = {.name = "envoy",
                              .marker = "retry_policy|retryPolicy",
                              .read = read_host,
+                             .durations = PROTOBUF_DURATIONS,
                              .has_relaxed_keys = true};

@@ -119,9 +119,8 @@ static void read_retries(Entry *entry, const Node *retry)
     rule->jitter = FIBRETRY_JITTER_PERCENT;
     rule->jitter_percent = JITTER_PERCENT;
     rule->overshoot = true;
-    entry_duration(entry, required(entry, retry, "initialBackoff"), &PROTOBUF_DURATIONS,
-                   &rule->base_ns);
-    entry_duration(entry, required(entry, retry, "maxBackoff"), &PROTOBUF_DURATIONS, &rule->cap_ns);
+    entry_duration(entry, required(entry, retry, "initialBackoff"), &rule->base_ns);
+    entry_duration(entry, required(entry, retry, "maxBackoff"), &rule->cap_ns);
     entry_factor(entry, required(entry, retry, "backoffMultiplier"));
     read_codes(entry, required(entry, retry, "retryableStatusCodes"));
 }
@@ -145,8 +144,7 @@ static void read_method(Entry *entry, const Node *method, const Node *throttling
     entry->rule.retries = 0;
     entry->limit_key = "timeout";
     entry_keys(entry, method, RULE_IGNORED, "retryPolicy timeout ...");
-    entry_duration(entry, node_get(method, "timeout"), &PROTOBUF_DURATIONS,
-                   &entry->rule.max_time_ns);
+    entry_duration(entry, node_get(method, "timeout"), &entry->rule.max_time_ns);
     read_retries(entry, retry);
     read_throttling(entry, throttling);
     if (hedging)
@@ -188,4 +186,5 @@ static void read_config(Reading *reading, const Node *config)
     }
 }
 
-const Format GRPC_FORMAT = {.name = "grpc", .marker = "methodConfig", .read = read_config};
+const Format GRPC_FORMAT = {
+    .name = "grpc", .marker = "methodConfig", .read = read_config, .durations = PROTOBUF_DURATIONS};

@@ -35,11 +35,9 @@ const Target ISTIO = {
     .fill = fill,
 };
 
-static const Durations DURATIONS = {"0|" GO_DURATION, "500ms or 2s", 1};
-
 static void read_duration(Entry *entry, const Node *node, int64_t *ns)
 {
-    if (entry_duration(entry, node, &DURATIONS, ns) && *ns < FIBRETRY_MILLISECOND)
+    if (entry_duration(entry, node, ns) && *ns < FIBRETRY_MILLISECOND)
         entry_remark(entry, RULE_INVALID, node, "%s is below 1ms; raise or remove it", node->key);
 }
 
@@ -56,11 +54,14 @@ static void read_conditions(Entry *entry, const Node *on)
                          *word);
 }
 
-static void read_route(Entry *entry, const Node *route)
+static void read_route(Reading *reading, const Node *route, const char *name)
 {
     enum { MESH_DEFAULT = 2 };
-    fibretry_policy *rule = &entry->rule;
     const Node *retries = node_get(route, "retries");
+    if (!retries && !node_get(route, "route"))
+        return; /* a redirect calls nothing */
+    Entry *entry = entry_begin(reading, retries ? retries : route, "%s", name);
+    fibretry_policy *rule = &entry->rule;
     int64_t base_ns = ENVOY_BASE_NS;
     rule->retries = retries ? 0 : MESH_DEFAULT;
     entry->count = node_get(retries, "attempts");
@@ -92,17 +93,13 @@ static void read_route(Entry *entry, const Node *route)
     entry_end(entry);
 }
 
-static void read_if_routed(Reading *reading, const Node *route, const char *name)
-{
-    const Node *retries = node_get(route, "retries");
-    if (retries || node_get(route, "route")) /* a redirect calls nothing */
-        read_route(entry_begin(reading, retries ? retries : route, "%s", name), route);
-}
-
 static void read_service(Reading *reading, const Node *map)
 {
-    const Node *spec = object_spec(map, "networking.istio.io", "VirtualService");
-    reading_routes(reading, map, node_get(spec, "http"), read_if_routed);
+    const Node *spec = object_spec(reading, map, "networking.istio.io", "VirtualService");
+    reading_routes(reading, map, node_get(spec, "http"), read_route);
 }
 
-const Format ISTIO_FORMAT = {.name = "istio", .marker = "VirtualService", .read = read_service};
+const Format ISTIO_FORMAT = {.name = "istio",
+                             .marker = "VirtualService",
+                             .read = read_service,
+                             .durations = {"0|" GO_DURATION, "500ms or 2s", 1}};

@@ -5,16 +5,15 @@
 
 #define SECOND FIBRETRY_SECOND
 
-static const Durations WHOLE_SECONDS = {"\\d+(\\.0*)?", "30, in whole seconds", SECOND};
-
 /* With restartPolicy OnFailure the kubelet restarts the container, the first time at once. */
 static const int64_t KUBELET_DELAYS[] = {0,           10 * SECOND,  20 * SECOND, 40 * SECOND,
                                          80 * SECOND, 160 * SECOND, 300 * SECOND};
 
 static void read_job(Reading *reading, const Node *map)
 {
-    const Node *cron = object_spec(map, "batch/", "CronJob");
-    const Node *job = cron ? node_get(cron, "jobTemplate/spec") : object_spec(map, "batch/", "Job");
+    const Node *cron = object_spec(reading, map, "batch/", "CronJob");
+    const Node *job =
+        cron ? node_get(cron, "jobTemplate/spec") : object_spec(reading, map, "batch/", "Job");
     if (!job)
         return;
     const Node *per_index = node_get(job, "backoffLimitPerIndex");
@@ -29,11 +28,16 @@ static void read_job(Reading *reading, const Node *map)
     entry_keys(entry, job, RULE_IGNORED,
                "backoffLimit backoffLimitPerIndex activeDeadlineSeconds ...");
     entry_count(entry, count, 0, &rule->retries);
-    entry_duration(entry, node_get(job, entry->limit_key), &WHOLE_SECONDS, &rule->max_time_ns);
+    entry_duration(entry, node_get(job, entry->limit_key), &rule->max_time_ns);
 
     const Node *pod = node_get(job, "template/spec");
     const Node *restart = node_get(pod, "restartPolicy");
-    entry_duration(entry, node_get(pod, entry->limit_key), &WHOLE_SECONDS, &rule->timeout_ns);
+    if (!count && !restart && !node_is_template(job) &&
+        reading_beside(reading, "kustomization.yaml"))
+        entry_remark(entry, RULE_UNREAD, NULL,
+                     "this is a patch, since a whole Job has a restartPolicy; " BUILD_IT);
+    entry_keys(entry, pod, RULE_IGNORED, "restartPolicy activeDeadlineSeconds ...");
+    entry_duration(entry, node_get(pod, entry->limit_key), &rule->timeout_ns);
     if (entry_word(entry, restart, "Never OnFailure") && strcmp(restart->text, "OnFailure") == 0) {
         rule->family = FIBRETRY_LIST;
         rule->delays_ns = KUBELET_DELAYS;
@@ -51,5 +55,7 @@ static void read_job(Reading *reading, const Node *map)
     entry_end(entry);
 }
 
-const Format JOB_FORMAT = {
-    .name = "kubernetes-job", .marker = "kind\\W?:\\W*(Cron)?Job", .read = read_job};
+const Format JOB_FORMAT = {.name = "kubernetes-job",
+                           .marker = "kind\\W?:\\W*(Cron)?Job",
+                           .read = read_job,
+                           .durations = {"\\d+(\\.0*)?", "30, in whole seconds", SECOND}};

@@ -3,9 +3,6 @@
 
 enum { DAY = 86400 }; /* the most that its options accept, in seconds */
 
-static const Language CSHARP = {
-    .min = "Math.Min", .pow = "Math.Pow", .list = "new double[] { ", .list_end = " }[(int)"};
-
 static const char *adapt(fibretry_policy *policy)
 {
     const int64_t open_ns =
@@ -30,7 +27,6 @@ const Target POLLY = {
     .file_name = "RetrySettings.cs",
     .comment = "//",
     .no_limit = "int.MaxValue",
-    .language = &CSHARP,
     .families = ~0U,
     .jitters = ~BIT(FIBRETRY_JITTER_DECORRELATED),
     .longest = INT32_MAX / 1000.0, /* Task.Delay throws on a longer one */

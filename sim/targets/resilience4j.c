@@ -8,6 +8,19 @@
 #include <math.h>
 #include <string.h>
 
+/* It knows jitter as d × centre × (1 ± spread). */
+typedef struct {
+    double centre, spread;
+} Symmetric;
+
+static Symmetric symmetric_jitter(const fibretry_policy *policy)
+{
+    if (policy->jitter == FIBRETRY_JITTER_EQUAL)
+        return (Symmetric){0.75, 1.0 / 3};
+    return (Symmetric){1, policy->jitter == FIBRETRY_JITTER_PERCENT ? policy->jitter_percent / 100
+                                                                    : 0};
+}
+
 /* It cuts each delay to whole milliseconds before the next, so 10 ms × 1.09 stays 10 ms. */
 static bool falls_behind(const fibretry_policy *policy)
 {
@@ -91,9 +104,6 @@ typedef struct {
     const Node *levels[MOST_LEVELS + 1]; /* then NULL */
     const Node *missing;                 /* a baseConfig that names no config */
 } Chain;
-
-static const Durations DURATIONS = {"(?i)\\+?\\d+(ns|us|ms|s|m|h|d)?|P(\\d+D)?(T[\\d.HMS]+)?",
-                                    "500ms or 2s", FIBRETRY_MILLISECOND};
 
 static Chain chain_of(const Node *module, const Node *level)
 {
@@ -197,12 +207,12 @@ static void read_delays(const Instance *instance)
     double share = is_random ? 0.5 : 0;
     rule->base_ns = 500 * FIBRETRY_MILLISECOND;
     rule->factor = grows ? 1.5 : 1;
-    if (entry_duration(entry, wait, &DURATIONS, &rule->base_ns) && (grows || is_random) &&
+    if (entry_duration(entry, wait, &rule->base_ns) && (grows || is_random) &&
         rule->base_ns < FIBRETRY_MILLISECOND)
         entry_remark(entry, RULE_INVALID, wait, "with a flag on, %s must be 1ms or more; raise it",
                      wait->key);
     entry_factor(entry, factor);
-    entry_duration(entry, cap, &DURATIONS, &rule->cap_ns);
+    entry_duration(entry, cap, &rule->cap_ns);
     if (entry_real(entry, spread, 0, &share) && share >= 1)
         entry_remark(entry, RULE_INVALID, spread, "%s must be below 1; 0.5 means ±50%%",
                      spread->key);
@@ -232,7 +242,7 @@ static void read_companions(Entry *entry, const Node *root, const char *name)
 {
     static const char BREAKER[] = "circuitbreaker";
     fibretry_policy *rule = &entry->rule;
-    entry_duration(entry, companion(root, "timelimiter", name, "timeoutDuration"), &DURATIONS,
+    entry_duration(entry, companion(root, "timelimiter", name, "timeoutDuration"),
                    &rule->timeout_ns);
     uint64_t window = rule->breaker_window;
     entry_count(entry, companion(root, BREAKER, name, "slidingWindowSize"), 1, &window);
@@ -245,7 +255,7 @@ static void read_companions(Entry *entry, const Node *root, const char *name)
     rule->breaker_open_ns = 60 * FIBRETRY_SECOND;
     entry_real(entry, companion(root, BREAKER, name, "failureRateThreshold"), 0,
                &rule->breaker_percent);
-    entry_duration(entry, companion(root, BREAKER, name, "waitDurationInOpenState"), &DURATIONS,
+    entry_duration(entry, companion(root, BREAKER, name, "waitDurationInOpenState"),
                    &rule->breaker_open_ns);
 }
 
@@ -257,7 +267,7 @@ static void check_keys(Reading *reading, Entry *entry, const Node *level)
             entry_remark(entry, RULE_IGNORED, child,
                          "%.80s has had no effect since resilience4j 2.0; write maxAttempts",
                          child->key);
-        else if (!strchr(child->key, '[')) /* an item of a list, in properties */
+        else
             node_add(reading->tree, plain, child->key, child);
     }
     entry_keys(entry, node_is_template(level) ? level : plain, RULE_IGNORED,
@@ -268,10 +278,8 @@ static void check_keys(Reading *reading, Entry *entry, const Node *level)
                "eventConsumerBufferSize");
 }
 
-static void read_instance(Reading *reading, const Node *root, const Node *own)
+static void read_instance(Reading *reading, const Node *root, const Node *own, bool is_profile)
 {
-    g_autofree char *file = g_path_get_basename(reading->path);
-    const bool is_profile = g_str_has_prefix(file, "application-");
     const Node *module = node_like(root, "retry");
     const Chain chain = chain_of(module, own);
     Entry *entry = entry_begin(reading, own, "%s", own->key);
@@ -296,18 +304,14 @@ static void read_instance(Reading *reading, const Node *root, const Node *own)
     entry_end(entry);
 }
 
-/* A profile's settings, with those of the file's first document that it leaves alone. */
-static const Node *overlay(Tree *tree, const Node *profile, const Node *base)
+/* Takes the first part of "a.b", "a[0]" or "[a.b].c" from the key. */
+static char *take_part(const char **key)
 {
-    if (!base || profile->kind != NODE_MAP)
-        return profile;
-    Node *both = node_new(tree, NODE_MAP, profile->line);
-    NODE_EACH (child, profile)
-        node_add(tree, both, child->key, overlay(tree, child, node_like(base, child->key)));
-    NODE_EACH (child, base)
-        if (!node_like(profile, child->key))
-            node_add(tree, both, child->key, child);
-    return both;
+    const bool has_brackets = **key == '[';
+    const char *start = *key + has_brackets;
+    const char *end = start + strcspn(start, has_brackets ? "]" : ".[");
+    *key = end + strspn(end, "].");
+    return g_strndup(start, (size_t)(end - start));
 }
 
 /* A copy in which "a.b: 1" and "a: {c: 2}" are "a: {b: 1, c: 2}", down to so many levels. */
@@ -318,20 +322,20 @@ static const Node *nested_keys(Tree *tree, const Node *map, int levels)
     Node *groups = node_new(tree, NODE_MAP, map->line);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     NODE_EACH (child, map) {
-        const char *dot = strchrnul(child->key, '.');
-        if (!*dot && child->kind != NODE_MAP) {
-            node_add(tree, groups, child->key, child);
+        const char *rest = child->key;
+        char *name = tree_keep(tree, take_part(&rest));
+        if (!*rest && child->kind != NODE_MAP) {
+            node_add(tree, groups, name, child);
             continue;
         }
-        char *name = tree_keep(tree, g_strndup(child->key, (size_t)(dot - child->key)));
         Node *group = g_hash_table_lookup(by_name, name);
         if (!group) {
             group = node_add(tree, groups, name, node_new(tree, NODE_MAP, child->line));
             g_hash_table_insert(by_name, name, group);
         }
-        if (*dot)
-            node_add(tree, group, dot + 1, child);
-        NODE_EACH (inner, *dot ? NULL : child)
+        if (*rest)
+            node_add(tree, group, rest, child);
+        NODE_EACH (inner, *rest ? NULL : child)
             node_add(tree, group, inner->key, inner);
     }
     Node *nested = node_new(tree, NODE_MAP, map->line);
@@ -349,23 +353,56 @@ static const Node *root_of(Reading *reading, const Node *map)
     return NULL;
 }
 
-static void read_application(Reading *reading, const Node *map)
+/* What a profile adds to: its file's first document, and then application.yml. */
+static const Node *with_bases(Reading *reading, const Node *map, const Node *root, bool is_profile)
 {
-    const Node *root = root_of(reading, map);
-    if (!node_like(root, "retry"))
-        return;
+    static const char *const files[] = {"application.properties", "application.yml",
+                                        "application.yaml"};
     if (map == reading->document && map != reading->documents->first)
-        root = overlay(reading->tree, root, root_of(reading, reading->documents->first));
-    const Node *module = node_like(root, "retry");
-    const guint before = reading->entries->len;
-    static const char *const groups[] = {"instances", "backends", "configs"};
-    /* Without instances, a config is what the program's retries get. */
-    for (size_t i = 0; i < COUNT_OF(groups) && (i < 2 || reading->entries->len == before); i++)
-        NODE_EACH (own, reading_items(reading, node_like(module, groups[i])))
-            read_instance(reading, root, own);
+        root = node_overlay(reading->tree, root, root_of(reading, reading->documents->first));
+    for (size_t i = 0; is_profile && i < COUNT_OF(files); i++)
+        root =
+            node_overlay(reading->tree, root, root_of(reading, reading_beside(reading, files[i])));
+    return root;
 }
 
-const Format RESILIENCE4J_FORMAT = {.name = "resilience4j",
-                                    .marker = "resilience4j",
-                                    .read = read_application,
-                                    .has_relaxed_keys = true};
+static bool may_change(const Node *root, const char *instance)
+{
+    NODE_EACH (module, root)
+        NODE_EACH (group, module)
+            if (keys_are_alike(group->key, "configs") || node_get(group, instance))
+                return true;
+    return false;
+}
+
+static void read_application(Reading *reading, const Node *map)
+{
+    const Node *written = root_of(reading, map);
+    if (!written)
+        return;
+    g_autofree char *file = g_path_get_basename(reading->path);
+    const bool is_profile = g_str_has_prefix(file, "application-");
+    const Node *root = with_bases(reading, map, written, is_profile);
+    const Node *module = node_like(root, "retry");
+    Entry *strays = entry_begin(reading, written, "%s", "");
+    entry_keys(strays, node_like(written, "retry"), RULE_IGNORED,
+               "instances configs backends retryAspectOrder tags metrics endpoints enabled");
+    if (strays->remarks->len == 0)
+        g_ptr_array_remove_index(reading->entries, reading->entries->len - 1);
+    /* Without instances, a config is what the program's retries get. */
+    const bool has_instances = node_like(module, "instances") || node_like(module, "backends");
+    NODE_EACH (group, module)
+        if (g_regex_match_simple(has_instances ? "^(?i)(instances|backends)$" : "^(?i)configs$",
+                                 group->key, 0, 0))
+            NODE_EACH (own, reading_items(reading, group))
+                if (root == written || may_change(written, own->key))
+                    read_instance(reading, root, own, is_profile);
+}
+
+const Format RESILIENCE4J_FORMAT = {
+    .name = "resilience4j",
+    .marker = "resilience4j",
+    .read = read_application,
+    .durations = {"(?i)\\+?\\d+(ns|us|ms|s|m|h|d)?|P(\\d+D)?(T[\\d.HMS]+)?", "500ms or 2s",
+                  FIBRETRY_MILLISECOND},
+    .has_relaxed_keys = true};

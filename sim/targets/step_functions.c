@@ -5,9 +5,6 @@
 
 enum { MOST_LISTED = 50 }; /* delays of one retrier among several */
 
-static const Durations SECONDS = {"[1-9]\\d{0,7}(\\.0*)?", "30, in whole seconds from 1",
-                                  FIBRETRY_SECOND};
-
 static fibretry_policy read_retrier(Entry *entry, const Node *retrier)
 {
     fibretry_policy rule = entry->rule;
@@ -23,10 +20,10 @@ static fibretry_policy read_retrier(Entry *entry, const Node *retrier)
             entry_remark(entry, RULE_INVALID, name,
                          "States.ALL is rejected here; put it alone, in the last retrier");
     entry_count(entry, node_get(retrier, "MaxAttempts"), 0, &rule.retries);
-    entry_duration(entry, node_get(retrier, "IntervalSeconds"), &SECONDS, &rule.base_ns);
+    entry_duration(entry, node_get(retrier, "IntervalSeconds"), &rule.base_ns);
     entry_real(entry, node_get(retrier, "BackoffRate"), 1, &rule.factor);
     entry->cap = node_get(retrier, "MaxDelaySeconds");
-    entry_duration(entry, entry->cap, &SECONDS, &rule.cap_ns);
+    entry_duration(entry, entry->cap, &rule.cap_ns);
     rule.base_ns = MIN(rule.base_ns, rule.cap_ns);
     const Node *jitter = node_get(retrier, "JitterStrategy");
     if (entry_word(entry, jitter, "NONE FULL") && strcmp(jitter->text, "FULL") == 0)
@@ -75,10 +72,13 @@ static void read_states(Reading *reading, const Node *machine)
             read_retriers(entry, retriers, delays);
         else
             entry_remark(entry, RULE_INVALID, retriers, "Retry is no list; put it in [ ]");
-        entry_duration(entry, node_get(state, "TimeoutSeconds"), &SECONDS, &entry->rule.timeout_ns);
+        entry_duration(entry, node_get(state, "TimeoutSeconds"), &entry->rule.timeout_ns);
         entry_end(entry);
     }
 }
 
 const Format STEP_FUNCTIONS_FORMAT = {
-    .name = "step-functions", .marker = "StartAt", .read = read_states};
+    .name = "step-functions",
+    .marker = "StartAt",
+    .read = read_states,
+    .durations = {"[1-9]\\d{0,7}(\\.0*)?", "30, in whole seconds from 1", FIBRETRY_SECOND}};

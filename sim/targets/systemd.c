@@ -9,11 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-static const Durations TIME_SPANS = {
-    "infinity|(\\d*+\\.?\\d*+(?<=\\d) *([uµm]?s(ec)?|seconds?|m(in(utes?)?)?|h(r|ours?)?|d(ays?)?|"
-    "w(eeks?)?|M|months?|y(ears?)?)? *)+",
-    "500ms or 5s, with no comment after it", FIBRETRY_SECOND};
-
 static const char WHEN[] = "no always on-success on-failure on-abnormal on-abort on-watchdog";
 static const char KNOWN_KEYS[] =
     "^(Unit.StartLimitIntervalSec|(Unit|Service).StartLimit(Interval|Burst|Action)|"
@@ -37,8 +32,8 @@ static void read_delays(Entry *entry, const Node *unit)
     const Node *cap = last_of(unit, "Service.RestartMaxDelaySec");
     uint64_t count = 0;
     rule->base_ns = 100 * FIBRETRY_MILLISECOND;
-    entry_duration(entry, last_of(unit, "Service.RestartSec"), &TIME_SPANS, &rule->base_ns);
-    entry_duration(entry, cap, &TIME_SPANS, &rule->cap_ns);
+    entry_duration(entry, last_of(unit, "Service.RestartSec"), &rule->base_ns);
+    entry_duration(entry, cap, &rule->cap_ns);
     entry_count(entry, steps, 0, &count);
     const bool has_cap = rule->cap_ns != FIBRETRY_NEVER;
     const bool grows = count > 0 && has_cap && rule->base_ns > 0 && rule->base_ns <= rule->cap_ns;
@@ -58,7 +53,7 @@ static void read_start_limit(Entry *entry, const Node *unit)
     limited.base_ns = MIN(limited.base_ns, limited.cap_ns);
     limited.retries = 5;
     entry_count(entry, count, 0, &limited.retries);
-    entry_duration(entry, window, &TIME_SPANS, &window_ns);
+    entry_duration(entry, window, &window_ns);
     const double seconds = (double)window_ns / NS_PER_SECOND;
     const double starts = (double)limited.retries;
     const double waits = worst_case(&limited, 0).longest;
@@ -115,4 +110,11 @@ static void read_unit(Reading *reading, const Node *unit)
 }
 
 const Format SYSTEMD_FORMAT = {
-    .name = "systemd", .marker = "\\[Service\\]", .read = read_unit, .skips_bad_values = true};
+    .name = "systemd",
+    .marker = "\\[Service\\]",
+    .read = read_unit,
+    .durations = {"infinity|(\\d*+\\.?\\d*+(?<=\\d) "
+                  "*([uµm]?s(ec)?|seconds?|m(in(utes?)?)?|h(r|ours?)?|d(ays?)?|"
+                  "w(eeks?)?|M|months?|y(ears?)?)? *)+",
+                  "500ms or 5s, with no comment after it", FIBRETRY_SECOND},
+    .skips_bad_values = true};

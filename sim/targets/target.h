@@ -2,7 +2,6 @@
 #ifndef SIM_TARGETS_TARGET_H
 #define SIM_TARGETS_TARGET_H
 
-#include "common/cli/options.h"
 #include "sim/targets/descriptor.h"
 
 #define TARGET_NAMES                                                                               \
@@ -12,12 +11,6 @@
 extern const Target *const TARGETS[];
 
 bool target_choose(const Target **target, const char *name, Error *error);
-
-/* Adds --idempotent and --method. */
-void target_add_options(CommandLine *line, Safety *safety);
-
-/* Refuses a target, which may be NULL, if it could repeat a call that must not be repeated. */
-bool target_check_safety(const Target *target, const Safety *safety, Error *error);
 
 /* Whether it runs exactly this policy, within the time. If not, appends why; `why` may be NULL. */
 bool target_can_run(const Target *target, const Export *export, GString *why);

@@ -4,14 +4,11 @@
  */
 #include "sim/targets/writing.h"
 
-static const Language PYTHON = {.min = "min", .pow = "pow", .list = "[", .list_end = "][int"};
-
 const Target TENACITY = {
     .name = "tenacity",
     .file_name = "retry_policy.py",
     .comment = "#",
     .no_limit = "math.inf",
-    .language = &PYTHON,
     .families = ~0U,
     .jitters = ~BIT(FIBRETRY_JITTER_DECORRELATED),
     .has_deadline = true,

@@ -41,16 +41,6 @@ double growth_of(const fibretry_policy *policy)
     return policy->family == FIBRETRY_EXPONENTIAL ? policy->factor : 1;
 }
 
-Symmetric symmetric_jitter(const fibretry_policy *policy)
-{
-    if (policy->jitter == FIBRETRY_JITTER_FULL)
-        return (Symmetric){0.5, 1};
-    if (policy->jitter == FIBRETRY_JITTER_EQUAL)
-        return (Symmetric){0.75, 1.0 / 3};
-    return (Symmetric){1, policy->jitter == FIBRETRY_JITTER_PERCENT ? policy->jitter_percent / 100
-                                                                    : 0};
-}
-
 static int64_t cap_or_longest_ns(const fibretry_policy *policy)
 {
     const int64_t most_ns = 9000000000 * FIBRETRY_SECOND; /* Envoy rejects 292 years */
@@ -93,54 +83,31 @@ void field_time(Fields *fields, const char *name, int64_t ns)
     field_text(fields, in_ms, ns == FIBRETRY_NEVER ? NULL : milliseconds.text);
 }
 
-static void write_nominal(GString *out, const Language *language, const fibretry_policy *policy)
+/* For the templates that work out the delays themselves. */
+static void fill_delays(Fields *fields, const fibretry_policy *policy)
 {
-    const Label base = in_seconds(policy->base_ns);
-    const uint64_t count = distinct_delays(policy);
-    const bool is_capped = policy->cap_ns != FIBRETRY_NEVER;
-    /* Clients also ask for the delay after the last retry, which must not run off a list. */
-    const bool is_bounded = policy->family == FIBRETRY_EXPONENTIAL && count == policy->retries;
-    g_autofree char *retry = is_bounded
-                                 ? g_strdup("retry")
-                                 : g_strdup_printf("%s(retry, %" PRIu64 ")", language->min, count);
-    if (policy->family == FIBRETRY_FIXED) {
-        g_string_append(out, base.text);
-    } else if (policy->family == FIBRETRY_LINEAR || policy->family == FIBRETRY_EXPONENTIAL) {
-        if (is_capped)
-            g_string_append_printf(out, "%s(%s, ", language->min, in_seconds(policy->cap_ns).text);
-        if (policy->family == FIBRETRY_LINEAR)
-            g_string_append_printf(out, "%s * retry", base.text);
-        else
-            g_string_append_printf(out, "%s * %s(%s, %s - 1)", base.text, language->pow,
-                                   in_digits(policy->factor).text, retry);
-        g_string_append(out, is_capped ? ")" : "");
-    } else {
-        g_string_append(out, language->list);
-        for (uint64_t k = 1; k <= count; k++)
-            g_string_append_printf(out, "%s%s", k > 1 ? ", " : "",
-                                   in_seconds(fibretry_nominal_delay(policy, k)).text);
-        g_string_append_printf(out, "%s(%s) - 1]", language->list_end, retry);
-    }
-}
+    const bool is_listed = policy->family == FIBRETRY_FIBONACCI || policy->family == FIBRETRY_LIST;
+    const uint64_t last = distinct_delays(policy); /* clients also ask for the one after it */
+    g_autoptr(GString) delays = g_string_new("");
+    for (uint64_t retry = 1; is_listed && retry <= last; retry++)
+        g_string_append_printf(delays, "%s%s", retry > 1 ? ", " : "",
+                               in_seconds(fibretry_nominal_delay(policy, retry)).text);
+    field_flag(fields, "FIXED", policy->family == FIBRETRY_FIXED);
+    field_flag(fields, "LINEAR", policy->family == FIBRETRY_LINEAR);
+    field_flag(fields, "LISTED", is_listed);
+    field_text(fields, "DELAYS", delays->str);
+    field_number(fields, "LAST", (double)last);
 
-/* Expressions for the `delay` before the retry numbered `retry`, and for its jitter's window. */
-static void fill_delay(Fields *fields, const Language *language, const fibretry_policy *policy)
-{
-    const Symmetric jitter = symmetric_jitter(policy);
-    g_autoptr(GString) text = g_string_new("");
-    write_nominal(text, language, policy);
-    field_text(fields, "NOMINAL", text->str);
-    if (policy->jitter == FIBRETRY_JITTER_ONCE) /* 0 for the first retry */
-        g_string_printf(text, "%s(retry - 1, 1) * delay", language->min);
-    else
-        g_string_printf(text, "%.15g * delay", jitter.centre * (1 - jitter.spread));
-    field_text(fields, "LOW", text->str);
-    if (policy->overshoot || policy->cap_ns == FIBRETRY_NEVER)
-        g_string_printf(text, "%.15g * delay", 1 + jitter.spread);
-    else
-        g_string_printf(text, "%s(%s, %.15g * delay)", language->min,
-                        in_seconds(policy->cap_ns).text, 1 + jitter.spread);
-    field_text(fields, "HIGH", policy->jitter == FIBRETRY_JITTER_PERCENT ? text->str : "delay");
+    const bool is_percent = policy->jitter == FIBRETRY_JITTER_PERCENT;
+    const double percent = is_percent ? policy->jitter_percent : 0;
+    const double below = policy->jitter == FIBRETRY_JITTER_FULL    ? 100
+                         : policy->jitter == FIBRETRY_JITTER_EQUAL ? 50
+                                                                   : percent;
+    field_number(fields, "LOW", (100 - below) / 100);
+    field_number(fields, "HIGH", (100 + percent) / 100);
+    field_flag(fields, "JITTERS_ONCE", policy->jitter == FIBRETRY_JITTER_ONCE);
+    field_flag(fields, "CAPS_JITTER",
+               is_percent && !policy->overshoot && policy->cap_ns != FIBRETRY_NEVER);
 }
 
 static void fill_policy(Fields *fields, const fibretry_policy *policy, uint64_t retries)
@@ -212,10 +179,9 @@ void write_template(const Target *target, const Export *export, GString *out, GS
         target->no_limit ? policy->retries : MIN(policy->retries, MOST_COUNTED);
     g_autoptr(GHashTable) fields = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     fill_policy(fields, policy, retries);
+    fill_delays(fields, policy);
     field_flag(fields, "SPARES_WRITES", !export->safety.is_idempotent);
     field_flag(fields, "BACKOFF_V5", target == &CENKALTI_V5);
-    if (target->language)
-        fill_delay(fields, target->language, policy);
     if (target->fill)
         target->fill(fields, export);
 

@@ -32,13 +32,6 @@ Label in_seconds(int64_t ns);
 /* The policy's factor; 1 for a fixed interval. */
 double growth_of(const fibretry_policy *policy);
 
-/* Jitter as d × centre × (1 ± spread), which is how most clients know it. */
-typedef struct {
-    double centre, spread;
-} Symmetric;
-
-Symmetric symmetric_jitter(const fibretry_policy *policy);
-
 /* How many delays differ, before one repeats or the retries end. */
 uint64_t distinct_delays(const fibretry_policy *policy);
 

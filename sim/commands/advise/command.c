@@ -2,6 +2,7 @@
 
 #include "sim/advice/held_out.h"
 #include "sim/commands/advise/report.h"
+#include "sim/commands/export/safety.h"
 #include "sim/commands/fleet/options.h"
 #include "sim/commands/study.h"
 
@@ -140,12 +141,12 @@ bool command_advise(int argc, char **argv, Error *error)
          1e15},
     };
     options_add(&line, own, COUNT_OF(own));
-    target_add_options(&line, &advice.export.safety);
+    safety_add_options(&line, &advice.export.safety);
     bool ok = request_parse(&request, &line,
                             WITH_POLICIES | WITH_RECOVERIES | WITH_ATTEMPT_TIME | WITH_SAMPLING |
                                 WITH_REPORT,
                             argc, argv, error) &&
-              target_check_safety(question->target, &advice.export.safety, error);
+              safety_check(&advice.export.safety, question->target, error);
     advice.assumed.outages = request.scenario_count == 0;
     ok = ok && request_default_recoveries(
                    &request, question->clients > 0 ? FLEET_RECOVERIES : DEFAULT_RECOVERIES, error);

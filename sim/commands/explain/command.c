@@ -22,8 +22,7 @@ typedef struct {
 static const char METHOD[] =
     "The worst case is a bound over all failure times and all jitter. The most calls come when "
     "attempts fail at once, and the longest call when they fail slowly. An inner layer goes on "
-    "when "
-    "its caller has left. Chances of giving up are worked out for a single layer only.\n";
+    "when its caller has left. Chances of giving up are worked out for a single layer only.\n";
 
 static void fill_tables(const Explanation *explanation, Findings *findings)
 {
@@ -63,19 +62,11 @@ static void add_worst_case(GString *out, const WorstCase *worst)
         g_string_append_printf(out, " (%s if each times out)",
                                show_calls(worst->slow_attempts).text);
     if (isinf(worst->longest))
-        g_string_append(out, ", and never gives up.");
+        g_string_append(out,
+                        isinf(worst->calls) ? ", and never gives up." : ", and has no time limit.");
     else
         g_string_append_printf(out, ", and takes %s%s.", show_longest(worst).text,
                                worst->is_waits_alone ? " in waits alone" : "");
-}
-
-static void add_product(GString *out, const Explanation *explanation)
-{
-    size_t retrying = 0;
-    for (size_t i = 0; i < explanation->count; i++)
-        retrying += explanation->layers[i].attempts > 1;
-    if (retrying > 1)
-        g_string_append(out, " The layers' attempts multiply: retry in one layer only.");
 }
 
 static void add_schedule(GString *out, const Explanation *explanation)
@@ -116,7 +107,8 @@ static void warn_of_inner_layer(GString *out, const Explanation *explanation)
             MIN(outer->timeout_ns, MIN(outer->max_time_ns, outer->deadline_ns));
         const double limit = (double)limit_ns / NS_PER_SECOND;
         if (isinf(inner->longest))
-            g_string_printf(out, "Warning: layer %zu never stops. Give it max-time=.\n", i + 1);
+            g_string_printf(out, "Warning: layer %zu %s. Give it max-time=.\n", i + 1,
+                            isinf(inner->calls) ? "never stops" : "has no time limit");
         else if (limit_ns != FIBRETRY_NEVER && inner->longest > limit)
             g_string_printf(out,
                             "Warning: one call to layer %zu can take %s, which outlasts the %s "
@@ -130,6 +122,12 @@ static void add_warnings(GString *out, const Explanation *explanation)
     const WorstCase *worst = &explanation->layers[0];
     warn_of_inner_layer(out, explanation);
     findings_warn_of_traffic(out, explanation->policies, explanation->count);
+    for (size_t i = 0; i < explanation->count; i++)
+        if (explanation->policies[i].has_least_waits)
+            g_string_append_printf(out,
+                                   "Layer %zu gives only its least waits, so nothing but its "
+                                   "overall limit bounds a call.\n",
+                                   i + 1);
     if (worst->saturates)
         g_string_append(out, "Delays saturate at 292 years, so times past that are not exact.\n");
     else if (worst->is_waits_alone && isfinite(worst->longest))
@@ -146,7 +144,12 @@ static void add_findings(const Explanation *explanation, Findings *findings)
     g_string_append(findings->details, findings->warnings->str);
     g_string_append(findings->method, METHOD);
     add_worst_case(findings->verdict, &explanation->layers[0]);
-    add_product(findings->verdict, explanation);
+    size_t retrying = 0;
+    for (size_t i = 0; i < explanation->count; i++)
+        retrying += explanation->layers[i].attempts > 1;
+    if (retrying > 1)
+        g_string_append(findings->verdict,
+                        " The layers' attempts multiply: retry in one layer only.");
     if (explanation->count == 1)
         add_schedule(findings->verdict, explanation);
     if (!isnan(explanation->means.gave_up)) {

@@ -1,10 +1,8 @@
 #include "sim/commands/commands.h"
 
-#include "common/cli/options.h"
 #include "common/report/console.h"
-#include "sim/targets/target.h"
-
 #include "sim/commands/call_words.h"
+#include "sim/commands/export/safety.h"
 #include "sim/commands/findings.h"
 #include "sim/targets/reading/files.h"
 
@@ -63,7 +61,7 @@ bool command_export(int argc, char **argv, Error *error)
                      &export.max_time, 1e-9, 1e9}},
         .option_count = 4,
     };
-    target_add_options(&line, &export.safety);
+    safety_add_options(&line, &export.safety);
     if (!options_parse(&line, argc, argv, error))
         return false;
     if (line.operand_count == 0 || !name)
@@ -72,8 +70,7 @@ bool command_export(int argc, char **argv, Error *error)
                           name ? "policy" : "target");
     const Target *target = NULL;
     Policy policy;
-    if (!target_choose(&target, name, error) ||
-        !target_check_safety(target, &export.safety, error) ||
+    if (!target_choose(&target, name, error) || !safety_check(&export.safety, target, error) ||
         !policy_read(&policy, line.operands[0], error))
         return false;
     export.policy = policy.rule;

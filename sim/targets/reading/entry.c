@@ -7,14 +7,12 @@
 
 enum { LONGEST_DURATION = 100 }; /* in characters */
 
-const Durations PROTOBUF_DURATIONS = {"\\d*\\.?\\d+s", "0.5s, always in seconds", 0};
-
-const Node *object_spec(const Node *map, const char *group, const char *kind)
+const Node *object_spec(Reading *reading, const Node *map, const char *group, const char *kind)
 {
     const Node *version = node_get(map, "apiVersion");
     const bool matches = g_pattern_match_simple(kind, node_text(node_get(map, "kind"))) &&
                          (g_str_has_prefix(node_text(version), group) || node_is_template(version));
-    return matches ? node_get(map, "spec") : NULL;
+    return matches ? reading_items(reading, node_get(map, "spec")) : NULL;
 }
 
 const char *object_name(const Node *map)
@@ -29,7 +27,7 @@ Entry *entry_begin(Reading *reading, const Node *at, const char *name, ...)
     Entry *entry = g_new(Entry, 1);
     *entry = (Entry){.format = reading->format,
                      .path = g_intern_string(reading->path),
-                     .line = at->line,
+                     .line = MAX(at->line, 1),
                      .remarks = g_array_new(false, false, sizeof(Remark)),
                      .rule = fibretry_policy_of(FIBRETRY_EXPONENTIAL)};
     entry->rule.cap_ns = FIBRETRY_NEVER;
@@ -55,7 +53,9 @@ bool entry_has(const Entry *entry, Rule rule)
 
 void entry_remark(Entry *entry, Rule rule, const Node *at, const char *format, ...)
 {
-    Remark remark = {rule, at ? at->line : entry->line, ""};
+    if (at && at->line == 0 && (rule == RULE_IGNORED || rule == RULE_NOTE))
+        return; /* it is another file's, and said there */
+    Remark remark = {rule, at && at->line > 0 ? at->line : entry->line, ""};
     va_list arguments;
     va_start(arguments, format);
     g_vsnprintf(remark.text, sizeof remark.text, format, arguments);
@@ -168,8 +168,9 @@ static double sum_of_parts(const char *text, double bare_ns)
     return sum;
 }
 
-bool entry_duration(Entry *entry, const Node *node, const Durations *durations, int64_t *ns)
+bool entry_duration(Entry *entry, const Node *node, int64_t *ns)
 {
+    const Durations *durations = &entry->format->durations;
     if (!is_written(entry, node))
         return false;
     g_autofree char *whole = g_strdup_printf("^(?:%s)$", durations->pattern);
@@ -280,7 +281,8 @@ void entry_end(Entry *entry)
         entry->rules = 1U << RULE_UNREAD;
     if (!entry->policy.spec)
         return;
-    entry->worst = worst_case(rule, 0);
+    entry->policy.has_least_waits = entry->format->has_least_waits;
+    worst_case_of_layers(&entry->worst, &entry->policy, 1, 0);
     entry->has_idle_cap =
         entry->cap && rule->cap_ns != FIBRETRY_NEVER && isfinite(entry->worst.calls) &&
         fibretry_nominal_delay(rule, (uint64_t)entry->worst.calls - 1) < rule->cap_ns;

@@ -18,6 +18,19 @@ typedef enum {
     RULE_UNREAD /* a note that settings are hidden; the entry has no policy and no warnings */
 } Rule;
 
+/* How a client spells durations. */
+typedef struct {
+    const char *pattern; /* a regular expression for the whole text; "(?i)" allows any case */
+    const char *example;
+    int64_t bare_ns; /* the unit of a number that has none */
+} Durations;
+
+#define GO_DURATION "((\\d+\\.?\\d*|\\.\\d+)(ns|us|µs|ms|s|m|h))+"
+#define PROTOBUF_DURATIONS                                                                         \
+    {                                                                                              \
+        "\\d*\\.?\\d+s", "0.5s, always in seconds", 0                                              \
+    }
+
 typedef struct Reading Reading;
 
 /* A format is one of these in its client's file, and one row in files.c. */
@@ -25,6 +38,8 @@ typedef struct {
     const char *name;
     const char *marker; /* a regular expression that every file with such settings matches */
     void (*read)(Reading *reading, const Node *map);
+    Durations durations;
+    bool has_least_waits;  /* as in Policy */
     bool has_relaxed_keys; /* as node_like compares them */
     bool skips_bad_values; /* the client goes on with the default, rather than reject them */
 } Format;
@@ -63,20 +78,14 @@ typedef struct {
     bool has_idle_cap; /* one is written, and never reached */
 } Entry;
 
-/* How a client spells durations. */
-typedef struct {
-    const char *pattern; /* a regular expression for the whole text; "(?i)" allows any case */
-    const char *example;
-    int64_t bare_ns; /* the unit of a number that has none */
-} Durations;
-
-#define GO_DURATION "((\\d+\\.?\\d*|\\.\\d+)(ns|us|µs|ms|s|m|h))+"
-
-extern const Durations PROTOBUF_DURATIONS;
+#define BUILD_IT "try 'kustomize build FOLDER | fibsim check -'"
 
 /* The `spec` of a Kubernetes object whose API group starts so, or NULL. `kind` may have a '*'. */
-const Node *object_spec(const Node *map, const char *group, const char *kind);
+const Node *object_spec(Reading *reading, const Node *map, const char *group, const char *kind);
 const char *object_name(const Node *map);
+
+/* The first document of the file of this name beside the one being read, without lines; or NULL. */
+const Node *reading_beside(Reading *reading, const char *name);
 
 /* Returns the list or map of routes, say, after a note if a template stands in its place. */
 const Node *reading_items(Reading *reading, const Node *node);
@@ -95,7 +104,7 @@ bool entry_has(const Entry *entry, Rule rule);
 /* Each is true if it stored a value. It remarks on a bad one or a template, but not on NULL. */
 bool entry_count(Entry *entry, const Node *node, uint64_t least, uint64_t *value);
 bool entry_real(Entry *entry, const Node *node, double least, double *value);
-bool entry_duration(Entry *entry, const Node *node, const Durations *durations, int64_t *ns);
+bool entry_duration(Entry *entry, const Node *node, int64_t *ns);
 bool entry_word(Entry *entry, const Node *node, const char *words); /* with spaces between */
 
 /* Sets the rule's factor from a multiplier that need only be above 0. */

@@ -8,12 +8,12 @@
 enum { MOST_BYTES = 16 << 20 };
 
 extern const Format ISTIO_FORMAT, ENVOY_FORMAT, GRPC_FORMAT, RESILIENCE4J_FORMAT, GATEWAY_FORMAT,
-    JOB_FORMAT, SYSTEMD_FORMAT, STEP_FUNCTIONS_FORMAT, ARGO_FORMAT, DAPR_FORMAT;
+    JOB_FORMAT, SYSTEMD_FORMAT, STEP_FUNCTIONS_FORMAT, ARGO_FORMAT, DAPR_FORMAT, PATCH_FORMAT;
 
-static const Format *const FORMATS[] = {
-    &ISTIO_FORMAT, &ENVOY_FORMAT,   &GRPC_FORMAT,           &RESILIENCE4J_FORMAT, &GATEWAY_FORMAT,
-    &JOB_FORMAT,   &SYSTEMD_FORMAT, &STEP_FUNCTIONS_FORMAT, &ARGO_FORMAT,         &DAPR_FORMAT,
-    NULL};
+static const Format *const FORMATS[] = {&ISTIO_FORMAT,        &ENVOY_FORMAT,          &GRPC_FORMAT,
+                                        &RESILIENCE4J_FORMAT, &GATEWAY_FORMAT,        &JOB_FORMAT,
+                                        &SYSTEMD_FORMAT,      &STEP_FUNCTIONS_FORMAT, &ARGO_FORMAT,
+                                        &DAPR_FORMAT,         &PATCH_FORMAT,          NULL};
 
 static void offer(Reading *reading, const Node *node)
 {
@@ -99,6 +99,18 @@ static char *read_text(const char *path, Error *error)
     return wide ? wide : g_utf8_make_valid(text, -1);
 }
 
+const Node *reading_beside(Reading *reading, const char *name)
+{
+    g_autofree char *folder = g_path_get_dirname(reading->path);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    Error unused = {0};
+    g_autofree char *text =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? read_text(path, &unused) : NULL;
+    const Node *documents = text ? tree_parse(reading->tree, path, text, &unused) : NULL;
+    node_set_lines(documents ? documents->first : NULL, 0);
+    return node_first(documents);
+}
+
 static int by_name(const FTSENT **one, const FTSENT **other)
 {
     return strcmp((*one)->fts_name, (*other)->fts_name);
@@ -147,13 +159,13 @@ bool settings_read(GPtrArray *entries, const char *path, Error *error)
 }
 
 /* The entry of this name or, failing that, the only one whose name ends with "/NAME". */
-static const Entry *choose_entry(const GPtrArray *entries, const char *name, GString *names)
+static Entry *choose_entry(const GPtrArray *entries, const char *name, GString *names)
 {
     g_autofree char *ending = g_strconcat("/", name, NULL);
-    const Entry *found = NULL;
+    Entry *found = NULL;
     size_t count = 0;
     for (guint i = 0; i < entries->len; i++) {
-        const Entry *entry = entries->pdata[i];
+        Entry *entry = entries->pdata[i];
         if (*name && strcmp(entry->name, name) == 0)
             return entry;
         if (!*name || !*entry->name || g_str_has_suffix(entry->name, ending))
@@ -163,26 +175,40 @@ static const Entry *choose_entry(const GPtrArray *entries, const char *name, GSt
     return found;
 }
 
+/* Paths and names may hold a '#' too, so FILE#NAME is cut at the first that leaves a file. */
+static char *file_part(const char *text)
+{
+    for (const char *end = text; *end;) {
+        end = strchrnul(end + 1, '#');
+        g_autofree char *path = g_strndup(text, (size_t)(end - text));
+        if ((*end || strpbrk(text, "./")) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return g_steal_pointer(&path);
+    }
+    return strchr(text, '#') ? g_strndup(text, strcspn(text, "#")) : NULL;
+}
+
 bool policy_read(Policy *policy, const char *text, Error *error)
 {
-    const char *mark = strchrnul(text, '#');
-    g_autofree char *path = g_strndup(text, (size_t)(mark - text));
-    if (!*mark && !(strpbrk(text, "./") && g_file_test(text, G_FILE_TEST_IS_REGULAR)))
+    g_autofree char *path = file_part(text);
+    if (!path)
         return policy_parse(policy, text, error);
+    const char *mark = text + strlen(path);
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
     if (!settings_read(entries, path, error))
         return false;
     if (entries->len == 0)
         return fail_input(error, "'%s' has no retry settings; see 'fibsim check --help'", path);
     g_autoptr(GString) names = g_string_new("");
-    const Entry *entry = choose_entry(entries, *mark ? mark + 1 : "", names);
+    Entry *entry = choose_entry(entries, *mark ? mark + 1 : "", names);
     if (!entry)
         return fail_input(error, "'%.200s' names no single policy; after '#', give one of: %.600s",
                           text, names->str);
     for (guint i = 0; !entry->policy.spec; i++) {
         const Remark *remark = &g_array_index(entry->remarks, Remark, i);
-        if (remark->rule == RULE_INVALID || remark->rule == RULE_UNREAD)
+        if (remark->rule == RULE_INVALID || remark->rule == RULE_UNREAD || !*entry->name)
             return fail_input(error, "%s:%d: %s", entry->path, remark->line, remark->text);
     }
-    return policy_parse(policy, entry->policy.spec, error);
+    *policy = entry->policy;
+    entry->policy = (Policy){0};
+    return true;
 }

@@ -17,7 +17,8 @@ const Node *node_get(const Node *map, const char *path)
     const size_t length = strcspn(path, "/");
     NODE_EACH (child, map)
         if (strncmp(child->key, path, length) == 0 && child->key[length] == '\0')
-            return path[length] ? node_get(child, path + length + 1) : child;
+            return path[length] && !node_is_template(child) ? node_get(child, path + length + 1)
+                                                            : child;
     return NULL;
 }
 
@@ -89,4 +90,26 @@ void node_drop_replaced(Node *map)
             link = &(*link)->next;
         else
             *link = (*link)->next;
+}
+
+void node_set_lines(Node *node, int line)
+{
+    for (; node; node = node->next) {
+        node->line = line;
+        node_set_lines(node->first, line);
+    }
+}
+
+const Node *node_overlay(Tree *tree, const Node *own, const Node *base)
+{
+    if (!base || own->kind != NODE_MAP)
+        return own;
+    Node *both = node_new(tree, NODE_MAP, own->line);
+    both->key = own->key;
+    NODE_EACH (child, own)
+        node_add(tree, both, child->key, node_overlay(tree, child, node_like(base, child->key)));
+    NODE_EACH (child, base)
+        if (!node_like(own, child->key))
+            node_add(tree, both, child->key, child);
+    return both;
 }

@@ -12,7 +12,7 @@ typedef enum { NODE_TEXT, NODE_LIST, NODE_MAP } NodeKind;
 typedef struct Node Node;
 struct Node {
     NodeKind kind;
-    int line;          /* of its key, if it has one */
+    int line;          /* of its key, if it has one; 0 if it is from another file */
     int replaced_line; /* of an earlier, equal key; or 0 */
     const char *key;   /* "" in a list */
     const char *text;  /* "" for a list or a map */
@@ -36,7 +36,7 @@ const Node *tree_parse(Tree *tree, const char *name, const char *text, Error *er
 const Node *node_first(const Node *node);
 const char *node_text(const Node *node);
 
-/* Follows keys with '/' between them, such as "spec/http". */
+/* Follows keys with '/' between them, such as "spec/http", as far as a template. */
 const Node *node_get(const Node *map, const char *path);
 
 /* The last key that is the same but for letter case, '-' and '_', as Spring and protobuf allow. */
@@ -46,10 +46,14 @@ bool keys_are_alike(const char *one, const char *other);
 /* Whether a template or a placeholder stands here for a value. */
 bool node_is_template(const Node *node);
 
+/* A map with what `base` has and it lacks, at every level. */
+const Node *node_overlay(Tree *tree, const Node *own, const Node *base);
+
 /* For the parsers. A node is copied into its parent, and shares its children with the original. */
 Node *node_new(Tree *tree, NodeKind kind, int line);
 Node *node_add(Tree *tree, Node *parent, const char *key, const Node *child);
 char *tree_keep(Tree *tree, char *string);
 void node_drop_replaced(Node *map);
+void node_set_lines(Node *node, int line); /* also of those inside it and after it */
 
 #endif

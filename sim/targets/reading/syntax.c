@@ -52,10 +52,13 @@ static Node *parse_scalar(Parser *parser, const char *key, int line)
     const yaml_scalar_style_t style = parser->event.data.scalar.style;
     const char *text = keep(parser, parser->event.data.scalar.value);
     const char *tag = keep(parser, parser->event.data.scalar.tag);
-    /* A ConfigMap or a CloudFormation template holds whole files as strings. */
-    if (style == YAML_LITERAL_SCALAR_STYLE && parser->lines_before == 0 &&
-        g_regex_match_simple("\\.(ya?ml|json|properties)$|^DefinitionString$", key, 0, 0)) {
+    /* A ConfigMap, a kustomization or a CloudFormation template holds whole files as strings. */
+    if ((style == YAML_LITERAL_SCALAR_STYLE || strchr(text, '\n')) && parser->lines_before == 0 &&
+        g_regex_match_simple("\\.(ya?ml|json|properties)$|^(DefinitionString|Fn::Sub|patch)$", key,
+                             0, 0)) {
         Node *file = parse_text(&(Parser){parser->tree, line, .error = &(Error){0}}, key, text);
+        if (file && style != YAML_LITERAL_SCALAR_STYLE) /* its lines are not the outer file's */
+            node_set_lines(file, line);
         if (file)
             return file;
     }
@@ -214,6 +217,7 @@ static Node *parse_text(Parser *parser, const char *name, const char *text)
 const Node *tree_parse(Tree *tree, const char *name, const char *text, Error *error)
 {
     Parser parser = {.tree = tree, .error = error};
+    const guint kept = tree->len;
     const Node *documents = parse_text(&parser, name, text);
     if (documents)
         return documents;
@@ -223,6 +227,6 @@ const Node *tree_parse(Tree *tree, const char *name, const char *text, Error *er
         g_regex_new("\\{\\{[^{\\n]*?\\}\\}|\\$\\{[^{}\\n]*\\}|@[\\w.-]+@|\\\\u[dD][89a-fA-F]\\w\\w",
                     G_REGEX_RAW, 0, NULL);
     g_autofree char *masked = g_regex_replace_literal(masks, text, -1, 0, "$(...)", 0, NULL);
-    g_ptr_array_set_size(tree, 0);
+    g_ptr_array_set_size(tree, (int)kept);
     return masked && strcmp(masked, text) != 0 ? parse_text(&parser, name, masked) : NULL;
 }

@@ -39,10 +39,31 @@ public static class RetrySettings
 
     private static double Delay(double retry)
     {
-        double delay = __NOMINAL__;
+#if FIXED
+        double delay = __BASE__;
+#endif
+#if LINEAR
+        double delay = __BASE__ * retry;
+#endif
+#if EXPONENTIAL
+        double delay = __BASE__ * Math.Pow(__FACTOR__, Math.Min(retry, __LAST__) - 1);
+#endif
+#if LISTED
+        double delay = new double[] { __DELAYS__ }[(int)(Math.Min(retry, __LAST__)) - 1];
+#else
+#if CAP
+        delay = Math.Min(delay, __CAP__);
+#endif
+#endif
 #if RANDOM
-        double low = __LOW__;
-        double high = __HIGH__;
+        double low = __LOW__ * delay;
+        double high = __HIGH__ * delay;
+#if JITTERS_ONCE
+        low *= Math.Min(retry - 1, 1);
+#endif
+#if CAPS_JITTER
+        high = Math.Min(high, __CAP__);
+#endif
         return low + (high - low) * Random.Shared.NextDouble();
 #else
         return delay;

@@ -45,10 +45,31 @@ const maxTime = __MAX_TIME__ // for the whole call
 const deadline = __DEADLINE__ // for a retry to start, from the first failure
 
 func delay(retry float64) float64 {
-	var delay float64 = __NOMINAL__
+	// #if FIXED
+	var delay float64 = __BASE__
+	// #endif
+	// #if LINEAR
+	var delay float64 = __BASE__ * retry
+	// #endif
+	// #if EXPONENTIAL
+	var delay float64 = __BASE__ * math.Pow(__FACTOR__, math.Min(retry, __LAST__)-1)
+	// #endif
+	// #if LISTED
+	var delay float64 = []float64{__DELAYS__}[int(math.Min(retry, __LAST__))-1]
+	// #else
+	// #if CAP
+	delay = math.Min(delay, __CAP__)
+	// #endif
+	// #endif
 	// #if RANDOM
-	var low float64 = __LOW__
-	var high float64 = __HIGH__
+	low := __LOW__ * delay
+	high := __HIGH__ * delay
+	// #if JITTERS_ONCE
+	low *= math.Min(retry-1, 1)
+	// #endif
+	// #if CAPS_JITTER
+	high = math.Min(high, __CAP__)
+	// #endif
 	return low + (high-low)*rand.Float64()
 	// #else
 	return delay

@@ -63,10 +63,31 @@ def _wait(state: tenacity.RetryCallState) -> float:
 
 
 def _delay(retry: int) -> float:
-    delay = __NOMINAL__
+    #if FIXED
+    delay = __BASE__
+    #endif
+    #if LINEAR
+    delay = __BASE__ * retry
+    #endif
+    #if EXPONENTIAL
+    delay = __BASE__ * pow(__FACTOR__, min(retry, __LAST__) - 1)
+    #endif
+    #if LISTED
+    delay = [__DELAYS__][min(retry, __LAST__) - 1]
+    #else
+    #if CAP
+    delay = min(delay, __CAP__)
+    #endif
+    #endif
     #if RANDOM
-    low = __LOW__
-    high = __HIGH__
+    low = __LOW__ * delay
+    high = __HIGH__ * delay
+    #if JITTERS_ONCE
+    low *= min(retry - 1, 1)
+    #endif
+    #if CAPS_JITTER
+    high = min(high, __CAP__)
+    #endif
     return low + (high - low) * random.random()
     #else
     return delay

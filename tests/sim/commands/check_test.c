@@ -228,6 +228,8 @@ Test(check, reads_yaml_as_people_write_it)
                     "  backoffLimit: 1\n");
     assert_contains(shell_ok("fibsim check f"), " f:6 ");
     assert_contains(shell_ok("iconv -t UTF-16 f | fibsim check -"), " -:6 ");
+    write_file("f", "data:\n  job.yaml: \"apiVersion: batch/v1\\nkind: Job\\nspec: {}\"\n");
+    assert_contains(shell_ok("fibsim check f"), " f:2 ");
 }
 
 Test(check, prints_warnings_as_compilers_do_and_gates_on_the_worst_case)
@@ -291,6 +293,67 @@ Test(check, names_stay_text)
     assert_lacks(shell("fibsim check . 2>&1").out, "\033");
     assert_lacks(shell("fibsim check --csv . 2>&1").out, "\033");
     assert_contains(shell("fibsim check --csv .").out, "'=a");
+}
+
+Test(check, explain_gives_the_same_bound_for_every_name)
+{
+    shell_ok("mkdir 'C#'; cp " CONFIGS "/* 'C#'");
+    write_file("C#/open.yaml", ROUTE "spec: {rules: [{retry: {attempts: 1, backoff: 1s}}]}");
+    const char *listed = shell("fibsim check --csv 'C#'").out;
+    cr_assert_gt(csv_rows(listed), 16);
+    for (size_t row = 0; row < csv_rows(listed); row++) {
+        if (!*csv_cell(listed, row, "policy"))
+            continue;
+        const char *name = csv_cell(listed, row, "name");
+        const char *explained =
+            shell_ok("fibsim explain --csv '%s#%s'", csv_cell(listed, row, "file"), name);
+        const char *columns[] = {"policy", "max_calls", "max_time_s"};
+        for (size_t i = 0; i < COUNT_OF(columns); i++)
+            cr_expect_str_eq(csv_cell(explained, 0, columns[i]), csv_cell(listed, row, columns[i]),
+                             "%s of %s", columns[i], name);
+    }
+    cr_assert_eq(shell("fibsim explain --max-time 9s 'C#/http-route.yaml#basket'").status, 1);
+    const char *stack = shell_ok("fibsim explain --csv fixed:retries=1 'C#/http-route.yaml'");
+    cr_assert_str_eq(csv_cell(stack, 0, "max_time_s"), "21");
+}
+
+Test(check, reads_spring_profiles_over_their_base)
+{
+#define BASE "resilience4j.retry.instances: {a: {wait-duration: 2000, maxWait: 1}, b: {}}\n"
+#define B "b fixed:base=500ms,retries=2 3 1"
+    static const Case in_one_file[] = {
+        {BASE "---\nresilience4j.timelimiter.instances.b.timeout-duration: 5s",
+         "a fixed:base=2s,retries=2 3 4 ignored " B
+         " b~2 fixed:base=500ms,retries=2,timeout=5s 3 16"},
+        {"resilience4j.retry.instances[my.api].max-attempts: 2",
+         "my.api fixed:base=500ms,retries=1 2 0.5"},
+    };
+    assert_cases("application.yml", in_one_file, COUNT_OF(in_one_file));
+    write_file("application.yml", BASE);
+    static const Case beside_it[] = {
+        {"resilience4j.retry.instances.a.max-attempts=5", "a fixed:base=2s,retries=4 5 8"},
+        {"resilience4j.retry.configs.default.max-attempts=2",
+         "a fixed:base=2s,retries=1 2 2 b fixed:base=500ms,retries=1 2 0.5"},
+    };
+    assert_cases("application-prod.properties", beside_it, COUNT_OF(beside_it));
+    write_file("f", "resilience4j.retry.instance.a.max-attempts: 9");
+    assert_contains(shell("fibsim check f").out, "write instances [ignored]");
+    assert_refused("fibsim explain f#a", 2, "write instances");
+}
+
+Test(check, guesses_nothing_of_patches_and_templates)
+{
+    write_file("patch.yaml", JOB "spec: {template: {spec: {containers: []}}}");
+    write_file("kustomization.yaml", "patches:\n- path: patch.yaml\n- patch: |-\n    - {op: add, "
+                                     "path: /spec/backoffLimit, value: 50}\n");
+    write_file("cron.yaml",
+               "apiVersion: batch/v1\nkind: CronJob\nspec:\n  jobTemplate: {{ .Job }}");
+    write_file("route.yaml", ROUTE "spec: {{ .Spec }}");
+    const char *said = shell_ok("fibsim check --max-calls 1 .");
+    assert_contains(said, "patch.yaml:4: note: j: this is a patch");
+    assert_contains(said, "kustomization.yaml:4: note: a patch changes /spec/backoffLimit");
+    assert_contains(said, "cron.yaml:4: note: CronJob: a template hides jobTemplate");
+    assert_contains(said, "route.yaml:4: note: a template hides spec");
 }
 
 Test(check, a_listed_name_works_wherever_a_policy_does)

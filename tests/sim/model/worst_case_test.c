@@ -122,7 +122,7 @@ Test(worst_case, no_run_passes_the_bound_and_some_run_comes_close)
 {
     Random random = random_stream(1, STREAM_JITTER, 0);
     for (int stack = 0; stack < 300; stack++) {
-        Policy policies[MOST_LAYERS];
+        Policy policies[MOST_LAYERS] = {0};
         Run run = {policies, 1 + (size_t)stack % MOST_LAYERS, some_time(&random, 2), &random, 0, 0,
                    0};
         bool is_tight = true;
