@@ -87,16 +87,14 @@ static void start(Batch *batch, const fibretry_policy *policy)
     pad(batch);
 }
 
-void lockstep_run(const TrialRunner *runner, const Draws *draws, uint64_t first_seed,
-                  TrialResults *results)
+void lockstep_run(const fibretry_policy *policy, uint64_t steady_retry, double attempt_time,
+                  const double *times_ns, size_t count, uint64_t first_seed, TrialResults *results)
 {
     enum { STEPS_WORTH_COMPACTING = 8 };
-    const fibretry_policy *policy = runner->policy;
-    const Walk walk = walk_start(policy, DELAYS_NOMINAL, runner->calls.attempt_time);
-    const size_t count = draws->count;
+    const Walk walk = walk_start(policy, DELAYS_NOMINAL, attempt_time);
     Batch batch;
     batch.count = count;
-    batch.times_ns = draws->times_ns;
+    batch.times_ns = times_ns;
     batch.deadline_ns = walk_deadline_ns(&walk);
     batch.results = results;
     start(&batch, policy);
@@ -106,7 +104,7 @@ void lockstep_run(const TrialRunner *runner, const Draws *draws, uint64_t first_
     DelayRule rule = {0};
     size_t idle = 0; /* steps spent on finished trials since they were last dropped */
     for (uint64_t taken = 0; taken < policy->retries; taken++) {
-        if (taken < runner->steady_retry || taken < 3) /* see rule_at() for the 3 */
+        if (taken < steady_retry || taken < 3) /* see rule_at() for the 3 */
             rule = rule_at(&walk, taken + 1);
         else if (stalls)
             break;

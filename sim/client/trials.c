@@ -109,7 +109,8 @@ void trials_run(const TrialRunner *runner, const Draws *draws, uint64_t first_se
     for (size_t i = draws->count; i % LANES != 0; i++)
         results->retries[i] = results->delay_ns[i] = results->lag_ns[i] = 0;
     if (runner->is_stepped)
-        lockstep_run(runner, draws, first_seed, results);
+        lockstep_run(runner->policy, runner->steady_retry, runner->calls.attempt_time, times_ns,
+                     draws->count, first_seed, results);
     else
         look_up(runner, times_ns, draws->count, results);
 
