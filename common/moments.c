@@ -33,13 +33,17 @@ Estimate moments_estimate(const Moments *moments)
     return (Estimate){moments->mean, moments->mean - margin, moments->mean + margin};
 }
 
+double moments_unmet_chance(const Moments *moments)
+{
+    return -expm1(log(0.025) / moments->count);
+}
+
 Estimate moments_estimate_share(const Moments *moments)
 {
     const Estimate seen = moments_estimate(moments);
     if (isnan(seen.low))
         return seen;
-    /* One sample in 40 misses an outcome this likely, and that outcome could be 0 or 1. */
-    const double unmet = -expm1(log(0.025) / moments->count);
+    const double unmet = moments_unmet_chance(moments); /* of an outcome that could be 0 or 1 */
     return (Estimate){seen.mean, fmax(seen.low - unmet * seen.mean, 0),
                       fmin(seen.high + unmet * (1 - seen.mean), 1)};
 }

@@ -19,7 +19,10 @@ void moments_merge(Moments *moments, const Moments *more);
 /* The mean and its 95% interval, by Student's t. NaN where there are too few values. */
 Estimate moments_estimate(const Moments *moments);
 
-/* The same for values from 0 to 1, widened by the outcomes that so few may not have met. */
+/* One sample in 40 of this size misses an outcome that is this likely. */
+double moments_unmet_chance(const Moments *moments);
+
+/* The estimate for values from 0 to 1, widened by the outcomes that so few may not have met. */
 Estimate moments_estimate_share(const Moments *moments);
 
 #endif

@@ -26,8 +26,6 @@ typedef struct {
 typedef struct {
     const Traffic *traffic;
     Draws draws;
-    Tally tally;
-    Processes layers[MOST_STACK_LAYERS];
     Entry *heap; /* from index 1 */
     size_t count, room;
     GQueue queue;
@@ -105,7 +103,7 @@ static void finish(World *world, Job *job, fibretry_outcome outcome)
         g_queue_remove(&world->queue, job);
     }
     if (job->window)
-        tally_end(&world->tally, job->window, job->begun_ns, world->now_ns,
+        tally_end(&world->draws.tally, job->window, job->begun_ns, world->now_ns,
                   outcome == FIBRETRY_SUCCEEDED);
     if (job->caller && outcome != FIBRETRY_FAILED)
         end_attempt(world, job->caller, outcome);
@@ -141,11 +139,11 @@ static void attempt(World *world, Job *request)
     if (limit_ns != FIBRETRY_NEVER)
         push(world, (uint64_t)limit_ns, TIMEOUT + request->depth, job);
     if (job->depth < traffic->layer_count) {
-        draw_process(&world->draws, &world->layers[job->depth], &job->retries, world->now_ns);
+        draw_process(&world->draws, job->depth, &job->retries, world->now_ns);
         attempt(world, job);
         return;
     }
-    tally_call(&world->tally, world->now_ns);
+    tally_call(&world->draws.tally, world->now_ns);
     if (draws_conditions(&world->draws, world->now_ns)->is_down ||
         (world->busy == traffic->workers && world->queue.length >= traffic->queue)) {
         finish(world, job, FIBRETRY_TRY_AGAIN);
@@ -165,10 +163,7 @@ static void expect_arrival(World *world)
 TrafficOutcome plain_traffic(const Traffic *traffic, uint64_t seed, uint64_t run)
 {
     World world = {.traffic = traffic};
-    world.draws = draws_of(traffic, &world.tally, seed, run);
-    tally_start(&world.tally, traffic, NULL);
-    for (size_t i = 0; i < traffic->layer_count; i++)
-        world.layers[i] = processes_of(&traffic->layers[i], traffic->clients);
+    draws_start(&world.draws, traffic, seed, run, NULL);
     for (expect_arrival(&world); world.count > 0;) {
         const Entry entry = pop(&world);
         Job *job = entry.job;
@@ -176,8 +171,8 @@ TrafficOutcome plain_traffic(const Traffic *traffic, uint64_t seed, uint64_t run
         if (entry.kind == ARRIVAL) {
             expect_arrival(&world);
             job->begun_ns = world.now_ns;
-            job->window = tally_begin(&world.tally, world.now_ns);
-            draw_process(&world.draws, world.layers, &job->retries, world.now_ns);
+            job->window = tally_begin(&world.draws.tally, world.now_ns);
+            draw_process(&world.draws, 0, &job->retries, world.now_ns);
             attempt(&world, job);
         } else if (!job->is_over && entry.kind == RETRY) {
             attempt(&world, job);
@@ -190,10 +185,6 @@ TrafficOutcome plain_traffic(const Traffic *traffic, uint64_t seed, uint64_t run
         }
         release(job);
     }
-    for (size_t i = 0; i < traffic->layer_count; i++) {
-        g_free(world.layers[i].budgets);
-        g_free(world.layers[i].breakers);
-    }
     g_free(world.heap);
-    return tally_finish(&world.tally);
+    return draws_finish(&world.draws);
 }

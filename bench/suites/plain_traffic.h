@@ -1,5 +1,4 @@
-/* The traffic simulator that anyone would write first: a baseline, and the tests' second opinion.
- */
+/* The simulator that anyone would write first: a baseline, and the tests' second opinion. */
 #ifndef BENCH_SUITES_PLAIN_TRAFFIC_H
 #define BENCH_SUITES_PLAIN_TRAFFIC_H
 

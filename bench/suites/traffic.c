@@ -1,5 +1,4 @@
-/* One run of steady traffic on one core, against a plain simulator, as the rate and the service
- * grow. */
+/* One run of steady traffic on one core, against a plain simulator, at two rates. */
 #include "bench/suite.h"
 #include "bench/suites/plain_traffic.h"
 #include "sim/traffic/study.h"
@@ -12,10 +11,10 @@ static const double AGREEMENT = 0.01;
 static const int64_t sizes[] = {1000, 10000};
 
 static const Contender contenders[] = {
-    {.name = "plain-collapse", .variant = PLAIN_COLLAPSE, .threads = 1, 10000, 1000},
-    {.name = "plain-budget", .variant = PLAIN_BUDGET, .threads = 1, 10000, 1000},
-    {.name = "collapse", .variant = COLLAPSE, .threads = 1, 10000, 1000},
-    {.name = "budget", .variant = BUDGET, .threads = 1, 10000, 1000}};
+    {.name = "plain-collapse", .variant = PLAIN_COLLAPSE, .threads = 1, .largest_quick_n = 1000},
+    {.name = "plain-budget", .variant = PLAIN_BUDGET, .threads = 1, .largest_quick_n = 1000},
+    {.name = "collapse", .variant = COLLAPSE, .threads = 1, .largest_quick_n = 1000},
+    {.name = "budget", .variant = BUDGET, .threads = 1, .largest_quick_n = 1000}};
 
 static const Ratio ratios[] = {{"a collapse", COLLAPSE, PLAIN_COLLAPSE},
                                {"a budget", BUDGET, PLAIN_BUDGET}};
@@ -29,18 +28,17 @@ typedef struct {
 static void *prepare(const Contender *contender, int64_t n, Error *error)
 {
     Trial *trial = g_new(Trial, 1);
-    *trial = (Trial){.traffic = traffic_usual(), .is_plain = contender->variant < COLLAPSE};
+    *trial = (Trial){.traffic = USUAL_TRAFFIC, .is_plain = contender->variant < COLLAPSE};
     Traffic *traffic = &trial->traffic;
     const uint64_t scale = (uint64_t)((double)n / traffic->rate);
     traffic->rate = (double)n;
     traffic->workers *= scale;
     traffic->queue *= scale;
     traffic->fault = (Fault){FAULT_ERRORS, 0.3};
-    fibretry_policy_parse(&traffic->layers[traffic->layer_count++],
-                          contender->variant == BUDGET || contender->variant == PLAIN_BUDGET
-                              ? "fibonacci" USUAL_RETRIES ",budget=10%"
-                              : "fibonacci" USUAL_RETRIES,
-                          NULL, 0, NULL);
+    const bool has_budget = contender->variant == BUDGET || contender->variant == PLAIN_BUDGET;
+    const char *spec =
+        has_budget ? "fibonacci" USUAL_RETRIES ",budget=10%" : "fibonacci" USUAL_RETRIES;
+    fibretry_policy_parse(&traffic->layers[traffic->layer_count++], spec, NULL, 0, NULL);
     if (!traffic_simulate(traffic, 0, &(Execution){.seed = 1}, NULL, &trial->expected, error))
         g_clear_pointer(&trial, g_free);
     return trial;

@@ -1,4 +1,7 @@
-/* What chance decides in a run. Arrivals have their own stream, so every stack meets the same. */
+/*
+ * What chance decides in a run, the client processes that it picks among, and the run's tally.
+ * Arrivals have their own stream, so every stack meets the same.
+ */
 #ifndef SIM_TRAFFIC_DRAWS_H
 #define SIM_TRAFFIC_DRAWS_H
 
@@ -9,25 +12,49 @@
 
 typedef struct {
     const Traffic *traffic;
-    const Tally *tally;       /* for the times of the fault */
-    Conditions conditions[2]; /* without it, and with it */
+    Tally tally;
+    Conditions conditions[2]; /* without the fault, and with it */
     Random arrivals, service, clients;
+    fibretry_budget *budgets[MOST_STACK_LAYERS]; /* each process's; NULL if a layer has none */
+    fibretry_breaker *breakers[MOST_STACK_LAYERS];
 } Draws;
 
-static inline Draws draws_of(const Traffic *traffic, const Tally *tally, uint64_t seed,
-                             uint64_t run)
+/* It starts at zero, and must not move afterwards. */
+static inline void draws_start(Draws *draws, const Traffic *traffic, uint64_t seed, uint64_t run,
+                               TrafficTimeline *timeline)
 {
-    return (Draws){traffic,
-                   tally,
-                   {traffic_conditions(traffic, false), traffic_conditions(traffic, true)},
-                   random_stream(seed, STREAM_ARRIVALS, run),
-                   random_stream(seed, STREAM_SERVICE, run),
-                   random_stream(seed, STREAM_JITTER, run)};
+    draws->traffic = traffic;
+    draws->conditions[0] = traffic_conditions(traffic, false);
+    draws->conditions[1] = traffic_conditions(traffic, true);
+    draws->arrivals = random_stream(seed, STREAM_ARRIVALS, run);
+    draws->service = random_stream(seed, STREAM_SERVICE, run);
+    draws->clients = random_stream(seed, STREAM_JITTER, run);
+    tally_start(&draws->tally, traffic, timeline);
+    for (size_t layer = 0; layer < traffic->layer_count; layer++) {
+        const fibretry_policy *policy = &traffic->layers[layer];
+        if (policy->budget != FIBRETRY_BUDGET_NONE)
+            draws->budgets[layer] = g_new(fibretry_budget, traffic->clients);
+        if (policy->breaker_percent > 0)
+            draws->breakers[layer] = g_new(fibretry_breaker, traffic->clients);
+        for (uint64_t i = 0; draws->budgets[layer] && i < traffic->clients; i++)
+            draws->budgets[layer][i] = fibretry_budget_of(policy);
+        for (uint64_t i = 0; draws->breakers[layer] && i < traffic->clients; i++)
+            draws->breakers[layer][i] = fibretry_breaker_of(policy);
+    }
+}
+
+static inline TrafficOutcome draws_finish(Draws *draws)
+{
+    for (size_t layer = 0; layer < MOST_STACK_LAYERS; layer++) {
+        g_free(draws->budgets[layer]);
+        g_free(draws->breakers[layer]);
+    }
+    return tally_finish(&draws->tally);
 }
 
 static inline const Conditions *draws_conditions(const Draws *draws, uint64_t now_ns)
 {
-    return &draws->conditions[tally_in_fault(draws->tally, now_ns)];
+    return &draws->conditions[tally_in_fault(&draws->tally, now_ns)];
 }
 
 static inline uint64_t rounded_ns(double ns)
@@ -38,7 +65,7 @@ static inline uint64_t rounded_ns(double ns)
 /* A Poisson stream has no memory, so a gap that crosses a change of rate starts again there. */
 static inline uint64_t draw_arrival_ns(Draws *draws, uint64_t from_ns)
 {
-    const uint64_t ends[] = {draws->tally->fault_ns, draws->tally->repair_ns, draws->tally->end_ns};
+    const uint64_t ends[] = {draws->tally.fault_ns, draws->tally.repair_ns, draws->tally.end_ns};
     for (size_t phase = 0; phase < COUNT_OF(ends); phase++) {
         if (from_ns >= ends[phase])
             continue;
@@ -65,32 +92,15 @@ static inline uint64_t draw_service_ns(Draws *draws, uint64_t now_ns, bool *fail
     return rounded_ns(time_ns * now->slowdown);
 }
 
-/* One layer's client processes. Each array is NULL if the policy has no such thing. Free both. */
-typedef struct {
-    const fibretry_policy *policy;
-    fibretry_budget *budgets;
-    fibretry_breaker *breakers;
-} Processes;
-
-static inline Processes processes_of(const fibretry_policy *policy, uint64_t count)
-{
-    const Processes all = {
-        policy, g_new(fibretry_budget, policy->budget != FIBRETRY_BUDGET_NONE ? count : 0),
-        g_new(fibretry_breaker, policy->breaker_percent > 0 ? count : 0)};
-    for (uint64_t i = 0; all.budgets && i < count; i++)
-        all.budgets[i] = fibretry_budget_of(policy);
-    for (uint64_t i = 0; all.breakers && i < count; i++)
-        all.breakers[i] = fibretry_breaker_of(policy);
-    return all;
-}
-
-/* Begins a request at one of them. */
-static inline void draw_process(Draws *draws, const Processes *all, fibretry_request *request,
+/* Begins a request at one of a layer's processes. */
+static inline void draw_process(Draws *draws, size_t layer, fibretry_request *request,
                                 uint64_t now_ns)
 {
     const uint64_t i = (random_bits(&draws->clients) >> 32) * draws->traffic->clients >> 32;
-    fibretry_request_begin(request, all->policy, all->budgets ? &all->budgets[i] : NULL,
-                           all->breakers ? &all->breakers[i] : NULL, (int64_t)now_ns);
+    fibretry_request_begin(request, &draws->traffic->layers[layer],
+                           draws->budgets[layer] ? &draws->budgets[layer][i] : NULL,
+                           draws->breakers[layer] ? &draws->breakers[layer][i] : NULL,
+                           (int64_t)now_ns);
 }
 
 #endif

@@ -8,26 +8,23 @@
 /* Under AWS's rules a request that succeeds earns back a retry's cost, and at most a fifth more. */
 static const double AWS_RETRIES_A_REQUEST = 1.2;
 
-Traffic traffic_usual(void)
-{
-    return (Traffic){.clients = 100,
-                     .rate = 1000,
-                     .workers = 60,
-                     .queue = 2000,
-                     .latency = {.kind = &EXPONENTIAL, .parameters = {0.05}},
-                     .warm_up = 10,
-                     .fault_time = 60,
-                     .horizon = 120};
-}
+const Traffic USUAL_TRAFFIC = {.clients = 100,
+                               .rate = 1000,
+                               .workers = 60,
+                               .queue = 2000,
+                               .latency = {.kind = &EXPONENTIAL, .parameters = {0.05}},
+                               .warm_up = 10,
+                               .fault_time = 60,
+                               .horizon = 120};
 
 Conditions traffic_conditions(const Traffic *traffic, bool during_fault)
 {
     const Fault fault = during_fault ? traffic->fault : (Fault){FAULT_SLOW, 1};
-    return (Conditions){.rate = traffic->rate * (fault.kind == FAULT_SURGE ? fault.size : 1),
-                        .failure_rate =
-                            fault.kind == FAULT_ERRORS ? fault.size : traffic->failure_rate,
-                        .slowdown = fault.kind == FAULT_SLOW ? fault.size : 1,
-                        .is_down = fault.kind == FAULT_DOWN};
+    return (Conditions){
+        .rate = traffic->rate * (fault.kind == FAULT_SURGE ? fault.size : 1),
+        .failure_rate = fault.kind == FAULT_ERRORS ? fault.size : traffic->failure_rate,
+        .slowdown = (fault.kind == FAULT_SLOW ? fault.size : 1) * (1 + traffic->drag),
+        .is_down = fault.kind == FAULT_DOWN};
 }
 
 double traffic_capacity(const Traffic *traffic)

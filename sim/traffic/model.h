@@ -22,6 +22,7 @@ typedef struct {
     double rate;
     uint64_t workers, queue;
     Recovery latency; /* the distribution of service times */
+    double drag;      /* they are all longer by this share, or shorter if it is negative */
     double failure_rate;
     bool cancels; /* all work below an attempt that times out */
     Fault fault;
@@ -29,7 +30,7 @@ typedef struct {
 } Traffic;
 
 /* The default study's settings, without its stacks and faults. */
-Traffic traffic_usual(void);
+extern const Traffic USUAL_TRAFFIC;
 #define USUAL_RETRIES ":base=100ms,jitter=full,retries=3,timeout=1s"
 
 /* What a fault can change. */
@@ -48,9 +49,6 @@ double traffic_timeout(const Traffic *traffic);
 
 /* Roughly the most calls a request, over a whole run in which every attempt fails at once. */
 double traffic_most_calls(const Traffic *traffic);
-
-/* limits.c: refuses what cannot be judged or would not fit. Adds one run's steps to `work`. */
-bool traffic_check(const Traffic *traffic, const char *name, double *work, Error *error);
 
 typedef enum {
     TRAFFIC_SUCCESS,

@@ -30,14 +30,9 @@ typedef struct Timer {
     Request *request;
 } Timer;
 
-typedef struct {
-    Processes processes;
-    Timer timeouts, max_times;
-} Layer;
-
 struct Request {
     _Alignas(CACHE_LINE) fibretry_request retries;
-    Layer *layer;
+    size_t layer;
     Request *caller; /* NULL at the outermost layer, or once it has left; links the spare ones */
     Request *callee; /* the attempt under way, if that is a request */
     uint64_t call;   /* or its number, if it is a call */
@@ -61,10 +56,9 @@ typedef struct {
     const Traffic *traffic;
     uint64_t now_ns, arrival_ns;
     Agenda agenda;
-    Tally tally;
     Draws draws;
-    Layer layers[MOST_STACK_LAYERS], *last_layer;
-    Timer *timers[2 * MOST_STACK_LAYERS]; /* the lists that are in use */
+    Timer timeouts[MOST_STACK_LAYERS], max_times[MOST_STACK_LAYERS]; /* each layer's lists */
+    Timer *timers[2 * MOST_STACK_LAYERS];                            /* those in use */
     size_t timer_count;
 
     uint64_t busy;
@@ -142,7 +136,7 @@ static void serve(World *world)
 static bool send_call(World *world, Request *request)
 {
     const uint64_t queued = world->tail - world->head;
-    tally_call(&world->tally, world->now_ns);
+    tally_call(&world->draws.tally, world->now_ns);
     if (draws_conditions(&world->draws, world->now_ns)->is_down ||
         (world->busy == world->traffic->workers &&
          queued - world->cancelled >= world->traffic->queue))
@@ -172,7 +166,7 @@ static void leave_call(World *world, Request *request)
 
 /* ---- The layers ---- */
 
-static Request *begin_request(World *world, Layer *layer, Request *caller)
+static Request *begin_request(World *world, size_t layer, Request *caller)
 {
     if (!world->spare) {
         Request *block = world->spare =
@@ -190,9 +184,10 @@ static Request *begin_request(World *world, Layer *layer, Request *caller)
     request->layer = layer;
     request->caller = caller;
     request->begun_ns = world->now_ns;
-    request->window = caller ? NULL : tally_begin(&world->tally, world->now_ns);
-    draw_process(&world->draws, &layer->processes, &request->retries, world->now_ns);
-    start_timer(world, &request->max_time, &layer->max_times, layer->processes.policy->max_time_ns);
+    request->window = caller ? NULL : tally_begin(&world->draws.tally, world->now_ns);
+    draw_process(&world->draws, layer, &request->retries, world->now_ns);
+    start_timer(world, &request->max_time, &world->max_times[layer],
+                world->traffic->layers[layer].max_time_ns);
     return request;
 }
 
@@ -204,7 +199,8 @@ static Request *end_request(World *world, Request *request, bool succeeded)
     if (caller)
         caller->callee = NULL;
     if (request->window)
-        tally_end(&world->tally, request->window, request->begun_ns, world->now_ns, succeeded);
+        tally_end(&world->draws.tally, request->window, request->begun_ns, world->now_ns,
+                  succeeded);
     stop_timer(&request->max_time);
     request->caller = world->spare;
     world->spare = request;
@@ -240,10 +236,10 @@ static void begin_attempt(World *world, Request *request)
     int64_t limit_ns = 0; /* the two timers keep to it */
     while (fibretry_request_attempt(&request->retries, (int64_t)world->now_ns, &limit_ns) ==
            FIBRETRY_RETRY) {
-        Layer *layer = request->layer;
-        start_timer(world, &request->timeout, &layer->timeouts,
-                    layer->processes.policy->timeout_ns);
-        if (layer == world->last_layer) {
+        const size_t layer = request->layer;
+        start_timer(world, &request->timeout, &world->timeouts[layer],
+                    world->traffic->layers[layer].timeout_ns);
+        if (layer + 1 == world->traffic->layer_count) {
             if (!send_call(world, request))
                 end_attempt(world, request, FIBRETRY_TRY_AGAIN);
             return;
@@ -300,7 +296,7 @@ static bool play(World *world)
     for (int i = 0; i < EVENTS_BETWEEN_CHECKS; i++) {
         if (world->arrival_ns == NEVER_NS && world->under_way == 0)
             return false;
-        const Timer *timer = &world->layers[0].timeouts;
+        const Timer *timer = world->timeouts;
         for (size_t list = 0; list < world->timer_count; list++)
             if (world->timers[list]->next->due_ns < timer->due_ns)
                 timer = world->timers[list]->next;
@@ -316,7 +312,7 @@ static bool play(World *world)
             on_timer(world, timer->request);
         } else {
             world->arrival_ns = draw_arrival_ns(&world->draws, now_ns);
-            begin_attempt(world, begin_request(world, world->layers, NULL));
+            begin_attempt(world, begin_request(world, 0, NULL));
         }
     }
     return true;
@@ -334,30 +330,24 @@ bool traffic_simulate(const Traffic *traffic, uint64_t run, const Execution *exe
 {
     assert(traffic->layer_count > 0);
     World world = {.traffic = traffic,
+                   .agenda.object_size = sizeof(Request),
                    .head = 1,
                    .tail = 1,
                    .blocks = g_ptr_array_new_with_free_func(g_aligned_free)};
-    world.agenda.object_size = sizeof(Request);
-    world.draws = draws_of(traffic, &world.tally, execution->seed, run);
+    draws_start(&world.draws, traffic, execution->seed, run, timeline);
     for (size_t i = 0; i < traffic->layer_count; i++) {
-        Layer *layer = world.last_layer = &world.layers[i];
-        layer->processes = processes_of(&traffic->layers[i], traffic->clients);
-        add_timers(&world, &layer->timeouts, traffic->layers[i].timeout_ns);
-        add_timers(&world, &layer->max_times, traffic->layers[i].max_time_ns);
+        add_timers(&world, &world.timeouts[i], traffic->layers[i].timeout_ns);
+        add_timers(&world, &world.max_times[i], traffic->layers[i].max_time_ns);
     }
-    tally_start(&world.tally, traffic, timeline);
     world.arrival_ns = draw_arrival_ns(&world.draws, 0);
 
     bool fits = true;
     while (fits && play(&world)) {
         fits = MAX(world.under_way, world.busy + world.tail - world.head) <= MOST_UNDER_WAY;
-        execution_progress(execution, fmin((double)world.now_ns / (double)world.tally.end_ns, 1));
+        execution_progress(execution,
+                           fmin((double)world.now_ns / (double)world.draws.tally.end_ns, 1));
     }
-    *outcome = tally_finish(&world.tally);
-    for (size_t i = 0; i < traffic->layer_count; i++) {
-        g_free(world.layers[i].processes.budgets);
-        g_free(world.layers[i].processes.breakers);
-    }
+    *outcome = draws_finish(&world.draws);
     g_ptr_array_unref(world.blocks);
     g_free(world.queue);
     agenda_free(&world.agenda);

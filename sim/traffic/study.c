@@ -1,46 +1,40 @@
+/*
+ * Near a collapse, runs are of two kinds, and a few runs often meet only one. Student's t is then
+ * narrow and wrong. So each case gets a probe: one more run, on a slower service, or on a faster
+ * one if most runs collapsed. Far from a collapse the probe is much like the other runs, and near
+ * one it is of the kind that they missed. Intervals are widened towards it.
+ */
 #include "sim/traffic/study.h"
 
 #include "sim/events/runner.h"
-#include "sim/model/worst_case.h"
 
-/* About an hour on one core. */
-static const double MOST_STEPS = 3e10;
-
-/* For a rough size of a run: a client or a request takes this much, and a request lasts this long.
- */
+/* For a run's rough size: the bytes of a client or a request, and how long a request lasts. */
 enum { BYTES_EACH = 200, USUAL_REQUEST_S = 4 };
 
-/* A service that retries could bring to this load may tip over in one run and not in the next. */
-static const double TIPPING_LOAD = 0.95;
-
-/* Under a fault that loads it past this without any retries, its queue fills in every run. */
-static const double SURE_OVERLOAD = 1.25;
+/* Chance moves the load of n requests by about 1/sqrt(n). A probe's drag is this many times that.
+ */
+static const double DRAG_OVER_CHANCE = 10;
+static const double LEAST_DRAG = 0.05;
+static const double MOST_DRAG = 0.5;
 
 static const double LATENCY_PRECISION = 0.004; /* half of a histogram's bucket */
 
-bool traffic_study_check(const TrafficStudy *study, bool force, Error *error)
+/* The probe comes after the last run. */
+static bool simulate(const void *context, size_t case_index, uint64_t run,
+                     const Execution *execution, double *metrics, Error *error)
 {
-    double steps = 0;
-    for (size_t c = 0; c < study->fault_count * study->stack_count; c++)
-        if (!traffic_check(&study->cases[c].traffic, study->stacks[c % study->stack_count], &steps,
-                           error))
-            return false;
-    steps *= (double)study->runs;
-    return force || steps <= MOST_STEPS ||
-           fail_input(
-               error,
-               "the study may make %.2g calls, past the limit of %.0g (about an hour's work); "
-               "use fewer --runs or retries, a lower --rate or a shorter --horizon, or add --force",
-               steps, MOST_STEPS);
-}
-
-static bool simulate(const void *study, size_t case_index, uint64_t run, const Execution *execution,
-                     double *metrics, Error *error)
-{
-    TrafficCase *each = &((const TrafficStudy *)study)->cases[case_index];
+    const TrafficStudy *study = context;
+    TrafficCase *each = &study->cases[case_index];
+    Traffic traffic = each->traffic;
+    if (run == study->runs) {
+        const double drag = DRAG_OVER_CHANCE / sqrt(traffic.rate * traffic.fault_time);
+        traffic.drag = CLAMP(drag, LEAST_DRAG, MOST_DRAG) *
+                       (each->metrics[TRAFFIC_COLLAPSED].mean > 0.5 ? -1 : 1);
+        traffic.queue = MIN(traffic.queue, MOST_UNDER_WAY / 2); /* so that its collapse fits */
+    }
     TrafficOutcome outcome;
-    const bool ok = traffic_simulate(&each->traffic, run, execution,
-                                     run == 0 ? &each->timeline : NULL, &outcome, error);
+    const bool ok = traffic_simulate(&traffic, run, execution, run == 0 ? &each->timeline : NULL,
+                                     &outcome, error);
     memcpy(metrics, outcome.metrics, sizeof outcome.metrics);
     return ok;
 }
@@ -59,80 +53,48 @@ static void collect(void *context, size_t case_index, const double *metrics)
                         traffic_case(study, case_index / study->stack_count, stack)->latest_lost);
 }
 
+static void keep_probe(void *study, size_t case_index, const double *metrics)
+{
+    TrafficCase *each = &((TrafficStudy *)study)->cases[case_index];
+    memcpy(each->probe, metrics, sizeof each->probe);
+}
+
 bool traffic_study_run(TrafficStudy *study, const Execution *execution, Error *error)
 {
     const Traffic *any = &study->cases->traffic;
+    const size_t count = study->fault_count * study->stack_count;
     const double bytes = BYTES_EACH * ((double)any->clients + any->rate * USUAL_REQUEST_S);
-    const Runner runner = {
-        study,  study->fault_count * study->stack_count, TRAFFIC_METRIC_COUNT, bytes, simulate,
-        collect};
-    return runner_run(&runner, 0, study->runs, execution, error);
+    const Runner runs = {study, count, TRAFFIC_METRIC_COUNT, bytes, simulate, collect};
+    const Runner probes = {study, count, TRAFFIC_METRIC_COUNT, bytes, simulate, keep_probe};
+    const Execution unseen = {.seed = execution->seed, .threads = execution->threads};
+    return runner_run(&runs, 0, study->runs, execution, error) &&
+           (study->runs == 1 || runner_run(&probes, study->runs, 1, &unseen, error));
 }
 
-/* The most that a run could give, roughly; infinite if nothing limits it. */
-static double largest_value(const Traffic *traffic, TrafficMetric metric)
-{
-    const WorstCase outer = worst_case(&traffic->layers[0], 0);
-    switch (metric) {
-    case TRAFFIC_LOST:
-        return traffic_conditions(traffic, true).rate * traffic->fault_time +
-               traffic->rate * traffic->horizon;
-    case TRAFFIC_AMPLIFICATION:
-        return traffic_most_calls(traffic);
-    case TRAFFIC_LATENCY_P50:
-    case TRAFFIC_LATENCY_P99:
-        return outer.is_waits_alone ? HUGE_VAL : outer.longest;
-    case TRAFFIC_RECOVERY:
-        return traffic->horizon;
-    default:
-        return 1;
-    }
-}
-
-static bool may_tip(const Traffic *traffic)
-{
-    const Conditions fault = traffic_conditions(traffic, true);
-    const double calls = traffic_most_calls(traffic);
-    const double load = traffic->rate / traffic_capacity(traffic);
-    const double fault_load = fault.rate * fault.slowdown / traffic_capacity(traffic);
-    return load * calls >= TIPPING_LOAD ||
-           (fault_load * calls >= TIPPING_LOAD && fault_load < SURE_OVERLOAD);
-}
-
-/*
- * Near a collapse, runs are of two kinds, and a few runs often meet only one. Student's t is then
- * narrow and wrong. So where a service can tip over, the interval allows for a kind that no run
- * met.
- */
 Estimate traffic_estimate(const TrafficStudy *study, const TrafficCase *traffic_case,
                           TrafficMetric metric, const char **why_none)
 {
-    const Traffic *traffic = &traffic_case->traffic;
     const Moments *moments = &traffic_case->metrics[metric];
-    const double largest = fmax(largest_value(traffic, metric), moments->max);
-    const bool can_tip = metric == TRAFFIC_COLLAPSED || may_tip(traffic);
-    const bool is_share = metric <= TRAFFIC_SUCCESS_BEFORE;
-    const bool is_latency = metric == TRAFFIC_LATENCY_P50 || metric == TRAFFIC_LATENCY_P99;
-    *why_none = NULL;
+    const Estimate seen = moments_estimate(moments);
+    *why_none = study->runs == 1 ? "there was only one run" : NULL;
     if (moments->count < (double)study->runs)
         return (Estimate){NAN, NAN, NAN};
-    if (study->runs == 1)
-        *why_none = "there was only one run";
-    else if (can_tip && isinf(largest))
-        *why_none = "a collapse could make it any size";
-    else if (!can_tip && moments->min == moments->max)
+    if (metric == TRAFFIC_COLLAPSED || *why_none)
+        return moments_estimate_share(moments);
+
+    const double *probe = traffic_case->probe;
+    const bool is_share = metric <= TRAFFIC_SUCCESS_BEFORE;
+    const bool has_no_end = metric == TRAFFIC_RECOVERY && probe[TRAFFIC_COLLAPSED] > 0;
+    const double gap = (has_no_end ? traffic_case->traffic.horizon : probe[metric]) - seen.mean;
+    if (moments->min == moments->max && (gap == 0 || isnan(gap))) {
+        if (is_share && probe[TRAFFIC_COLLAPSED] != traffic_case->metrics[TRAFFIC_COLLAPSED].mean)
+            return moments_estimate_share(moments);
         *why_none = "every run gave the same value";
-    if (*why_none)
-        return (Estimate){moments->mean, NAN, NAN};
-    if (!can_tip) {
-        const Estimate seen = moments_estimate(moments);
-        const double slack = is_latency ? LATENCY_PRECISION * seen.mean : 0;
-        return (Estimate){seen.mean, fmax(seen.low - slack, 0),
-                          fmin(seen.high + slack, is_share ? 1 : HUGE_VAL)};
+        return (Estimate){seen.mean, NAN, NAN};
     }
-    const Estimate share =
-        moments_estimate_share(&(Moments){.count = moments->count,
-                                          .mean = moments->mean / largest,
-                                          .squares = moments->squares / largest / largest});
-    return (Estimate){moments->mean, share.low * largest, share.high * largest};
+    const double unmet = moments_unmet_chance(moments);
+    const bool is_latency = metric == TRAFFIC_LATENCY_P50 || metric == TRAFFIC_LATENCY_P99;
+    const double slack = is_latency ? LATENCY_PRECISION * seen.mean : 0;
+    return (Estimate){seen.mean, fmax(seen.low + unmet * fmin(gap, 0) - slack, 0),
+                      fmin(seen.high + unmet * fmax(gap, 0) + slack, is_share ? 1 : HUGE_VAL)};
 }

@@ -19,6 +19,7 @@ typedef struct {
     Traffic traffic;
     TrafficTimeline timeline;              /* of the first run */
     Moments metrics[TRAFFIC_METRIC_COUNT]; /* over the runs in which each is defined */
+    double probe[TRAFFIC_METRIC_COUNT];    /* one more run, which shows what the others may miss */
     double latest_lost;
     Moments lost_over[MOST_STACKS]; /* its `lost` less each earlier stack's, run by run */
 } TrafficCase;
@@ -37,7 +38,7 @@ static inline TrafficCase *traffic_case(const TrafficStudy *study, size_t fault,
     return &study->cases[fault * study->stack_count + stack];
 }
 
-/* traffic_check() for every case, and a limit on the work that `force` lifts. */
+/* limits.c: refuses what cannot be judged or would not fit. Force lifts the limit on work. */
 bool traffic_study_check(const TrafficStudy *study, bool force, Error *error);
 
 bool traffic_study_run(TrafficStudy *study, const Execution *execution, Error *error);

@@ -4,14 +4,11 @@
 
 static const char METHOD[] =
     "“Lost” counts the requests that fail, of those begun during the fault or after it. “Success” "
-    "is the "
-    "share that succeed of those begun during it, and “After” of those begun later. “Calls” to the "
-    "service for each request and “p99”, a success's latency, are during the fault. “Recovery” is "
-    "the "
-    "time from its end until success stays above 90% of what it was. In a collapse, success is "
-    "still "
-    "under half of that in the horizon's last tenth. Figures are means over the runs; traffic.csv "
-    "has 95% intervals.\n";
+    "is the share that succeed of those begun during it, and “After” of those begun later. “Calls” "
+    "to the service for each request and “p99”, a success's latency, are during the fault. "
+    "“Recovery” is the time from its end until success stays above 90% of what it was. In a "
+    "collapse, success is still under half of that in the horizon's last tenth. Figures are means "
+    "over the runs; traffic.csv has 95% intervals.\n";
 
 /* Those whose set is the same as that of item `first`; none if an earlier item has it too. */
 static Set group_from(const Set *sets, size_t count, size_t first)
@@ -54,8 +51,7 @@ static void add_collapses(GString *out, const TrafficStudy *study)
         g_string_append(out, ")");
         separator = "; ";
     }
-    g_string_append(out,
-                    *separator ? "." : "Nothing collapses: the service recovers in every run.");
+    g_string_append(out, *separator ? "." : "The service does not collapse in any run.");
 }
 
 static void add_remedies(GString *out, const TrafficStudy *study, const TrafficStudy *remedies)
@@ -131,8 +127,8 @@ void traffic_words(const TrafficStudy *study, const TrafficStudy *remedies, Find
 {
     GString *out = findings->verdict;
     const bool collapses = remedies->fault_count > 0;
-    g_string_append(collapses ? findings->details : out,
-                    findings->warnings->str); /* before good news */
+    GString *for_warnings = collapses ? findings->details : out; /* they come before good news */
+    g_string_append(for_warnings, findings->warnings->str);
     add_collapses(out, study);
     if (collapses)
         add_remedies(out, study, remedies);

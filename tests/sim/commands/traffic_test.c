@@ -34,6 +34,13 @@ Test(traffic, says_which_remedies_do_not_work)
                     "layer 2 only or --workers 12.");
 }
 
+Test(traffic, a_long_stacks_label_shows_every_layer)
+{
+    assert_contains(shell_ok(SMALL "--fault down --policy '" STORM ">" STORM ">" STORM
+                                   "' | grep '^  down' | tr -cd '>'"),
+                    ">>");
+}
+
 Test(traffic, a_seed_fixes_every_byte_on_any_number_of_threads)
 {
     const char *alone = shell_ok(SMALL "--csv --threads 1");
@@ -84,7 +91,8 @@ Test(traffic, refuses_bad_input)
         {"--name x", "names nothing"},
         {"--rate 1200", "overloaded before the fault"},
         {"--failure-rate 25%", "retries of 'exponential"},
-        {"--latency pareto:shape=1,min=1ms", "overloaded before the fault"},
+        {"--latency pareto:shape=1,min=1ms",
+         "overloaded before the fault, as --latency has an infinite mean"},
         {"--horizon 5s", "--horizon 20s"},
         {"--rate 500/h", "--horizon 720s"},
         {"--policy fixed:retries=1,breaker=50%,breaker-open=2m", "--horizon 240s"},

@@ -8,7 +8,7 @@
 
 static Traffic usual(const char *stack, FaultKind fault, double size)
 {
-    Traffic traffic = traffic_usual();
+    Traffic traffic = USUAL_TRAFFIC;
     g_auto(GStrv) specs = g_strsplit(stack, ">", 0);
     for (char **spec = specs; *spec; spec++)
         traffic.layers[traffic.layer_count++] = policy_of(*spec);
@@ -253,4 +253,19 @@ Test(traffic_runs, intervals_cover_near_a_collapse)
     }
     for (TrafficMetric metric = 0; metric < TRAFFIC_METRIC_COUNT; metric++)
         cr_assert_leq(misses[metric], STUDIES / 20, "metric %d", metric);
+}
+
+/* Retries could overload the service in each of these, but every run ends the same way. */
+Test(traffic_runs, intervals_are_narrow_away_from_a_collapse)
+{
+    Traffic cases[] = {usual(X, FAULT_DOWN, 0), usual(X, FAULT_SLOW, 3),
+                       usual(X, FAULT_ERRORS, 0.1)};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        cases[i].horizon = 30;
+        const TrafficCase result = run_many(cases[i], 5, 1);
+        const char *why_none = NULL;
+        const Estimate success =
+            traffic_estimate(&(TrafficStudy){.runs = 5}, &result, TRAFFIC_SUCCESS, &why_none);
+        cr_assert_lt(success.high - success.low, 0.01, "case %zu", i);
+    }
 }
