@@ -2,26 +2,23 @@
 #include "bench/suite.h"
 #include "sim/fleet/model.h"
 
-enum { USUAL_CLIENTS = 10000, LARGEST = 1000000, OUTAGE_S = 60, HORIZON_S = 120 };
+enum { USUAL_CLIENTS = 10000, OUTAGE_S = 60, HORIZON_S = 120 };
 
 static const char *const specs[] = {"fixed:base=5s,jitter=full", "fibonacci:cap=1m",
                                     "fibonacci:cap=1m,jitter=full"};
 
-#define CONTENDER(label, index)                                                                    \
-    {                                                                                              \
-        .name = (label), .variant = (index), .threads = 1, .largest_n = LARGEST,                   \
-        .largest_quick_n = USUAL_CLIENTS                                                           \
-    }
+static const Contender contenders[] = {
+    {.name = "collapse", .variant = 0, .threads = 1, .largest_quick_n = USUAL_CLIENTS},
+    {.name = "herd", .variant = 1, .threads = 1, .largest_quick_n = USUAL_CLIENTS},
+    {.name = "recovery", .variant = 2, .threads = 1, .largest_quick_n = USUAL_CLIENTS}};
 
-static const Contender contenders[] = {CONTENDER("collapse", 0), CONTENDER("herd", 1),
-                                       CONTENDER("recovery", 2)};
-
-static const int64_t sizes[] = {USUAL_CLIENTS, 100000, LARGEST};
+static const Execution execution = {.seed = 1};
+static const int64_t sizes[] = {USUAL_CLIENTS, 100000, 1000000};
 
 typedef struct {
     fibretry_policy policy;
     Service service;
-    Outage outage;
+    FleetRun outage;
     FleetOutcome expected;
 } Trial;
 
@@ -35,13 +32,15 @@ static void *prepare(const Contender *contender, int64_t n, Error *error)
     trial->service.queue *= scale;
     trial->service.arrival_rate *= (double)scale;
     trial->service.horizon = HORIZON_S;
-    trial->outage = (Outage){.run = {&trial->policy, (uint64_t)n, 1, 0},
-                             .service = &trial->service,
-                             .recovery_ns = OUTAGE_S * FIBRETRY_SECOND};
-    if (!outage_run(&trial->outage, &trial->expected, error)) {
-        g_free(trial);
-        return NULL;
-    }
+    trial->outage = (FleetRun){&trial->policy,
+                               (uint64_t)n,
+                               0,
+                               &execution,
+                               &trial->service,
+                               OUTAGE_S * FIBRETRY_SECOND,
+                               NULL};
+    if (!outage_run(&trial->outage, &trial->expected, error))
+        g_clear_pointer(&trial, g_free);
     return trial;
 }
 
@@ -61,8 +60,7 @@ static bool run(void *context, uint64_t calls)
 /* Runs are seeded, so each has the same events. */
 static double count_events(const void *context)
 {
-    const Trial *trial = context;
-    return (double)trial->expected.events;
+    return (double)((const Trial *)context)->expected.events;
 }
 
 const Suite fleet_suite = {

@@ -52,6 +52,12 @@ bool option_real(const Option *option, const char *value, Error *error)
     return check_value(option, value, problem, *number, show_number, error);
 }
 
+/* Unlike a share, a load may be 1.5. */
+bool option_load(const Option *option, const char *value, Error *error)
+{
+    return (strchr(value, '%') ? option_share : option_real)(option, value, error);
+}
+
 bool option_duration(const Option *option, const char *value, Error *error)
 {
     double *seconds = option->target;

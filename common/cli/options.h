@@ -26,6 +26,7 @@ OptionReader option_text;     /* const char *, not empty */
 OptionReader option_count;    /* uint64_t */
 OptionReader option_real;     /* double, finite and not negative */
 OptionReader option_share;    /* double, from "2%" or "0.02" */
+OptionReader option_load;     /* double, from "0.8", "80%" or "1.5" */
 OptionReader option_duration; /* double, in seconds */
 OptionReader option_rate;     /* double, a second, from "500", "500/m" or "500/h" */
 

@@ -20,12 +20,18 @@ bool confirmation_run(Confirmation *confirmation, const Question *question, cons
     snprintf(confirmation->outage.label, sizeof confirmation->outage.label, "an outage of %s",
              show_setting(time, FEW_DIGITS).text);
 
-    FleetOptions options = {.model = MODEL_OUTAGE,
-                            .service = USUAL_SERVICE,
-                            .runs = RUNS,
-                            .sizes = {question->clients},
-                            .size_count = 1};
-    Service *service = &options.service;
+    Fleet *fleet = &confirmation->fleet;
+    *fleet = (Fleet){.model = MODEL_OUTAGE,
+                     .service = USUAL_SERVICE,
+                     .runs = RUNS,
+                     .policies = confirmation->policies,
+                     .policy_count = confirmation->count,
+                     .scenarios = &confirmation->outage,
+                     .scenario_count = 1,
+                     .sizes = {question->clients},
+                     .size_count = 1,
+                     .with_timelines = true};
+    Service *service = &fleet->service;
     service_set_capacity(service, question->capacity);
     service->arrival_rate = 0;
     service->queue = (uint64_t)ceil(QUEUE_SECONDS * question->capacity);
@@ -39,13 +45,7 @@ bool confirmation_run(Confirmation *confirmation, const Question *question, cons
                   30 * (double)service->queue / question->capacity),
              1e8);
 
-    Fleet *fleet = &confirmation->fleet;
-    *fleet = (Fleet){.policies = confirmation->policies,
-                     .policy_count = confirmation->count,
-                     .scenarios = &confirmation->outage,
-                     .scenario_count = 1,
-                     .with_timelines = true};
-    return fleet_prepare(fleet, &options, error) &&
-           fleet_check(&fleet->study, false, execution->seed, force, error) &&
+    fleet_prepare(fleet);
+    return fleet_check(fleet, execution->seed, force, error) &&
            fleet_simulate(fleet, execution, error);
 }

@@ -81,10 +81,10 @@ static void on_write(World *world, Client *client)
     }
 }
 
-FleetOutcome contention_run(const FleetRun *run, const Execution *execution)
+FleetOutcome contention_run(const FleetRun *run)
 {
-    Random random = random_stream(run->seed, STREAM_SERVICE, run->number);
-    World world = {.retrier = retrier_of(run->policy, run->seed, run->number),
+    Random random = random_stream(run->execution->seed, STREAM_SERVICE, run->number);
+    World world = {.retrier = retrier_of(run->policy, run->execution->seed, run->number),
                    .network = random_for_gsl(&random),
                    .version = FIRST_VERSION};
     for (uint64_t i = 0; i < run->clients; i++)
@@ -98,8 +98,8 @@ FleetOutcome contention_run(const FleetRun *run, const Execution *execution)
         if (client.due_ns >= LATE_NS)
             restart_clock(&world, &client);
         (client.version_read == READING ? on_read : on_write)(&world, &client);
-        if (outcome.events++ % EVENTS_BETWEEN_REPORTS == 0 && execution)
-            execution_progress(execution, (world.version - FIRST_VERSION) / clients);
+        if (outcome.events++ % EVENTS_BETWEEN_REPORTS == 0)
+            execution_progress(run->execution, (world.version - FIRST_VERSION) / clients);
     }
     outcome.metrics[FLEET_CALLS] = (double)world.calls;
     outcome.metrics[FLEET_COMPLETION] = world.completion_ns / NS_PER_SECOND;

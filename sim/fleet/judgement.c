@@ -17,34 +17,32 @@ double fleet_harm(const FleetCase *fleet_case, Harm harm)
 }
 
 /* Lag comes last, since a collapsed service has a short one for its lucky few. */
-static bool ranks_before(const FleetStudy *study, const FleetCase *a, const FleetCase *b)
+static bool ranks_before(const Fleet *fleet, const FleetCase *a, const FleetCase *b)
 {
     if (fleet_harm(a, HARM_COLLAPSE) != fleet_harm(b, HARM_COLLAPSE))
         return fleet_harm(a, HARM_COLLAPSE) < fleet_harm(b, HARM_COLLAPSE);
     if (fleet_lost(a) != fleet_lost(b))
         return fleet_lost(a) < fleet_lost(b);
-    const FleetMetric metric = study->model == MODEL_OUTAGE ? FLEET_LAG : FLEET_CALLS;
+    const FleetMetric metric = fleet->model == MODEL_OUTAGE ? FLEET_LAG : FLEET_CALLS;
     return a->metrics[metric].mean < b->metrics[metric].mean;
 }
 
 /* After a search, as safe as the search asked for. Otherwise safe in every run. */
 static bool works(const Fleet *fleet, const FleetCase *fleet_case)
 {
-    if (fleet->study.model == MODEL_CONTENTION)
+    if (fleet->model == MODEL_CONTENTION)
         return fleet_lost(fleet_case) <= TOLERATED_LOSS;
-    return fleet->searches ? fleet->searches[fleet_case - fleet->study.cases].found.spec != NULL
-                           : fleet_case->safe_runs == fleet->study.runs;
+    return fleet->find_cap ? fleet_case->capped.spec != NULL : fleet_case->safe_runs == fleet->runs;
 }
 
 Ranking fleet_rank(const Fleet *fleet, size_t group)
 {
-    const FleetStudy *study = &fleet->study;
-    const FleetCase *cases = &study->cases[group * fleet->policy_count];
+    const FleetCase *cases = &fleet->cases[group * fleet->policy_count];
     Ranking ranking = {.order = {cases}};
     const FleetCase **order = ranking.order;
     for (size_t p = 1; p < fleet->policy_count; p++) {
         size_t place = p;
-        for (; place > 0 && ranks_before(study, &cases[p], order[place - 1]); place--)
+        for (; place > 0 && ranks_before(fleet, &cases[p], order[place - 1]); place--)
             order[place] = order[place - 1];
         order[place] = &cases[p];
     }
@@ -60,8 +58,8 @@ Ranking fleet_rank(const Fleet *fleet, size_t group)
         if (!ranking.winner)
             ranking.winner = order[p];
         else if (p == 1 && is_level &&
-                 fleet_estimate(study, order[1], FLEET_LAG).low <=
-                     fleet_estimate(study, order[0], FLEET_LAG).high)
+                 fleet_estimate(fleet, order[1], FLEET_LAG).low <=
+                     fleet_estimate(fleet, order[0], FLEET_LAG).high)
             ranking.tied = order[1];
     }
     return ranking;
@@ -69,11 +67,11 @@ Ranking fleet_rank(const Fleet *fleet, size_t group)
 
 size_t fleet_hardest_group(const Fleet *fleet)
 {
-    const FleetCase *cases = fleet->study.cases;
+    const FleetCase *cases = fleet->cases;
     const size_t size = fleet->policy_count;
     size_t hardest = 0;
     size_t fewest = SIZE_MAX;
-    for (size_t group = 0; group < fleet->study.case_count / size; group++) {
+    for (size_t group = 0; group < fleet->case_count / size; group++) {
         size_t working = 0;
         for (size_t p = 0; p < size; p++)
             working += works(fleet, &cases[group * size + p]);
@@ -86,14 +84,14 @@ size_t fleet_hardest_group(const Fleet *fleet)
     return hardest;
 }
 
-Diagnosis fleet_diagnose(const FleetStudy *study)
+Diagnosis fleet_diagnose(const Fleet *fleet)
 {
-    const Service *service = &study->service;
+    const Service *service = &fleet->service;
     const double capacity = service_capacity(service);
     const double horizon = QUEUES_IN_HORIZON * (double)service->queue / capacity;
     double queue = (double)service->queue;
     Diagnosis diagnosis = {0};
-    for (const FleetCase *each = study->cases; each < study->cases + study->case_count; each++) {
+    for (const FleetCase *each = fleet->cases; each < fleet->cases + fleet->case_count; each++) {
         const double patience = service_patience(service, &each->policy->rule);
         if (patience <= CALLS_IN_TIMEOUT * service->service_time)
             diagnosis.tight_timeout = patience;

@@ -33,6 +33,6 @@ typedef struct {
     double needed_horizon; /* a longer one, which could tell a collapse from a backlog */
 } Diagnosis;
 
-Diagnosis fleet_diagnose(const FleetStudy *study);
+Diagnosis fleet_diagnose(const Fleet *fleet);
 
 #endif

@@ -1,5 +1,5 @@
-/* Estimates a fleet study's size before it starts. */
-#include "sim/fleet/runs.h"
+/* What is refused before it runs, and the estimates of a study's size. */
+#include "sim/fleet/study.h"
 
 #include "sim/model/walk.h"
 
@@ -64,15 +64,15 @@ static double least_peak_arrivals(const Service *service, const FleetCase *fleet
     return service->arrival_rate * fmin(outage, patience / 2);
 }
 
-static bool add_outage_events(const FleetStudy *study, const FleetCase *fleet_case, uint64_t seed,
+static bool add_outage_events(const Fleet *fleet, const FleetCase *fleet_case, uint64_t seed,
                               double *events, Error *error)
 {
-    const Service *service = &study->service;
-    const uint64_t sampled = study->runs < RUNS_SAMPLED ? study->runs : RUNS_SAMPLED;
+    const Service *service = &fleet->service;
+    const uint64_t sampled = fleet->runs < RUNS_SAMPLED ? fleet->runs : RUNS_SAMPLED;
     double longest = 0;
     double most_retries = 0;
     for (uint64_t run = 0; run < sampled; run++) {
-        const double outage = fleet_recovery_time(fleet_case, seed, run);
+        const double outage = fleet_outage_ns(fleet_case, seed, run) / NS_PER_SECOND;
         const double backlog = (double)fleet_case->clients + service->arrival_rate * outage;
         const double busy = busy_time(service, &fleet_case->policy->rule, backlog);
         const double retries = retries_made(service, fleet_case, outage, busy);
@@ -80,7 +80,7 @@ static bool add_outage_events(const FleetStudy *study, const FleetCase *fleet_ca
         const double waiting =
             (double)fleet_case->clients + service->arrival_rate * (outage + busy) / 2;
         *events += (waiting * (retries + 1) + 2 * arrivals + EVENTS_TO_SET_UP) *
-                   (double)study->runs / (double)sampled;
+                   (double)fleet->runs / (double)sampled;
         longest = fmax(longest, outage);
         most_retries = fmax(most_retries, retries);
     }
@@ -98,12 +98,13 @@ static bool add_outage_events(const FleetStudy *study, const FleetCase *fleet_ca
 }
 
 /* The search stops soon after a collapse. Where there can be none, it goes down to the base. */
-static bool add_search_events(const FleetStudy *study, const FleetCase *fleet_case, uint64_t seed,
+static bool add_search_events(const Fleet *fleet, const FleetCase *fleet_case, uint64_t seed,
                               double *events, Error *error)
 {
-    const Service *service = &study->service;
-    const double backlog = (double)fleet_case->clients +
-                           service->arrival_rate * fleet_recovery_time(fleet_case, seed, 0);
+    const Service *service = &fleet->service;
+    const double backlog = (double)fleet_case->clients + service->arrival_rate *
+                                                             fleet_outage_ns(fleet_case, seed, 0) /
+                                                             NS_PER_SECOND;
     const double overload_ns =
         can_collapse(service, &fleet_case->policy->rule, backlog) && isnan(service->budget)
             ? backlog / service_capacity(service) / 3 * NS_PER_SECOND
@@ -113,7 +114,7 @@ static bool add_search_events(const FleetStudy *study, const FleetCase *fleet_ca
     FleetCase trial = *fleet_case;
     trial.policy = &lowest;
     double study_events = 0;
-    const bool ok = add_outage_events(study, &trial, seed, &study_events, error);
+    const bool ok = add_outage_events(fleet, &trial, seed, &study_events, error);
     *events += STUDIES_A_SEARCH * study_events;
     return ok;
 }
@@ -126,16 +127,32 @@ static double contention_events(const FleetCase *fleet_case)
            EVENTS_TO_SET_UP;
 }
 
-bool fleet_check(const FleetStudy *study, bool find_cap, uint64_t seed, bool force, Error *error)
+static bool check_policy(const Policy *policy, FleetModel model, Error *error)
+{
+    if (policy_needs_traffic(&policy->rule))
+        return fail_input(error,
+                          "policy '%.80s' has a budget or a breaker, which needs steady requests; "
+                          "try it with 'fibsim traffic', or give the whole fleet one --budget",
+                          policy->spec);
+    return model == MODEL_OUTAGE || policy->rule.timeout_ns >= LONGEST_CONTENTION_ATTEMPT_NS ||
+           fail_input(error,
+                      "policy '%.80s' could time out, which the contention model has no rule for; "
+                      "give a timeout of 100ms or more",
+                      policy->spec);
+}
+
+bool fleet_check(const Fleet *fleet, uint64_t seed, bool force, Error *error)
 {
     double events = 0;
-    for (size_t c = 0; c < study->case_count; c++) {
-        const FleetCase *fleet_case = &study->cases[c];
-        if (study->model == MODEL_CONTENTION)
-            events += (double)study->runs * contention_events(fleet_case);
+    for (size_t c = 0; c < fleet->case_count; c++) {
+        const FleetCase *fleet_case = &fleet->cases[c];
+        if (!check_policy(fleet_case->policy, fleet->model, error))
+            return false;
+        if (fleet->model == MODEL_CONTENTION)
+            events += (double)fleet->runs * contention_events(fleet_case);
         else if (!walk_check(fleet_case->policy, FAILS_AT_ONCE, error) ||
-                 !(find_cap ? add_search_events : add_outage_events)(study, fleet_case, seed,
-                                                                     &events, error))
+                 !(fleet->find_cap ? add_search_events : add_outage_events)(fleet, fleet_case, seed,
+                                                                            &events, error))
             return false;
         if (events > MOST_EVENTS && !force)
             return fail_input(

@@ -79,8 +79,13 @@ extern const FleetMetricInfo FLEET_METRICS[FLEET_METRIC_COUNT];
 /* One run of either model. */
 typedef struct {
     const fibretry_policy *policy;
-    uint64_t clients;
-    uint64_t seed, number;
+    uint64_t clients, number;
+    const Execution *execution;
+
+    /* The rest are for the outage model, whose policy must not repeat a zero delay without end. */
+    const Service *service;
+    uint64_t recovery_ns;
+    Timeline *timeline; /* NULL for none */
 } FleetRun;
 
 typedef struct {
@@ -94,21 +99,13 @@ typedef struct {
 /* The outage and the horizon must each be shorter: about 146 years. */
 #define LONGEST_FLEET_TIME (LONGEST_NS / NS_PER_SECOND)
 
-typedef struct {
-    FleetRun run; /* its policy must not repeat a zero delay without end */
-    const Service *service;
-    uint64_t recovery_ns;
-    Timeline *timeline;         /* NULL for none */
-    const Execution *execution; /* for progress; NULL for none */
-} Outage;
-
 /* outage.c. Fails when more than MOST_LIVE_CLIENTS are trying at once. */
-bool outage_run(const Outage *outage, FleetOutcome *outcome, Error *error);
+bool outage_run(const FleetRun *run, FleetOutcome *outcome, Error *error);
 
 /* An attempt is four messages of about 10 ms, so a timeout of this or more never comes. */
 #define LONGEST_CONTENTION_ATTEMPT_NS (100 * FIBRETRY_MILLISECOND)
 
-/* contention.c. `execution` is for progress, and may be NULL. */
-FleetOutcome contention_run(const FleetRun *run, const Execution *execution);
+/* contention.c */
+FleetOutcome contention_run(const FleetRun *run);
 
 #endif

@@ -13,7 +13,7 @@ static const uint64_t SECOND_NS = FIBRETRY_SECOND;
 static const uint64_t LONGEST_SKIP_NS = (UINT64_C(1) << 20) * FIBRETRY_SECOND;
 
 typedef struct {
-    const Outage *outage;
+    const FleetRun *run;
     FleetOutcome *outcome;
     uint64_t end_ns, last_tenth_ns;
     Agenda agenda;   /* of clients that wait to retry */
@@ -65,7 +65,7 @@ static inline void call(World *world, Client *client, uint64_t now_ns)
 {
     const int64_t max_time_ns = world->retrier.policy->max_time_ns;
     world->this_second.calls++;
-    if (now_ns < world->outage->recovery_ns || !server_accept(&world->server, client, now_ns)) {
+    if (now_ns < world->run->recovery_ns || !server_accept(&world->server, client, now_ns)) {
         fail(world, client, now_ns);
     } else if (max_time_ns != FIBRETRY_NEVER && client->retry > 0) {
         const uint64_t end_ns =
@@ -88,7 +88,7 @@ static void on_retry(World *world, uint64_t now_ns)
 
 static void draw_arrival(World *world)
 {
-    const double rate = world->outage->service->arrival_rate;
+    const double rate = world->run->service->arrival_rate;
     const double gap_ns =
         rate > 0 ? -log(random_unit(&world->arrivals)) / rate * NS_PER_SECOND : HUGE_VAL;
     world->arrival_ns = gap_ns < 0x1p63 ? world->arrival_ns + (uint64_t)(gap_ns + 0.5) : UINT64_MAX;
@@ -107,13 +107,13 @@ static void on_arrival(World *world, uint64_t now_ns)
 static void first_succeeds(World *world, const Client *client, uint64_t now_ns)
 {
     static const uint64_t percents[] = {50, 99, 100};
-    const double lag = (double)(now_ns - world->outage->recovery_ns) / NS_PER_SECOND;
+    const double lag = (double)(now_ns - world->run->recovery_ns) / NS_PER_SECOND;
     const uint32_t retries = client->retries_made;
     world->first_succeeded++;
     world->retries += retries;
     world->lag += lag;
     for (size_t i = 0; i < COUNT_OF(percents); i++)
-        if (world->first_succeeded == (percents[i] * world->outage->run.clients + 99) / 100)
+        if (world->first_succeeded == (percents[i] * world->run->clients + 99) / 100)
             world->outcome->metrics[FLEET_RECOVERED_50 + i] = lag;
 }
 
@@ -146,7 +146,7 @@ static void on_timeout(World *world, uint64_t call_number, uint64_t now_ns)
 
 static uint64_t first_waiting(const World *world)
 {
-    return world->outage->run.clients - world->first_succeeded - world->first_gave_up;
+    return world->run->clients - world->first_succeeded - world->first_gave_up;
 }
 
 static uint64_t second_of(const World *world, uint64_t now_ns)
@@ -163,12 +163,12 @@ static void enter_second(World *world, uint64_t now_ns)
 
 static void close_second(World *world)
 {
-    if (world->second_end_ns > world->outage->recovery_ns)
+    if (world->second_end_ns > world->run->recovery_ns)
         world->peak_calls = fmax(world->peak_calls, world->this_second.calls);
     world->this_second.first_waiting = (double)first_waiting(world);
     world->this_second.all_waiting = (double)world->outcome->still_trying;
-    if (world->outage->timeline)
-        timeline_record(world->outage->timeline, (double)world->second, &world->this_second);
+    if (world->run->timeline)
+        timeline_record(world->run->timeline, (double)world->second, &world->this_second);
 }
 
 /* Plays some events, and returns whether there are more. Ties go in the order of the branches. */
@@ -210,8 +210,7 @@ static bool is_overcrowded(const World *world)
 
 static void show_progress(const World *world, double now_ns)
 {
-    if (world->outage->execution)
-        execution_progress(world->outage->execution, fmin(now_ns / (double)world->end_ns, 1));
+    execution_progress(world->run->execution, fmin(now_ns / (double)world->end_ns, 1));
 }
 
 /*
@@ -220,7 +219,7 @@ static void show_progress(const World *world, double now_ns)
  */
 static void skip_client(World *world, Client client, Slot *seconds)
 {
-    const uint64_t recovery_ns = world->outage->recovery_ns;
+    const uint64_t recovery_ns = world->run->recovery_ns;
     if (seconds)
         seconds[second_of(world, client.due_ns)].all_waiting++;
     for (;; note_retry(&client), world->outcome->events++) {
@@ -248,16 +247,16 @@ static void skip_client(World *world, Client client, Slot *seconds)
  */
 static void skip_outage(World *world)
 {
-    const Outage *outage = world->outage;
+    const FleetRun *run = world->run;
     FleetOutcome *outcome = world->outcome;
-    const uint64_t clients = outage->run.clients;
-    enter_second(world, outage->recovery_ns);
-    g_autofree Slot *seconds = outage->timeline ? g_new0(Slot, world->second) : NULL;
+    const uint64_t clients = run->clients;
+    enter_second(world, run->recovery_ns);
+    g_autofree Slot *seconds = run->timeline ? g_new0(Slot, world->second) : NULL;
 
-    const double expected = (double)clients + outage->service->arrival_rate *
-                                                  (double)outage->recovery_ns / NS_PER_SECOND;
+    const double expected =
+        (double)clients + run->service->arrival_rate * (double)run->recovery_ns / NS_PER_SECOND;
     uint64_t next_check = 0;
-    for (uint64_t i = 0; i < clients || world->arrival_ns < outage->recovery_ns; i++) {
+    for (uint64_t i = 0; i < clients || world->arrival_ns < run->recovery_ns; i++) {
         if (i < clients) {
             skip_client(world, (Client){.is_first = true}, seconds);
         } else {
@@ -270,7 +269,7 @@ static void skip_outage(World *world)
         if (outcome->events >= next_check) {
             if (is_overcrowded(world))
                 break; /* the caller finds the same */
-            show_progress(world, fmin((double)i / expected, 1) * (double)outage->recovery_ns);
+            show_progress(world, fmin((double)i / expected, 1) * (double)run->recovery_ns);
             next_check = outcome->events + EVENTS_BETWEEN_CHECKS;
         }
     }
@@ -280,7 +279,7 @@ static void skip_outage(World *world)
         now.calls = seconds[i].calls;
         now.first_waiting += seconds[i].first_waiting;
         now.all_waiting += seconds[i].all_waiting;
-        timeline_record(outage->timeline, (double)i, &now);
+        timeline_record(run->timeline, (double)i, &now);
     }
 }
 
@@ -291,35 +290,34 @@ static uint64_t whole_ns(double seconds)
 
 static void begin(World *world)
 {
-    const Outage *outage = world->outage;
-    const Service *service = outage->service;
-    const FleetRun *run = &outage->run;
-    world->end_ns = outage->recovery_ns + whole_ns(service->horizon);
+    const FleetRun *run = world->run;
+    const Service *service = run->service;
+    const uint64_t seed = run->execution->seed;
+    world->end_ns = run->recovery_ns + whole_ns(service->horizon);
     world->last_tenth_ns = world->end_ns - whole_ns(service->horizon / 10);
-    world->head_start_ns = (SECOND_NS - outage->recovery_ns % SECOND_NS) % SECOND_NS;
+    world->head_start_ns = (SECOND_NS - run->recovery_ns % SECOND_NS) % SECOND_NS;
     world->server = (Server){.workers = service->workers,
                              .queue = service->queue,
                              .service_ns = service->service_time * NS_PER_SECOND,
                              .timeout_ns = whole_ns(service_patience(service, run->policy)),
                              .cancels = service->cancel_on_timeout,
-                             .random = random_stream(run->seed, STREAM_SERVICE, run->number),
+                             .random = random_stream(seed, STREAM_SERVICE, run->number),
                              .completion_ns = UINT64_MAX,
                              .expiry_ns = UINT64_MAX};
-    world->retrier = retrier_of(run->policy, run->seed, run->number);
+    world->retrier = retrier_of(run->policy, seed, run->number);
     world->has_budget = !isnan(service->budget);
     if (world->has_budget)
         fibretry_budget_init(&world->budget, BUDGET_FLOOR + service->budget * (double)run->clients,
                              BUDGET_PER_SECOND, service->budget);
-    world->arrivals = random_stream(run->seed, STREAM_ARRIVALS, run->number);
+    world->arrivals = random_stream(seed, STREAM_ARRIVALS, run->number);
     draw_arrival(world);
 
     *world->outcome = (FleetOutcome){.still_trying = run->clients};
     for (size_t metric = 0; metric < FLEET_METRIC_COUNT; metric++)
         world->outcome->metrics[metric] = NAN;
-    if (outage->timeline)
-        timeline_begin(outage->timeline, (double)outage->recovery_ns / NS_PER_SECOND,
-                       service->horizon);
-    if (!world->has_budget && outage->recovery_ns > 0 && outage->recovery_ns <= LONGEST_SKIP_NS) {
+    if (run->timeline)
+        timeline_begin(run->timeline, (double)run->recovery_ns / NS_PER_SECOND, service->horizon);
+    if (!world->has_budget && run->recovery_ns > 0 && run->recovery_ns <= LONGEST_SKIP_NS) {
         skip_outage(world);
         return;
     }
@@ -331,17 +329,17 @@ static void begin(World *world)
 
 static void conclude(World *world)
 {
-    const Service *service = world->outage->service;
+    const Service *service = world->run->service;
     const double capacity = service_capacity(service);
-    const double clients = (double)world->outage->run.clients;
+    const double clients = (double)world->run->clients;
     const double finished = (double)(world->outcome->succeeded + world->wasted);
     double *metrics = world->outcome->metrics;
     const FleetOutcome *outcome = world->outcome;
     assert(outcome->succeeded + outcome->gave_up + outcome->still_trying ==
-           world->outage->run.clients + outcome->arrivals);
+           world->run->clients + outcome->arrivals);
     close_second(world);
-    if (world->outage->timeline)
-        timeline_finish(world->outage->timeline);
+    if (world->run->timeline)
+        timeline_finish(world->run->timeline);
     if (world->first_succeeded > 0) {
         metrics[FLEET_RETRIES] = world->retries / (double)world->first_succeeded;
         metrics[FLEET_LAG] = world->lag / (double)world->first_succeeded;
@@ -353,9 +351,9 @@ static void conclude(World *world)
     metrics[FLEET_COLLAPSED] = (double)world->late_wasted > capacity * service->horizon / 10 / 2;
 }
 
-bool outage_run(const Outage *outage, FleetOutcome *outcome, Error *error)
+bool outage_run(const FleetRun *run, FleetOutcome *outcome, Error *error)
 {
-    World world = {.outage = outage, .outcome = outcome};
+    World world = {.run = run, .outcome = outcome};
     begin(&world);
     while (!is_overcrowded(&world) && play(&world))
         show_progress(&world, (double)world.second_end_ns);

@@ -1,70 +1,149 @@
 #include "sim/fleet/study.h"
 
-static bool check_policy(const Policy *policy, FleetModel model, Error *error)
-{
-    if (policy->rule.budget != FIBRETRY_BUDGET_NONE || policy->rule.breaker_percent > 0)
-        return fail_input(error,
-                          "policy '%.80s' has a budget or a breaker, which needs steady requests; "
-                          "try it with 'fibsim traffic', or give the whole fleet one --budget",
-                          policy->spec);
-    return model == MODEL_OUTAGE || policy->rule.timeout_ns >= LONGEST_CONTENTION_ATTEMPT_NS ||
-           fail_input(error,
-                      "policy '%.80s' could time out, which the contention model has no rule for; "
-                      "give a timeout of 100ms or more",
-                      policy->spec);
-}
+#include "sim/events/runner.h"
+#include "sim/model/skewness.h"
+#include "sim/model/walk.h"
 
-bool fleet_prepare(Fleet *fleet, const FleetOptions *options, Error *error)
+#include <string.h>
+
+enum { BYTES_A_CLIENT = 68 };
+
+void fleet_prepare(Fleet *fleet)
 {
-    const bool is_outage = options->model == MODEL_OUTAGE;
-    const size_t per_scenario = options->size_count * fleet->policy_count;
-    const size_t count = per_scenario * (is_outage ? fleet->scenario_count : 1);
-    FleetCase *cases = g_new0(FleetCase, count);
-    fleet->study = (FleetStudy){options->model, options->service, options->runs, cases,
-                                count,          options->max_load};
-    fleet->searches = options->find_cap ? g_new0(CapSearch, count) : NULL;
-    for (size_t c = 0; c < count; c++) {
-        cases[c].policy = &fleet->policies[c % fleet->policy_count];
-        cases[c].clients = options->sizes[c % per_scenario / fleet->policy_count];
+    const bool is_outage = fleet->model == MODEL_OUTAGE;
+    const size_t per_scenario = fleet->size_count * fleet->policy_count;
+    fleet->case_count = per_scenario * (is_outage ? fleet->scenario_count : 1);
+    FleetCase *cases = fleet->cases = g_new0(FleetCase, fleet->case_count);
+    for (size_t c = 0; c < fleet->case_count; c++) {
+        cases[c].policy = cases[c].asked = &fleet->policies[c % fleet->policy_count];
+        cases[c].clients = fleet->sizes[c % per_scenario / fleet->policy_count];
         cases[c].scenario = is_outage ? &fleet->scenarios[c / per_scenario] : NULL;
         if (is_outage && fleet->with_timelines && c < MOST_POLICIES)
             cases[c].timeline = g_new(Timeline, 1);
-        if (!check_policy(cases[c].policy, options->model, error))
-            return false;
     }
-    return true;
-}
-
-static bool search_caps(Fleet *fleet, const Execution *execution, Error *error)
-{
-    for (size_t c = 0; c < fleet->study.case_count; c++) {
-        FleetCase *fleet_case = &fleet->study.cases[c];
-        const Execution part =
-            execution_part(execution, fleet_case->policy->spec, c, fleet->study.case_count);
-        if (!cap_search(&fleet->study, fleet_case, &part, &fleet->searches[c], error))
-            return false;
-        if (fleet->searches[c].found.spec)
-            fleet_case->policy = &fleet->searches[c].found;
-    }
-    return true;
-}
-
-bool fleet_simulate(Fleet *fleet, const Execution *execution, Error *error)
-{
-    const size_t parts = fleet->searches ? 2 : 1;
-    const Execution searching = execution_part(execution, "", 0, parts);
-    const Execution running = execution_part(execution, "runs", parts - 1, parts);
-    return (!fleet->searches || search_caps(fleet, &searching, error)) &&
-           fleet_run(&fleet->study, 0, fleet->study.runs, &running, error);
 }
 
 void fleet_free(Fleet *fleet)
 {
-    for (size_t c = 0; c < fleet->study.case_count; c++) {
-        g_free(fleet->study.cases[c].timeline);
-        if (fleet->searches)
-            policy_free(&fleet->searches[c].found);
+    for (size_t c = 0; c < fleet->case_count; c++) {
+        g_free(fleet->cases[c].timeline);
+        policy_free(&fleet->cases[c].capped);
     }
-    g_free(fleet->study.cases);
-    g_free(fleet->searches);
+    g_free(fleet->cases);
+}
+
+double fleet_outage_ns(const FleetCase *fleet_case, uint64_t seed, uint64_t run)
+{
+    Random random = random_stream(seed, STREAM_RECOVERY, run);
+    double time_ns = 0;
+    recovery_sample_ns(&fleet_case->scenario->recovery, &random, &time_ns, 1);
+    return ceil(time_ns);
+}
+
+static bool simulate(const void *context, size_t case_index, uint64_t number,
+                     const Execution *execution, double *metrics, Error *error)
+{
+    const Fleet *fleet = context;
+    const FleetCase *each = &fleet->cases[case_index];
+    const double outage_ns = each->scenario ? fleet_outage_ns(each, execution->seed, number) : 0;
+    if (each->scenario && outage_ns >= LONGEST_NS)
+        return fail_input(error,
+                          "recovery '%.80s' drew an outage past the fleet's limit of 146 "
+                          "years; give it a lighter tail",
+                          each->scenario->name);
+    const FleetRun run = {&each->policy->rule,
+                          each->clients,
+                          number,
+                          execution,
+                          &fleet->service,
+                          (uint64_t)outage_ns,
+                          number == 0 ? each->timeline : NULL};
+    FleetOutcome outcome;
+    if (fleet->model == MODEL_CONTENTION)
+        outcome = contention_run(&run);
+    else if (!outage_run(&run, &outcome, error))
+        return false;
+    memcpy(metrics, outcome.metrics, sizeof outcome.metrics);
+    return true;
+}
+
+static void collect(void *fleet, size_t case_index, const double *metrics)
+{
+    FleetCase *fleet_case = &((Fleet *)fleet)->cases[case_index];
+    for (size_t metric = 0; metric < FLEET_METRIC_COUNT; metric++)
+        if (!isnan(metrics[metric]))
+            moments_add(&fleet_case->metrics[metric], metrics[metric]);
+    fleet_case->safe_runs += !isnan(metrics[FLEET_RECOVERED_99]) && metrics[FLEET_COLLAPSED] == 0;
+}
+
+bool fleet_run(Fleet *fleet, uint64_t first_run, uint64_t runs, const Execution *execution,
+               Error *error)
+{
+    Runner runner = {fleet, fleet->case_count, FLEET_METRIC_COUNT, 0, simulate, collect};
+    for (size_t c = 0; c < fleet->case_count; c++)
+        runner.bytes_a_run =
+            fmax(runner.bytes_a_run, BYTES_A_CLIENT * (double)fleet->cases[c].clients);
+    return runner_run(&runner, first_run, runs, execution, error);
+}
+
+bool fleet_simulate(Fleet *fleet, const Execution *execution, Error *error)
+{
+    const size_t parts = fleet->find_cap ? 2 : 1;
+    const Execution searching = execution_part(execution, "", 0, parts);
+    const Execution running = execution_part(execution, "runs", parts - 1, parts);
+    for (size_t c = 0; fleet->find_cap && c < fleet->case_count; c++) {
+        FleetCase *each = &fleet->cases[c];
+        const Execution part = execution_part(&searching, each->asked->spec, c, fleet->case_count);
+        if (!cap_search(fleet, each, &part, error))
+            return false;
+        each->policy = each->capped.spec ? &each->capped : each->asked;
+    }
+    return fleet_run(fleet, 0, fleet->runs, &running, error);
+}
+
+/* Whether the settings leave a share no way to be anything but 0. */
+static bool is_ruled_out(const Fleet *fleet, const FleetCase *fleet_case, FleetMetric metric)
+{
+    const fibretry_policy *policy = &fleet_case->policy->rule;
+    if (metric == FLEET_GAVE_UP)
+        return !policy_can_give_up(policy);
+    return (metric == FLEET_WASTED_WORK || metric == FLEET_COLLAPSED) &&
+           !service_can_waste_work(&fleet->service, policy);
+}
+
+const char *fleet_why_no_interval(const Fleet *fleet, const FleetCase *fleet_case,
+                                  FleetMetric metric)
+{
+    const Moments *moments = &fleet_case->metrics[metric];
+    if (fleet->runs == 1)
+        return "there was only one run";
+    if (metric == FLEET_PEAK_LOAD_MAX)
+        return "it is the worst run's";
+    if (FLEET_METRICS[metric].is_share)
+        return NULL;
+    if (moments->min == moments->max)
+        return "every run gave the same value";
+    if (fleet_case->scenario &&
+        !skewness_allows_interval(&fleet_case->scenario->recovery, moments->count))
+        return "the outages are too skewed for so few runs";
+    return NULL;
+}
+
+Estimate fleet_estimate(const Fleet *fleet, const FleetCase *fleet_case, FleetMetric metric)
+{
+    const Moments *moments = &fleet_case->metrics[metric];
+    if (moments->count < (double)fleet->runs)
+        return (Estimate){NAN, NAN, NAN};
+    if (fleet_why_no_interval(fleet, fleet_case, metric))
+        return (Estimate){metric == FLEET_PEAK_LOAD_MAX ? moments->max : moments->mean, NAN, NAN};
+    if (FLEET_METRICS[metric].is_share && !is_ruled_out(fleet, fleet_case, metric))
+        return moments_estimate_share(moments);
+    Estimate estimate = moments_estimate(moments);
+    estimate.low = fmax(estimate.low, 0);
+    return estimate;
+}
+
+double fleet_lost(const FleetCase *fleet_case)
+{
+    return fleet_case->metrics[FLEET_GAVE_UP].mean + fleet_case->metrics[FLEET_UNFINISHED].mean;
 }

@@ -3,7 +3,6 @@
 #include "sim/advice/held_out.h"
 #include "sim/commands/advise/report.h"
 #include "sim/commands/export/safety.h"
-#include "sim/commands/fleet/options.h"
 #include "sim/commands/study.h"
 
 #include <stdio.h>

@@ -103,7 +103,7 @@ static void add_interval(Table *table, Estimate estimate, Label (*show)(double))
 
 Table advice_fleet_table(const Advice *advice)
 {
-    const FleetStudy *study = &advice->confirmation.fleet.study;
+    const Fleet *study = &advice->confirmation.fleet;
     Table table =
         table_make("In the simulation,>Not back,>Wait,>99% back,>Retries,>Peak load,>Collapsed");
     for (const FleetCase *row = study->cases; row < study->cases + study->case_count; row++) {

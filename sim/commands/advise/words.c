@@ -12,7 +12,7 @@ static const char *lost_unit(const Advice *advice)
 }
 
 /* What the simulation found for the recommendation (0), or for the user's policy (1). */
-static void add_fleet_outcome(GString *out, const FleetStudy *study, size_t index)
+static void add_fleet_outcome(GString *out, const Fleet *study, size_t index)
 {
     const FleetCase *simulated = &study->cases[index];
     const double back = fleet_estimate(study, simulated, FLEET_RECOVERED_99).mean;
@@ -41,10 +41,9 @@ static void add_effect(const Advice *advice, const AdviceRow *row, const AdviceR
     const Means *today = &(old ? old : row)->means;
     if (advice->problem.herd > 0) {
         g_string_append_printf(out, "In a simulation of %s, ", advice->confirmation.outage.label);
-        add_fleet_outcome(out, &advice->confirmation.fleet.study, row->kind == KIND_GIVEN);
+        add_fleet_outcome(out, &advice->confirmation.fleet, row->kind == KIND_GIVEN);
         if (old)
-            add_fleet_outcome(g_string_append(out, "; today "), &advice->confirmation.fleet.study,
-                              1);
+            add_fleet_outcome(g_string_append(out, "; today "), &advice->confirmation.fleet, 1);
         g_string_append(out, ". ");
     } else if (!isnan(row->lost)) {
         const double before = old ? old->lost : calls_failing_share(&advice->problem.calls);

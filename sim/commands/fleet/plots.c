@@ -2,10 +2,8 @@
 
 #include "common/report/chart.h"
 
-#include <math.h>
-
 enum { CALLS, CAPACITY, USEFUL, WASTED, FIRST_WAITING, ALL_WAITING };
-enum { CONTRASTED = 3 }; /* policies in the lead plot */
+enum { WIDEST_TITLE = 80 };
 
 static const char TIMELINE_CAPTION[] =
     "The first run. The service comes back at the dashed vertical line. Spikes of calls are a "
@@ -14,18 +12,6 @@ static const char TIMELINE_CAPTION[] =
 
 /* Of capacity. Calls during the outage can be a thousand times those that meet the service. */
 static const double FEWEST_CALLS_SHOWN = 0.01;
-
-static void begin_timelines(Chart *chart, Report *report, const char *name, const char *title)
-{
-    chart_begin(chart, report, name, title);
-    chart->columns = 3;
-    chart_series(chart, "calls", "#66717c", STYLE_LINE);
-    chart_series(chart, "capacity", "#1d2329", STYLE_DASHED);
-    chart_series(chart, "useful", "#56b4e9", STYLE_AREA);
-    chart_series(chart, "wasted", "#882255", STYLE_AREA);
-    chart_series(chart, "first clients", "#332288", STYLE_LINE);
-    chart_series(chart, "with later arrivals", "#e69f00", STYLE_LINE);
-}
 
 static double slot_value(const Slot *slot, size_t series)
 {
@@ -74,38 +60,42 @@ static void add_timeline_row(Chart *chart, const Service *service, const FleetCa
     }
 }
 
-/* The policy ranked last, the worst herd of those between, and the one ranked first. */
-static void draw_contrast(const Fleet *fleet, size_t group, Report *report)
+/* A row for each case, with its name unless it is the only one. */
+static void draw_timelines(const Fleet *fleet, const FleetCase *const *rows, size_t count,
+                           const char *name, const char *title, Report *report)
 {
-    const Ranking ranking = fleet_rank(fleet, group);
-    const size_t last = fleet->policy_count - 1;
-    const FleetCase *rows[CONTRASTED] = {ranking.order[last], NULL, ranking.order[0]};
-    for (size_t p = 1; p < last; p++)
-        if (fleet_harm(ranking.order[p], HARM_HERD) >
-            (rows[1] ? fleet_harm(rows[1], HARM_HERD) : 0))
-            rows[1] = ranking.order[p];
-
     Chart chart;
-    begin_timelines(&chart, report, "timelines",
-                    "One outage, from the policy ranked last to the one ranked first");
-    for (size_t r = 0; r < CONTRASTED; r++)
-        if (rows[r])
-            add_timeline_row(&chart, &fleet->study.service, rows[r], true);
+    chart_begin(&chart, report, name, title);
+    chart.columns = 3;
+    chart_series(&chart, "calls", "#66717c", STYLE_LINE);
+    chart_series(&chart, "capacity", "#1d2329", STYLE_DASHED);
+    chart_series(&chart, "useful", "#56b4e9", STYLE_AREA);
+    chart_series(&chart, "wasted", "#882255", STYLE_AREA);
+    chart_series(&chart, "first clients", "#332288", STYLE_LINE);
+    chart_series(&chart, "with later arrivals", "#e69f00", STYLE_LINE);
+    for (size_t r = 0; r < count; r++)
+        add_timeline_row(&chart, &fleet->service, rows[r], count > 1);
     chart_finish(&chart, TIMELINE_CAPTION);
 }
 
-static void draw_timeline(const Fleet *fleet, size_t index, Report *report)
+/* The policy ranked last, the worst herd of those between, and the one ranked first. */
+static void draw_contrast(const Fleet *fleet, Report *report)
 {
-    const FleetStudy *study = &fleet->study;
-    const FleetCase *fleet_case = &study->cases[index];
-    const bool has_groups = study->case_count > fleet->policy_count;
-    g_autofree char *name = g_strdup_printf("timeline-%zu", index + 1);
-    g_autofree char *title = g_strjoin("; ", label_fit(fleet_case->policy->label, 80).text,
-                                       has_groups ? fleet_group_name(fleet_case).text : NULL, NULL);
-    Chart chart;
-    begin_timelines(&chart, report, name, title);
-    add_timeline_row(&chart, &study->service, fleet_case, false);
-    chart_finish(&chart, TIMELINE_CAPTION);
+    /* The verdict's fleet, if all its cases have timelines; otherwise the first, which does. */
+    const size_t group = fleet_hardest_group(fleet);
+    const size_t last = fleet->policy_count - 1;
+    const Ranking ranking =
+        fleet_rank(fleet, fleet->cases[group * fleet->policy_count + last].timeline ? group : 0);
+    const FleetCase *herd = NULL;
+    for (size_t p = 1; p < last; p++)
+        if (fleet_harm(ranking.order[p], HARM_HERD) > (herd ? fleet_harm(herd, HARM_HERD) : 0))
+            herd = ranking.order[p];
+    const FleetCase *rows[] = {ranking.order[last], herd ? herd : ranking.order[0],
+                               ranking.order[0]};
+    draw_timelines(fleet, rows, 1U + (last > 0) + (herd != NULL), "timelines",
+                   last > 0 ? "One outage, from the policy ranked last to the one ranked first"
+                            : label_fit(rows[0]->policy->label, WIDEST_TITLE).text,
+                   report);
 }
 
 static void draw_contention(const Fleet *fleet, Report *report)
@@ -116,63 +106,43 @@ static void draw_contention(const Fleet *fleet, Report *report)
         ChartAxis axis;
     } panels[] = {{FLEET_CALLS, "Work", {"Calls, in all", SCALE_LINEAR, 0, 0}},
                   {FLEET_COMPLETION, "Time", {"Until the last success", SCALE_LOG_DURATION, 0, 0}}};
-    const FleetStudy *study = &fleet->study;
     Chart chart;
     chart_begin(&chart, report, "contention", "Clients competing to update one row");
     for (size_t p = 0; p < fleet->policy_count; p++)
         chart_series(&chart, fleet->policies[p].label, colour_of_policy(fleet->policies, p),
                      STYLE_BEADS);
-    for (size_t p = 0; p < fleet->policy_count; p++)
-        for (size_t c = p; c < study->case_count; c += fleet->policy_count)
-            if (fleet_lost(&study->cases[c]) > 0)
-                chart.series[p].style = STYLE_RING;
+    for (size_t c = 0; c < fleet->case_count; c++)
+        if (fleet_lost(&fleet->cases[c]) > 0)
+            chart.series[c % fleet->policy_count].style = STYLE_RING;
     for (size_t i = 0; i < COUNT_OF(panels); i++) {
         chart_panel(&chart, panels[i].title, (ChartAxis){.label = "Clients", .scale = SCALE_LINEAR},
                     panels[i].axis);
         for (size_t p = 0; p < fleet->policy_count; p++)
-            for (size_t c = p; c < study->case_count; c += fleet->policy_count)
-                chart_point(&chart, p, (double)study->cases[c].clients,
-                            study->cases[c].metrics[panels[i].metric].mean);
+            for (size_t c = p; c < fleet->case_count; c += fleet->policy_count)
+                chart_point(&chart, p, (double)fleet->cases[c].clients,
+                            fleet->cases[c].metrics[panels[i].metric].mean);
     }
     chart_finish(&chart,
                  "Means over the runs; lower is better in both. Rings mark a policy that gives up, "
                  "which makes it look better than it is. The table has the intervals.");
 }
 
-/* The verdict's fleet, if all its cases have timelines; otherwise the first, which always does. */
-static size_t lead_group(const Fleet *fleet)
-{
-    const size_t group = fleet_hardest_group(fleet);
-    return fleet->study.cases[(group + 1) * fleet->policy_count - 1].timeline ? group : 0;
-}
-
-/* Too few policies for a contrast lead with their own timelines. */
-static bool leads(const Fleet *fleet, size_t index)
-{
-    return fleet->policy_count <= 2 && index / fleet->policy_count == lead_group(fleet);
-}
-
 void fleet_lead_plot(const Fleet *fleet, Report *report)
 {
-    if (fleet->study.model == MODEL_CONTENTION) {
-        draw_contention(fleet, report);
-        return;
-    }
-    if (fleet->policy_count > 2)
-        draw_contrast(fleet, lead_group(fleet), report);
-    for (size_t c = 0; c < fleet->study.case_count; c++)
-        if (leads(fleet, c))
-            draw_timeline(fleet, c, report);
+    (fleet->model == MODEL_OUTAGE ? draw_contrast : draw_contention)(fleet, report);
 }
 
 void fleet_other_plots(const Fleet *fleet, Report *report)
 {
-    size_t drawn = 0;
-    for (size_t c = 0; c < fleet->study.case_count && fleet->study.cases[c].timeline; c++) {
-        if (leads(fleet, c))
-            continue;
-        if (drawn++ == 0)
-            report_heading(report, "Each policy's timeline");
-        draw_timeline(fleet, c, report);
+    const bool has_groups = fleet->case_count > fleet->policy_count;
+    if (fleet->model == MODEL_CONTENTION || (!has_groups && fleet->policy_count <= 2))
+        return; /* the lead plot has them all */
+    report_heading(report, "Each policy's timeline");
+    for (size_t c = 0; c < fleet->case_count && fleet->cases[c].timeline; c++) {
+        const FleetCase *each = &fleet->cases[c];
+        g_autofree char *name = g_strdup_printf("timeline-%zu", c + 1);
+        g_autofree char *title = g_strjoin("; ", label_fit(each->policy->label, WIDEST_TITLE).text,
+                                           has_groups ? fleet_group_name(each).text : NULL, NULL);
+        draw_timelines(fleet, &each, 1, name, title, report);
     }
 }

@@ -1,7 +1,8 @@
 #include "sim/commands/fleet/report.h"
 
 #include "common/report/quote.h"
-#include "common/units.h"
+
+enum { WIDEST_NAME = 80 };
 
 static const char OUTAGE_METHOD[] =
     "A policy works if, in every run, 99% of the first clients come back and the service does not "
@@ -22,26 +23,18 @@ static const char CONTENTION_METHOD[] =
     "read. This is the model of the AWS article “Exponential Backoff and Jitter”. Policies rank by "
     "the clients that give up, then by calls.\n";
 
-/* Labels have commas of their own, so they are quoted. */
-static void add_name(GString *out, const char *before, const Policy *policy)
+/* Labels have commas of their own, so sentences quote them. */
+static Caption name_of(const Policy *policy)
 {
-    g_string_append_printf(out, "%s“", before);
-    label_add(out, policy->label);
-    g_string_append(out, "”");
-}
-
-static void add_fleet(GString *out, const char *before, const FleetCase *fleet_case)
-{
-    g_string_append(out, before);
-    quote_plain(out, fleet_group_name(fleet_case).text);
+    return label_fit(policy->label, WIDEST_NAME);
 }
 
 /* The load that a search was held to, if any. */
-static void add_load_limit(GString *out, const FleetStudy *study)
+static void add_load_limit(GString *out, const Fleet *fleet)
 {
-    if (study->max_load > 0)
+    if (fleet->max_load > 0)
         g_string_append_printf(out, " within a load of %s times capacity",
-                               show_number(study->max_load).text);
+                               show_number(fleet->max_load).text);
 }
 
 static void add_failure(GString *out, const Fleet *fleet, const FleetCase *first)
@@ -50,72 +43,69 @@ static void add_failure(GString *out, const Fleet *fleet, const FleetCase *first
     const double lost = fleet_lost(first);
     const double collapsed = fleet_harm(first, HARM_COLLAPSE);
     const double peak = first->metrics[FLEET_PEAK_LOAD].max;
-    const Label horizon = show_duration(fleet->study.service.horizon);
-    g_string_append(out, is_alone ? "This policy does not work" : "None of these policies works");
-    add_fleet(out, fleet->searches ? ", at any cap, for " : " for ", first);
-    add_load_limit(out, &fleet->study);
-    add_name(out, is_alone ? ". With " : ". Even with ", first->policy);
-    if (fleet->study.model == MODEL_CONTENTION)
-        g_string_append_printf(out, ", %s of them give up.", show_share(lost).text);
-    else if (fleet->study.max_load > 0 && peak > fleet->study.max_load)
-        g_string_append_printf(out, ", the load reaches %s times capacity.",
-                               show_number(peak).text);
+    const Label horizon = show_duration(fleet->service.horizon);
+    g_string_append_printf(out, "%s%s for %s",
+                           is_alone ? "This policy does not work" : "None of these policies works",
+                           fleet->find_cap ? ", at any cap," : "", fleet_group_name(first).text);
+    add_load_limit(out, fleet);
+    g_string_append_printf(out, ". %s “%s”, ", is_alone ? "With" : "Even with",
+                           name_of(first->policy).text);
+    if (fleet->model == MODEL_CONTENTION)
+        g_string_append_printf(out, "%s of them give up.", show_share(lost).text);
+    else if (fleet->max_load > 0 && peak > fleet->max_load)
+        g_string_append_printf(out, "the load reaches %s times capacity.", show_number(peak).text);
     else if (collapsed > 0 && lost < TOLERATED_LOSS)
-        g_string_append_printf(out, ", the service collapses in %s of runs.",
+        g_string_append_printf(out, "the service collapses in %s of runs.",
                                show_share(collapsed).text);
     else
-        g_string_append_printf(out, ", %s of them are not back %s after the outage ends%s.",
+        g_string_append_printf(out, "%s of them are not back %s after the outage ends%s.",
                                show_share(lost).text, horizon.text,
                                lost < TOLERATED_LOSS ? ", and over 1% in some runs" : "");
 }
 
 static void add_cap(GString *out, const Fleet *fleet, const FleetCase *winner)
 {
-    const CapSearch *search = &fleet->searches[winner - fleet->study.cases];
     const double peak = winner->metrics[FLEET_PEAK_LOAD].max;
-    add_fleet(out, "For ", winner);
-    add_name(out, ", the smallest safe cap for ", search->asked);
-    add_load_limit(out, &fleet->study);
+    g_string_append_printf(out, "For %s, the smallest safe cap for “%s”",
+                           fleet_group_name(winner).text, name_of(winner->asked).text);
+    add_load_limit(out, fleet);
     g_string_append_printf(
         out,
         " is %s, with no margin. It then has 99%% of them back %s after the outage ends%s. At that "
         "cap the load reaches %s times capacity%s.",
-        show_duration((double)search->found.rule.cap_ns / NS_PER_SECOND).text,
+        show_duration((double)winner->capped.rule.cap_ns / NS_PER_SECOND).text,
         show_duration(winner->metrics[FLEET_RECOVERED_99].mean).text,
         fleet->policy_count > 1 ? ", with the shortest lag of the safe policies" : "",
         show_number(peak).text,
-        peak > 1 && fleet->study.max_load == 0 ? "; --max-load 80% asks for room to spare" : "");
+        peak > 1 && fleet->max_load == 0 ? "; --max-load 80% asks for room to spare" : "");
 }
 
 static void add_winner(GString *out, const Fleet *fleet, const Ranking *ranking)
 {
-    add_fleet(out, "For ", ranking->winner);
-    add_name(out, ", ", ranking->winner->policy);
-    g_string_append_printf(out, " %s: 99%% are back %s after the outage ends.",
+    const FleetCase *winner = ranking->winner;
+    g_string_append_printf(out, "For %s, “%s” %s: 99%% are back %s after the outage ends.",
+                           fleet_group_name(winner).text, name_of(winner->policy).text,
                            fleet->policy_count > 1 ? "gets clients back soonest" : "works",
-                           show_duration(ranking->winner->metrics[FLEET_RECOVERED_99].mean).text);
-    if (ranking->tied) {
-        add_name(out, " These runs cannot tell it from ", ranking->tied->policy);
-        g_string_append(out, ".");
-    }
+                           show_duration(winner->metrics[FLEET_RECOVERED_99].mean).text);
+    if (ranking->tied)
+        g_string_append_printf(out, " These runs cannot tell it from “%s”.",
+                               name_of(ranking->tied->policy).text);
 }
 
 static void add_contention(GString *out, const Fleet *fleet, const Ranking *ranking)
 {
     const FleetCase *winner = ranking->winner;
-    add_fleet(out, "With ", winner);
-    add_name(out, " competing for one row, ", winner->policy);
-    g_string_append_printf(out, " makes %s: %s, done in %s.",
+    const FleetCase *quickest = ranking->quickest;
+    g_string_append_printf(out, "With %s competing for one row, “%s” makes %s: %s, done in %s.",
+                           fleet_group_name(winner).text, name_of(winner->policy).text,
                            fleet->policy_count > 1 ? "the fewest calls" : "this many calls",
                            show_number(winner->metrics[FLEET_CALLS].mean).text,
                            show_duration(winner->metrics[FLEET_COMPLETION].mean).text);
-    if (ranking->quickest != winner) {
-        add_name(out, " The soonest done is ", ranking->quickest->policy);
-        g_string_append_printf(
-            out, ", in %s with %s calls.",
-            show_duration(ranking->quickest->metrics[FLEET_COMPLETION].mean).text,
-            show_number(ranking->quickest->metrics[FLEET_CALLS].mean).text);
-    }
+    if (quickest != winner)
+        g_string_append_printf(out, " The soonest done is “%s”, in %s with %s calls.",
+                               name_of(quickest->policy).text,
+                               show_duration(quickest->metrics[FLEET_COMPLETION].mean).text,
+                               show_number(quickest->metrics[FLEET_CALLS].mean).text);
 }
 
 /* One sentence that counts what goes wrong. The table has the names. */
@@ -149,8 +139,8 @@ static void add_harms(GString *out, const Fleet *fleet, const Ranking *ranking)
 
 static void add_diagnosis(Findings *findings, const Fleet *fleet)
 {
-    const Service *service = &fleet->study.service;
-    const Diagnosis diagnosis = fleet_diagnose(&fleet->study);
+    const Service *service = &fleet->service;
+    const Diagnosis diagnosis = fleet_diagnose(fleet);
     GString *out = findings->details;
     if (diagnosis.arrival_load > 0) {
         g_string_append_printf(out, "Arrivals alone are %s of capacity, which no policy mends.\n",
@@ -166,7 +156,7 @@ static void add_diagnosis(Findings *findings, const Fleet *fleet)
             g_string_append_printf(out, " or --queue %.0f", diagnosis.safe_queue);
         g_string_append(out, isnan(service->budget) ? " or --budget 0.1.\n" : ".\n");
     }
-    if (fleet->searches && fleet->study.runs < RUNS_FOR_A_CAP)
+    if (fleet->find_cap && fleet->runs < RUNS_FOR_A_CAP)
         g_string_append_printf(findings->warnings,
                                "So few runs can pass a cap that often fails; use --runs %d.\n",
                                RUNS_FOR_A_CAP);
@@ -180,18 +170,20 @@ static void add_diagnosis(Findings *findings, const Fleet *fleet)
 
 void fleet_words(const Fleet *fleet, Findings *findings)
 {
-    const bool is_outage = fleet->study.model == MODEL_OUTAGE;
+    const bool is_outage = fleet->model == MODEL_OUTAGE;
     const Ranking ranking = fleet_rank(fleet, fleet_hardest_group(fleet));
+    g_autoptr(GString) verdict = g_string_new("");
     if (!ranking.winner)
-        add_failure(findings->verdict, fleet, ranking.order[0]);
-    else if (fleet->searches)
-        add_cap(findings->verdict, fleet, ranking.winner);
+        add_failure(verdict, fleet, ranking.order[0]);
+    else if (fleet->find_cap)
+        add_cap(verdict, fleet, ranking.winner);
     else
-        (is_outage ? add_winner : add_contention)(findings->verdict, fleet, &ranking);
-    add_harms(findings->verdict, fleet, &ranking);
+        (is_outage ? add_winner : add_contention)(verdict, fleet, &ranking);
+    add_harms(verdict, fleet, &ranking);
+    quote_plain(findings->verdict, verdict->str);
     g_string_append(findings->verdict, "\n");
     if (is_outage)
         add_diagnosis(findings, fleet);
     g_string_append(findings->method, is_outage ? OUTAGE_METHOD : CONTENTION_METHOD);
-    g_string_append(findings->method, fleet->searches ? SEARCH_METHOD : "");
+    g_string_append(findings->method, fleet->find_cap ? SEARCH_METHOD : "");
 }

@@ -2,7 +2,7 @@
  * With ample workers and no jitter, clients come back if and only if their last retry is after the
  * outage. So the smallest safe cap can be worked out on paper.
  */
-#include "sim/fleet/cap_search.h"
+#include "sim/fleet/study.h"
 #include "tests/support/specs.h"
 
 #include <criterion/criterion.h>
@@ -13,19 +13,18 @@ static double smallest_cap(const char *spec, double outage, double horizon)
 {
     const Policy policy = {.rule = policy_of(spec)};
     const Scenario scenario = {.recovery = recovery_constant(outage)};
-    const FleetCase fleet_case = {.policy = &policy, .clients = 5, .scenario = &scenario};
-    const FleetStudy study = {.model = MODEL_OUTAGE,
-                              .service = {.workers = 100,
-                                          .service_time = 1e-6,
-                                          .timeout = 1,
-                                          .budget = NAN,
-                                          .horizon = horizon},
-                              .runs = 20};
-    CapSearch search;
-    cr_assert(cap_search(&study, &fleet_case, &(Execution){.seed = 1, .threads = 1}, &search,
-                         &(Error){0}));
-    const double cap = search.found.spec ? (double)search.found.rule.cap_ns / SECOND : NAN;
-    policy_free(&search.found);
+    FleetCase fleet_case = {.policy = &policy, .clients = 5, .scenario = &scenario};
+    const Fleet study = {.model = MODEL_OUTAGE,
+                         .service = {.workers = 100,
+                                     .service_time = 1e-6,
+                                     .timeout = 1,
+                                     .budget = NAN,
+                                     .horizon = horizon},
+                         .runs = 20};
+    cr_assert(cap_search(&study, &fleet_case, &(Execution){.seed = 1, .threads = 1}, &(Error){0}));
+    const double cap =
+        fleet_case.capped.spec ? (double)fleet_case.capped.rule.cap_ns / SECOND : NAN;
+    policy_free(&fleet_case.capped);
     return cap;
 }
 

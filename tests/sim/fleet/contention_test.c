@@ -31,7 +31,8 @@ static const struct {
 static FleetOutcome contend(const char *spec, uint64_t clients, uint64_t number)
 {
     const fibretry_policy policy = policy_of(spec);
-    return contention_run(&(FleetRun){&policy, clients, 1, number}, NULL);
+    return contention_run(
+        &(FleetRun){&policy, clients, number, .execution = &(Execution){.seed = 1}});
 }
 
 static double errors_apart(const Moments *ours, double mean, double error)

@@ -1,4 +1,4 @@
-#include "sim/fleet/runs.h"
+#include "sim/fleet/study.h"
 #include "tests/support/specs.h"
 
 #include <criterion/criterion.h>
@@ -9,9 +9,9 @@ static FleetOutcome run_once(const char *spec, uint64_t clients, Service service
 {
     const fibretry_policy policy = policy_of(spec);
     FleetOutcome outcome;
-    cr_assert(outage_run(
-        &(Outage){{&policy, clients, 1, 0}, &service, (uint64_t)(recovery * 1e9), NULL, NULL},
-        &outcome, &(Error){0}));
+    cr_assert(outage_run(&(FleetRun){&policy, clients, 0, &(Execution){.seed = 1}, &service,
+                                     (uint64_t)(recovery * 1e9), NULL},
+                         &outcome, &(Error){0}));
     return outcome;
 }
 
@@ -22,7 +22,7 @@ static void assert_means(const char *spec, const char *recovery, uint64_t client
     const Policy policy = {.rule = policy_of(spec)};
     const Scenario scenario = {.recovery = recovery_of(recovery)};
     FleetCase fleet_case = {.policy = &policy, .clients = clients, .scenario = &scenario};
-    FleetStudy study = {MODEL_OUTAGE, service, 6000, &fleet_case, 1, 0};
+    Fleet study = {MODEL_OUTAGE, service, 6000, .cases = &fleet_case, .case_count = 1};
     cr_assert(fleet_run(&study, 0, study.runs, &(Execution){.seed = 1, .threads = 2}, &(Error){0}));
     for (FleetMetric metric = 0; metric < FLEET_METRIC_COUNT; metric++) {
         const Estimate ours = fleet_estimate(&study, &fleet_case, metric);
@@ -121,8 +121,9 @@ static void assert_skip_changes_nothing(const char *spec, uint64_t clients, doub
         FleetOutcome outcomes[2];
         for (size_t queued = 0; queued < 2; queued++) {
             const Service service = {2, 30, 0.1, 1, arrival_rate, queued ? 1e9 : NAN, 100, false};
-            const Outage outage = {
-                {&policy, clients, 1, i}, &service, recoveries_ns[i], &timelines[queued], NULL};
+            const FleetRun outage = {
+                &policy,          clients,           i, &(Execution){.seed = 1}, &service,
+                recoveries_ns[i], &timelines[queued]};
             cr_assert(outage_run(&outage, &outcomes[queued], &(Error){0}));
         }
         cr_assert_arr_eq(&outcomes[0], &outcomes[1], sizeof *outcomes, "%s, outage %zu", spec, i);
