@@ -87,8 +87,8 @@ static bool take_units(Input *in, const Row *row)
     bool has_unit = false;
     for (size_t c = 0, extent = holds_data(row) ? 0 : row->extent; c < extent; c++) {
         const Meaning said = name_meaning(row->cells[c]);
-        has_unit |= said.rank[ROLE_DURATION] == RANK_WEAK || *row->cells[c] == '[' ||
-                    cell_in(row->cells[c], "unit utc");
+        has_unit |= said.rank[ROLE_DURATION] == RANK_WEAK || strspn(row->cells[c], "([") > 0 ||
+                    cell_in(row->cells[c], "unit units text string utc");
         if (said.rank[ROLE_DURATION] == RANK_WEAK && in->columns[c].meaning.unit == 0)
             in->columns[c].meaning.unit = said.unit;
     }

@@ -117,6 +117,13 @@ Test(reader, equal_rows_count_unless_they_share_an_id_of_their_own)
     history_free(&history);
 }
 
+Test(reader, a_row_of_units_is_no_row_of_data)
+{
+    History history = parse("name,duration\n(text),-\na,5m\n");
+    cr_assert(history.rows == 1 && history.count == 1);
+    history_free(&history);
+}
+
 Test(reader, where_brings_maintenance_back)
 {
     static const char text[] = "impact,duration\nmaintenance,4h\nminor,5m\nnone,1m\n";
