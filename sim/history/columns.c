@@ -57,15 +57,19 @@ static int duration_rank(const Input *in, const Column *column)
     return column->is_sparse ? MIN(rank[ROLE_DURATION], RANK_WEAK) : rank[ROLE_DURATION];
 }
 
-/* Under 'start' and 'end', numbers may count from any moment. */
 static int time_rank(const Column *column, Role role)
 {
     const int *rank = column->meaning.rank;
-    const bool is_length =
-        rank[ROLE_DURATION] > RANK_FAIR && rank[role] < RANK_SURE && column->meaning.unit > 0;
-    if (rank[role] <= rank[role == ROLE_START ? ROLE_END : ROLE_START] || is_length)
+    if (rank[role] <= rank[role == ROLE_START ? ROLE_END : ROLE_START])
         return 0;
-    return MOSTLY(column, stamps) ? rank[role] : rank[role] == RANK_SURE && MOSTLY(column, numbers);
+    if (!MOSTLY(column, stamps)) /* under 'start' and 'end', numbers may count from any moment */
+        return rank[role] == RANK_SURE && MOSTLY(column, numbers);
+    if (rank[role] == RANK_SURE || !rank[ROLE_DURATION] || !MOSTLY(column, durations))
+        return rank[role];
+    /* 0:08 under 'Downtime' is a length. Where it may be a time, any other name comes first. */
+    const bool may_be_time =
+        rank[ROLE_DURATION] <= RANK_FAIR || column->is_dated || is_time_of_day(column);
+    return may_be_time && column->meaning.unit == 0 ? RANK_WEAK : 0;
 }
 
 /* The column that was asked for, or else those whose names rank highest. */
@@ -152,9 +156,10 @@ static void add_interval(Input *in, size_t start, size_t end)
         unit > 0 ? column->stamps - column->serials : column->stamps + column->states[IN_FLAGS];
     const bool is_relative =
         MOSTLY(column, numbers) && (double)moments < NEARLY_ALL * (double)column->numbers;
-    in->plans[in->plan_count++] = (Plan){is_relative ? BY_RELATIVE_TIMES : BY_INTERVAL,
-                                         .start = time_columns(in, start, ROLE_START),
-                                         .end = time_columns(in, end, ROLE_END), .unit = unit};
+    in->plans[in->plan_count++] = (Plan){
+        is_relative ? BY_RELATIVE_TIMES : BY_INTERVAL, .start = time_columns(in, start, ROLE_START),
+        .end = time_columns(in, end, ROLE_END), .unit = unit,
+        .is_doubtful = duration_rank(in, column) || duration_rank(in, &in->columns[end])};
 }
 
 /* Hours beside minutes that never reach 60. */
@@ -255,7 +260,9 @@ static bool add_plans(Input *in, ColumnList lists[ROLES])
     const ColumnList *starts = &lists[ROLE_START];
     const ColumnList *ends = &lists[ROLE_END];
     const bool wants_interval = in->options->start_column || in->options->end_column;
-    if (in->is_plain && !wants_interval)
+    /* --unit says of a lone column that it holds durations. */
+    const bool is_lone = in->column_count == 1 && in->options->unit > 0 && lengths->count == 0;
+    if ((in->is_plain || is_lone) && !wants_interval)
         shortlist_plain(in, lists);
     in->start_column = starts->count > 0 ? *starts->at : NO_COLUMN;
     in->end_column = ends->count > 0 && !in->columns[*ends->at].is_sparse ? *ends->at : NO_COLUMN;

@@ -70,4 +70,10 @@ typedef struct {
     GString *method;      /* the columns, unit and conventions used: "'TTR' in minutes" */
 } History;
 
+/* For any reason. A probe is not skipped for being good, and an open outage counts once. */
+size_t skipped_total(const History *history);
+
+/* The probes that were up, the rows that were skipped, and huge outages: a clause for each. */
+GStrv remarks_make(const History *history);
+
 #endif

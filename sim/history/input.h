@@ -2,7 +2,7 @@
 #ifndef SIM_HISTORY_INPUT_H
 #define SIM_HISTORY_INPUT_H
 
-#include "sim/history/reader.h"
+#include "sim/history/history.h"
 #include "sim/history/rows/rows.h"
 
 #define NEARLY_ALL 0.9
@@ -48,6 +48,7 @@ typedef struct {
     TimeColumns start, end; /* a probe's time is its start */
     double unit;            /* of bare numbers; 0 if unknown */
     Convention convention;
+    bool is_doubtful; /* its start or end may be a duration */
 } Plan;
 
 typedef struct {

@@ -87,7 +87,7 @@ static bool take_units(Input *in, const Row *row)
     bool has_unit = false;
     for (size_t c = 0, extent = holds_data(row) ? 0 : row->extent; c < extent; c++) {
         const Meaning said = name_meaning(row->cells[c]);
-        has_unit |= said.rank[ROLE_DURATION] == RANK_WEAK || strspn(row->cells[c], "([") > 0 ||
+        has_unit |= said.rank[ROLE_DURATION] == RANK_WEAK || strspn(row->cells[c], "([-") > 0 ||
                     cell_in(row->cells[c], "unit units text string utc");
         if (said.rank[ROLE_DURATION] == RANK_WEAK && in->columns[c].meaning.unit == 0)
             in->columns[c].meaning.unit = said.unit;
@@ -174,8 +174,7 @@ bool layout_find(Input *in)
         take_units(in, in->header - 1);
     for (size_t c = 0; c < in->column_count; c++)
         count_column(in, c);
-    return in->rows < in->end ||
-           refuse(in, "the file has no rows of dates or durations; for a log, name --pattern");
+    return in->rows < in->end || refuse_listing(in, "for a log, name --pattern", "no row has data");
 }
 
 double layout_gap(const Row *from, size_t from_column, const Row *to, size_t to_column)

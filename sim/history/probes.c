@@ -157,8 +157,6 @@ bool probes_find_outages(Reading *reading, const GPtrArray *targets, bool has_zo
     if (found.repeats_states && !in->source.is_nagios) /* which logs only changes */
         history->probes.interval = median((double *)gaps->data, gaps->len);
     return found.clash == 0 || found.ties * 4 <= history->probes.count ||
-           refuse(in,
-                  "%s %zu has another's time and a different state; if they are of different "
-                  "targets, name --target-column",
+           refuse(in, "%s %zu clashes with a probe at the same time; name --target-column",
                   in->source.numbered, found.clash);
 }

@@ -11,10 +11,10 @@
  * There are two plans: 'minutes', and 'start' to 'end'. 13/04 shows that days come first. Both
  * give 1800 s and 2700 s, so the first is kept. Had it said 90 for 45, the user must choose.
  */
-#include "sim/history/input.h"
+#include "sim/history/reader.h"
 
 #include "common/sort.h"
-#include "common/units.h"
+#include "sim/history/input.h"
 
 #include <math.h>
 #include <string.h>
@@ -166,8 +166,7 @@ static bool check_agreement(const Reading *best, const Reading *other, const Inp
     const double allowed = best->plan.method == other->plan.method ? 0 : STRAY_SHARE;
     return (double)conflicts <= allowed * (double)compared ||
            refuse(in,
-                  "%s and %s differ in %zu of %zu rows; name --duration-column, or --start-column "
-                  "and --end-column",
+                  "%s and %s differ in %zu of %zu rows; name --duration-column or --start-column",
                   left->str, right->str, conflicts, compared);
 }
 
@@ -182,9 +181,11 @@ static Reading *choose_reading(Reading *readings, const Input *in)
         if (best && !check_agreement(best, other, in))
             return NULL;
         const bool is_finer = best && grain_of(other) > 0 && grain_of(other) < grain_of(best);
-        const bool has_only_dates =
-            other->plan.method != readings->plan.method && !other->has_times;
-        if (!has_only_dates && (!best || other->history.count + is_finer > best->history.count))
+        /* Whole days do not stand in for a duration, nor does a time that may be one. */
+        if (other->plan.method != readings->plan.method &&
+            (!other->has_times || other->plan.is_doubtful))
+            continue;
+        if (!best || other->history.count + is_finer > best->history.count)
             best = other;
     }
     *in->error = best ? (Error){0} : first;
@@ -220,9 +221,9 @@ static bool take_outages(History *history, Reading *reading, const Input *in)
     const double median = (durations[(count - 1) / 2] + durations[count / 2]) / 2;
     return median >= 1 || reading->plan.method != BY_DURATION || in->options->duration_column ||
            in->end_column != NO_COLUMN || in->status != NO_COLUMN ||
-           refuse_listing(in, "requests need a time and a state",
-                          "at a median of %s, these are the latencies of requests and not outages",
-                          show_duration(median).text);
+           refuse_listing(
+               in, "requests need a time and a state",
+               "these are the latencies of requests and not outages: most are under 1 s");
 }
 
 static bool read_outages(History *history, Input *in)
@@ -263,11 +264,8 @@ bool history_read_file(History *history, FILE *file, const HistoryOptions *optio
                     find_rows(&in, &text) && layout_find(&in) &&
                     (in.source.stored || csv_check_count(&text, in.rows->line - 1, error)) &&
                     columns_choose(&in) && read_outages(history, &in);
-    /* A name or a cell with invalid bytes may be the cause. */
-    const char *invalid = NULL;
-    if (!ok && in.preview && !strstr(error->message, "--encoding") &&
-        !g_utf8_validate(text.head, -1, &invalid) && invalid < text.head + sizeof text.head - 4)
-        error_set(error, error->kind, "not UTF-8, so name --encoding: %s", error->message);
+    if (!ok && strstr(error->message, "\ufffd") && !strstr(error->message, "--encoding"))
+        error_set(error, error->kind, "%s; if \ufffd matters, name --encoding", error->message);
     if (!ok)
         history_free(history);
     g_clear_pointer(&in.preview, g_array_unref);

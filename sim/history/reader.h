@@ -17,10 +17,4 @@ const char *history_name(const char *path);
 
 void history_free(History *history);
 
-/* For any reason. A probe is not skipped for being good, and an open outage counts once. */
-size_t skipped_total(const History *history);
-
-/* The probes that were up, the rows that were skipped, and huge outages: a clause for each. */
-GStrv remarks_make(const History *history);
-
 #endif

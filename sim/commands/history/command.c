@@ -53,10 +53,8 @@ static void add_verdict(GString *out, const FittedHistory *fitted)
 {
     const History *history = fitted->history;
     const Label median = show_duration(quantile(history, 0.5));
-    if (history->count == 1)
-        g_string_append(out, "The one outage in ");
-    else
-        g_string_append_printf(out, "The %s outages in ", show_number((double)history->count).text);
+    const Label count = show_number((double)history->count);
+    g_string_append_printf(out, "The %s outage%s in ", count.text, history->count > 1 ? "s" : "");
     label_add(out, label_of_file(fitted->path).text);
     if (quantile(history, 0) == quantile(history, 1))
         g_string_append_printf(out, " lasted %s%s.", median.text,
@@ -81,10 +79,7 @@ static void add_verdict(GString *out, const FittedHistory *fitted)
 static void describe_reading(GString *out, const FittedHistory *fitted)
 {
     const History *history = fitted->history;
-    g_string_append_printf(out, "Read %zu outage%s from ", history->count,
-                           history->count == 1 ? "" : "s");
-    label_add(out, label_of_file(fitted->path).text);
-    g_string_append(out, " as ");
+    g_string_append(out, "They were read as ");
     quote_plain(out, history->method->str);
     g_string_append(out, ".\n");
     g_auto(GStrv) remarks = remarks_make(history);
@@ -104,8 +99,6 @@ static void describe_fits(GString *out, const FittedHistory *fitted)
         g_string_append_printf(out, "  %-42s log-likelihood %.1f, AIC +%.1f\n", spec->str,
                                fit->log_likelihood, fit->aic - fitted->fits[0].aic);
     }
-    if (fitted->history->count < ENOUGH_TO_RANK)
-        g_string_append(out, "With so few outages, this ranking says little.\n");
 }
 
 static bool find(void *subject, const Execution *execution, Findings *findings, Error *error)
@@ -179,9 +172,8 @@ static void illustrate(const void *subject, const Findings *findings, Report *re
     chart_begin(&chart, report, "history-survival", "How long outages last, and the fits");
     chart_series(&chart, "recorded", "#000000", STYLE_LINE);
     for (size_t f = 0; f < fitted->fit_count; f++) {
-        g_autoptr(GString) label = g_string_new("");
-        g_string_append_printf(label, "%zu. %s", f + 1, fit_family(&fitted->fits[f]));
-        chart_series(&chart, label->str, plot_colour(f), f == 0 ? STYLE_LINE : STYLE_DASHED);
+        g_autofree char *label = g_strdup_printf("%zu. %s", f + 1, fit_family(&fitted->fits[f]));
+        chart_series(&chart, label, plot_colour(f), f == 0 ? STYLE_LINE : STYLE_DASHED);
     }
     const char *label = "Share that last longer";
     draw_panel(&chart, fitted, "All outages", (ChartAxis){label, SCALE_SHARE, 0, 1});

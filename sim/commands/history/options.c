@@ -89,14 +89,11 @@ void history_options_add(CommandLine *line, HistoryOptions *options)
 
 bool history_options_check(const HistoryOptions *options, Error *error)
 {
-    if (history_options_name_probes(options) &&
-        (options->duration_column || options->start_column || options->end_column))
-        return fail_input(error,
-                          "a probe log's options cannot go with --duration-column, "
-                          "--start-column or --end-column; keep one way of reading the history");
-    return !options->duration_column || !(options->start_column || options->end_column) ||
-           fail_input(error, "--duration-column cannot go with --start-column or --end-column; "
-                             "keep one way of reading the history");
+    const int ways = history_options_name_probes(options) + (options->duration_column != NULL) +
+                     (options->start_column || options->end_column);
+    return ways <= 1 ||
+           fail_input(error, "the options are for more than one of durations, starts and ends, and "
+                             "probes; keep one way of reading the history");
 }
 
 void history_note(const char *path, const History *history)

@@ -291,7 +291,6 @@ bool json_rows(RowSource *source, const Text *text, const char *records, Error *
     const bool ok = add_document(&builder, is_one ? first : values, records, is_one ? NULL : lines);
     json_decref(builder.target);
     mark_decoys(source, builder.is_nested);
-    return ok &&
-           (source->cells->len > 0 ||
-            fail_input(error, "no records%s have fields; export them as objects", source->origin));
+    return ok && (source->cells->len > 0 ||
+                  fail_input(error, "no records%s have fields", source->origin));
 }

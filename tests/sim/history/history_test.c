@@ -27,6 +27,12 @@ static const char *const TABLES[] = {
     "x,duration_h\na,\"1,500\"\nb,\"0,4166666667\"\n",
     "2025-01-14 10:35,2025-01-14 09:05\n2025-02-04 00:15,2025-02-03 23:50\n",
     "2025-01-14,09:05,2025-01-14,10:35\n2025-02-03,23:50,2025-02-04,00:15\n",
+    "Opened,Closed,Downtime\n1/18/2026 3:27,1/18/2026 4:57,1:30\n1/19/2026 6:03,1/19/2026 "
+    "6:28,0:25\n",
+    "Opened,Closed,Down time\n1/18/2026 3:27,1/18/2026 4:57,1:30\n1/19/2026 6:03,1/19/2026 "
+    "6:28,0:25\n",
+    "Opened,Time to resolve\n1/18/2026 3:27,1:30:00\n1/19/2026 6:03,0:25:00\n",
+    "Date,Down time,Up time\n2025-01-14,09:05,10:35\n2025-02-03,23:50,00:15\n",
     "Date,From,To\n2025-01-14,09:05,10:35\n2025-02-03,23:50,00:15\n",
     "start,end\n01/02/2025 09:05,01/02/2025 10:35\n03/04/2025 10:00,03/04/2025 10:25\n",
     "timeToAckMinutes,timeToResolveMinutes\n1,90\n2,25\n",
@@ -73,6 +79,8 @@ Test(reader, what_cannot_be_known_is_refused)
         {"duration_s,downtime_s\n100,900\n", "--duration-column"},
         {"start,end,duration_s\n2025-01-14 09:00,2025-01-14 10:00,5\n", "differ in 1 of 1"},
         {"Duration (h),min\n1,0\n0,20\n", "--duration-column 'Duration (h)+min'"},
+        {"Downtime,Closed\n0:08,2026-01-18 03:35\n", "--unit h (h:mm)"},
+        {"Down time,Closed\n0:08,2026-01-18 03:35\n", "--unit h (h:mm)"},
         {"sky\n04d\n10d\n", "no column is named like a duration"},
         {"2031-03-02 08:00,04d\n2031-03-02 08:05,10d\n2031-03-02 08:10,01d\n", "a history needs"},
         {"a,b\n2025-01-14 09:00,2025-01-14 10:00\n", "name --start-column and --end-column"},
@@ -122,6 +130,15 @@ Test(reader, a_row_of_units_is_no_row_of_data)
     History history = parse("name,duration\n(text),-\na,5m\n");
     cr_assert(history.rows == 1 && history.count == 1);
     history_free(&history);
+}
+
+Test(reader, invalid_bytes_elsewhere_are_not_blamed)
+{
+    static const char text[] = "who,Downtime\nCaf\xe9,0:08\n";
+    History history;
+    Error error;
+    cr_assert_not(history_parse(&history, text, strlen(text), &(HistoryOptions){0}, &error));
+    assert_lacks(error.message, "--encoding");
 }
 
 Test(reader, where_brings_maintenance_back)

@@ -108,7 +108,7 @@ Test(json, what_is_unclear_or_broken_is_refused)
         {"{'eu':{'list':[]},'us':{'list':[]}}", "'eu.list' or 'us.list'", "list"},
         {"{'start':" OLD ",'end':" T4 ",'incidents':[]}", "no records under 'incidents'"},
         {"[]", "no records"},
-        {"[['start','end'],[" T1 "," T2 "]]", "export them as objects"},
+        {"[['start','end'],[" T1 "," T2 "]]", "no records have fields"},
         {"{'a1':" LONG ",'a2':" LONG "}", "no column is named like"},
         {"{'from':" OLD ",'to':" T4 ",'checks':[{'time':" T1 ",'up':true}]}", "'.' or 'checks'"},
         {"{'status':'error','errorType':'timeout','error':'query timed out'}", "'query timed out'"},
