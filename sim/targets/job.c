@@ -38,7 +38,8 @@ static void read_job(Reading *reading, const Node *map)
                      "this is a patch, since a whole Job has a restartPolicy; " BUILD_IT);
     entry_keys(entry, pod, RULE_IGNORED, "restartPolicy activeDeadlineSeconds ...");
     entry_duration(entry, node_get(pod, entry->limit_key), &rule->timeout_ns);
-    if (entry_word(entry, restart, "Never OnFailure") && strcmp(restart->text, "OnFailure") == 0) {
+    if (entry_word(entry, restart, "Never OnFailure") &&
+        strcmp(node_text(restart), "OnFailure") == 0) {
         rule->family = FIBRETRY_LIST;
         rule->delays_ns = KUBELET_DELAYS;
         rule->delay_count = COUNT_OF(KUBELET_DELAYS);
