@@ -89,7 +89,7 @@ static inline uint64_t draw_service_ns(Draws *draws, uint64_t now_ns, bool *fail
     else
         recovery_sample_ns(latency, &draws->service, &time_ns, 1);
     *fails = now->failure_rate > 0 && random_unit(&draws->service) < now->failure_rate;
-    return rounded_ns(time_ns * now->slowdown);
+    return rounded_ns(time_ns * now->slowdown * (1 + draws->traffic->drag));
 }
 
 /* Begins a request at one of a layer's processes. */

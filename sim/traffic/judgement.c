@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { USUAL_BUDGET_PERCENT = 10 };
+enum { BUDGET_PERCENT = 10 };
 
 static const double NEGLIGIBLE_GAP = 0.001; /* of the requests lost */
 
@@ -34,19 +34,27 @@ bool traffic_fails_already(const TrafficCase *traffic_case)
     return before->count > 0 && before->mean < (1 - traffic_case->traffic.failure_rate) / 2;
 }
 
-static bool ranks_before(const TrafficCase *a, const TrafficCase *b)
+static double total(const TrafficStudy *study, Set faults, size_t stack, TrafficMetric metric)
 {
-    const bool is_level = a->metrics[TRAFFIC_COLLAPSED].mean == b->metrics[TRAFFIC_COLLAPSED].mean;
-    const TrafficMetric metric = is_level ? TRAFFIC_LOST : TRAFFIC_COLLAPSED;
-    return a->metrics[metric].mean < b->metrics[metric].mean;
+    double sum = 0;
+    for (size_t fault = 0; fault < study->fault_count; fault++)
+        sum += faults >> fault & 1 ? traffic_case(study, fault, stack)->metrics[metric].mean : 0;
+    return sum;
 }
 
-void traffic_rank(const TrafficStudy *study, size_t fault, size_t *order)
+static bool ranks_before(const TrafficStudy *study, Set faults, size_t a, size_t b)
 {
-    const TrafficCase *cases = traffic_case(study, fault, 0);
+    const bool is_level =
+        total(study, faults, a, TRAFFIC_COLLAPSED) == total(study, faults, b, TRAFFIC_COLLAPSED);
+    const TrafficMetric metric = is_level ? TRAFFIC_LOST : TRAFFIC_COLLAPSED;
+    return total(study, faults, a, metric) < total(study, faults, b, metric);
+}
+
+void traffic_rank(const TrafficStudy *study, Set faults, size_t *order)
+{
     for (size_t stack = 0; stack < study->stack_count; stack++) {
         size_t place = stack;
-        for (; place > 0 && ranks_before(&cases[stack], &cases[order[place - 1]]); place--)
+        for (; place > 0 && ranks_before(study, faults, stack, order[place - 1]); place--)
             order[place] = order[place - 1];
         order[place] = stack;
     }
@@ -66,7 +74,7 @@ double traffic_lost_over(const TrafficStudy *study, size_t fault, size_t a, size
 Set traffic_leaders(const TrafficStudy *study, size_t fault)
 {
     size_t order[MOST_STACKS] = {0};
-    traffic_rank(study, fault, order);
+    traffic_rank(study, (Set)1 << fault, order);
     Set leaders = 0;
     for (size_t stack = 0; stack < study->stack_count; stack++)
         if ((traffic_collapses(study, stack) >> fault & 1) ==
@@ -103,7 +111,7 @@ bool traffic_find_rivals(const TrafficStudy *study, size_t *fibonacci, size_t *d
     return false;
 }
 
-/* Makes one change, and returns how a user would; or NULL if there is nothing to change. */
+/* Makes one change, and returns its name and setting; or NULL if there is nothing to change. */
 typedef char *Remedy(Traffic *traffic);
 
 static char *add_budgets(Traffic *traffic)
@@ -111,15 +119,17 @@ static char *add_budgets(Traffic *traffic)
     bool changed = false;
     for (size_t i = 0; i < traffic->layer_count; i++) {
         fibretry_policy *layer = &traffic->layers[i];
-        if (layer->retries > 0 && (layer->budget != FIBRETRY_BUDGET_PERCENT ||
-                                   layer->budget_percent > USUAL_BUDGET_PERCENT)) {
+        if (layer->retries > 0 &&
+            (layer->budget != FIBRETRY_BUDGET_PERCENT || layer->budget_percent > BUDGET_PERCENT)) {
             layer->budget = FIBRETRY_BUDGET_PERCENT;
-            layer->budget_percent = USUAL_BUDGET_PERCENT;
+            layer->budget_percent = BUDGET_PERCENT;
             layer->burst = fibretry_policy_of(layer->family).burst;
             changed = true;
         }
     }
-    return changed ? g_strdup_printf("budget=%d%%", USUAL_BUDGET_PERCENT) : NULL;
+    return changed ? g_strdup_printf("a %d%% retry budget (budget=%d%%)", BUDGET_PERCENT,
+                                     BUDGET_PERCENT)
+                   : NULL;
 }
 
 /* The innermost that retries keeps doing so, as it is nearest to the failure. */
@@ -140,20 +150,20 @@ static char *shorten_queue(Traffic *traffic)
     if (places >= (double)traffic->queue)
         return NULL;
     traffic->queue = (uint64_t)places;
-    return g_strdup_printf("--queue %.0f", places);
+    return g_strdup_printf("a queue of %s (--queue %.0f)", show_number(places).text, places);
 }
 
 static char *cancel(Traffic *traffic)
 {
     const bool changed = !traffic->cancels && isfinite(traffic_timeout(traffic));
     traffic->cancels = true;
-    return changed ? g_strdup("--cancel-on-timeout") : NULL;
+    return changed ? g_strdup("cancelling timed-out calls (--cancel-on-timeout)") : NULL;
 }
 
 static char *double_workers(Traffic *traffic)
 {
     traffic->workers *= 2;
-    return g_strdup_printf("--workers %.0f", (double)traffic->workers);
+    return g_strdup_printf("twice the capacity (%.0f workers)", (double)traffic->workers);
 }
 
 bool traffic_try_remedies(const TrafficStudy *study, const Execution *execution,

@@ -15,8 +15,8 @@ size_t traffic_first_collapse(const TrafficStudy *study);
 /* Whether it loses over half of what it should get through, before the fault has begun. */
 bool traffic_fails_already(const TrafficCase *traffic_case);
 
-/* The stacks under one fault, the best first: by collapses, then by requests lost. */
-void traffic_rank(const TrafficStudy *study, size_t fault, size_t *order);
+/* The stacks under these faults, the best first: by collapses, then by requests lost. */
+void traffic_rank(const TrafficStudy *study, Set faults, size_t *order);
 
 /* How many more requests stack `a` loses than `b`; 0 if that is negligible or may be chance. */
 double traffic_lost_over(const TrafficStudy *study, size_t fault, size_t a, size_t b);

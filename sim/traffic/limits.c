@@ -44,7 +44,7 @@ static bool check_load(const Traffic *traffic, const char *name, Error *error)
     const double calls =
         breaker_time(traffic) >= 0 ? 1 : (1 - pow(p, traffic_most_calls(traffic))) / (1 - p);
     const double load = traffic->rate / traffic_capacity(traffic);
-    if (isinf(load))
+    if (!isfinite(load))
         return fail_input(error, "the service is overloaded before the fault, as --latency has an "
                                  "infinite mean; give it a lighter tail");
     if (load >= 1)

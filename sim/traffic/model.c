@@ -20,16 +20,17 @@ const Traffic USUAL_TRAFFIC = {.clients = 100,
 Conditions traffic_conditions(const Traffic *traffic, bool during_fault)
 {
     const Fault fault = during_fault ? traffic->fault : (Fault){FAULT_SLOW, 1};
-    return (Conditions){
-        .rate = traffic->rate * (fault.kind == FAULT_SURGE ? fault.size : 1),
-        .failure_rate = fault.kind == FAULT_ERRORS ? fault.size : traffic->failure_rate,
-        .slowdown = (fault.kind == FAULT_SLOW ? fault.size : 1) * (1 + traffic->drag),
-        .is_down = fault.kind == FAULT_DOWN};
+    return (Conditions){.rate = traffic->rate * (fault.kind == FAULT_SURGE ? fault.size : 1),
+                        .failure_rate =
+                            fault.kind == FAULT_ERRORS ? fault.size : traffic->failure_rate,
+                        .slowdown = fault.kind == FAULT_SLOW ? fault.size : 1,
+                        .is_down = fault.kind == FAULT_DOWN};
 }
 
 double traffic_capacity(const Traffic *traffic)
 {
-    return (double)traffic->workers / recovery_partial_mean(&traffic->latency, 0, HUGE_VAL);
+    const double mean = recovery_partial_mean(&traffic->latency, 0, HUGE_VAL);
+    return (double)traffic->workers / (mean * (1 + traffic->drag));
 }
 
 double traffic_timeout(const Traffic *traffic)

@@ -28,8 +28,8 @@ static bool simulate(const void *context, size_t case_index, uint64_t run,
     Traffic traffic = each->traffic;
     if (run == study->runs) {
         const double drag = DRAG_OVER_CHANCE / sqrt(traffic.rate * traffic.fault_time);
-        traffic.drag = CLAMP(drag, LEAST_DRAG, MOST_DRAG) *
-                       (each->metrics[TRAFFIC_COLLAPSED].mean > 0.5 ? -1 : 1);
+        const double sign = each->metrics[TRAFFIC_COLLAPSED].mean > 0.5 ? -1 : 1;
+        traffic.drag += sign * CLAMP(drag, LEAST_DRAG, MOST_DRAG) * (1 + traffic.drag);
         traffic.queue = MIN(traffic.queue, MOST_UNDER_WAY / 2); /* so that its collapse fits */
     }
     TrafficOutcome outcome;

@@ -129,7 +129,7 @@ static void add_options(CommandLine *line, Subject *subject)
     options_add(line, own, COUNT_OF(own));
 }
 
-/* Workers are whole. An exponential service time bends to give the capacity exactly. */
+/* Workers are whole. Service times bend to give the capacity exactly. */
 static bool complete_service(Subject *subject, Error *error)
 {
     Traffic *traffic = &subject->settings;
@@ -149,8 +149,7 @@ static bool complete_service(Subject *subject, Error *error)
         const double workers =
             round((double)traffic->workers * subject->capacity / traffic_capacity(traffic));
         traffic->workers = (uint64_t)CLAMP(workers, 1, MOST_WORKERS);
-        if (!subject->latency)
-            traffic->latency.parameters[0] = (double)traffic->workers / subject->capacity;
+        traffic->drag = traffic_capacity(traffic) / subject->capacity - 1;
     }
     return true;
 }

@@ -47,7 +47,7 @@ Table traffic_overview(const TrafficStudy *study, const char *kind)
     Table table = table_make(header);
     for (size_t fault = 0; fault < study->fault_count; fault++) {
         size_t order[MOST_STACKS];
-        traffic_rank(study, fault, order);
+        traffic_rank(study, (Set)1 << fault, order);
         for (size_t rank = 0; rank < study->stack_count; rank++) {
             const TrafficCase *each = traffic_case(study, fault, order[rank]);
             const double collapsed = mean_of(each, TRAFFIC_COLLAPSED);

@@ -26,9 +26,14 @@ static void add_list(GString *out, const char *before, const TrafficStudy *study
                      Set set, const char *last)
 {
     const size_t count = (size_t)__builtin_popcount(set);
-    for (size_t told = 0; set; set &= set - 1, told++) {
-        const int i = __builtin_ctz(set);
+    size_t best_first[MOST_STACKS] = {0};
+    traffic_rank(study, ~(Set)0, best_first);
+    for (size_t place = 0, told = 0; told < count; place++) {
+        const size_t i = names == REMEDIES ? best_first[place] : place;
+        if (!(set >> i & 1))
+            continue;
         g_string_append(out, told == 0 ? before : list_separator(told, count, last));
+        told++;
         g_string_append(out, names == STACKS ? "“" : "");
         quote_plain(out, names == FAULTS ? study->faults[i] : study->labels[i]);
         g_string_append(out, names == STACKS ? "”" : "");
@@ -63,8 +68,11 @@ static void add_remedies(GString *out, const TrafficStudy *study, const TrafficS
     if (study->stack_count > 1)
         add_list(out, " Under ", study, STACKS, (Set)1 << traffic_first_collapse(study), "");
     g_string_append(out, study->stack_count > 1 ? ", it" : " It");
-    add_list(out, " recovers with ", remedies, REMEDIES, working, " or ");
-    add_list(out, working ? ", but not with " : " does not recover with ", remedies, REMEDIES,
+    add_list(out,
+             __builtin_popcount(working) > 1 ? " recovers with any one of these, the best first: "
+                                             : " recovers with ",
+             remedies, REMEDIES, working, " or ");
+    add_list(out, working ? "; but not with " : " does not recover with ", remedies, REMEDIES,
              failing, " or ");
     g_string_append(out, working ? "." : " alone.");
 }

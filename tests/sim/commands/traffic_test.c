@@ -14,8 +14,9 @@ Test(traffic, finds_the_collapse_its_remedies_and_the_best_stack)
     const char *said = shell_ok(SMALL "--fault errors=40%% --fault down" ONE_LINE);
     assert_contains(said, "“×2” and “Fibonacci” can keep the service down");
     assert_contains(said, "outlasts the fault (errors=40%).");
-    assert_contains(
-        said, "it recovers with budget=10%, --queue 60, --cancel-on-timeout or --workers 12.");
+    assert_contains(said, "it recovers with any one of these, the best first: twice the capacity "
+                          "(12 workers), cancelling timed-out calls (--cancel-on-timeout), a queue "
+                          "of 60 (--queue 60) or a 10% retry budget (budget=10%).");
     assert_contains(said, "lost with “Fibonacci with a budget” under errors=40%");
     assert_contains(said, "more requests than ×2");
     const char *csv = shell_ok("cd results/traffic && test -s timeline.png -a -s timeline-2.svg -a "
@@ -30,8 +31,9 @@ Test(traffic, says_which_remedies_do_not_work)
     assert_contains(shell_ok(SMALL
                              "--queue 400 --fault slow=9 --policy 'fixed:base=0,retries=3>" STORM
                              "'" ONE_LINE),
-                    "with --queue 60 or --cancel-on-timeout, but not with budget=10%, retries in "
-                    "layer 2 only or --workers 12.");
+                    "first: cancelling timed-out calls (--cancel-on-timeout) or a queue of 60 "
+                    "(--queue 60); but not with a 10% retry budget (budget=10%), twice the "
+                    "capacity (12 workers) or retries in layer 2 only.");
 }
 
 Test(traffic, a_long_stacks_label_shows_every_layer)
@@ -56,6 +58,16 @@ Test(traffic, other_ways_to_say_the_same_give_the_same)
     cr_assert_str_eq(usual, shell_ok(command, STORM " --rate 6000/m --capacity 120"));
     cr_assert_str_eq(usual, shell_ok(command, STORM
                                      " --rate 100/s --workers 6 --latency exponential:mean=50ms"));
+}
+
+/* The nearest whole workers are two, which would serve 40 a second. */
+Test(traffic, capacity_is_exact_with_any_latency)
+{
+    const char *csv =
+        shell_ok("fibsim traffic --csv --rate 10 --capacity 32 --latency constant:time=50ms "
+                 "--queue 5 --fault surge=100 --policy fixed:retries=0,timeout=1s");
+    cr_assert_str_eq(csv_cell(csv, 0, "metric"), "success");
+    cr_assert_float_eq(csv_number(csv, 0, "mean"), 0.032, 0.001);
 }
 
 Test(traffic, a_layer_may_come_from_a_settings_file)
