@@ -11,6 +11,9 @@
 
 enum { DIGIT_BITS = 6, CHUNK_EVENTS = 31 };
 
+/* These span up to 262 microseconds each. An object fetched earlier may leave the cache unused. */
+enum { NEAR_BUCKETS = 4 * AGENDA_DIGITS };
+
 /* Buckets share chunks, so memory follows the number of events wherever they crowd. */
 struct Chunk {
     Chunk *next;
@@ -78,9 +81,10 @@ Event agenda_take(Agenda *agenda)
     close_first_bucket(agenda, bucket);
     Event earliest = {0};
     bool is_taken = false;
+    const bool fetches = agenda->object_size > 0 && bucket < NEAR_BUCKETS;
     for (; chunk; chunk = recycle(agenda, chunk)) {
         const Event *end = chunk->events + chunk->count;
-        for (const Event *event = chunk->events; agenda->object_size > 0 && event < end; event++)
+        for (const Event *event = chunk->events; fetches && event < end; event++)
             agenda_prefetch(agenda, event->object);
         for (const Event *event = chunk->events; event < end; event++) {
             if (event->due_ns != now || is_taken) {

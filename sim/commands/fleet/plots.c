@@ -108,12 +108,13 @@ static void draw_contention(const Fleet *fleet, Report *report)
                   {FLEET_COMPLETION, "Time", {"Until the last success", SCALE_LOG_DURATION, 0, 0}}};
     Chart chart;
     chart_begin(&chart, report, "contention", "Clients competing to update one row");
-    for (size_t p = 0; p < fleet->policy_count; p++)
+    for (size_t p = 0; p < fleet->policy_count; p++) {
+        bool gives_up = false;
+        for (size_t c = p; c < fleet->case_count; c += fleet->policy_count)
+            gives_up |= fleet_lost(&fleet->cases[c]) > 0;
         chart_series(&chart, fleet->policies[p].label, colour_of_policy(fleet->policies, p),
-                     STYLE_BEADS);
-    for (size_t c = 0; c < fleet->case_count; c++)
-        if (fleet_lost(&fleet->cases[c]) > 0)
-            chart.series[c % fleet->policy_count].style = STYLE_RING;
+                     gives_up ? STYLE_RING : STYLE_BEADS);
+    }
     for (size_t i = 0; i < COUNT_OF(panels); i++) {
         chart_panel(&chart, panels[i].title, (ChartAxis){.label = "Clients", .scale = SCALE_LINEAR},
                     panels[i].axis);
