@@ -161,7 +161,9 @@ static Flaw flaw_of(const Advice *advice, const AdviceRow *row)
         return FLAW_MISSES_GOAL;
     if (retries > 0 && !policy_is_random(rule) && policy_is_random(&recommended->policy.rule))
         return FLAW_NO_JITTER;
-    return row->objective > recommended->objective * (1 + GOOD_ENOUGH) ? FLAW_WORSE : FLAW_NONE;
+    const Objective objective = priced(advice);
+    const double margin = tiers_margin(&objective, &recommended->means, GOOD_ENOUGH);
+    return row->objective > recommended->objective + margin ? FLAW_WORSE : FLAW_NONE;
 }
 
 static bool add_given(Advice *advice, const Policy *given, const Execution *execution, Error *error)
@@ -244,11 +246,10 @@ static double gap_if_scaled(const Advice *advice, double scale)
     survival_rescale(&survival, scale);
     Objective objective = priced(advice);
     objective.survival = &survival;
-    const Optimum optimum = optimum_find(&(Objective){&survival, objective.goal, .is_rough = true});
+    const double best =
+        optimum_score(&(Objective){&survival, objective.goal, .is_rough = true}).objective;
     const double ours =
         objective_score(&objective, &advice->rows[ROW_RECOMMENDED].policy.rule).objective;
-    const double best = objective_score(&objective, &optimum.policy).objective - optimum.shortfall;
-    g_free(optimum.storage);
     survival_free(&survival);
     return fmax(ours / best - 1, 0);
 }
@@ -286,7 +287,7 @@ bool advice_trace(Advice *advice, const Execution *execution, Error *error)
     advice->gap_if_shorter = gap_if_scaled(advice, 1.0 / 3);
     Objective objective = priced(advice);
     objective.space.min_delay = problem->tuned.min_delay;
-    frontier_trace(advice->frontier, &objective, advice->choices.tuned, execution);
+    tune_frontier(advice->frontier, &objective, advice->choices.tuned);
     return true;
 }
 

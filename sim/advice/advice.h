@@ -4,7 +4,7 @@
 
 #include "sim/advice/assumptions.h"
 #include "sim/advice/confirmation.h"
-#include "sim/advice/frontier.h"
+#include "sim/advice/tuning.h"
 
 typedef enum { KIND_RECOMMENDED, KIND_OPTIMAL, KIND_TUNED, KIND_GIVEN, KIND_FASTEST } RowKind;
 

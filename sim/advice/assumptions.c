@@ -19,6 +19,14 @@ static bool has_records(const Outages *outages)
     return false;
 }
 
+/* Of those that the caller meets. A request meets an outage in proportion to its length. */
+static double short_share(const Mixture *outages, Caller caller)
+{
+    const double longer = mixture_probability(outages, SHORT_OUTAGE, INFINITY);
+    const double their_downtime = mixture_excess(outages, SHORT_OUTAGE) + SHORT_OUTAGE * longer;
+    return 1 - (caller == CALLER_REQUEST ? their_downtime / mixture_excess(outages, 0) : longer);
+}
+
 static bool has_goal(const Question *question)
 {
     return !isnan(question->mean_lag) || !isnan(question->mean_retries);
@@ -27,14 +35,15 @@ static bool has_goal(const Question *question)
 /* The advice is for the same client as the user's own policy, so that the two can be compared. */
 static void assume_client(Assumed *assumed, Question *question, const fibretry_policy *own)
 {
-    assumed->attempt_time = question->calls.attempt_time == 0 &&
-                            policy_attempt_time(own, question->calls.attempt_time) > 0;
-    assumed->max_time =
-        isnan(question->max_time) && !has_goal(question) && own->max_time_ns != FIBRETRY_NEVER;
-    if (assumed->attempt_time)
+    if (question->calls.attempt_time == 0 &&
+        policy_attempt_time(own, question->calls.attempt_time) > 0) {
         question->calls.attempt_time = (double)own->timeout_ns / NS_PER_SECOND;
-    if (assumed->max_time)
+        assumed->time_limits = true;
+    }
+    if (isnan(question->max_time) && !has_goal(question) && own->max_time_ns != FIBRETRY_NEVER) {
         question->max_time = (double)own->max_time_ns / NS_PER_SECOND;
+        assumed->time_limits = true;
+    }
 }
 
 static bool assume_caller(Assumed *assumed, Question *question, bool is_recorded, Error *error)
@@ -74,7 +83,7 @@ bool assumptions_make(Assumed *assumed, Question *question, Outages *outages,
                                                             question->caller == CALLER_REQUEST);
     /* Blips would meet a goal for a mean by diluting the outages that the user set it for. */
     assumed->blips = is_recorded && !is_measured && !has_goal(question) &&
-                     mixture_probability(&outages->recorded, 0, SHORT_OUTAGE) < FEW_SHORT_OUTAGES;
+                     short_share(&outages->recorded, question->caller) < FEW_SHORT_OUTAGES;
     if (assumed->blips && question->caller == CALLER_REQUEST)
         question->calls.failure_rate = USUAL_FAILURE_RATE;
     else if (assumed->blips)

@@ -14,7 +14,7 @@ enum { BLIPS_AN_OUTAGE = 9 }; /* for a held connection; requests get a failure r
 typedef struct {
     bool outages; /* set by whoever supplies the default ones */
     bool caller, availability, blips;
-    bool attempt_time, max_time; /* from the user's own policy */
+    bool time_limits; /* from the user's own policy */
 } Assumed;
 
 /* Completes the question and the outages. `own` may be NULL. Refuses options that conflict. */

@@ -14,7 +14,6 @@ bool confirmation_run(Confirmation *confirmation, const Question *question, cons
     const fibretry_policy *chosen = &confirmation->policies[0].rule;
     const double time =
         fmin(problem_outage_quantile(outages, 0.5), walk_latest_retry(chosen, 0) / 2);
-    confirmation->outage_time = time;
     confirmation->outage =
         (Scenario){.name = "median outage", .recovery = recovery_constant(time), .weight = 1};
     snprintf(confirmation->outage.label, sizeof confirmation->outage.label, "an outage of %s",

@@ -9,7 +9,6 @@ typedef struct {
     Policy policies[MOST_POLICIES]; /* borrowed: the recommendation, then the user's own */
     size_t count;
     Scenario outage;
-    double outage_time;
     Fleet fleet; /* free it whatever the result */
 } Confirmation;
 

@@ -38,10 +38,7 @@ static Candidate try_price(const Goal *goal, double price, const Survival *survi
 {
     Objective objective = {.survival = survival, .goal = *goal, .is_rough = is_rough};
     objective.goal.price = price;
-    const Optimum optimum = optimum_find(&objective);
-    const Candidate found = objective_score(&objective, &optimum.policy);
-    g_free(optimum.storage);
-    return found;
+    return optimum_score(&objective);
 }
 
 static void bisect(const Goal *goal, const Survival *survival, bool is_rough, double *meeting,

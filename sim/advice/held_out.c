@@ -2,6 +2,8 @@
 
 #include "common/parallel.h"
 
+#include <gsl/gsl_statistics_double.h>
+
 static const double REFIT_STEP = 0.1;
 
 /* A fold's own outages are few, so a small sample of them adds little noise. */
@@ -10,9 +12,9 @@ static const double FOLD_EFFORT = 0.2;
 typedef struct {
     const Advice *advice;
     const Execution *execution;
-    size_t sizes[FOLDS];
+    const Folds *folds; /* of the history that has the most */
     double weights[FOLDS];
-    double objectives[FOLDS][MOST_ROWS_OF_ADVICE];
+    double objectives[MOST_ROWS_OF_ADVICE][FOLDS];
 } Validation;
 
 static bool validate_fold(void *context, size_t fold, size_t worker, Error *error)
@@ -28,7 +30,7 @@ static bool validate_fold(void *context, size_t fold, size_t worker, Error *erro
     Mixture unseen = {0};
     outages_split(&advice->outages, fold, &training, &unseen);
     /* A request meets outages in proportion to their length, and so folds to their downtime. */
-    validation->weights[fold] = (double)validation->sizes[fold] *
+    validation->weights[fold] = (double)validation->folds->held_out[fold].duration_count *
                                 (problem->calls.availability > 0 ? mixture_excess(&unseen, 0) : 1);
 
     Survival survival = problem_tabulate(problem, &training);
@@ -52,7 +54,7 @@ static bool validate_fold(void *context, size_t fold, size_t worker, Error *erro
         const fibretry_policy policy =
             r < ROW_GIVEN ? choices_policy(&choices, r, problem) : advice->rows[r].policy.rule;
         const Means means = evaluate(&evaluator, &policy);
-        validation->objectives[fold][r] = goal_value(&problem->goal, &means);
+        validation->objectives[r][fold] = goal_value(&problem->goal, &means);
     }
     g_free(choices.optimum.storage);
     survival_free(&survival);
@@ -67,17 +69,9 @@ void held_out_score(Advice *advice, const Execution *execution)
     const Folds *most = &outages->folds[0];
     for (size_t s = 1; s < outages->count; s++)
         most = outages->folds[s].count > most->count ? &outages->folds[s] : most;
-    Validation validation = {.advice = advice, .execution = execution};
-    for (size_t fold = 0; fold < most->count; fold++)
-        validation.sizes[fold] = most->held_out[fold].duration_count;
+    Validation validation = {.advice = advice, .execution = execution, .folds = most};
     parallel_run(execution->threads, most->count, validate_fold, &validation, NULL);
-    for (size_t r = 0; r < advice->row_count && most->count > 0; r++) {
-        double sum = 0;
-        double total = 0;
-        for (size_t fold = 0; fold < most->count; fold++) {
-            sum += validation.weights[fold] * validation.objectives[fold][r];
-            total += validation.weights[fold];
-        }
-        advice->rows[r].held_out = sum / total;
-    }
+    for (size_t r = 0; r < advice->row_count && most->count > 0; r++)
+        advice->rows[r].held_out =
+            gsl_stats_wmean(validation.weights, 1, validation.objectives[r], 1, most->count);
 }

@@ -13,19 +13,18 @@
  * Each j is a straight line in S, and S only rises as i goes back. So keeping the lower envelope of
  * those lines solves the whole grid in linear time.
  *
- * Under limits a node may also give up, and a limit of R retries repeats the pass R times, each on
- * the values of the last. Failures at random break the argument, so there the result is only a
- * start.
+ * Under limits a node may also give up. A limit of R retries is met by a Lagrange multiplier: a
+ * toll on each retry in the list, raised until the best list has R. Failures at random break the
+ * argument, so there the result is only a start for polish().
  */
 #include "sim/advice/optimum.h"
 
-#include "sim/advice/polish.h"
 #include "sim/model/walk.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { GRID_BUDGET = 250000, MOST_NODES_A_DELAY = 1000, LONGEST_RIVAL = 500 };
+/* Nodes. A grid that is solved many times is coarse. */
+enum { GRID_BUDGET = 250000, COARSE_GRID_BUDGET = 20000, MOST_NODES_A_DELAY = 1000 };
 
 /* How much of the objective a shorter list may give away. */
 static const double TRIM_TOLERANCE = 5e-5;
@@ -34,21 +33,17 @@ static const double TRIM_TOLERANCE = 5e-5;
 static const double DELAY_PRECISION = 1e-3;
 static const double OBJECTIVE_PRECISION = 2e-4;
 
-/* A limit on retries keeps a choice for each node and retry, so its grid is coarser. */
-enum { COARSE_GRID_BUDGET = 20000, MOST_CHOICES = 50000000 };
-
 typedef struct {
     SurvivalPoint at;
     double value;
-    double then; /* its value as the next retry: the same, or with one retry fewer left */
+    size_t next;    /* the node of the best next retry; 0 for none */
+    size_t retries; /* that follow from here */
 } Node;
 
 typedef struct {
     Node *nodes;
     size_t count;
-    size_t pieces;  /* of the survival table that the grid covers */
-    uint32_t *next; /* for each pass and node, that of the best next retry; 0 for none */
-    size_t passes;
+    double toll; /* on each retry, whatever share of the calls makes it */
 } Grid;
 
 /* About how many retries the optimum makes in a piece, where delays are sqrt(2 price / hazard). */
@@ -61,29 +56,30 @@ static double retries_in(const SurvivalPoint *piece, double price)
                 (price * (piece[0].share + piece[1].share)));
 }
 
-static void make_grid(Grid *grid, const Objective *objective, double budget)
+static Grid make_grid(const Objective *objective, double budget)
 {
     const Survival *survival = objective->survival;
     const double price = objective->goal.price;
     const double longest = goal_has_limits(&objective->goal) ? HUGE_VAL : LONGEST_OPTIMUM;
     double retries = 0;
-    for (grid->pieces = 0; grid->pieces + 1 < survival->count && retries < longest;)
-        retries += retries_in(&survival->points[grid->pieces++], price);
+    size_t pieces = 0; /* of the survival table that the grid covers */
+    while (pieces + 1 < survival->count && retries < longest)
+        retries += retries_in(&survival->points[pieces++], price);
     const double fineness = fmin(budget / fmin(retries, longest), MOST_NODES_A_DELAY);
-    const size_t most = (size_t)(fineness * fmin(retries, longest)) + grid->pieces + 2;
-    grid->nodes = g_new0(Node, most);
+    const size_t most = (size_t)(fineness * fmin(retries, longest)) + pieces + 2;
 
-    grid->nodes[0].at = survival->points[0];
-    grid->count = 1;
-    for (size_t piece = 0; piece < grid->pieces; piece++) {
+    Grid grid = {.nodes = g_new0(Node, most), .count = 1};
+    grid.nodes[0].at = survival->points[0];
+    for (size_t piece = 0; piece < pieces; piece++) {
         const SurvivalPoint *from = &survival->points[piece];
         const double parts = floor(fineness * retries_in(from, price)) + 1;
         size_t cursor = piece;
-        for (size_t part = 1; (double)part <= parts && grid->count < most; part++) {
+        for (size_t part = 1; (double)part <= parts && grid.count < most; part++) {
             const double back = (from[1].time - from->time) * (1 - (double)part / parts);
-            grid->nodes[grid->count++].at = survival_at(survival, from[1].time - back, &cursor);
+            grid.nodes[grid.count++].at = survival_at(survival, from[1].time - back, &cursor);
         }
     }
+    return grid;
 }
 
 /* The best delay to repeat from here on, if the density is smooth. */
@@ -92,16 +88,23 @@ static double steady_delay(SurvivalPoint from, double price)
     return from.share > 0 ? sqrt(2 * price * from.excess / from.share) : 0;
 }
 
+/* In seconds. Where attempts fail at random, a delay below this saves nothing that counts. */
+static double shortest_delay(const Goal *goal)
+{
+    static const double SHARE = 1e-3; /* of the price of a retry, or of a second */
+    return SHARE * fmin(goal->price, 1);
+}
+
 static double line_at(const Node *node, double share)
 {
-    return share * node->at.time + node->then;
+    return share * node->at.time + node->value;
 }
 
 /* Whether b is nowhere below both a and c, which are later and earlier than it. */
 static bool is_covered(const Node *a, const Node *b, const Node *c)
 {
-    return (b->then - a->then) * (b->at.time - c->at.time) >=
-           (c->then - b->then) * (a->at.time - b->at.time);
+    return (b->value - a->value) * (b->at.time - c->at.time) >=
+           (c->value - b->value) * (a->at.time - b->at.time);
 }
 
 /* What is left to pay at a node with no retry after it on the grid. */
@@ -122,15 +125,15 @@ static size_t offer(const Node *nodes, size_t offered, size_t *envelope, size_t 
     return end + 1;
 }
 
-static void solve_pass(const Grid *grid, const Objective *objective, uint32_t *choices,
-                       size_t *envelope)
+/* Returns the number of retries in the best list. */
+static size_t solve(Grid *grid, const Objective *objective, double toll)
 {
     const Goal *goal = &objective->goal;
     const Calls *calls = &objective->survival->calls;
     const double end_time = grid->nodes[grid->count - 1].at.time;
-    const double least_delay =
-        calls->failure_rate > 0 ? fmin(polish_shortest_delay(objective), end_time) : 0;
+    const double least_delay = calls->failure_rate > 0 ? fmin(shortest_delay(goal), end_time) : 0;
     Node *nodes = grid->nodes;
+    g_autofree size_t *envelope = g_new(size_t, grid->count);
     size_t first = 0;
     size_t end = 0;
     for (size_t i = grid->count, offered = grid->count; i-- > 0;) {
@@ -143,14 +146,33 @@ static void solve_pass(const Grid *grid, const Objective *objective, uint32_t *c
             first++;
         const Node *next = end > first ? &nodes[envelope[first]] : NULL;
         const double going_on =
-            next ? share * (next->at.time - nodes[i].at.time + goal->price) + next->then : HUGE_VAL;
+            next ? share * (next->at.time - nodes[i].at.time + goal->price) + toll + next->value
+                 : HUGE_VAL;
         const double stopping =
             !next || (i > 0 && goal_has_limits(goal)) ? final_value(nodes[i].at, goal) : HUGE_VAL;
-        choices[i] = going_on < stopping ? (uint32_t)envelope[first] : 0;
+        const bool goes_on = next && going_on < stopping;
+        nodes[i].next = goes_on ? envelope[first] : 0;
+        nodes[i].retries = goes_on ? next->retries + 1 : 0;
         nodes[i].value = fmin(going_on, stopping);
-        if (grid->passes == 0)
-            nodes[i].then = nodes[i].value;
     }
+    grid->toll = toll;
+    return nodes[0].retries;
+}
+
+/* Bisects on the toll, up to one that no second retry could earn back. */
+static void solve_within_limit(Grid *grid, const Objective *objective)
+{
+    static const double LEAST_TOLL = 1e-18; /* as a share of that */
+    const Goal *goal = &objective->goal;
+    double high = goal->give_up_price + goal->last_start + goal->price;
+    for (double low = LEAST_TOLL * high; high > low * (1 + TIE);) {
+        const double toll = sqrt(low * high);
+        const size_t retries = solve(grid, objective, toll);
+        if (retries == goal->max_retries)
+            return;
+        *(retries > goal->max_retries ? &low : &high) = toll;
+    }
+    solve(grid, objective, high);
 }
 
 static int64_t whole_delay(double ns)
@@ -171,44 +193,34 @@ static size_t read_path(const Grid *grid, const Objective *objective, int64_t *d
 {
     const Node *nodes = grid->nodes;
     const Goal *goal = &objective->goal;
-    const double value =
-        nodes[0].value - nodes[0].at.excess - goal->give_up_price * objective_unsaved(objective);
+    const double value = nodes[0].value - grid->toll * (double)nodes[0].retries -
+                         nodes[0].at.excess - goal->give_up_price * objective_unsaved(objective);
     const double latest_ns =
         goal_has_limits(goal) ? round(goal->last_start * NS_PER_SECOND) : HUGE_VAL;
     const double attempt_ns = round(objective->survival->calls.attempt_time * NS_PER_SECOND);
     size_t count = 0;
     double failed_ns = 0;
-    for (size_t i = 0;
-         count + 1 < LONGEST_OPTIMUM && (grid->passes == 0 || count < grid->passes);) {
-        const size_t next =
-            grid->next[(grid->passes > 0 ? grid->passes - 1 - count : 0) * grid->count + i];
-        if (next == 0)
-            break;
+    for (size_t i = 0; nodes[i].next > 0 && count + 1 < LONGEST_OPTIMUM; i = nodes[i].next) {
+        const size_t next = nodes[i].next;
         const double quantum = quantum_ns(nodes[next].at.time - nodes[i].at.time, value);
         const double time_ns = quantum * ceil(round(nodes[next].at.time * NS_PER_SECOND) / quantum);
         delays_ns[count] = whole_delay(fmin(time_ns, latest_ns) - failed_ns);
         failed_ns += (double)delays_ns[count++] + attempt_ns;
-        i = next;
     }
     return count;
 }
 
-/* Fills `delays_ns`, and returns their number. With `passes` 0, for any number of retries. */
-static size_t find_delays(const Objective *objective, size_t passes, int64_t *delays_ns)
+/* Fills `delays_ns`, and returns their number. */
+static size_t find_delays(const Objective *objective, int64_t *delays_ns)
 {
-    Grid grid = {.passes = passes};
-    make_grid(&grid, objective,
-              passes > 0 || objective->is_rough ? COARSE_GRID_BUDGET : GRID_BUDGET);
-    g_autofree size_t *envelope = g_new0(size_t, grid.count);
-    grid.next = g_new(uint32_t, MAX(passes, 1) * grid.count);
-    for (size_t pass = 0; pass < MAX(passes, 1); pass++) {
-        for (Node *node = grid.nodes; node < grid.nodes + grid.count; node++)
-            node->then = pass > 0 ? node->value : final_value(node->at, &objective->goal);
-        solve_pass(&grid, objective, grid.next + pass * grid.count, envelope);
+    Grid grid = make_grid(objective, objective->is_rough ? COARSE_GRID_BUDGET : GRID_BUDGET);
+    if (solve(&grid, objective, 0) > goal_most_retries(&objective->goal)) {
+        g_free(grid.nodes);
+        grid = make_grid(objective, COARSE_GRID_BUDGET);
+        solve_within_limit(&grid, objective);
     }
     const size_t count = read_path(&grid, objective, delays_ns);
     g_free(grid.nodes);
-    g_free(grid.next);
     return count;
 }
 
@@ -239,10 +251,8 @@ static double end_at(Optimum *optimum, size_t count, const Objective *objective)
     const double quantum = quantum_ns(steady, HUGE_VAL);
     *last = whole_delay(quantum * round(steady * NS_PER_SECOND / quantum));
     const double with_steady = objective_of(optimum, count, objective);
-    if (with_own <= with_steady) {
+    if (with_own <= with_steady)
         *last = own;
-        optimum->policy.base_ns = optimum->storage[0];
-    }
     return fmin(with_own, with_steady);
 }
 
@@ -274,60 +284,119 @@ static double shortfall_of(const Optimum *optimum, const Survival *survival, dou
     return fmax(shortfall, 0);
 }
 
+/*
+ * Changes delay k by a factor, to three digits, and takes the change out of delay `other`. Keeps
+ * that if it lowers `*value`, the list's objective.
+ */
+static bool try_move(Optimum *optimum, const Objective *objective, size_t k, double step,
+                     size_t other, double *value)
+{
+    int64_t *delays_ns = optimum->storage;
+    const double shortest_ns = ceil(shortest_delay(&objective->goal) * NS_PER_SECOND);
+    const double wanted_ns = fmin(fmax((double)delays_ns[k] * exp(step), shortest_ns), LONGEST_NS);
+    const double unit_ns = pow(10, fmax(floor(log10(wanted_ns)) - 2, 0));
+    const int64_t change_ns = llround(unit_ns * round(wanted_ns / unit_ns)) - delays_ns[k];
+    if (change_ns == 0 || (other != k && change_ns >= delays_ns[other]))
+        return false;
+    delays_ns[k] += change_ns;
+    delays_ns[other] -= other != k ? change_ns : 0;
+    const double moved = objective_of(optimum, optimum->policy.delay_count, objective);
+    if (moved < *value * (1 - TIE)) {
+        *value = moved;
+        return true;
+    }
+    delays_ns[k] -= change_ns;
+    delays_ns[other] += other != k ? change_ns : 0;
+    return false;
+}
+
+/*
+ * A pattern search (Hooke and Jeeves, 1961). A move lengthens or shortens one delay, and either
+ * shifts all later retries or holds them in place. Steps shrink once no move helps. Blips matter
+ * only to the first retries, so only those are moved.
+ */
+static void polish(Optimum *optimum, const Objective *objective)
+{
+    enum { MOST_MOVED = 24, MOST_SWEEPS = 60 };
+    static const double LAST_STEP = 0.004; /* steps are logarithms of ratios */
+    const size_t last = optimum->policy.delay_count - 1;
+    double value = objective_of(optimum, last + 1, objective);
+    double step = 1;
+    for (int sweep = 0; sweep < MOST_SWEEPS && step > LAST_STEP; sweep++) {
+        bool has_moved = false;
+        for (size_t k = 0; k <= last && k < MOST_MOVED; k++) {
+            const size_t others[] = {k, k + 1, last};
+            for (size_t i = 0; i < (k < last ? COUNT_OF(others) : 1); i++)
+                while (try_move(optimum, objective, k, step, others[i], &value) ||
+                       try_move(optimum, objective, k, -step, others[i], &value))
+                    has_moved = true;
+        }
+        step /= has_moved ? 1 : 3;
+    }
+}
+
+static Optimum empty_list(void)
+{
+    Optimum list = {.policy = fibretry_policy_of(FIBRETRY_LIST),
+                    .storage = g_new0(int64_t, LONGEST_OPTIMUM)};
+    list.policy.delays_ns = list.storage;
+    return list;
+}
+
+/* Makes a policy of the first `length` delays in its storage. */
+static void complete(Optimum *list, size_t length, const Objective *objective)
+{
+    fibretry_policy *policy = &list->policy;
+    if (goal_has_limits(&objective->goal)) {
+        policy->delay_count = length;
+        policy->base_ns = list->storage[0];
+        policy->retries = length + 1 < LONGEST_OPTIMUM ? length : FIBRETRY_UNLIMITED;
+        policy->retries = objective_retries_that_fit(objective, policy);
+    } else {
+        trim(list, length, objective);
+    }
+    if (objective->survival->calls.failure_rate > 0)
+        polish(list, objective);
+    policy->base_ns = list->storage[0];
+}
+
 Optimum optimum_find(const Objective *given)
 {
     const Objective objective = objective_priced(given);
     const Goal *goal = &objective.goal;
-    Optimum optimum = {.policy = fibretry_policy_of(FIBRETRY_LIST),
-                       .storage = g_new0(int64_t, LONGEST_OPTIMUM)};
-    optimum.policy.delays_ns = optimum.storage;
-    size_t length = find_delays(&objective, 0, optimum.storage);
-    const double choices =
-        (double)goal->max_retries * (double)(COARSE_GRID_BUDGET + objective.survival->count);
-    if (goal->max_retries > 0 && length > goal->max_retries && choices <= MOST_CHOICES)
-        length = find_delays(&objective, goal->max_retries, optimum.storage);
+    Optimum optimum = empty_list();
+    const size_t length = find_delays(&objective, optimum.storage);
     g_assert(length > 0); /* the first node may not give up */
-
-    if (goal_has_limits(goal)) {
-        optimum.policy.delay_count = length;
-        optimum.policy.base_ns = optimum.storage[0];
-        optimum.policy.retries = length + 1 < LONGEST_OPTIMUM ? length : FIBRETRY_UNLIMITED;
-        optimum.policy.retries = objective_retries_that_fit(&objective, &optimum.policy);
-    } else {
-        trim(&optimum, length, &objective);
-        if (length > LONGEST_OPTIMUM * 9 / 10)
-            optimum.shortfall = shortfall_of(&optimum, objective.survival, goal->price);
-    }
-    if (objective.survival->calls.failure_rate > 0)
-        polish_list(&optimum.policy, optimum.storage, LONGEST_OPTIMUM, &objective);
+    complete(&optimum, length, &objective);
+    if (!goal_has_limits(goal) && length > LONGEST_OPTIMUM * 9 / 10)
+        optimum.shortfall = shortfall_of(&optimum, objective.survival, goal->price);
     return optimum;
 }
 
 void optimum_challenge(Optimum *optimum, const fibretry_policy *rival, const Objective *given)
 {
     const Objective objective = objective_priced(given);
-    int64_t delays_ns[LONGEST_RIVAL + 1];
-    fibretry_policy list = fibretry_policy_of(FIBRETRY_LIST);
-    list.delays_ns = delays_ns;
-    list.delay_count = 0;
-    const uint64_t steady =
-        goal_has_limits(&objective.goal) ? UINT64_MAX : fibretry_steady_retry(rival);
-    for (Walk walk = walk_start(rival, DELAYS_MEAN, objective.survival->calls.attempt_time);
-         walk.retry < steady && walk.retry < LONGEST_RIVAL && walk_next(&walk) == FIBRETRY_RETRY;)
-        delays_ns[list.delay_count++] = whole_delay(walk.delay_ns);
-    if (list.delay_count == 0)
-        return;
-    list.base_ns = delays_ns[0];
-    list.retries = goal_has_limits(&objective.goal) && list.delay_count < LONGEST_RIVAL
-                       ? list.delay_count
-                       : FIBRETRY_UNLIMITED;
-    list.retries = objective_retries_that_fit(&objective, &list);
-    polish_list(&list, delays_ns, COUNT_OF(delays_ns), &objective);
-    if (objective_score(&objective, &list).objective <
-        objective_score(&objective, &optimum->policy).objective) {
-        optimum->policy = list;
-        optimum->policy.delays_ns =
-            memcpy(optimum->storage, delays_ns, list.delay_count * sizeof *delays_ns);
-        optimum->shortfall = 0;
-    }
+    const uint64_t most =
+        MIN(goal_has_limits(&objective.goal) ? UINT64_MAX : fibretry_steady_retry(rival),
+            LONGEST_OPTIMUM - 1U);
+    Optimum list = empty_list();
+    Walk walk = walk_start(rival, DELAYS_MEAN, objective.survival->calls.attempt_time);
+    while (walk.retry < most && walk_next(&walk) == FIBRETRY_RETRY)
+        list.storage[walk.retry - 1] = whole_delay(walk.delay_ns);
+    complete(&list, MAX(walk.retry, 1), &objective);
+    const bool is_better = objective_score(&objective, &list.policy).objective <
+                           objective_score(&objective, &optimum->policy).objective;
+    g_free(is_better ? optimum->storage : list.storage);
+    if (is_better)
+        *optimum = list;
+}
+
+Candidate optimum_score(const Objective *objective)
+{
+    const Optimum optimum = optimum_find(objective);
+    Candidate best = objective_score(objective, &optimum.policy);
+    best.objective -= objective->goal.kind == GOAL_PRICE ? optimum.shortfall : 0;
+    best.policy.delays_ns = NULL;
+    g_free(optimum.storage);
+    return best;
 }

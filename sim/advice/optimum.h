@@ -24,4 +24,7 @@ Optimum optimum_find(const Objective *given);
 /* Polishes a tuned policy as a list, and takes that if it is better, as it may be with blips. */
 void optimum_challenge(Optimum *optimum, const fibretry_policy *rival, const Objective *given);
 
+/* Its means and objective alone, as if the list could be of any length. */
+Candidate optimum_score(const Objective *objective);
+
 #endif

@@ -287,7 +287,9 @@ Search search_start(const Objective *objective, fibretry_family family, double f
                    .tunes_factor = family == FIBRETRY_EXPONENTIAL && factor == 0};
     const bool shuns_cap =
         target && target->cap_rule == CAP_CUTS_JITTER && policy_is_random(&point.scored.policy);
-    point.count = family == FIBRETRY_FIXED || shuns_cap ? 1 : 2;
+    const bool grows =
+        family != FIBRETRY_FIXED || point.scored.policy.jitter == FIBRETRY_JITTER_DECORRELATED;
+    point.count = grows && !shuns_cap ? 2 : 1;
     Search search = {objective, {point, point, point}};
 
     g_autoptr(GArray) grid = grid_durations(objective, roundness);

@@ -4,11 +4,12 @@
 #include "sim/model/fit.h"
 
 #include <float.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 enum { MOST_DEALT = 20000, MOST_KERNELS = 150, SCORING_BINS = 200 };
 
-/* A kernel estimate has no tails of its own, so this share of it is the fitted lognormal. */
+/* A kernel estimate has no tails of its own, so this share of it is a lognormal. */
 static const double TAIL_SHARE = 0.05;
 
 /* In logarithms of time: the spread of a history that has none, and the narrowest kernel and bin.
@@ -90,11 +91,18 @@ static void add_kernels(const Recovery *history, double width, double weight, Mi
 
 void smoothing_apply(Smoother smoother, const Recovery *history, double weight, Mixture *mixture)
 {
-    const Recovery fit = fit_of(smoother.family ? smoother.family : &LOGNORMAL, history);
-    mixture_add(mixture, smoother.family ? weight : weight * TAIL_SHARE, &fit);
-    if (!smoother.family)
-        add_kernels(history, kernel_width(smoother, history, &fit), weight * (1 - TAIL_SHARE),
-                    mixture);
+    Recovery fit = fit_of(smoother.family ? smoother.family : &LOGNORMAL, history);
+    if (smoother.family) {
+        mixture_add(mixture, weight, &fit);
+        return;
+    }
+    add_kernels(history, kernel_width(smoother, history, &fit), weight * (1 - TAIL_SHARE), mixture);
+    /* The tail keeps the mean too. As fitted, it can hold days of downtime that were never seen. */
+    if (fit.kind == &LOGNORMAL) {
+        const double mean = gsl_stats_mean(history->durations, 1, history->duration_count);
+        fit.parameters[1] = fmax(sqrt(2 * log(mean / fit.parameters[0])), LEAST_SIGMA);
+    }
+    mixture_add(mixture, weight * TAIL_SHARE, &fit);
 }
 
 void smoothing_describe(Smoother smoother, const Recovery *history, GString *out)

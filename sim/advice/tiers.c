@@ -15,6 +15,7 @@
 #include <math.h>
 
 static const double PLAINNESS_COST = 0.01;
+static const double MOST_UNAVOIDABLE = 100; /* in prices of a retry, so that 1% of it is one */
 
 /* First steps, as shares, after a change that moves the best durations far, and a little. */
 static const double WIDE_STEP = 0.3;
@@ -150,10 +151,17 @@ static const Point *best_of(const Point points[KIND_COUNT], int tier)
     return best;
 }
 
-/* The score that is this share of the whole objective worse, with what no policy can avoid. */
+double tiers_margin(const Objective *objective, const Means *means, double share)
+{
+    const Goal *goal = &objective->goal;
+    const double unavoidable = goal->give_up_price * objective_unsaved(objective);
+    return share *
+           (goal_value(goal, means) - fmax(unavoidable - MOST_UNAVOIDABLE * goal->price, 0));
+}
+
 static double raised(const Candidate *candidate, const Objective *objective, double share)
 {
-    return candidate->objective + share * goal_value(&objective->goal, &candidate->means);
+    return candidate->objective + tiers_margin(objective, &candidate->means, share);
 }
 
 Point tiers_recommend(const Objective *objective, const fibretry_policy *optimum)

@@ -11,7 +11,7 @@ static void offer_corners(Search *search)
     Point point = search->starts[0];
     for (size_t i = 0; i < survival->corner_count; i++) {
         for (uint64_t count = 1; count <= MOST_INTERVALS; count++) {
-            point.delays_ns[BASE] =
+            point.delays_ns[BASE] = point.delays_ns[CAP] =
                 round_duration(survival->corners[i] * NS_PER_SECOND / (double)count, PRECISE, UP);
             point.retries = goal_has_limits(&search->objective->goal) ? count : FIBRETRY_UNLIMITED;
             search_offer(search, point);
@@ -41,8 +41,7 @@ Optimum tune_optimum(const Objective *objective, const Point tuned[TUNED_FAMILIE
     const Candidate *best = &tuned[0].scored;
     for (size_t f = 1; f < TUNED_FAMILIES; f++)
         best = tuned[f].scored.objective < best->objective ? &tuned[f].scored : best;
-    const Calls *calls = &objective->survival->calls;
-    if (calls->failure_rate > 0 || calls->availability > 0 || goal_has_limits(&objective->goal))
+    if (objective->survival->calls.failure_rate > 0 || goal_has_limits(&objective->goal))
         optimum_challenge(&optimum, &best->policy, objective);
 
     /* A list has at least one delay, but the best may be to make no retry at all. */
@@ -53,4 +52,22 @@ Optimum tune_optimum(const Objective *objective, const Point tuned[TUNED_FAMILIE
         objective_score(&priced, &optimum.policy).objective)
         optimum.policy = none;
     return optimum;
+}
+
+void tune_frontier(FrontierPoint points[FRONTIER_POINTS], const Objective *given,
+                   const Point tuned[TUNED_FAMILIES])
+{
+    static const double REFIT_STEP = 0.3;
+    Objective objective = *given;
+    objective.is_rough = true;
+    for (int i = 0; i < FRONTIER_POINTS; i++) {
+        points[i].price = objective.goal.price = ldexp(given->goal.price, i - FRONTIER_POINTS / 2);
+        points[i].best[TUNED_FAMILIES] = optimum_score(&objective);
+        for (size_t f = 0; f < TUNED_FAMILIES; f++) {
+            Point point = tuned[f];
+            point.scored.policy.jitter = FIBRETRY_JITTER_NONE;
+            point_refit(&point, &objective, REFIT_STEP, COARSE_STEP / 2);
+            points[i].best[f] = point.scored;
+        }
+    }
 }

@@ -15,4 +15,16 @@ void tune_families(const Objective *objective, double factor, Point tuned[TUNED_
 /* The optimum, or what polishing makes of the best of these if that is better. Free its storage. */
 Optimum tune_optimum(const Objective *objective, const Point tuned[TUNED_FAMILIES]);
 
+enum { FRONTIER_POINTS = 9 };
+
+/* The best trade of retries against lag at one price. */
+typedef struct {
+    double price;
+    Candidate best[TUNED_FAMILIES + 1]; /* of each family, and then the optimum */
+} FrontierPoint;
+
+/* From a sixteenth of the price to sixteen times it. `tuned` are the best at that price. */
+void tune_frontier(FrontierPoint points[FRONTIER_POINTS], const Objective *given,
+                   const Point tuned[TUNED_FAMILIES]);
+
 #endif

@@ -9,8 +9,6 @@ void findings_add_results(const Findings *findings, Report *report)
     report_heading(report, "Results");
     report_table(report, &findings->overview);
     report_paragraphs(report, findings->details->str);
-    if (findings->settings->len > 0)
-        report_code(report, findings->settings->str);
     report_paragraphs(report, findings->method->str);
 }
 

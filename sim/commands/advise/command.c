@@ -37,11 +37,6 @@ static bool elaborate(void *context, const Execution *execution, Findings *findi
     return true;
 }
 
-static void illustrate(const void *advice, const Findings *findings, Report *report)
-{
-    advice_plots(advice, findings, report);
-}
-
 static bool option_caller(const Option *option, const char *value, Error *error)
 {
     size_t index = 0;
@@ -156,8 +151,8 @@ bool command_advise(int argc, char **argv, Error *error)
     advice.outages.count = request.scenario_count;
     advice.force = request.force;
     advice.given_count = request.policy_count;
-    ok = ok && study_conduct(&(Study){"advice.csv", find, elaborate, illustrate}, &advice, &request,
-                             error);
+    ok = ok && study_conduct(&(Study){"advice.csv", find, elaborate, advice_plots}, &advice,
+                             &request, error);
     advice_free(&advice);
     request_free(&request);
     return ok;

@@ -15,38 +15,30 @@ static const char *best_name(const Advice *advice)
     return advice->problem.calls.failure_rate > 0 ? "best found" : "best possible";
 }
 
-static void add_frontier_row(Table *table, const char *family, double price, Means means)
-{
-    table_text(table, family);
-    table_number(table, price);
-    table_number(table, means.mean[METRIC_RETRIES]);
-    table_number(table, means.mean[METRIC_LAG]);
-}
-
 static void draw_frontier(const Advice *advice, Report *report)
 {
     const FrontierPoint *points = advice->frontier;
     g_auto(Table) table = table_make("family,price_s,retries,lag_s");
-    const bool can_be_prompt =
-        points[0].optimal.mean[METRIC_LAG] < 1e-3 * points[0].price; /* a log axis has no 0 */
+    const bool can_be_prompt = /* a log axis has no 0 */
+        points[0].best[TUNED_FAMILIES].means.mean[METRIC_LAG] < 1e-3 * points[0].price;
     Chart chart;
     chart_begin(&chart, report, "frontier", "The least wait for each number of retries");
     chart_panel(&chart, "", (ChartAxis){.label = "Mean retries", .scale = SCALE_LOG},
                 (ChartAxis){.label = "Mean wait after recovery",
                             .scale = can_be_prompt ? SCALE_CLOCK : SCALE_LOG_DURATION});
-    const size_t optimal = chart_series(&chart, best_name(advice), OPTIMAL_COLOUR, STYLE_DASHED);
-    for (size_t i = 0; i < FRONTIER_POINTS; i++) {
-        chart_point(&chart, optimal, points[i].optimal.mean[METRIC_RETRIES],
-                    points[i].optimal.mean[METRIC_LAG]);
-        add_frontier_row(&table, "optimal", points[i].price, points[i].optimal);
-    }
-    for (size_t f = 0; f < TUNED_FAMILIES; f++) {
-        const size_t series = chart_series(&chart, label_of_family(TUNED_FAMILY[f]),
-                                           colour_of_family(TUNED_FAMILY[f]), STYLE_BEADS);
+    for (size_t f = 0; f <= TUNED_FAMILIES; f++) {
+        const bool is_family = f < TUNED_FAMILIES;
+        const size_t series =
+            is_family ? chart_series(&chart, label_of_family(TUNED_FAMILY[f]),
+                                     colour_of_family(TUNED_FAMILY[f]), STYLE_BEADS)
+                      : chart_series(&chart, best_name(advice), OPTIMAL_COLOUR, STYLE_DASHED);
         for (size_t i = 0; i < FRONTIER_POINTS; i++) {
-            const Means means = points[i].tuned[f].means;
-            chart_point(&chart, series, means.mean[METRIC_RETRIES], means.mean[METRIC_LAG]);
-            add_frontier_row(&table, fibretry_family_name(TUNED_FAMILY[f]), points[i].price, means);
+            const double *mean = points[i].best[f].means.mean;
+            chart_point(&chart, series, mean[METRIC_RETRIES], mean[METRIC_LAG]);
+            table_text(&table, is_family ? fibretry_family_name(TUNED_FAMILY[f]) : "optimal");
+            table_number(&table, points[i].price);
+            table_number(&table, mean[METRIC_RETRIES]);
+            table_number(&table, mean[METRIC_LAG]);
         }
     }
     const AdviceRow *chosen = &advice->rows[ROW_RECOMMENDED];
@@ -134,20 +126,19 @@ static void draw_through(const Advice *advice, Report *report)
 static void show_confirmation(const Advice *advice, Report *report)
 {
     const Fleet *fleet = &advice->confirmation.fleet;
-    g_auto(Table) shown = advice_fleet_table(advice);
+    g_auto(Table) shown = fleet_overview(fleet);
     g_auto(Table) saved = fleet_table(fleet);
     fleet_lead_plot(fleet, report);
     report_table(report, &shown);
     report_csv(report, "fleet.csv", &saved);
 }
 
-void advice_plots(const Advice *advice, const Findings *findings, Report *report)
+void advice_plots(const void *subject, const Findings *findings, Report *report)
 {
+    const Advice *advice = subject;
     const bool is_fleet = advice->problem.herd > 0;
     (is_fleet ? show_confirmation : draw_through)(advice, report);
     findings_add_results(findings, report);
-    if (advice->question.target)
-        report_file(report, advice->question.target->file_name, findings->settings);
     g_auto(Table) scores = advice_scores(advice);
     report_heading(report, "Every policy's score");
     report_table(report, &scores);
@@ -159,4 +150,9 @@ void advice_plots(const Advice *advice, const Findings *findings, Report *report
     draw_delays(advice, report);
     if (is_fleet)
         fleet_other_plots(&advice->confirmation.fleet, report);
+    if (advice->question.target) {
+        report_heading(report, "Settings");
+        report_code(report, findings->settings->str);
+        report_file(report, advice->question.target->file_name, findings->settings);
+    }
 }

@@ -5,11 +5,10 @@
 #include "sim/advice/advice.h"
 #include "sim/commands/findings.h"
 
-/* tables.c: the CSV, the terminal's table, and the report's of every row and of a fleet's runs. */
+/* tables.c: the CSV, the terminal's table, and the report's of every row. */
 Table advice_table(const Advice *advice);
 Table advice_overview(const Advice *advice);
 Table advice_scores(const Advice *advice);
-Table advice_fleet_table(const Advice *advice);
 
 /* A share of all requests, as so many a million or, with a rate, a day. */
 Label show_lost(const Advice *advice, double share);
@@ -18,7 +17,7 @@ Label show_lost(const Advice *advice, double share);
 void advice_warnings(const Advice *advice, GString *out);
 void advice_words(const Advice *advice, Findings *findings);
 
-/* plots.c: the rest of the page, with frontier.csv. */
-void advice_plots(const Advice *advice, const Findings *findings, Report *report);
+/* plots.c: the rest of the page, with frontier.csv. The subject is the Advice. */
+void advice_plots(const void *subject, const Findings *findings, Report *report);
 
 #endif

@@ -80,40 +80,13 @@ Table advice_overview(const Advice *advice)
 
 Table advice_scores(const Advice *advice)
 {
-    Table table = table_make("Policy,,>Saved,>Wait,>Retries,>Objective,>Gap,>Held out");
+    Table table = table_make("Policy,>Saved,>Wait,>Retries,>Objective,>Gap,>Held out");
     for (const AdviceRow *row = advice->rows; row < advice->rows + advice->row_count; row++) {
-        table_text(&table, row->policy.label);
-        table_text(&table, KIND_NAMES[row->kind]);
+        table_format(&table, "%s: %s", KIND_NAMES[row->kind], row->policy.label);
         add_means(&table, row);
         table_text(&table, show_duration(row->objective).text);
         table_text(&table, show_share(round(1000 * row->gap) / 1000 + 0.0).text);
         table_text(&table, show_duration(row->held_out).text);
-    }
-    return table;
-}
-
-static void add_interval(Table *table, Estimate estimate, Label (*show)(double))
-{
-    if (isnan(estimate.high))
-        table_text(table, show(estimate.mean).text);
-    else
-        table_format(table, "%s ± %s", show(estimate.mean).text,
-                     show(estimate.high - estimate.mean).text);
-}
-
-Table advice_fleet_table(const Advice *advice)
-{
-    const Fleet *study = &advice->confirmation.fleet;
-    Table table =
-        table_make("In the simulation,>Not back,>Wait,>99% back,>Retries,>Peak load,>Collapsed");
-    for (const FleetCase *row = study->cases; row < study->cases + study->case_count; row++) {
-        table_text(&table, row->policy->label);
-        table_text(&table, show_share(fleet_lost(row)).text);
-        add_interval(&table, fleet_estimate(study, row, FLEET_LAG), show_duration);
-        add_interval(&table, fleet_estimate(study, row, FLEET_RECOVERED_99), show_duration);
-        add_interval(&table, fleet_estimate(study, row, FLEET_RETRIES), show_number);
-        add_interval(&table, fleet_estimate(study, row, FLEET_PEAK_LOAD), show_share);
-        table_text(&table, show_share(row->metrics[FLEET_COLLAPSED].mean).text);
     }
     return table;
 }

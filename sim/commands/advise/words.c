@@ -68,6 +68,39 @@ static void add_effect(const Advice *advice, const AdviceRow *row, const AdviceR
     g_string_append(out, ". ");
 }
 
+/* "at most 9 retries, with jittered waits that grow ×2 from 1 s to 1 min" */
+static void add_policy(const fibretry_policy *rule, GString *out)
+{
+    const bool wanders = rule->jitter == FIBRETRY_JITTER_DECORRELATED;
+    const int64_t last_ns = wanders ? fibretry_delay_window(rule, rule->retries).high_ns
+                                    : fibretry_nominal_delay(rule, rule->retries);
+    const Label first = show_setting((double)rule->base_ns / NS_PER_SECOND, FEW_DIGITS);
+    const char *jittered =
+        policy_is_random(rule) && rule->jitter != FIBRETRY_JITTER_ONCE ? "jittered " : "";
+    if (rule->retries == 1) {
+        g_string_append_printf(out, "one retry, after a %swait of %s", jittered, first.text);
+        return;
+    }
+    if (rule->retries == FIBRETRY_UNLIMITED)
+        g_string_append(out, "unlimited");
+    else
+        g_string_append_printf(out, "at most %s", show_number((double)rule->retries).text);
+    g_string_append_printf(out, " retries, with %swaits ", jittered);
+    if (last_ns == rule->base_ns) {
+        g_string_append_printf(out, "of %s", first.text);
+        return;
+    }
+    if (wanders || rule->family == FIBRETRY_LIST)
+        g_string_append(out, "that grow");
+    else if (rule->family == FIBRETRY_EXPONENTIAL)
+        g_string_append_printf(out, "that grow ×%g", rule->factor);
+    else
+        g_string_append(out, rule->family == FIBRETRY_LINEAR ? "that grow linearly"
+                                                             : "that grow by Fibonacci's rule");
+    g_string_append_printf(out, " from %s to %s", first.text,
+                           show_setting((double)last_ns / NS_PER_SECOND, FEW_DIGITS).text);
+}
+
 /* The user's first policy is the one that they run today. */
 static void add_verdict(const Advice *advice, GString *out)
 {
@@ -86,7 +119,10 @@ static void add_verdict(const Advice *advice, GString *out)
         add_effect(advice, own, NULL, g_string_append(out, "Your policy is fine as it is. "));
         g_string_append(out, "Starting afresh, the advice would be:");
     } else {
-        g_string_append_printf(out, "%s %s. ", own ? "Change to" : "Use", ours->policy.label);
+        add_policy(&ours->policy.rule, g_string_append(out, own ? "Change to " : "Use "));
+        g_string_append(out, ours->policy.rule.jitter == FIBRETRY_JITTER_ONCE
+                                 ? "; cut the first wait short at random, to spread the clients. "
+                                 : ". ");
         add_effect(advice, ours, own && own->flaw != FLAW_UNSCORED ? own : NULL, out);
         g_string_append(out, own ? reasons[own->flaw] : "");
     }
@@ -98,6 +134,11 @@ static void add_best_possible(const Advice *advice, GString *out)
     const bool is_fleet = advice->problem.herd > 0;
     const AdviceRow *best = &advice->rows[is_fleet ? advice->row_count - 1 : ROW_OPTIMAL];
     const Label wait = show_duration(best->means.mean[METRIC_LAG]);
+    const double longest = advice->rows[ROW_RECOMMENDED].longest;
+    if (longest < advice->question.max_time / 2)
+        g_string_append_printf(
+            out, "It uses only %s of the %s, as later retries would gain little. ",
+            show_duration(longest).text, show_duration(advice->question.max_time).text);
     if (is_fleet) {
         g_string_append_printf(out, "The least possible wait within this load is %s, with %s.\n",
                                wait.text, best->policy.spec);
@@ -126,7 +167,7 @@ static void add_assumptions(const Advice *advice, GString *out)
                   advice->outages.scenarios[0].label);
         g_string_append(out, ". ");
     }
-    if (assumed->attempt_time || assumed->max_time)
+    if (assumed->time_limits)
         g_string_append(out, "The time limits are those of your policy. ");
     if (goal_has_limits(&advice->problem.goal) && isnan(question->max_time))
         g_string_append_printf(
@@ -140,17 +181,19 @@ static void add_assumptions(const Advice *advice, GString *out)
     else if (assumed->caller)
         g_string_append(out, "It assumes a held connection (--caller). ");
     if (assumed->blips && has_requests)
-        g_string_append_printf(out,
-                               "It adds blips in %s of attempts; with none (--failure-rate 0), %s "
-                               "of failed calls get through. ",
-                               show_share(question->calls.failure_rate).text,
-                               show_fine_share(1 - advice->without_blips.gave_up).text);
+        g_string_append_printf(
+            out,
+            "It assumes that %s of attempts fail at random (--failure-rate); of the calls that "
+            "meet an outage, about %s get through. ",
+            show_share(question->calls.failure_rate).text,
+            show_fine_share(1 - advice->without_blips.gave_up).text);
     else if (assumed->blips)
-        g_string_append_printf(out,
-                               "It adds %d blips of %d s for each outage; with none "
-                               "(--failure-rate 0), the wait is %s. ",
-                               BLIPS_AN_OUTAGE, BLIP_MEAN_S,
-                               show_duration(advice->without_blips.mean[METRIC_LAG]).text);
+        g_string_append_printf(
+            out,
+            "It adds %d blips, outages of about %d s, for each long one; with none "
+            "(--failure-rate 0), the wait is %s. ",
+            BLIPS_AN_OUTAGE, BLIP_MEAN_S,
+            show_duration(advice->without_blips.mean[METRIC_LAG]).text);
 }
 
 void advice_warnings(const Advice *advice, GString *out)
@@ -206,18 +249,22 @@ static void add_method(const Advice *advice, GString *out)
         g_string_append_printf(out, ", plus %s for giving up (--give-up-price)",
                                show_duration(goal->give_up_price).text);
     g_string_append(
-        out, ". A gap leaves out the calls that no policy could save. “Held out” is "
+        out, ". A gap is the excess over the best objective, as a share of the part that a policy "
+             "can change. The recommendation has one because it keeps to jitter and ordinary "
+             "numbers; it looks large where most losses are unavoidable. “Held out” is "
              "the objective on outages of a history that the policy was not fitted to. It can be "
              "far lower, as only the objective allows for outages longer than any on record.\n");
     if (advice->unrestricted.policy.spec)
         g_string_append_printf(
             out, "With no --for, the advice would be %s, with an objective of %s.\n",
             advice->unrestricted.policy.spec, show_duration(advice->unrestricted.objective).text);
-    g_string_append(out, advice->problem.herd > 0
-                             ? "Load is the most retries expected in any second, as a share of "
-                               "capacity; chance adds a little. The simulation runs every client, "
-                               "with a queue of 5 s of work and no later arrivals.\n"
-                             : "If many clients fail together, add --clients and --capacity.\n");
+    g_string_append(out,
+                    advice->problem.herd > 0
+                        ? "Load is the most retries expected in any second, as a share of "
+                          "capacity; chance adds a little. The simulation runs every client, "
+                          "with a queue of 5 s of work and no later arrivals. “Peak after” is its "
+                          "busiest second after recovery, and “Worst” the highest of any run.\n"
+                        : "If many clients fail together, add --clients and --capacity.\n");
 }
 
 void advice_words(const Advice *advice, Findings *findings)
@@ -226,7 +273,10 @@ void advice_words(const Advice *advice, Findings *findings)
     const fibretry_policy *rule = &advice->rows[ROW_RECOMMENDED].policy.rule;
     GString *details = findings->details;
     add_verdict(advice, findings->verdict);
-    words_of_schedule(g_string_append(details, "The advice "), rule, question->calls.attempt_time);
+    g_string_append(details, question->calls.attempt_time > 0
+                                 ? "If each attempt times out, the advice "
+                                 : "The advice ");
+    words_of_schedule(details, rule, question->calls.attempt_time);
     g_string_append(details, ". ");
     if (question->calls.attempt_time > 0)
         g_string_append(

@@ -110,3 +110,20 @@ Test(optimum, no_policy_picked_at_random_beats_its_tuned_family)
     }
     survival_free(&survival);
 }
+
+/* With a negligible price, R retries on [0, M] are evenly spaced, and the lag is M / 2R. */
+Test(optimum, a_limit_on_retries_is_met_exactly_however_high)
+{
+    static const uint64_t limits[] = {1, 2, 11, 3000};
+    Survival survival = table_of("uniform:max=1h");
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        const Objective objective = {
+            .survival = &survival,
+            .goal = {
+                .price = 1e-6, .last_start = 3600, .max_retries = limits[i], .give_up_price = 1e6}};
+        const Candidate best = optimum_score(&objective);
+        assert_near((double)best.policy.retries, (double)limits[i], 0, "retries");
+        assert_near(best.means.mean[METRIC_LAG], 1800 / (double)limits[i], 0.01, "lag");
+    }
+    survival_free(&survival);
+}

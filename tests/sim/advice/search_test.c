@@ -1,7 +1,7 @@
 /* On exponential outages the best schedule is a fixed interval, and its means have closed forms. */
-#include "sim/advice/frontier.h"
 #include "sim/advice/goal.h"
 #include "sim/advice/tiers.h"
+#include "sim/advice/tuning.h"
 #include "tests/support/specs.h"
 
 #include <criterion/criterion.h>
@@ -39,14 +39,15 @@ Test(frontier, every_point_lies_on_the_closed_form)
     const Objective objective = {.survival = &survival, .goal.price = 2};
     Point tuned[TUNED_FAMILIES];
     tune_families(&objective, 0, tuned);
-    frontier_trace(points, &objective, tuned, &(Execution){.threads = 2});
+    tune_frontier(points, &objective, tuned);
     for (size_t i = 0; i < FRONTIER_POINTS; i++) {
-        const Candidate *fixed = &points[i].tuned[TUNED_FIXED];
+        const Candidate *fixed = &points[i].best[TUNED_FIXED];
         const double interval = (double)fixed->policy.base_ns / 1e9;
         assert_near(points[i].price, 2.0 / 16 * (double)(1U << i), 0, "price");
         assert_near(price_of(interval), points[i].price, 0.03, "interval");
         assert_near(fixed->means.mean[METRIC_RETRIES], retries_of(interval), 1e-3, "retries");
-        assert_near(points[i].optimal.mean[METRIC_RETRIES], retries_of(interval), 0.02, "optimum");
+        assert_near(points[i].best[TUNED_FAMILIES].means.mean[METRIC_RETRIES], retries_of(interval),
+                    0.02, "optimum");
     }
     survival_free(&survival);
 }

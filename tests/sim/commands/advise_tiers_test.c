@@ -242,3 +242,35 @@ Test(advise_tiers, a_list_of_times_that_is_shorter_than_the_count_says_why)
             "fibsim explain fixed:base=10s,jitter=equal,retries=11,deadline=80s | tr '\\n' ' '"),
         "1m 15s, then runs out of time; with shorter waits, up to 11 retries fit");
 }
+
+/* 38% of these outages are below 30 s, but they hold 0.3% of the downtime. The longest is 3.3 h. */
+Test(advise_tiers, requests_get_an_early_retry_although_short_outages_are_on_record)
+{
+    const char *csv = advise(HISTORY "--max-retries 11 --max-time 3d");
+    cr_assert_leq(policy_of(csv_cell(csv, RECOMMENDED, "policy")).base_ns, SECOND);
+    cr_assert_lt(csv_number(csv, RECOMMENDED, "lost_per_million"), 5);
+}
+
+Test(advise_tiers, losses_that_no_policy_can_avoid_excuse_no_needless_wait)
+{
+    const char *csv = advise("--recovery exponential:mean=1m --recovery constant:time=9d "
+                             "--max-time 3d --policy fixed:base=1h,jitter=10%,retries=1");
+    cr_assert_lt(csv_number(csv, RECOMMENDED, "lag_s"), 5 * 60);
+    cr_assert_str_eq(csv_cell(csv, GIVEN, "verdict"), "can be better");
+}
+
+Test(advise_tiers, decorrelated_jitter_does_as_well_in_every_family)
+{
+    const char *csv =
+        advise("--recovery uniform:max=1m --max-retries 5 --max-time 2m --jitter decorrelated");
+    for (size_t row = OPTIMAL + 1; row < GIVEN; row++) /* five waits of 12 s: 6 + 3 × 1.2 */
+        assert_near(csv_number(csv, row, "objective_s"), 9.6, 0.005, "objective");
+}
+
+Test(advise_tiers, says_what_to_use_and_why_it_stops_early)
+{
+    const char *words = said(PAYMENT);
+    assert_contains(words,
+                    "Use at most 2 retries, with jittered waits that grow ×2 from 100 ms to");
+    assert_contains(words, "It uses only 6.3 s of the 30 s");
+}
