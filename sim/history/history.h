@@ -73,7 +73,7 @@ typedef struct {
 /* For any reason. A probe is not skipped for being good, and an open outage counts once. */
 size_t skipped_total(const History *history);
 
-/* The probes that were up, the rows that were skipped, and huge outages: a clause for each. */
-GStrv remarks_make(const History *history);
+/* Appends "2 still open (lines 4, 9), 1 unreadable (line 7)", or nothing. */
+void remark_on_skipped(GString *out, const History *history);
 
 #endif

@@ -147,7 +147,5 @@ bool probes_find_outages(Reading *reading, const GPtrArray *targets, bool has_zo
 
 void skipped_add(SkippedRows *skipped, size_t line);
 
-/* Appends "2 still open (lines 4, 9), 1 unreadable (line 7)", or nothing. */
-void remark_on_skipped(GString *out, const History *history);
 
 #endif

@@ -13,4 +13,7 @@ bool history_options_check(const HistoryOptions *options, Error *error);
 /* Says on stderr how the file was read, and what was left out. */
 void history_note(const char *path, const History *history);
 
+/* The probes that were up, the rows that were skipped, and huge outages: a clause for each. */
+GStrv remarks_make(const History *history);
+
 #endif

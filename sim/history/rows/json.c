@@ -19,6 +19,7 @@ enum { NAME_BYTES = 256 };
 
 typedef struct {
     RowSource *source;
+    const char *asked;   /* the path to the records, or NULL to choose */
     GHashTable *columns; /* from each name to its number plus 1 */
     bool is_nested[MOST_COLUMNS];
     const json_t *values[MOST_COLUMNS]; /* of the row under way */
@@ -221,9 +222,10 @@ static size_t frame_length(json_t *root)
     return length;
 }
 
-static bool add_document(Builder *builder, json_t *root, const char *asked, const GArray *lines)
+static bool add_document(Builder *builder, json_t *root, const GArray *lines)
 {
     Error *error = builder->error;
+    const char *asked = builder->asked;
     const char *fault = string_at(root, "error");
     if (*fault && *string_at(root, "errorType"))
         return fail_input(error, "it is the server's own error, '%.300s'; mend the query", fault);
@@ -254,6 +256,29 @@ static bool add_document(Builder *builder, json_t *root, const char *asked, cons
     return ok;
 }
 
+static bool are_records(json_t *values, const char *asked)
+{
+    JsonRecords found;
+    if (!json_is_object(json_array_get(values, 0)) ||
+        !json_find_records(&found, values, asked, &(Error){0}))
+        return false;
+    g_array_unref(found.lists);
+    return strcmp(found.path, ".") == 0;
+}
+
+/* If the first values of JSON Lines are the records themselves, so are the rest. */
+static bool add_batch(void *context, json_t *values, GArray *lines)
+{
+    Builder *builder = context;
+    if (builder->source->stored->len == 0 && !are_records(values, builder->asked))
+        return true;
+    builder->asked = ".";
+    const bool ok = add_list(builder, &(JsonList){values, NULL}, ".", lines);
+    json_array_clear(values);
+    g_array_set_size(lines, 0);
+    return ok;
+}
+
 /* Nested fields are decoys if the record's own can tell its length, or if it is the only record. */
 static void mark_decoys(RowSource *source, const bool is_nested[MOST_COLUMNS])
 {
@@ -276,19 +301,18 @@ bool json_rows(RowSource *source, const Text *text, const char *records, Error *
     source->names = g_ptr_array_new_with_free_func(g_free);
     json_auto_t *values = json_array();
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(size_t));
-    if (!json_text_parse(text, values, lines, error))
-        return false;
+    g_autoptr(GHashTable) columns = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) targets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Builder builder = {source, records, columns, .targets = targets, .error = error};
+    bool ok = json_text_parse(text, values, lines, add_batch, &builder, error);
     /* Pages that are arrays of records are joined into the first. */
     json_t *first = json_array_get(values, 0);
-    const bool is_one = lines->len == 1 || json_is_object(json_array_get(first, 0));
+    const bool is_one =
+        source->stored->len == 0 && (lines->len == 1 || json_is_object(json_array_get(first, 0)));
     for (size_t i = 1; is_one && i < lines->len; i++)
         if (json_array_extend(first, json_array_get(values, i)) != 0)
             json_array_append(first, json_array_get(values, i));
-
-    g_autoptr(GHashTable) columns = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) targets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Builder builder = {.source = source, .columns = columns, .targets = targets, .error = error};
-    const bool ok = add_document(&builder, is_one ? first : values, records, is_one ? NULL : lines);
+    ok = ok && add_document(&builder, is_one ? first : values, is_one ? NULL : lines);
     json_decref(builder.target);
     mark_decoys(source, builder.is_nested);
     return ok && (source->cells->len > 0 ||

@@ -6,11 +6,15 @@
 
 #include <jansson.h>
 
+/* May use up the values so far and their lines, so that a long file need not be held whole. */
+typedef bool JsonBatch(void *context, json_t *values, GArray *lines);
+
 /*
  * Appends the values to an array, and the line where each starts to `lines`, as size_t. Refuses a
  * text past the limits before any of it is parsed. An error names its line and column.
  */
-bool json_text_parse(const Text *text, json_t *values, GArray *lines, Error *error);
+bool json_text_parse(const Text *text, json_t *values, GArray *lines, JsonBatch *batch,
+                     void *context, Error *error);
 
 typedef struct {
     json_t *records; /* an array, or the one record */

@@ -74,7 +74,8 @@ static bool prepare(char *text, Error *error)
     return true;
 }
 
-bool json_text_parse(const Text *text, json_t *values, GArray *lines, Error *error)
+bool json_text_parse(const Text *text, json_t *values, GArray *lines, JsonBatch *batch,
+                     void *context, Error *error)
 {
     if (text->length > MOST_BYTES)
         return fail_input(error, "it is over the limit of 64 MiB for JSON; export less, or CSV");
@@ -88,6 +89,8 @@ bool json_text_parse(const Text *text, json_t *values, GArray *lines, Error *err
     size_t line = 1;
     json_error_t fault;
     for (const char *at = json; *(at += strspn(at, " \t\r\n")); at += fault.position) {
+        if (lines->len == PREVIEW_ROWS && !batch(context, values, lines))
+            return false;
         for (; counted < at; counted++)
             line += *counted == '\n';
         g_array_append_val(lines, line);

@@ -197,6 +197,27 @@ Test(json, written_outages_come_back)
     }
 }
 
+Test(json, lines_are_read_alike_across_batches)
+{
+    static const size_t counts[] = {1000, 1001, 1002, 2001};
+    for (size_t i = 0; i < 2 * COUNT_OF(counts); i++) {
+        const size_t count = counts[i / 2];
+        const bool is_paged = i % 2;
+        g_autoptr(GString) text = g_string_new("");
+        for (size_t line = 1; line <= count; line++)
+            g_string_append_printf(text, "%s{'duration_s':%zu}%s\n", is_paged ? "{'items':[" : "",
+                                   line % count, is_paged ? "]}" : "");
+        History history;
+        Error error;
+        cr_assert(parse(&history, text->str, NULL, &error), "%s", error.message);
+        cr_assert_eq(history.count, count - 1);
+        cr_assert_eq(history.durations[count - 2], (double)count - 1);
+        cr_assert_eq(history.skipped[SKIP_ZERO].lines[0], count);
+        cr_assert_str_eq(history.numbered, is_paged ? "record" : "line");
+        history_free(&history);
+    }
+}
+
 Test(json, a_damaged_document_is_read_soundly_or_refused)
 {
     Random random = random_stream(7, STREAM_RECOVERY, 0);
