@@ -18,6 +18,14 @@ static void read_job(Reading *reading, const Node *map)
         return;
     const Node *per_index = node_get(job, "backoffLimitPerIndex");
     const Node *count = per_index ? per_index : node_get(job, "backoffLimit");
+    const Node *pod = node_get(job, "template/spec");
+    const Node *restart = node_get(pod, "restartPolicy");
+    if (!count && !restart && !node_is_template(job) &&
+        reading_beside(reading, "kustomization.yaml")) {
+        entry_remark(entry_begin(reading, job, "%s", ""), RULE_NOTE, NULL,
+                     "this is a patch, since a whole Job has a restartPolicy; " BUILD_IT);
+        return;
+    }
     Entry *entry = entry_begin(reading, count ? count : job, "%s", object_name(map));
     fibretry_policy *rule = &entry->rule;
     rule->base_ns = 10 * SECOND;
@@ -30,12 +38,6 @@ static void read_job(Reading *reading, const Node *map)
     entry_count(entry, count, 0, &rule->retries);
     entry_duration(entry, node_get(job, entry->limit_key), &rule->max_time_ns);
 
-    const Node *pod = node_get(job, "template/spec");
-    const Node *restart = node_get(pod, "restartPolicy");
-    if (!count && !restart && !node_is_template(job) &&
-        reading_beside(reading, "kustomization.yaml"))
-        entry_remark(entry, RULE_UNREAD, NULL,
-                     "this is a patch, since a whole Job has a restartPolicy; " BUILD_IT);
     entry_keys(entry, pod, RULE_IGNORED, "restartPolicy activeDeadlineSeconds ...");
     entry_duration(entry, node_get(pod, entry->limit_key), &rule->timeout_ns);
     if (entry_word(entry, restart, "Never OnFailure") &&

@@ -169,7 +169,10 @@ static const Node *parameter(const Instance *instance, const char *key, const ch
     if (meant && !acts && !is_on(inherited(instance->levels, flag)) &&
         (node_like(instance->levels[0], key) || !is_on_anywhere(instance->module, flag)))
         entry_remark(instance->entry, instance->unused, meant,
-                     "%s has no effect without its flag; add %s: true", meant->key, flag);
+                     "%s has no effect without its flag; add %s: true%s", meant->key, flag,
+                     meant == inherited(instance->waits, key)
+                         ? ""
+                         : " and a waitDuration beside it, as an inherited one does not count");
     if (meant && acts && strcmp(meant->text, node_text(used)) != 0)
         entry_remark(instance->entry, instance->unused, meant,
                      "%s has no effect on %.80s; write it beside the waitDuration that holds",
@@ -391,12 +394,16 @@ static void read_application(Reading *reading, const Node *map)
         g_ptr_array_remove_index(reading->entries, reading->entries->len - 1);
     /* Without instances, a config is what the program's retries get. */
     const bool has_instances = node_like(module, "instances") || node_like(module, "backends");
+    const guint before = reading->entries->len;
     NODE_EACH (group, module)
         if (g_regex_match_simple(has_instances ? "^(?i)(instances|backends)$" : "^(?i)configs$",
                                  group->key, 0, 0))
             NODE_EACH (own, reading_items(reading, group))
                 if (root == written || may_change(written, own->key))
                     read_instance(reading, root, own, is_profile);
+    if (is_profile && root == written && reading->entries->len > before)
+        entry_remark(reading->entries->pdata[before], RULE_NOTE, written,
+                     "this profile is read alone, as no application.yml beside it has retries");
 }
 
 const Format RESILIENCE4J_FORMAT = {

@@ -26,7 +26,11 @@ bool target_choose(const Target **target, const char *name, Error *error)
     size_t index = 0;
     const bool ok = choose_name("target", name, names, TARGET_COUNT, &index, error);
     *target = TARGETS[ok ? index : 0];
-    return ok;
+    if (ok || g_str_has_suffix(error->message, "?")) /* it suggests a name */
+        return ok;
+    g_autoptr(GString) list = g_string_new(TARGET_NAMES);
+    g_string_replace(list, "\n  ", " ", 0);
+    return fail_input(error, "unknown target '%.80s'; choose %s", name, list->str);
 }
 
 /* The top of the widest window that its retries meet. */

@@ -5,7 +5,8 @@
 #include "sim/targets/descriptor.h"
 
 #define TARGET_NAMES                                                                               \
-    "tenacity, p-retry, cenkalti, cenkalti-v5, grpc, curl, envoy, istio, resilience4j or polly"
+    "tenacity (Python), p-retry (JavaScript), cenkalti or cenkalti-v5 (Go), polly (C#),\n  "       \
+    "resilience4j (Java), grpc, curl, envoy or istio"
 
 /* Every target, then NULL. */
 extern const Target *const TARGETS[];

@@ -31,7 +31,7 @@ Export = Callable[..., subprocess.CompletedProcess[str]]  # of a spec and option
 
 
 class Handler(BaseHTTPRequestHandler):
-    """Does as its path says. /429, /date and /cut fail only the first call."""
+    """Does as its path says. /429, /date, /cut and /short fail only the first call."""
 
     server: "Server"
 
@@ -58,6 +58,8 @@ class Handler(BaseHTTPRequestHandler):
         elif path == "cut" and is_first:
             self.answer(200, sent=50000)
             self.server.ended.wait(PATIENCE)
+        elif path == "short" and is_first:
+            self.answer(200, sent=50000)
         elif path == "hang":
             self.server.ended.wait(PATIENCE)
         elif path != "drop":
@@ -115,7 +117,8 @@ from policy import attempt_timeout, retry_policy
 
 @retry_policy
 def get(url):
-    urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, None, attempt_timeout())
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    opener.open(url, None, attempt_timeout()).read()
     if url.endswith("/bug"):
         raise TypeError
 
@@ -153,6 +156,8 @@ def wrap(target: str, text: str, folder: Path) -> list[str]:
 def wrapper_faults(target: str, export: Export, folder: Path) -> Iterator[str]:
     for spec, table in OF_WRAPPERS.items():
         command = wrap(target, export(spec).stdout, folder)
+        if target == "tenacity" and spec == POLICY:  # the other two programs read no body
+            table = [*table, Expected("short", 2, succeeds=True)]
         for expected in table:
             status, calls, taken = visit(command, expected.path, folder)
             gap = min((b - a for a, b in zip(calls, calls[1:])), default=expected.least_gap)

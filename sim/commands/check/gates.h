@@ -13,7 +13,7 @@ typedef struct {
 
 void gates_add_options(CommandLine *line, Gates *gates);
 
-/* Fails with exit status 1, and says by how much, if the worst case is above either. */
+/* Fails with exit status 1, and says by how much, if the worst case can be above either. */
 bool gates_pass(const Gates *gates, const WorstCase *worst, Error *error);
 
 /* As a table shows them: "no limit" for infinity, and "over 292 years" where times saturate. */

@@ -68,8 +68,13 @@ static bool is_hidden(Entry *entry, const Node *node)
 {
     if (!node_is_template(node))
         return false;
-    entry_remark(entry, RULE_UNREAD, node, "a template hides %.80s; check the rendered file",
-                 *node->key ? node->key : "this item");
+    const char *key = *node->key ? node->key : "this item";
+    if (g_str_has_prefix(node->text, "${")) /* its text shows any default, as in ${TRIES:50} */
+        entry_remark(entry, RULE_UNREAD, node, "the placeholder %.80s hides %.80s; write the value",
+                     node->text, key);
+    else
+        entry_remark(entry, RULE_UNREAD, node, "a template hides %.80s; check the rendered file",
+                     key);
     return true;
 }
 

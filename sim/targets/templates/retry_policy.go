@@ -1,13 +1,12 @@
 // Call Retry(ctx, operation), and pass each response to CheckResponse inside.
 // It retries connection errors, timeouts and the statuses 429 and 502 to 504, and adds a server's
 // Retry-After to the delay. Such a call may have been carried out, so use it only on one that is
-// safe to repeat.
+// safe to repeat. Any other error ends Retry at once, as does any other status from 400, even 500.
 // #if BACKOFF_V5
 // For a later version of backoff, change the number in the import.
 // Tested by running cenkalti/backoff 5.
 // #else
-// For backoff 5 or later, export to cenkalti-v5. Before Go 1.20, seed math/rand, or all clients
-// draw the same jitter.
+// For backoff 5 or later, export to cenkalti-v5.
 // Tested by running cenkalti/backoff 4.1.
 // #endif
 
@@ -23,6 +22,9 @@ import (
 	// #endif
 	"net"
 	"net/http"
+	// #if RANDOM
+	"runtime"
+	// #endif
 	"time"
 
 	// #if BACKOFF_V5
@@ -32,6 +34,7 @@ import (
 	// #endif
 )
 
+// The most retries.
 // #if RETRIES
 const retries = __RETRIES__
 // #else
@@ -40,10 +43,25 @@ const retries = math.MaxFloat64
 
 // Times are in seconds.
 const never = math.MaxInt64 / 1e9
-const timeout = __TIMEOUT__ // for one attempt
-const maxTime = __MAX_TIME__ // for the whole call
-const deadline = __DEADLINE__ // for a retry to start, from the first failure
 
+// For one attempt.
+const timeout = __TIMEOUT__
+
+// For the whole call.
+const maxTime = __MAX_TIME__
+
+// For a retry to start, from the first failure.
+const deadline = __DEADLINE__
+
+// #if RANDOM
+// Before Go 1.20, every process would draw the same jitter.
+func init() {
+	if runtime.Version() < "go1.20" {
+		rand.Seed(time.Now().UnixNano())
+	}
+}
+
+// #endif
 func delay(retry float64) float64 {
 	// #if FIXED
 	var delay float64 = __BASE__

@@ -4,7 +4,8 @@
 # safe to repeat.
 #if TIMEOUT || MAX_TIME
 # Python cannot end an attempt from outside, so pass the limit on, as in
-# requests.get(url, timeout=attempt_timeout()).
+# requests.get(url, timeout=attempt_timeout()). That is a limit for each read, so a body that
+# arrives drop by drop can outlast it.
 #endif
 # Tested by running tenacity 8.2.
 
@@ -28,6 +29,7 @@ import tenacity
 _TRANSIENT_ERRORS = {
     "ConnectionError", "TimeoutError", "gaierror", "Timeout", "ChunkedEncodingError",
     "NetworkError", "TimeoutException", "RemoteProtocolError", "ClientConnectionError",
+    "IncompleteRead", "ClientPayloadError",
 }
 _TRANSIENT_STATUSES = {429, 502, 503, 504}
 

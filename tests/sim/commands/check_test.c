@@ -349,11 +349,39 @@ Test(check, guesses_nothing_of_patches_and_templates)
     write_file("cron.yaml",
                "apiVersion: batch/v1\nkind: CronJob\nspec:\n  jobTemplate: {{ .Job }}");
     write_file("route.yaml", ROUTE "spec: {{ .Spec }}");
-    const char *said = shell_ok("fibsim check --max-calls 1 .");
-    assert_contains(said, "patch.yaml:4: note: j: this is a patch");
+    const char *said = shell_ok("fibsim check .");
+    shell_ok("fibsim check --max-calls 1 patch.yaml");
+    assert_contains(said, "patch.yaml:4: note: this is a patch");
     assert_contains(said, "kustomization.yaml:4: note: a patch changes /spec/backoffLimit");
     assert_contains(said, "cron.yaml:4: note: CronJob: a template hides jobTemplate");
     assert_contains(said, "route.yaml:4: note: a template hides spec");
+}
+
+Test(check, a_gate_passes_nothing_that_it_cannot_bound)
+{
+    static const char *const cases[][3] = {
+        {"retryStrategy: [", "--max-calls 9", "not YAML"},
+        {"resilience4j.retry.instances.a.max-attempts: ${N:50}", "--max-calls 9", "${N:50} hides"},
+        {JOB "spec: {backoffLimit: 1}", "--max-time 1d", "no timeout"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_file("f.yaml", cases[i][0]);
+        assert_contains(shell_ok("fibsim check ."), cases[i][2]);
+        const Outcome gated = shell("fibsim check %s .", cases[i][1]);
+        cr_expect_eq(gated.status, 1, "%s", cases[i][0]);
+        assert_contains(gated.out, "[over-limit]");
+    }
+    cr_assert_eq(shell("fibsim explain --max-time 1d f.yaml#j").status, 1);
+    shell_ok("fibsim check --max-calls 2 .");
+}
+
+Test(check, gives_the_whole_mend_for_a_multiplier_and_says_when_a_profile_is_alone)
+{
+    write_file("application-a.yml", "resilience4j.retry: {configs.default.waitDuration: 1s, "
+                                    "instances.a.exponentialBackoffMultiplier: 2}");
+    const char *said = shell_ok("fibsim check .");
+    assert_contains(said, "true and a waitDuration beside it");
+    assert_contains(said, "this profile is read alone");
 }
 
 Test(check, a_listed_name_works_wherever_a_policy_does)

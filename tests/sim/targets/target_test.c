@@ -202,6 +202,7 @@ Test(export, never_approximates_silently)
         {"exponential:factor=3,deadline=14s --to tenacity --attempt-time 2s --max-time 12.5s",
          "--max-time"},
         {"fixed --to tenacty", "did you mean tenacity?"},
+        {"fixed --to go", "cenkalti-v5 (Go)"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         g_autofree char *command = g_strdup_printf("fibsim export --idempotent %s", cases[i][0]);
