@@ -17,8 +17,6 @@
 #define fib_doubling_algorithm counted_doubling
 #define fib_recurse_word counted_recurse_word
 #define fib_recurse_big counted_recurse_big
-#define fib_doubling counted_doubling_into
-#define fib_doubling_bytes counted_doubling_bytes
 
 #define FIB_COUNTED
 #define FIB_ADD(a, b) (work_on_addition(), (a) + (b))

@@ -5,8 +5,6 @@
  *     F(2k + 1) = 4 F(k)^2 - F(k - 1)^2 + 2 (-1)^k
  *     F(2k)     = F(2k + 1) - F(2k - 1)
  */
-#include "doubling.h"
-
 #include "algorithm.h"
 
 /* In one word a product costs the same as a square, so the sign term is not worth having. */
@@ -27,21 +25,7 @@ typedef struct {
     mpz_t current, previous; /* F(k) and F(k - 1) */
     mpz_t squares[2];
     bool k_is_odd;
-    FibTeam *team;
 } Pair;
-
-static void square(void *context, size_t first, size_t end)
-{
-    Pair *pair = context;
-    const mpz_srcptr operands[] = {pair->current, pair->previous};
-    for (size_t i = first; i < end; i++)
-        mpz_mul(pair->squares[i], operands[i], operands[i]);
-}
-
-static void square_both(Pair *pair)
-{
-    fib_team_run(fib_team_for(pair->team, mpz_size(pair->current)), square, pair, 2);
-}
 
 static void add_sign_term(mpz_ptr value, bool k_is_odd)
 {
@@ -53,7 +37,8 @@ static void add_sign_term(mpz_ptr value, bool k_is_odd)
 
 static void double_index(Pair *pair, bool plus_one)
 {
-    square_both(pair);
+    mpz_mul(pair->squares[0], pair->current, pair->current);
+    mpz_mul(pair->squares[1], pair->previous, pair->previous);
     mpz_mul_2exp(pair->current, pair->squares[0], 2);
     mpz_sub(pair->current, pair->current, pair->squares[1]);
     add_sign_term(pair->current, pair->k_is_odd);
@@ -87,25 +72,6 @@ static void last_term(mpz_ptr result, Pair *pair, bool plus_one)
     }
 }
 
-/*
- * Two squarings side by side finish before one product does:
- *
- *     F(2k)     = F(k + 1)^2 - F(k - 1)^2
- *     F(2k + 1) = F(k + 1)^2 + F(k)^2
- */
-static void last_term_on_two_threads(mpz_ptr result, Pair *pair, bool plus_one)
-{
-    if (plus_one)
-        mpz_swap(pair->current, pair->previous);
-    mpz_add(pair->current, pair->current, pair->previous);
-    square_both(pair);
-    if (plus_one)
-        mpz_add(pair->squares[0], pair->squares[0], pair->squares[1]);
-    else
-        mpz_sub(pair->squares[0], pair->squares[0], pair->squares[1]);
-    mpz_swap(result, pair->squares[0]);
-}
-
 /* Sets k to as many leading bits of n / 2 as one word can take. Returns the next bit of n. */
 static uint32_t start_in_one_word(Pair *pair, uint32_t n)
 {
@@ -119,39 +85,25 @@ static uint32_t start_in_one_word(Pair *pair, uint32_t n)
     return bit;
 }
 
-void fib_doubling(mpz_ptr result, uint32_t n, FibTeam *team)
-{
-    const bool two_threads = team != NULL;
-    const mp_bitcnt_t room = 8 * fib_bytes(n / 2 + 2);
-    Pair pair = {.team = team};
-    mpz_init2(pair.current, room);
-    mpz_init2(pair.previous, room);
-    mpz_init2(pair.squares[0], two_threads ? 2 * room : room);
-    mpz_init2(pair.squares[1], two_threads ? 2 * room : room);
-    for (uint32_t bit = start_in_one_word(&pair, n); bit > 1; bit >>= 1)
-        double_index(&pair, n & bit);
-    if (two_threads)
-        last_term_on_two_threads(result, &pair, n & 1);
-    else
-        last_term(result, &pair, n & 1);
-    mpz_clears(pair.current, pair.previous, pair.squares[0], pair.squares[1], NULL);
-}
-
-/* Most of it is the scratch space of GMP's FFT products. */
-uint64_t fib_doubling_bytes(uint32_t n, bool two_threads)
-{
-    return (two_threads ? 12 : 8) * fib_bytes(n);
-}
-
 static bool big(mpz_ptr result, uint32_t n)
 {
-    fib_doubling(result, n, NULL);
+    const mp_bitcnt_t room = 8 * fib_bytes(n / 2 + 2);
+    Pair pair;
+    mpz_init2(pair.current, room);
+    mpz_init2(pair.previous, room);
+    mpz_init2(pair.squares[0], room);
+    mpz_init2(pair.squares[1], room);
+    for (uint32_t bit = start_in_one_word(&pair, n); bit > 1; bit >>= 1)
+        double_index(&pair, n & bit);
+    last_term(result, &pair, n & 1);
+    mpz_clears(pair.current, pair.previous, pair.squares[0], pair.squares[1], NULL);
     return true;
 }
 
+/* Most of it is the scratch space of GMP's FFT products. */
 static uint64_t peak_bytes(uint32_t n)
 {
-    return fib_doubling_bytes(n, false);
+    return 8 * fib_bytes(n);
 }
 
 const FibAlgorithm fib_doubling_algorithm = {"doubling", FIB_MAX_INDEX, word, big, peak_bytes};

@@ -1,6 +1,6 @@
 /* The steps of doubling.c, on numbers in the form that product.c multiplies. */
+#include "doubling_places.h"
 #include "algorithm.h"
-#include "doubling.h"
 #include "product.h"
 
 #include <stdlib.h>

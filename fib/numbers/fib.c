@@ -2,7 +2,7 @@
 #include "algorithm.h"
 
 #include "digits.h"
-#include "doubling.h"
+#include "doubling_places.h"
 #include "plan.h"
 
 #include <stdlib.h>
@@ -62,13 +62,6 @@ static bool compute_in_places(mpz_ptr integer, char **text, const FibPlan *plan,
     return computed;
 }
 
-static void compute_on_two_threads(mpz_ptr result, uint32_t n)
-{
-    FibTeam *team = fib_team_start(2);
-    fib_doubling(result, n, team);
-    fib_team_stop(team);
-}
-
 static fib_status compute(mpz_ptr result, const FibPlan *plan, bool negative)
 {
     /* Text does not show which arithmetic made it, so one word serves where it is enough. */
@@ -80,8 +73,6 @@ static fib_status compute(mpz_ptr result, const FibPlan *plan, bool negative)
         fib_word_to_mpz(result, plan->method->word(plan->n));
     else if (plan->radix == 2)
         computed = compute_in_places(result, NULL, plan, false);
-    else if (plan->threads > 1)
-        compute_on_two_threads(result, plan->n);
     else
         computed = plan->method->big(result, plan->n);
     if (!computed)

@@ -57,8 +57,7 @@ FIB_API fib_status fib_i64(int64_t *result, fib_algorithm algorithm, int64_t n);
 /*
  * F(n) in GMP integers, into an initialised `result`. `threads` is the most threads that the call
  * may use, the caller's included; it never changes the answer. FIB_AUTO and FIB_DOUBLING use
- * several for a large n, but none that cannot start or does not fit in memory. Functions given to
- * mp_set_memory_functions() must be thread-safe, unless `threads` is 1.
+ * several for a large n, but none that cannot start or does not fit in memory.
  *
  * GMP aborts when an allocation fails, so the memory needed is checked before any work starts.
  * The check cannot see what other threads or processes allocate afterwards.

@@ -1,36 +1,29 @@
 #include "plan.h"
 
 #include "available.h"
-#include "doubling.h"
+#include "doubling_places.h"
 #include "product.h"
 
 /* GMP's peak while it converts a number to text, the number included, in units of its size. */
 enum { CONVERSION_COPIES = 10 };
 
-static unsigned useful_threads(const FibPlan *plan)
-{
-    if (plan->radix != 0)
-        return plan->n / FIB_INDEX_A_THREAD;
-    return plan->n >= FIB_GMP_THREADS_FROM ? 2 : 1;
-}
-
 FibPlan fib_plan(const FibAlgorithm *method, uint32_t n, int base, unsigned threads)
 {
     FibPlan plan = {.method = method, .n = n, .base = base, .threads = 1};
-    if (method != &fib_auto_algorithm && method != &fib_doubling_algorithm)
-        return plan;
     const unsigned lanes = fib_product_lanes();
-    const uint32_t binary_from = lanes == 8 ? FIB_BINARY_FROM_ON_8_LANES : FIB_BINARY_FROM;
-    /* In binary, FIB_DOUBLING keeps to the multiplication that the other algorithms use. */
-    if (base == 10 && n >= FIB_DECIMAL_FROM && lanes > 0)
-        plan.radix = 10;
-    else if (method == &fib_auto_algorithm && n >= binary_from && lanes > 0)
-        plan.radix = 2;
-    const unsigned useful = useful_threads(&plan);
+    if (lanes == 0 || (method != &fib_auto_algorithm && method != &fib_doubling_algorithm))
+        return plan;
+    const unsigned useful = n / FIB_INDEX_A_THREAD;
     if (useful > 1 && threads == FIB_ALL_THREADS)
         threads = fib_processors();
     if (useful > 1)
         plan.threads = threads < useful ? threads : useful;
+    const uint32_t binary_from = lanes == 8 ? FIB_BINARY_FROM_ON_8_LANES : FIB_BINARY_FROM;
+    /* On one thread in binary, FIB_DOUBLING keeps to the other algorithms' multiplication. */
+    if (base == 10 && n >= FIB_DECIMAL_FROM)
+        plan.radix = 10;
+    else if (n >= binary_from && (method == &fib_auto_algorithm || plan.threads > 1))
+        plan.radix = 2;
     return plan;
 }
 
@@ -55,26 +48,19 @@ static uint64_t conversion_bytes(uint32_t n, int base)
 
 static uint64_t computing_bytes(const FibPlan *plan)
 {
-    if (plan->radix != 0) {
-        const FibBase base = fib_doubling_base(plan->n, plan->radix);
-        return fib_doubling_places_bytes(plan->n, &base);
-    }
-    return plan->threads > 1 ? fib_doubling_bytes(plan->n, true)
-                             : plan->method->peak_bytes(plan->n);
+    if (plan->radix == 0)
+        return plan->method->peak_bytes(plan->n);
+    const FibBase base = fib_doubling_base(plan->n, plan->radix);
+    return fib_doubling_places_bytes(plan->n, &base);
 }
 
-/* The peak of computing F(n) or of converting it to text, whichever is higher. */
-static uint64_t allocated_bytes(const FibPlan *plan)
+/* The peak of computing F(n) or of converting it to text, whichever is higher, and the stacks. */
+uint64_t fib_plan_bytes(const FibPlan *plan)
 {
     const uint64_t computing = computing_bytes(plan);
     const uint64_t converting = plan->radix == 10 ? 0 : conversion_bytes(plan->n, plan->base);
-    return computing > converting ? computing : converting;
-}
-
-uint64_t fib_plan_bytes(const FibPlan *plan)
-{
-    const uint64_t a_thread = FIB_THREAD_BYTES + (plan->radix == 0 ? FIB_ARENA_BYTES : 0);
-    return allocated_bytes(plan) + (plan->threads - 1) * a_thread;
+    return (computing > converting ? computing : converting) +
+           (uint64_t)(plan->threads - 1) * FIB_THREAD_BYTES;
 }
 
 bool fib_plan_fit(FibPlan *plan)

@@ -10,7 +10,6 @@ enum {
     FIB_DECIMAL_FROM = 20000,
     FIB_BINARY_FROM = 200000,
     FIB_BINARY_FROM_ON_8_LANES = 85000,
-    FIB_GMP_THREADS_FROM = 1500000,
     FIB_INDEX_A_THREAD = 1000000, /* the transform uses at most n / this many threads */
 };
 
@@ -19,7 +18,7 @@ typedef struct {
     uint32_t n;
     int base;
     unsigned radix;   /* in which fib_doubling_places() works; 0 for GMP's multiplication */
-    unsigned threads; /* above 1 only for doubling */
+    unsigned threads; /* above 1 only with a radix */
 } FibPlan;
 
 /* The quickest plan, whatever its memory. The arguments are in range. */

@@ -10,8 +10,6 @@ enum {
     /* The address space of each thread but the caller's. Little of it is ever touched. */
     FIB_THREAD_STACK_BYTES = 2 << 20,
     FIB_THREAD_BYTES = 2 * FIB_THREAD_STACK_BYTES,
-    /* More if it calls malloc(): a 64 MiB arena, which glibc aligns by mapping twice that. */
-    FIB_ARENA_BYTES = 128 << 20,
 };
 
 typedef struct FibTeam FibTeam;

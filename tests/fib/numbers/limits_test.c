@@ -65,17 +65,14 @@ Test(fib_limits, invalid_arguments_are_errors)
     cr_assert_str_eq(fib_status_text((fib_status)99), "unknown status");
 }
 
-static pthread_mutex_t tally = PTHREAD_MUTEX_INITIALIZER;
 static size_t held;
 static size_t peak;
 
 static void *tracked_realloc(void *block, size_t old_size, size_t size)
 {
-    pthread_mutex_lock(&tally);
     held += size;
     peak = held > peak ? held : peak;
     held -= old_size;
-    pthread_mutex_unlock(&tally);
     return realloc(block, size);
 }
 
@@ -86,9 +83,7 @@ static void *tracked_malloc(size_t size)
 
 static void tracked_free(void *block, size_t size)
 {
-    pthread_mutex_lock(&tally);
     held -= size;
-    pthread_mutex_unlock(&tally);
     free(block);
 }
 
@@ -116,15 +111,8 @@ Test(fib_limits, the_memory_estimate_bounds_what_gmp_allocates)
     expect_tight_estimate(FIB_MATRIX, 5000001, 10);
 }
 
-Test(fib_limits, the_memory_estimate_bounds_what_two_threads_allocate)
+Test(fib_limits, many_threads_add_little_memory)
 {
-    mp_set_memory_functions(tracked_malloc, tracked_realloc, tracked_free);
-    char *text = NULL;
-    cr_assert_eq(fib_text(&text, FIB_DOUBLING, 3000001, 16, 2), FIB_OK);
-    free(text);
-    cr_assert_eq(held, 0);
-    cr_assert_leq(peak + FIB_THREAD_BYTES + FIB_ARENA_BYTES,
-                  fib_memory_needed(FIB_DOUBLING, 3000001, 16, 2));
     cr_assert_lt(fib_memory_needed(FIB_AUTO, 1000000000, 10, 64), 2000000000);
 }
 
@@ -145,13 +133,14 @@ Test(fib_limits, the_memory_estimate_bounds_the_pages_that_auto_touches,
         const int64_t n = 20000001 + 15000000 * way;
         const int base = way % 2 == 0 ? 10 : 16;
         const unsigned threads = 1 + way / 2;
+        const fib_algorithm algorithm = way == 3 ? FIB_DOUBLING : FIB_AUTO;
         char *text = NULL;
-        cr_assert_eq(fib_text(&text, FIB_AUTO, n, base, threads), FIB_OK);
+        cr_assert_eq(fib_text(&text, algorithm, n, base, threads), FIB_OK);
         free(text);
         malloc_trim(0);
         const uint64_t used = peak_resident_bytes() - before;
         const uint64_t estimate =
-            fib_memory_needed(FIB_AUTO, n, base, threads) - (threads - 1) * FIB_THREAD_BYTES;
+            fib_memory_needed(algorithm, n, base, threads) - (threads - 1) * FIB_THREAD_BYTES;
         cr_assert(used <= estimate && estimate <= 2 * used, "F(%ld): used %lu, estimated %lu", n,
                   used, estimate);
     }

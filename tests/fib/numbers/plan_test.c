@@ -1,6 +1,6 @@
 /* The forms of doubling against GMP, on both sides of each point where the choice changes. */
 
-#include "fib/numbers/doubling.h"
+#include "fib/numbers/doubling_places.h"
 #include "fib/numbers/plan.h"
 #include "fib/numbers/product.h"
 #include "fib/numbers/team.h"
@@ -54,13 +54,9 @@ static void expect_around(int64_t threshold, int base)
 
 Test(fib_plan, integers_match_gmp_where_threads_start)
 {
-    expect_around(FIB_GMP_THREADS_FROM, FIB_NO_TEXT);
-    expect_around(FIB_GMP_THREADS_FROM + 2, FIB_NO_TEXT);
-    expect_around(FIB_GMP_THREADS_FROM, 16);
-    /* Here the squares of F(n / 8) come to be worth a thread. */
-    const int64_t n = (int64_t)(8 * (FIB_TEAM_FROM_WORDS - 1) * GMP_NUMB_BITS / 0.6942419);
-    expect_around(n, FIB_NO_TEXT);
-    expect_around(n + 1000, FIB_NO_TEXT);
+    expect_around(2 * FIB_INDEX_A_THREAD, FIB_NO_TEXT);
+    expect_around(2 * FIB_INDEX_A_THREAD + 2, FIB_NO_TEXT);
+    expect_around(2 * FIB_INDEX_A_THREAD, 16);
 }
 
 Test(fib_plan, terms_match_gmp_where_the_transform_starts)
@@ -71,7 +67,6 @@ Test(fib_plan, terms_match_gmp_where_the_transform_starts)
         expect_around(FIB_BINARY_FROM_ON_8_LANES + past, FIB_NO_TEXT);
     }
     expect_around(FIB_BINARY_FROM, 7);
-    expect_around(2 * FIB_INDEX_A_THREAD, FIB_NO_TEXT);
 }
 
 /* The last product's factors are F(n / 2) and F(n / 2 + 2). Its length changes in this sweep. */
@@ -120,12 +115,11 @@ Test(fib_plan, only_large_work_starts_a_thread_and_only_if_allowed)
     static const fib_algorithm algorithms[] = {FIB_AUTO, FIB_DOUBLING};
     for (size_t i = 0; i < COUNT_OF(algorithms); i++) {
         for (int base = 10; base <= 16; base += 6) {
-            const bool on_gmp =
-                fib_product_lanes() == 0 || (algorithms[i] == FIB_DOUBLING && base != 10);
-            const int64_t n = on_gmp ? FIB_GMP_THREADS_FROM : 2 * FIB_INDEX_A_THREAD;
+            const int64_t n = 2 * FIB_INDEX_A_THREAD;
             cr_assert_not(starts_a_thread(algorithms[i], n - 1, base, 64));
             cr_assert_not(starts_a_thread(algorithms[i], n, base, 1));
-            cr_assert(starts_a_thread(algorithms[i], n, base, base == 10 ? 2 : 64));
+            cr_assert_eq(starts_a_thread(algorithms[i], n, base, base == 10 ? 2 : 64),
+                         fib_product_lanes() > 0);
         }
     }
 }
