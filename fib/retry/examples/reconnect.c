@@ -13,106 +13,94 @@
 #include <unistd.h>
 
 static const char POLICY[] = "fibonacci:base=20ms,cap=1s,jitter=equal,deadline=30s";
-static const char *const ANSWERS[] = {"retry after 300 ms", "hello"};
+static const char *const ANSWERS[] = {"300ms", "hello"}; /* a duration is a Retry-After */
 enum { SERVER_DELAY_MS = 500 };
 
-typedef struct {
-    struct sockaddr_in server;
-    int socket; /* -1 between attempts, which poll() ignores */
-    fibretry_notifier notifier;
-} Client;
+static struct sockaddr_in server = {.sin_family = AF_INET};
+static int connection = -1; /* -1 between attempts, which poll() ignores */
 
 /* The port is bound at once, so it stays ours, but it refuses calls until the child listens. */
-static bool start_late_server(struct sockaddr_in *address)
+static bool start_late_server(void)
 {
-    *address = (struct sockaddr_in){.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof *address;
+    server.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    socklen_t size = sizeof server;
     const int listener = socket(AF_INET, SOCK_STREAM, 0);
-    if (listener < 0 || bind(listener, (struct sockaddr *)address, size) != 0 ||
-        getsockname(listener, (struct sockaddr *)address, &size) != 0)
+    if (listener < 0 || bind(listener, (struct sockaddr *)&server, size) != 0 ||
+        getsockname(listener, (struct sockaddr *)&server, &size) != 0)
         return false;
     const pid_t child = fork();
-    if (child == 0) {
-        alarm(60);
-        poll(NULL, 0, SERVER_DELAY_MS);
-        for (size_t i = 0; i < sizeof ANSWERS / sizeof *ANSWERS; i++) {
-            const int caller = listen(listener, 1) == 0 ? accept(listener, NULL, NULL) : -1;
-            if (caller < 0 || write(caller, ANSWERS[i], strlen(ANSWERS[i])) < 0)
-                _exit(EXIT_FAILURE);
-        }
-        _exit(EXIT_SUCCESS);
-    }
-    close(listener);
-    return child > 0;
+    if (child != 0)
+        return close(listener) == 0 && child > 0;
+    alarm(60);
+    poll(NULL, 0, SERVER_DELAY_MS);
+    listen(listener, 1);
+    for (size_t i = 0; i < sizeof ANSWERS / sizeof *ANSWERS; i++)
+        dprintf(accept(listener, NULL, NULL), "%s", ANSWERS[i]);
+    _exit(EXIT_SUCCESS);
 }
 
-static void attempt_failed(Client *client, int cause)
+static void attempt_failed(fibretry_notifier *notifier, int cause)
 {
     printf("  %s\n", strerror(cause));
-    close(client->socket);
-    client->socket = -1;
-    fibretry_notifier_fail(&client->notifier, fibretry_now());
+    close(connection);
+    connection = -1;
+    fibretry_notifier_fail(notifier, fibretry_now());
 }
 
-static void begin_attempt(Client *client)
+static void begin_attempt(fibretry_notifier *notifier)
 {
-    client->socket = socket(AF_INET, SOCK_STREAM, 0);
-    if (client->socket < 0 || fcntl(client->socket, F_SETFL, O_NONBLOCK) != 0 ||
-        (connect(client->socket, (struct sockaddr *)&client->server, sizeof client->server) != 0 &&
+    connection = socket(AF_INET, SOCK_STREAM, 0);
+    if (connection < 0 || fcntl(connection, F_SETFL, O_NONBLOCK) != 0 ||
+        (connect(connection, (struct sockaddr *)&server, sizeof server) != 0 &&
          errno != EINPROGRESS))
-        attempt_failed(client, errno);
+        attempt_failed(notifier, errno);
 }
 
-static void on_notification(fibretry_notifier *notifier, const fibretry_event *event, void *client)
+static bool read_greeting(fibretry_notifier *notifier)
 {
-    if (event->decision != FIBRETRY_RETRY)
-        return;
-    printf("retry %d, after %.0f ms\n", (int)event->retry, (double)event->interval_ns / 1e6);
-    fibretry_notifier_pause(notifier, event->now_ns); /* no new retry while this one is in flight */
-    begin_attempt(client);
-}
-
-static bool read_greeting(Client *client)
-{
-    char greeting[32] = "";
-    const ssize_t length = read(client->socket, greeting, sizeof greeting - 1);
+    char answer[32] = "";
+    const ssize_t length = read(connection, answer, sizeof answer - 1);
+    int64_t retry_after_ns = 0;
     if (length <= 0) {
-        attempt_failed(client, length < 0 ? errno : ECONNRESET);
+        attempt_failed(notifier, length < 0 ? errno : ECONNRESET);
         return false;
     }
-    static const char busy[] = "retry after ";
-    if (strncmp(greeting, busy, strlen(busy)) == 0) {
-        const long ms = strtol(greeting + strlen(busy), NULL, 10);
-        attempt_failed(client, EBUSY);
-        fibretry_notifier_retry_after(&client->notifier, fibretry_now(),
-                                      (ms < 0 || ms > INT32_MAX ? 0 : ms) * FIBRETRY_MILLISECOND);
+    if (fibretry_read_duration(answer, (size_t)length, &retry_after_ns) == NULL) {
+        attempt_failed(notifier, EBUSY);
+        fibretry_notifier_retry_after(notifier, fibretry_now(), retry_after_ns);
         return false;
     }
-    printf("  connected; the server says %s\n", greeting);
-    fibretry_notifier_succeed(&client->notifier);
+    printf("  connected; the server says %s\n", answer);
+    fibretry_notifier_succeed(notifier);
     return true;
 }
 
 int main(void)
 {
-    Client client;
     fibretry_policy policy;
     if (fibretry_policy_parse(&policy, POLICY, NULL, 0, NULL) != FIBRETRY_OK ||
-        !start_late_server(&client.server)) {
+        !start_late_server()) {
         perror("reconnect");
         return EXIT_FAILURE;
     }
-    fibretry_notifier_init(&client.notifier, &policy, on_notification, &client);
+    fibretry_notifier notifier;
+    fibretry_notifier_init(&notifier, &policy, NULL, NULL);
 
     puts("first call");
-    fibretry_notifier_begin(&client.notifier, fibretry_now());
-    begin_attempt(&client);
-    while (client.socket >= 0 || fibretry_notifier_state(&client.notifier) != FIBRETRY_STOPPED) {
-        struct pollfd watched = {.fd = client.socket, .events = POLLIN};
-        const int timeout_ms = fibretry_notifier_timeout_ms(&client.notifier, fibretry_now());
-        if (poll(&watched, 1, timeout_ms) > 0 && read_greeting(&client))
+    fibretry_notifier_begin(&notifier, fibretry_now());
+    begin_attempt(&notifier);
+    while (connection >= 0 || fibretry_notifier_state(&notifier) != FIBRETRY_STOPPED) {
+        struct pollfd watched = {.fd = connection, .events = POLLIN};
+        const int timeout_ms = fibretry_notifier_timeout_ms(&notifier, fibretry_now());
+        if (poll(&watched, 1, timeout_ms) > 0 && read_greeting(&notifier))
             return EXIT_SUCCESS;
-        fibretry_notifier_tick(&client.notifier, fibretry_now(), NULL);
+        fibretry_event event;
+        if (fibretry_notifier_tick(&notifier, fibretry_now(), &event) &&
+            event.decision == FIBRETRY_RETRY) {
+            printf("retry %d, after %.0f ms\n", (int)event.retry, (double)event.interval_ns / 1e6);
+            fibretry_notifier_pause(&notifier, event.now_ns); /* no new retry during this one */
+            begin_attempt(&notifier);
+        }
     }
     puts("gave up");
     return EXIT_FAILURE;
