@@ -3,17 +3,96 @@
 #include "common/cli/terminal.h"
 #include "common/units.h"
 #include "fib/retry/cli/descendants.h"
+#include "fib/retry/clock.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-static int64_t after(int64_t from_ns, int64_t delay_ns)
+enum { TIMED_OUT = 124, CANNOT_EXECUTE = 126, NOT_FOUND = 127 }; /* as timeout(1) has them */
+
+static const int64_t GRACE_NS = FIBRETRY_SECOND; /* between TERM and KILL */
+static const int64_t RECOUNT_NS = 10 * FIBRETRY_MILLISECOND;
+static const int64_t REVIEW_NS = 100 * FIBRETRY_MILLISECOND; /* for the rules on held output */
+
+/* Returns 0 or an errno. A pipe that closes on exec tells that from a command's own exit 127. */
+static int start(char *const *command, Streams *streams)
 {
-    return delay_ns < FIBRETRY_NEVER - from_ns ? from_ns + delay_ns : FIBRETRY_NEVER;
+    int report[2];
+    if (pipe2(report, O_CLOEXEC) != 0)
+        return errno;
+    const pid_t child = fork();
+    if (child == 0) {
+        signals_restore(&streams->signals);
+        if (streams_connect(streams))
+            execvp(command[0], command);
+        _exit(write(report[1], &errno, sizeof(int)) > 0 ? 1 : CANNOT_EXECUTE);
+    }
+    int failure = child < 0 ? errno : 0;
+    close(report[1]);
+    streams->signals.child = child;
+    signals_collect(&streams->signals, true);
+    if (read(report[0], &failure, sizeof failure) < 0)
+        failure = errno;
+    close(report[0]);
+    return failure;
+}
+
+static bool end_all(Streams *streams, Error *error)
+{
+    descendants_signal(SIGTERM, 0);
+    const int64_t kill_ns = fibretry_now() + GRACE_NS;
+    bool ok = true;
+    /* Even KILL waits for a process that is stuck in the kernel, so this too has its limit. */
+    while (ok && fibretry_now() < kill_ns + GRACE_NS &&
+           descendants_signal(fibretry_now() < kill_ns ? 0 : SIGKILL, 0) > 0)
+        for (const int64_t due_ns = fibretry_now() + RECOUNT_NS; ok && fibretry_now() < due_ns;)
+            ok = streams_step(streams, due_ns, error);
+    return ok;
+}
+
+/* Runs the command to its end, or ends it and all that it started when its time is up. */
+static bool run_attempt(RetryLoop *loop, Error *error)
+{
+    Streams *streams = &loop->streams;
+    Signals *signals = &streams->signals;
+    Ending *ending = &loop->ending;
+    char number[24];
+    snprintf(number, sizeof number, "%" PRIu64, ++loop->attempt);
+    if (setenv("FIBRETRY_ATTEMPT", number, 1) != 0)
+        return fail_memory(error);
+    const int64_t start_ns = fibretry_now();
+    const int64_t due_ns =
+        fibretry_add(start_ns, fibretry_attempt_limit(&loop->policy, start_ns - loop->begun_ns));
+    if (!streams_begin(streams, loop->attempt > loop->policy.retries, error))
+        return false;
+    *ending = (Ending){.start_failure = start(loop->command, streams)};
+    streams_close_far_ends(streams);
+    bool ok = true;
+    for (int64_t now_ns = 0; ok && signals->child > 0 && (now_ns = fibretry_now()) < due_ns;)
+        ok = streams_step(streams, fibretry_min(due_ns, now_ns + REVIEW_NS), error);
+    ending->timed_out = ok && signals->child > 0;
+    if (!ok || (ending->timed_out && !end_all(streams, error))) {
+        /* Before its pipe closes, or it would take part of the input for the whole. */
+        if (signals->child > 0 && kill(signals->child, SIGKILL) == 0)
+            waitpid(signals->child, NULL, 0);
+        return false;
+    }
+    const int status = signals->wait_status;
+    if (ending->start_failure) {
+        ending->status = ending->start_failure == ENOENT ? NOT_FOUND : CANNOT_EXECUTE;
+    } else if (ending->timed_out) {
+        ending->status = TIMED_OUT;
+    } else {
+        ending->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        ending->status = ending->signal ? SIGNAL_STATUS + ending->signal : WEXITSTATUS(status);
+    }
+    return streams_drain(streams, error);
 }
 
 static void tell(const RetryLoop *loop, off_t dropped, const char *next, const char *detail)
@@ -92,19 +171,6 @@ static bool plan_retry(RetryLoop *loop, int64_t failed_ns, int64_t *delay_ns)
     return decision == FIBRETRY_RETRY && !loop->streams.is_last;
 }
 
-static bool run_attempt(RetryLoop *loop, Error *error)
-{
-    char number[24];
-    snprintf(number, sizeof number, "%" PRIu64, ++loop->attempt);
-    if (setenv("FIBRETRY_ATTEMPT", number, 1) != 0)
-        return fail_memory(error);
-    const int64_t now_ns = fibretry_now();
-    const int64_t limit_ns = fibretry_attempt_limit(&loop->policy, now_ns - loop->begun_ns);
-    return streams_begin(&loop->streams, loop->attempt > loop->policy.retries, error) &&
-           attempt_run(loop->command, &loop->streams, after(now_ns, limit_ns), &loop->ending,
-                       error);
-}
-
 bool retry_loop_run(RetryLoop *loop, Error *error)
 {
     Streams *streams = &loop->streams;
@@ -125,7 +191,7 @@ bool retry_loop_run(RetryLoop *loop, Error *error)
             return false;
         tell(loop, drops ? streams->outputs[0].received : 0, "retrying in",
              show_duration((double)delay_ns / NS_PER_SECOND).text);
-        for (const int64_t due_ns = after(ended_ns, delay_ns);
+        for (const int64_t due_ns = fibretry_add(ended_ns, delay_ns);
              !streams->signals.stop && fibretry_now() < due_ns;)
             if (!streams_step(streams, due_ns, error))
                 return false;

@@ -2,7 +2,7 @@
 #ifndef FIB_RETRY_CLI_LOOP_H
 #define FIB_RETRY_CLI_LOOP_H
 
-#include "fib/retry/cli/attempt.h"
+#include "fib/retry/cli/streams.h"
 #include "fib/retry/fibretry.h"
 
 enum { LAST_CODE = 255 };
@@ -13,11 +13,18 @@ typedef struct {
     bool listed[LAST_CODE + 1];
 } Codes;
 
+/* How an attempt ended. */
+typedef struct {
+    int status;        /* as a shell would report it */
+    int signal;        /* the one that killed it, or 0 */
+    int start_failure; /* the errno that kept it from starting, or 0 */
+    bool timed_out;
+} Ending;
+
 typedef struct {
     char *const *command; /* NULL-terminated */
     Streams streams;
     fibretry_policy policy;
-    int64_t *delays_ns; /* the storage of a policy that is a list */
     fibretry_backoff backoff;
     Codes on, not_on;
 

@@ -67,14 +67,14 @@ static void warn_of_zero_delays(const fibretry_policy *policy)
                       "second; give it a base such as 100ms");
 }
 
-static bool read_policy(fibretry_policy *policy, int64_t **delays, const char *spec, Error *error)
+static bool read_policy(fibretry_policy *policy, const char *spec, Error *error)
 {
     const size_t capacity = fibretry_storage_needed(spec);
-    *delays = calloc(capacity + 1, sizeof **delays);
-    if (!*delays)
+    int64_t *delays = capacity > 0 ? calloc(capacity, sizeof *delays) : NULL; /* kept until exit */
+    if (capacity > 0 && !delays)
         return fail_memory(error);
     fibretry_error problem;
-    if (fibretry_policy_parse(policy, spec, *delays, capacity, &problem) != FIBRETRY_OK)
+    if (fibretry_policy_parse(policy, spec, delays, capacity, &problem) != FIBRETRY_OK)
         return fail_input(error, "policy '%.80s': %s", spec, problem.message);
     return (policy->budget == FIBRETRY_BUDGET_NONE && policy->breaker_percent == 0) ||
            fail_input(error,
@@ -121,7 +121,7 @@ static bool read_request(RetryLoop *loop, int argc, char **argv, Error *error)
     };
     options_add(&line, options, COUNT_OF(options));
     if (!options_parse(&line, argc, argv, error) ||
-        !read_policy(&loop->policy, &loop->delays_ns, spec ? spec : FIBRETRY_DEFAULT_SPEC, error))
+        !read_policy(&loop->policy, spec ? spec : FIBRETRY_DEFAULT_SPEC, error))
         return false;
     if (line.operand_count == 0)
         return fail_input(error, "the command is missing; try 'fibretry -- git fetch' or --help");

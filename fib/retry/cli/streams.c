@@ -6,6 +6,7 @@
 #include "fib/retry/cli/streams.h"
 
 #include "common/cli/terminal.h"
+#include "fib/retry/clock.h"
 #include "fib/retry/fibretry.h"
 
 #include <errno.h>
@@ -159,8 +160,7 @@ bool streams_step(Streams *streams, int64_t due_ns, Error *error)
     events[READER] = (struct pollfd){.fd = out->holds ? STDOUT_FILENO : -1};
     for (size_t i = 0; i < streams->input_count; i++)
         events[INPUTS + i] = replay_interest(&streams->inputs[i]);
-    const int64_t now_ns = fibretry_now();
-    const int64_t left_ns = due_ns > now_ns ? due_ns - now_ns : 0;
+    const int64_t left_ns = fibretry_between(fibretry_now(), due_ns);
     const struct timespec left = {left_ns / FIBRETRY_SECOND, left_ns % FIBRETRY_SECOND};
     if (ppoll(events, INPUTS + streams->input_count, &left, NULL) < 0 && errno != EINTR)
         return fail_system(error, "cannot wait for the command: %s", strerror(errno));
