@@ -4,15 +4,92 @@
  */
 #include "shared.h"
 
-#include "growth.h"
 #include "random.h"
+
+/*
+ * factor^n is taken as factor^(n - n % 16) * factor^(n % 16), so that a backoff can keep the first
+ * part for 16 retries and still agree to the bit with fibretry_nominal_delay().
+ */
+enum { COARSE_STEP = 16 };
+
+/* F(0) to F(92), the last that fits. */
+enum { FIBONACCI_COUNT = 93 };
+/* clang-format off */
+static const int64_t FIBONACCI[FIBONACCI_COUNT] = {
+    0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610, 987, 1597, 2584, 4181, 6765, 10946,
+    17711, 28657, 46368, 75025, 121393, 196418, 317811, 514229, 832040, 1346269, 2178309, 3524578,
+    5702887, 9227465, 14930352, 24157817, 39088169, 63245986, 102334155, 165580141, 267914296,
+    433494437, 701408733, 1134903170, 1836311903, 2971215073, 4807526976, 7778742049, 12586269025,
+    20365011074, 32951280099, 53316291173, 86267571272, 139583862445, 225851433717, 365435296162,
+    591286729879, 956722026041, 1548008755920, 2504730781961, 4052739537881, 6557470319842,
+    10610209857723, 17167680177565, 27777890035288, 44945570212853, 72723460248141, 117669030460994,
+    190392490709135, 308061521170129, 498454011879264, 806515533049393, 1304969544928657,
+    2111485077978050, 3416454622906707, 5527939700884757, 8944394323791464, 14472334024676221,
+    23416728348467685, 37889062373143906, 61305790721611591, 99194853094755497, 160500643816367088,
+    259695496911122585, 420196140727489673, 679891637638612258, 1100087778366101931,
+    1779979416004714189, 2880067194370816120, 4660046610375530309, 7540113804746346429,
+};
+/* clang-format on */
+
+/* By squaring. It stops at 2^64, where any base but 0 has saturated. */
+static inline double power_of(double factor, uint64_t n)
+{
+    double power = 1;
+    for (; n > 0; n >>= 1) {
+        if (factor >= 0x1p64)
+            return 0x1p64;
+        power *= n & 1 ? factor : 1;
+        factor *= factor;
+    }
+    return power;
+}
+
+static inline double coarse_power(const fibretry_policy *policy, uint64_t steps)
+{
+    return power_of(policy->factor, steps - steps % COARSE_STEP);
+}
+
+/* To the nearest nanosecond; `ns` is not negative. */
+static inline int64_t round_ns(double ns)
+{
+    if (ns >= 0x1p63)
+        return INT64_MAX;
+    return (int64_t)(ns < 0x1p52 ? ns + 0.5 : ns);
+}
+
+static inline int64_t multiply(int64_t ns, uint64_t times)
+{
+    int64_t product = 0;
+    return __builtin_mul_overflow(ns, times, &product) ? INT64_MAX : product;
+}
+
+/* g(steps + 1), saturated. */
+static inline int64_t grow(const fibretry_policy *policy, uint64_t steps, double coarse)
+{
+    switch (policy->family) {
+    case FIBRETRY_LINEAR:
+        return multiply(policy->base_ns, steps + 1);
+    case FIBRETRY_EXPONENTIAL: {
+        const double power = coarse * power_of(policy->factor, steps % COARSE_STEP);
+        const int64_t ns = round_ns((double)policy->base_ns * power);
+        return power > 1 && ns > policy->base_ns ? ns : policy->base_ns;
+    }
+    case FIBRETRY_FIBONACCI:
+        if (steps >= FIBONACCI_COUNT || policy->start >= FIBONACCI_COUNT - steps)
+            return policy->base_ns > 0 ? INT64_MAX : 0;
+        return multiply(policy->base_ns, (uint64_t)FIBONACCI[policy->start + steps]);
+    case FIBRETRY_LIST:
+        return policy->delays_ns[steps < policy->delay_count ? steps : policy->delay_count - 1];
+    default:
+        return policy->base_ns;
+    }
+}
 
 int64_t fibretry_nominal_delay(const fibretry_policy *policy, uint64_t retry)
 {
     const uint64_t steps = retry > 0 ? retry - 1 : 0;
-    const double coarse =
-        policy->family == FIBRETRY_EXPONENTIAL ? fibretry_coarse_power(policy, steps) : 1;
-    return fibretry_min(policy->cap_ns, fibretry_grow(policy, steps, coarse));
+    const double coarse = policy->family == FIBRETRY_EXPONENTIAL ? coarse_power(policy, steps) : 1;
+    return fibretry_min(policy->cap_ns, grow(policy, steps, coarse));
 }
 
 static inline fibretry_window window_around(const fibretry_policy *policy, uint64_t retry,
@@ -26,7 +103,7 @@ static inline fibretry_window window_around(const fibretry_policy *policy, uint6
     case FIBRETRY_JITTER_EQUAL:
         return (fibretry_window){nominal - nominal / 2, nominal};
     case FIBRETRY_JITTER_PERCENT: {
-        const int64_t share = fibretry_round((double)nominal * (policy->jitter_percent * 0.01));
+        const int64_t share = round_ns((double)nominal * (policy->jitter_percent * 0.01));
         const int64_t spread = fibretry_min(share, nominal);
         const int64_t high = fibretry_add(nominal, spread);
         return (fibretry_window){nominal - spread,
@@ -60,9 +137,9 @@ fibretry_window fibretry_delay_window(const fibretry_policy *policy, uint64_t re
 {
     if (policy->jitter != FIBRETRY_JITTER_DECORRELATED)
         return window_around(policy, retry, fibretry_nominal_delay(policy, retry));
-    int64_t high = fibretry_multiply(policy->base_ns, 3);
+    int64_t high = multiply(policy->base_ns, 3);
     for (; retry > 1 && high > 0 && high < policy->cap_ns; retry--)
-        high = fibretry_multiply(high, 3);
+        high = multiply(high, 3);
     return (fibretry_window){policy->base_ns, fibretry_min(policy->cap_ns, high)};
 }
 
@@ -197,21 +274,21 @@ void fibretry_backoff_reset(fibretry_backoff *backoff)
     backoff->coarse_power = 1;
 }
 
-static void grow(fibretry_backoff *backoff)
+static void advance_nominal(fibretry_backoff *backoff)
 {
     const fibretry_policy *policy = &backoff->policy;
     if (backoff->nominal_ns == policy->cap_ns && policy->family != FIBRETRY_LIST)
         return;
-    if (policy->family == FIBRETRY_EXPONENTIAL && backoff->retry % FIBRETRY_COARSE_STEP == 0)
-        backoff->coarse_power = fibretry_coarse_power(policy, backoff->retry);
+    if (policy->family == FIBRETRY_EXPONENTIAL && backoff->retry % COARSE_STEP == 0)
+        backoff->coarse_power = coarse_power(policy, backoff->retry);
     backoff->nominal_ns =
-        fibretry_min(policy->cap_ns, fibretry_grow(policy, backoff->retry, backoff->coarse_power));
+        fibretry_min(policy->cap_ns, grow(policy, backoff->retry, backoff->coarse_power));
 }
 
 fibretry_decision fibretry_backoff_next(fibretry_backoff *backoff, int64_t elapsed_ns,
                                         int64_t *delay_ns)
 {
-    grow(backoff);
+    advance_nominal(backoff);
     backoff->retry += backoff->retry < UINT64_MAX - 1;
     const uint64_t bits = fibretry_random_next(&backoff->random[0], &backoff->random[1]);
     *delay_ns =

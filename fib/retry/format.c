@@ -1,6 +1,5 @@
 /* From a policy to its spec. */
 #include "policy.h"
-#include "scan.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -68,9 +67,9 @@ static fibretry_word spell_value(const fibretry_key *key, const fibretry_policy 
     if (key->kind == YES_OR_NO)
         return spell_choice(*(const bool *)field ? "yes" : "no", 0);
     if (key->kind == JITTER)
-        return spell_choice(fibretry_jitter_name(policy->jitter), policy->jitter_percent);
+        return spell_choice(fibretry_jitter_names[policy->jitter], policy->jitter_percent);
     if (key->kind == BUDGET)
-        return spell_choice(fibretry_budget_name(policy->budget), policy->budget_percent);
+        return spell_choice(fibretry_budget_names[policy->budget], policy->budget_percent);
     if (key->kind == BREAKER)
         return spell_choice("%", policy->breaker_percent);
     if (key->kind != DELAYS)

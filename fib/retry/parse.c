@@ -1,6 +1,5 @@
 /* From a spec to its policy. */
 #include "policy.h"
-#include "scan.h"
 
 typedef struct {
     fibretry_policy policy; /* cap and burst are -1 until given, as other keys set their defaults */
@@ -24,20 +23,13 @@ static const char *read_delays(Draft *draft, fibretry_span *value)
     return NULL;
 }
 
-static const char *read_jitter(fibretry_policy *policy, fibretry_span value)
+/* The index of `word` among the names, or `count`. */
+static unsigned find_name(fibretry_span word, const char *const *names, unsigned count)
 {
-    for (policy->jitter = 0; fibretry_jitter_name(policy->jitter); policy->jitter++)
-        if (fibretry_span_is(value, fibretry_jitter_name(policy->jitter)))
-            return NULL;
-    return "is unknown; choose none, full, equal, once, decorrelated, or a share such as 20%";
-}
-
-static const char *read_budget(fibretry_policy *policy, fibretry_span value)
-{
-    for (policy->budget = 0; fibretry_budget_name(policy->budget); policy->budget++)
-        if (fibretry_span_is(value, fibretry_budget_name(policy->budget)))
-            return NULL;
-    return "is unknown; choose none, grpc, aws, aws-2026, or a share such as 10%";
+    unsigned index = 0;
+    while (index < count && !fibretry_span_is(word, names[index]))
+        index++;
+    return index;
 }
 
 /* Returns NULL, or what is wrong with `*value`, which it may narrow to the wrong part. */
@@ -47,6 +39,7 @@ static const char *read_value(Draft *draft, const fibretry_key *key, fibretry_sp
     void *field = (char *)policy + key->offset;
     const bool is_none = fibretry_span_is(*value, "none");
     const bool is_share = value->length > 0 && value->start[value->length - 1] == '%';
+    const fibretry_span word = is_share ? fibretry_span_of("%") : *value;
     switch (key->kind) {
     case DURATION:
         return fibretry_read_duration(value->start, value->length, field);
@@ -67,14 +60,17 @@ static const char *read_value(Draft *draft, const fibretry_key *key, fibretry_sp
     case DELAYS:
         return read_delays(draft, value);
     case JITTER:
-        policy->jitter = FIBRETRY_JITTER_PERCENT;
+        policy->jitter = find_name(word, fibretry_jitter_names, FIBRETRY_JITTER_COUNT);
         policy->jitter_percent = 0;
-        return is_share ? fibretry_read_real(value->start, value->length - 1, field)
-                        : read_jitter(policy, *value);
+        if ((size_t)policy->jitter == FIBRETRY_JITTER_COUNT)
+            return "is unknown; choose none, full, equal, once, decorrelated, or a share such as "
+                   "20%";
+        return is_share ? fibretry_read_real(value->start, value->length - 1, field) : NULL;
     case BUDGET:
-        policy->budget = FIBRETRY_BUDGET_PERCENT;
-        return is_share ? fibretry_read_real(value->start, value->length - 1, field)
-                        : read_budget(policy, *value);
+        policy->budget = find_name(word, fibretry_budget_names, FIBRETRY_BUDGET_COUNT);
+        if ((size_t)policy->budget == FIBRETRY_BUDGET_COUNT)
+            return "is unknown; choose none, grpc, aws, aws-2026, or a share such as 10%";
+        return is_share ? fibretry_read_real(value->start, value->length - 1, field) : NULL;
     default:
         if (is_share)
             fibretry_read_real(value->start, value->length - 1, field);
@@ -138,8 +134,10 @@ static bool read_keys(Draft *draft, fibretry_span keys, fibretry_error *error)
     return true;
 }
 
-static bool read_family(Draft *draft, fibretry_span name)
+/* A preset's own spec is read first, so that the user's keys replace its keys. */
+static bool read_name(Draft *draft, fibretry_span name, fibretry_error *error)
 {
+    const char *hint = NULL;
     for (fibretry_family family = 0; fibretry_family_name(family); family++) {
         if (fibretry_span_is(name, fibretry_family_name(family))) {
             draft->policy = fibretry_policy_of(family);
@@ -147,22 +145,13 @@ static bool read_family(Draft *draft, fibretry_span name)
             draft->policy.burst = -1;
             return true;
         }
-    }
-    return false;
-}
-
-static bool read_name(Draft *draft, fibretry_span name, fibretry_error *error)
-{
-    if (read_family(draft, name))
-        return true;
-    const char *hint = NULL;
-    for (fibretry_family family = 0; fibretry_family_name(family); family++)
         hint = fibretry_suggest(name.start, name.length, fibretry_family_name(family), hint);
+    }
     const fibretry_preset *preset = NULL;
     for (size_t i = 0; (preset = fibretry_preset_at(i)); i++) {
         if (fibretry_span_is(name, preset->name)) {
             fibretry_span keys = fibretry_span_of(preset->spec);
-            return read_family(draft, fibretry_span_cut(&keys, ':')) &&
+            return read_name(draft, fibretry_span_cut(&keys, ':'), error) &&
                    read_keys(draft, keys, error);
         }
         hint = fibretry_suggest(name.start, name.length, preset->name, hint);

@@ -1,6 +1,5 @@
 /* A policy's keys, defaults and valid ranges. */
 #include "policy.h"
-#include "scan.h"
 
 #include <float.h>
 #include <stdarg.h>
@@ -47,17 +46,8 @@ const char *fibretry_family_name(fibretry_family family)
     return (size_t)family < sizeof names / sizeof *names ? names[family] : NULL;
 }
 
-const char *fibretry_jitter_name(fibretry_jitter jitter)
-{
-    static const char *const names[] = {"none", "full", "equal", "%", "decorrelated", "once"};
-    return (size_t)jitter < sizeof names / sizeof *names ? names[jitter] : NULL;
-}
-
-const char *fibretry_budget_name(fibretry_budget_rule rule)
-{
-    static const char *const names[] = {"none", "%", "grpc", "aws", "aws-2026"};
-    return (size_t)rule < sizeof names / sizeof *names ? names[rule] : NULL;
-}
+const char *const fibretry_jitter_names[] = {"none", "full", "equal", "%", "decorrelated", "once"};
+const char *const fibretry_budget_names[] = {"none", "%", "grpc", "aws", "aws-2026"};
 
 double fibretry_default_burst(fibretry_budget_rule rule)
 {
@@ -149,8 +139,8 @@ static bool check_numbers(const fibretry_policy *policy, fibretry_error *error)
 
 static bool check(const fibretry_policy *policy, fibretry_error *error)
 {
-    if (!fibretry_family_name(policy->family) || !fibretry_jitter_name(policy->jitter) ||
-        !fibretry_budget_name(policy->budget))
+    if (!fibretry_family_name(policy->family) || (size_t)policy->jitter >= FIBRETRY_JITTER_COUNT ||
+        (size_t)policy->budget >= FIBRETRY_BUDGET_COUNT)
         return fibretry_fail(error, "unknown family or rule; start from fibretry_policy_of()");
     if (policy->base_ns < 0 || policy->cap_ns < 0)
         return fibretry_fail(error, "base or cap is negative; give zero or more");

@@ -1,5 +1,7 @@
-#include "scan.h"
+/* Numbers and durations, read exactly. */
+#include "policy.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -16,23 +18,27 @@ typedef struct {
     long exponent;
 } Decimal;
 
-/* A unit lasts multiplier × 10^exponent ns. */
 typedef struct {
     const char *name;
-    unsigned multiplier;
-    int exponent;
+    int64_t ns;
+    int decimals; /* when it is written; 0 for a unit that is written only whole */
 } Unit;
 
-static const Unit UNITS[] = {
-    {"d", 864, 11}, {"h", 36, 11}, {"m", 6, 10},        {"min", 6, 10}, {"s", 1, 9},
-    {"ms", 1, 6},   {"us", 1, 3},  {"\xC2\xB5s", 1, 3}, {"ns", 1, 0},
-};
+/* Longest first. Of two names for one unit, the first is written. */
+static const Unit UNITS[] = {{"d", 86400 * FIBRETRY_SECOND, 0},
+                             {"h", 3600 * FIBRETRY_SECOND, 0},
+                             {"m", 60 * FIBRETRY_SECOND, 0},
+                             {"min", 60 * FIBRETRY_SECOND, 0},
+                             {"s", FIBRETRY_SECOND, 9},
+                             {"ms", FIBRETRY_MILLISECOND, 6},
+                             {"us", 1000, 3},
+                             {"\xC2\xB5s", 1000, 3},
+                             {"ns", 1, 0}};
 
-static char peek(fibretry_span span, size_t offset)
+/* 0 past the end. */
+static int peek(fibretry_span span, size_t offset)
 {
-    if (offset >= span.length)
-        return '\0';
-    return span.start[offset];
+    return offset < span.length ? (unsigned char)span.start[offset] : 0;
 }
 
 static void skip(fibretry_span *span, size_t count)
@@ -41,19 +47,14 @@ static void skip(fibretry_span *span, size_t count)
     span->length -= count;
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static long take_exponent(fibretry_span *span)
 {
-    const char sign = peek(*span, 1);
+    const int sign = peek(*span, 1);
     const size_t prefix = sign == '+' || sign == '-' ? 2 : 1;
-    if ((peek(*span, 0) != 'e' && peek(*span, 0) != 'E') || !is_digit(peek(*span, prefix)))
+    if ((peek(*span, 0) != 'e' && peek(*span, 0) != 'E') || !isdigit(peek(*span, prefix)))
         return 0;
     long exponent = 0;
-    for (skip(span, prefix); is_digit(peek(*span, 0)); skip(span, 1))
+    for (skip(span, prefix); isdigit(peek(*span, 0)); skip(span, 1))
         if (exponent < LARGEST_EXPONENT)
             exponent = exponent * 10 + (peek(*span, 0) - '0');
     return sign == '-' ? -exponent : exponent;
@@ -65,19 +66,19 @@ static bool take_decimal(fibretry_span *span, Decimal *number)
     bool seen_digit = false;
     bool seen_point = false;
     for (;; skip(span, 1)) {
-        const char c = peek(*span, 0);
+        const int c = peek(*span, 0);
         if (c == '.' && !seen_point) {
             seen_point = true;
             continue;
         }
-        if (!is_digit(c))
+        if (!isdigit(c))
             break;
         seen_digit = true;
         number->exponent -= seen_point;
         if (number->count == MOST_DIGITS)
             number->exponent++;
         else if (number->count > 0 || c != '0')
-            number->digits[number->count++] = c;
+            number->digits[number->count++] = (char)c;
     }
     number->exponent += take_exponent(span);
     return seen_digit;
@@ -92,30 +93,27 @@ static bool is_whole(const Decimal *number)
 }
 
 /* number × unit, rounded to the nearest integer. False if that does not fit. */
-static bool scale_to_integer(const Decimal *number, Unit unit, uint64_t *result)
+static bool scale_to_integer(const Decimal *number, int64_t unit, uint64_t *result)
 {
-    enum { CARRY_DIGITS = 3 };
-    unsigned product[MOST_DIGITS + CARRY_DIGITS] = {0};
+    enum { CARRY_DIGITS = 14 }; /* those of the longest unit */
+    uint64_t product[MOST_DIGITS + CARRY_DIGITS] = {0};
     const int length = number->count + CARRY_DIGITS;
-    unsigned carry = 0;
+    uint64_t carry = 0;
     for (int i = length - 1; i >= 0; i--) {
         if (i >= CARRY_DIGITS)
-            carry += (unsigned)(number->digits[i - CARRY_DIGITS] - '0') * unit.multiplier;
+            carry += (uint64_t)((number->digits[i - CARRY_DIGITS] - '0') * unit);
         product[i] = carry % 10;
         carry /= 10;
     }
 
-    const long whole_digits = length + number->exponent + unit.exponent;
+    const long whole_digits = length + number->exponent;
     uint64_t value = 0;
-    for (long i = 0; i < whole_digits; i++) {
-        const unsigned digit = i < length ? product[i] : 0;
-        if (value > (UINT64_MAX - digit) / 10)
+    for (long i = 0; i < whole_digits; i++)
+        if (__builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, i < length ? product[i] : 0, &value))
             return false;
-        value = value * 10 + digit;
-    }
     const bool round_up = whole_digits >= 0 && whole_digits < length && product[whole_digits] >= 5;
-    *result = value + round_up;
-    return *result >= value;
+    return !__builtin_add_overflow(value, round_up ? 1 : 0, result);
 }
 
 const char *fibretry_read_real(const char *text, size_t length, double *value)
@@ -145,7 +143,7 @@ const char *fibretry_read_count(const char *text, size_t length, uint64_t *value
         return NEGATIVE;
     if (!take_decimal(&span, &number) || span.length > 0 || !is_whole(&number))
         return "is not a whole number; write it like 1000 or 1e6";
-    if (!scale_to_integer(&number, (Unit){"", 1, 0}, value))
+    if (!scale_to_integer(&number, 1, value))
         return "is too large; counts end at 2^64 - 1";
     return NULL;
 }
@@ -154,7 +152,7 @@ static const Unit *take_unit(fibretry_span *span, bool may_be_bare)
 {
     *span = fibretry_span_trim(*span);
     fibretry_span name = {span->start, 0};
-    while (name.length < span->length && !is_digit(peek(*span, name.length)) &&
+    while (name.length < span->length && !isdigit(peek(*span, name.length)) &&
            peek(*span, name.length) != ' ')
         name.length++;
     skip(span, name.length);
@@ -182,7 +180,7 @@ const char *fibretry_read_duration(const char *text, size_t length, int64_t *ns)
         if (!unit || (previous && unit <= previous))
             return "is not a duration; write it like 250ms, 1.5s, 10m, 1h30m or 2d";
         uint64_t part = 0;
-        if (!scale_to_integer(&number, *unit, &part) || part > INT64_MAX - total)
+        if (!scale_to_integer(&number, unit->ns, &part) || part > INT64_MAX - total)
             return "is too long; durations end at 2^63 - 1 ns, about 292 years";
         total += part;
         any_nonzero |= number.count > 0;
@@ -197,28 +195,16 @@ const char *fibretry_read_duration(const char *text, size_t length, int64_t *ns)
 
 fibretry_word fibretry_spell_duration(int64_t ns)
 {
-    static const struct {
-        const char *name;
-        int64_t ns;
-        int decimals; /* 0 for a unit that is used only whole */
-    } units[] = {{"d", 86400 * FIBRETRY_SECOND, 0},
-                 {"h", 3600 * FIBRETRY_SECOND, 0},
-                 {"m", 60 * FIBRETRY_SECOND, 0},
-                 {"s", FIBRETRY_SECOND, 9},
-                 {"ms", FIBRETRY_MILLISECOND, 6},
-                 {"us", 1000, 3},
-                 {"ns", 1, 0}};
-
     fibretry_word word = {"0s"};
-    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
-        int64_t fraction = ns % units[i].ns;
-        int decimals = units[i].decimals;
-        if (ns < units[i].ns || (fraction != 0 && decimals == 0))
+    for (size_t i = 0; i < sizeof UNITS / sizeof *UNITS; i++) {
+        int64_t fraction = ns % UNITS[i].ns;
+        int decimals = UNITS[i].decimals;
+        if (ns < UNITS[i].ns || (fraction != 0 && decimals == 0))
             continue;
         for (; decimals > 0 && fraction % 10 == 0; decimals--)
             fraction /= 10;
-        snprintf(word.text, sizeof word.text, "%" PRId64 "%s%.*" PRId64 "%s", ns / units[i].ns,
-                 decimals > 0 ? "." : "", decimals, fraction, units[i].name);
+        snprintf(word.text, sizeof word.text, "%" PRId64 "%s%.*" PRId64 "%s", ns / UNITS[i].ns,
+                 decimals > 0 ? "." : "", decimals, fraction, UNITS[i].name);
         break;
     }
     return word;

@@ -1,4 +1,6 @@
-#include "scan.h"
+/* The words of a spec, and the nearest name to a mistyped one. */
+#include "clock.h"
+#include "policy.h"
 
 #include <string.h>
 
@@ -13,11 +15,6 @@ static bool same_letter(char any_case, char lower_case)
 {
     return any_case == lower_case ||
            (any_case >= 'A' && any_case <= 'Z' && any_case - 'A' + 'a' == lower_case);
-}
-
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
 }
 
 fibretry_span fibretry_span_of(const char *text)
@@ -62,19 +59,19 @@ fibretry_span fibretry_span_cut(fibretry_span *rest, char separator)
 /* Levenshtein distance, one row at a time. */
 static size_t edit_distance(fibretry_span word, const char *name)
 {
-    const size_t width = smaller(word.length, LONGEST_GUESS);
-    size_t row[LONGEST_GUESS + 1];
-    for (size_t j = 0; j <= LONGEST_GUESS; j++)
+    const int64_t width = fibretry_min((int64_t)word.length, LONGEST_GUESS);
+    int64_t row[LONGEST_GUESS + 1];
+    for (int j = 0; j <= LONGEST_GUESS; j++)
         row[j] = j;
     for (; *name; name++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= width; j++) {
-            const size_t replaced = diagonal + !same_letter(word.start[j - 1], *name);
+        int64_t diagonal = row[0]++;
+        for (int j = 1; j <= width; j++) {
+            const int64_t replaced = diagonal + !same_letter(word.start[j - 1], *name);
             diagonal = row[j];
-            row[j] = smaller(replaced, smaller(row[j], row[j - 1]) + 1);
+            row[j] = fibretry_min(replaced, fibretry_min(row[j], row[j - 1]) + 1);
         }
     }
-    return row[width];
+    return (size_t)row[width];
 }
 
 /* An abbreviation, such as "exp" for "exponential", counts as one typo. */
