@@ -10,7 +10,7 @@ set -euo pipefail
 # and fibretry.h. A folder that is not listed gets nothing more.
 RULES='
 fib/numbers/cli     common common/cli
-fib/retry/cli       common common/cli fib/retry/clock.h
+fib/retry/cli       common common/cli fib/retry/clock.h fib/retry/random.h
 
 common/cli          common
 common/report       common common/cli

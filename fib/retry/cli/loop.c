@@ -4,6 +4,7 @@
 #include "common/units.h"
 #include "fib/retry/cli/descendants.h"
 #include "fib/retry/clock.h"
+#include "fib/retry/random.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -56,8 +57,8 @@ static bool end_all(Streams *streams, Error *error)
     return ok;
 }
 
-/* Runs the command to its end, or ends it and all that it started when its time is up. */
-static bool run_attempt(RetryLoop *loop, Error *error)
+/* Runs the command to its end, or ends it and all that it started at `due_ns`. */
+static bool run_attempt(RetryLoop *loop, int64_t due_ns, Error *error)
 {
     Streams *streams = &loop->streams;
     Signals *signals = &streams->signals;
@@ -66,9 +67,6 @@ static bool run_attempt(RetryLoop *loop, Error *error)
     snprintf(number, sizeof number, "%" PRIu64, ++loop->attempt);
     if (setenv("FIBRETRY_ATTEMPT", number, 1) != 0)
         return fail_memory(error);
-    const int64_t start_ns = fibretry_now();
-    const int64_t due_ns =
-        fibretry_add(start_ns, fibretry_attempt_limit(&loop->policy, start_ns - loop->begun_ns));
     if (!streams_begin(streams, loop->attempt > loop->policy.retries, error))
         return false;
     *ending = (Ending){.start_failure = start(loop->command, streams)};
@@ -156,13 +154,9 @@ static bool plan_retry(RetryLoop *loop, int64_t failed_ns, int64_t *delay_ns)
         tell(loop, 0, "not retrying:", final);
         return false;
     }
-    if (loop->attempt == 1)
-        loop->first_failure_ns = failed_ns;
-    fibretry_decision decision =
-        fibretry_backoff_next(&loop->backoff, failed_ns - loop->first_failure_ns, delay_ns);
-    if (decision == FIBRETRY_RETRY &&
-        !fibretry_may_wait(&loop->policy, failed_ns - loop->begun_ns, *delay_ns))
-        decision = FIBRETRY_PAST_MAX_TIME;
+    const uint64_t bits = fibretry_random_next(&loop->random[0], &loop->random[1]);
+    const fibretry_decision decision =
+        fibretry_request_retry(&loop->request, failed_ns, 0, bits, delay_ns);
     if (decision != FIBRETRY_RETRY)
         tell(loop, 0, "giving up:", fibretry_decision_text(decision));
     else if (loop->streams.obstacle.kind)
@@ -177,9 +171,19 @@ bool retry_loop_run(RetryLoop *loop, Error *error)
     if (fibretry_attempt_limit(&loop->policy, 0) != FIBRETRY_NEVER && !descendants_adopt(error))
         return false;
     streams_open(streams);
-    loop->begun_ns = fibretry_now();
+    loop->random[0] = fibretry_mix(loop->seed, 0);
+    loop->random[1] = fibretry_mix(loop->seed, 1);
+    int64_t now_ns = fibretry_now();
+    fibretry_request_begin(&loop->request, &loop->policy, NULL, NULL, now_ns);
     do {
-        if (!run_attempt(loop, error))
+        int64_t limit_ns = 0;
+        const fibretry_decision decision =
+            fibretry_request_attempt(&loop->request, now_ns, &limit_ns);
+        if (decision != FIBRETRY_RETRY) { /* the wait overran, as under Ctrl-Z */
+            tell(loop, 0, "giving up:", fibretry_decision_text(decision));
+            return true;
+        }
+        if (!run_attempt(loop, fibretry_add(now_ns, limit_ns), error))
             return false;
         const int64_t ended_ns = fibretry_now();
         int64_t delay_ns = 0;
@@ -192,7 +196,7 @@ bool retry_loop_run(RetryLoop *loop, Error *error)
         tell(loop, drops ? streams->outputs[0].received : 0, "retrying in",
              show_duration((double)delay_ns / NS_PER_SECOND).text);
         for (const int64_t due_ns = fibretry_add(ended_ns, delay_ns);
-             !streams->signals.stop && fibretry_now() < due_ns;)
+             !streams->signals.stop && (now_ns = fibretry_now()) < due_ns;)
             if (!streams_step(streams, due_ns, error))
                 return false;
     } while (!streams->signals.stop);

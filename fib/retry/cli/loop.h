@@ -25,12 +25,13 @@ typedef struct {
     char *const *command; /* NULL-terminated */
     Streams streams;
     fibretry_policy policy;
-    fibretry_backoff backoff;
+    uint64_t seed;
     Codes on, not_on;
 
     uint64_t attempt; /* the latest, from 1 */
     Ending ending;    /* of that attempt */
-    int64_t begun_ns, first_failure_ns;
+    fibretry_request request;
+    uint64_t random[2];
 } RetryLoop;
 
 /* The caller sets the first group of fields. False is a failure of ours, not of the command. */

@@ -92,7 +92,7 @@ static bool read_request(RetryLoop *loop, int argc, char **argv, Error *error)
     const char *spec = NULL;
     const char *retries = NULL;
     const char *on_output = NULL;
-    uint64_t seed = fibretry_random_seed();
+    loop->seed = fibretry_random_seed();
     const Option options[] = {
         {"policy", "SPEC", "when to retry (default: " FIBRETRY_DEFAULT_SPEC ")", option_text, &spec,
          0, 0},
@@ -104,7 +104,7 @@ static bool read_request(RetryLoop *loop, int argc, char **argv, Error *error)
          &streams->must_stream, 0, 0},
         {"hold-output", NULL, "hold stdout wherever it goes; earlier attempts' goes to stderr",
          option_flag, &streams->must_hold, 0, 0},
-        {"seed", "N", "fix the jitter (default: random)", option_count, &seed, 0, 0},
+        {"seed", "N", "fix the jitter (default: random)", option_count, &loop->seed, 0, 0},
         {"on", "CODES", "retry only these statuses, like 1,7,64-78", option_codes, &loop->on, 0, 0},
         {"not-on", "CODES", "or: retry all but these", option_codes, &loop->not_on, 0, 0},
         {"on-output", "REGEX", "retry only if the output matches", option_text, &on_output, 0, 0},
@@ -143,8 +143,7 @@ static bool read_request(RetryLoop *loop, int argc, char **argv, Error *error)
                                  retries, error))
         return false;
     warn_of_zero_delays(&loop->policy);
-    return fibretry_backoff_init(&loop->backoff, &loop->policy, seed) == FIBRETRY_OK ||
-           fail_input(error, "the policy is not valid; --help gives the grammar");
+    return true;
 }
 
 /* Otherwise a file of ours could become a closed stream. The command still finds it closed. */

@@ -117,3 +117,13 @@ Test(retry_signals, an_ignored_signal_does_not_end_the_retrying)
                                   "sh -c 'kill -HUP $PPID; printf x; false'");
     cr_assert_str_eq(outcome.out, "xx");
 }
+
+Test(retry_signals, no_attempt_starts_after_a_stall_has_used_up_the_time)
+{
+    assert_contains(shell_ok("fibretry --policy fixed:base=1s --max-time 2s -- "
+                             "sh -c 'echo $FIBRETRY_ATTEMPT >> ran; exit 7' 2> log & "
+                             "until grep -qs -e retrying -e giving log; do sleep 0.01; done; "
+                             "kill -STOP $!; sleep 2; kill -CONT $!; wait $! || "
+                             "echo status $? after $(cat ran)."),
+                    "status 7 after 1.\n");
+}
