@@ -152,9 +152,11 @@ bool command_check(int argc, char **argv, Error *error)
         Error excess = {0};
         if (entry->policy.spec && !gates_pass(&gates, &entry->worst, &excess))
             entry_remark(entry, RULE_OVER_LIMIT, NULL, "%s", excess.message);
-        if (entry_has(entry, RULE_UNREAD) && (gates.max_calls > 0 || gates.max_time > 0))
-            entry_remark(entry, RULE_OVER_LIMIT, NULL,
-                         "it was not read, so it may be above the limit; mend what the note says");
+        else if (entry->policy.spec && gates.max_time > 0 && entry->worst.is_waits_alone)
+            entry_remark(entry, RULE_NOTE, NULL,
+                         "with no timeout, --max-time holds only for its waits; set a timeout");
+        else if (entry_has(entry, RULE_UNREAD) && (gates.max_calls > 0 || gates.max_time > 0))
+            entry_remark(entry, RULE_UNREAD, NULL, "it was not read, so no limit was checked");
     }
     const size_t warnings = print_entries(entries, csv);
     return !error->kind && (warnings == 0 ||

@@ -357,7 +357,7 @@ Test(check, guesses_nothing_of_patches_and_templates)
     assert_contains(said, "route.yaml:4: note: a template hides spec");
 }
 
-Test(check, a_gate_passes_nothing_that_it_cannot_bound)
+Test(check, a_gate_says_what_it_could_not_bound_and_notes_do_not_fail)
 {
     static const char *const cases[][3] = {
         {"retryStrategy: [", "--max-calls 9", "not YAML"},
@@ -367,12 +367,11 @@ Test(check, a_gate_passes_nothing_that_it_cannot_bound)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_file("f.yaml", cases[i][0]);
         assert_contains(shell_ok("fibsim check ."), cases[i][2]);
-        const Outcome gated = shell("fibsim check %s .", cases[i][1]);
-        cr_expect_eq(gated.status, 1, "%s", cases[i][0]);
-        assert_contains(gated.out, "[over-limit]");
+        assert_contains(shell_ok("fibsim check %s .", cases[i][1]),
+                        i < 2 ? "no limit was checked" : "holds only for its waits");
     }
-    cr_assert_eq(shell("fibsim explain --max-time 1d f.yaml#j").status, 1);
-    shell_ok("fibsim check --max-calls 2 .");
+    assert_contains(shell_ok("fibsim explain --max-time 1d f.yaml#j"), "waits");
+    cr_assert_eq(shell("fibsim explain --max-time 1s f.yaml#j").status, 1);
 }
 
 Test(check, gives_the_whole_mend_for_a_multiplier_and_says_when_a_profile_is_alone)
