@@ -13,6 +13,10 @@
 
 enum { WIDEST_PARAGRAPH = 100, NARROWEST_PARAGRAPH = 40 };
 
+/* Given back when memory runs out, since the stack may have to grow to say so. */
+enum { RESERVE_BYTES = 256 << 10 };
+static void *reserve;
+
 /* GLib's errors are fatal. In the parts that we use, they mean that memory or threads ran out. */
 static void end_for_lack_of_memory(const char *domain, GLogLevelFlags level, const char *message,
                                    void *context)
@@ -20,6 +24,7 @@ static void end_for_lack_of_memory(const char *domain, GLogLevelFlags level, con
     (void)domain, (void)level, (void)message, (void)context;
     static GMutex first_thread;
     g_mutex_lock(&first_thread);
+    free(reserve);
     interrupt_tidy_up();
     terminal_note(OUT_OF_MEMORY);
     _exit(ERROR_SYSTEM);
@@ -28,6 +33,7 @@ static void end_for_lack_of_memory(const char *domain, GLogLevelFlags level, con
 void console_start(const char *program)
 {
     terminal_start(program);
+    reserve = malloc(RESERVE_BYTES);
     gsl_set_error_handler_off(); /* it aborts, even on a harmless underflow */
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
                       end_for_lack_of_memory, NULL);

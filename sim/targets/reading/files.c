@@ -128,8 +128,8 @@ static void read_folder(GPtrArray *entries, const char *path)
         if (found->fts_level > 0 &&
             (strcmp(name, ".git") == 0 || strcmp(name, "node_modules") == 0))
             fts_set(walk, found, FTS_SKIP);
-        if (found->fts_info == FTS_DNR)
-            note_on_file(entries, file, "this folder could not be read; check its permissions");
+        if (found->fts_info == FTS_DNR || found->fts_info == FTS_NS)
+            note_on_file(entries, file, "it could not be read; check its permissions");
         if (found->fts_info != FTS_F)
             continue;
         Error error = {0};
@@ -148,8 +148,9 @@ static void read_folder(GPtrArray *entries, const char *path)
 bool settings_read(GPtrArray *entries, const char *path, Error *error)
 {
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        errno = 0; /* a walk or a parser that lacks memory would seem to have found nothing */
         read_folder(entries, path);
-        return true;
+        return errno != ENOMEM || fail_memory(error);
     }
     Error problem = {0};
     g_autofree char *text = read_text(path, &problem);
