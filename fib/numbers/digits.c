@@ -1,6 +1,7 @@
 #include "digits.h"
 
-#include <stdlib.h>
+#include "product.h"
+
 #include <string.h>
 
 typedef struct {
@@ -82,7 +83,7 @@ char *fib_places_text(const FibNumber *number, bool negative, int text_base, con
         top_width++;
     const unsigned digit_bits = base->radix == 2 ? (unsigned)__builtin_ctz((unsigned)text_base) : 1;
     const size_t digits = (below_top * base->width + top_width + digit_bits - 1) / digit_bits;
-    char *text = malloc(digits + sizeof "-");
+    char *text = fib_allocate(digits + sizeof "-");
     if (text == NULL)
         return NULL;
     Writing writing = {*number, base->width, digit_bits, .text_end = text + negative + digits};

@@ -67,8 +67,8 @@ static void run_steps(FibMultiplier *multiplier, FibNumber *a, FibNumber *b, uin
 
 bool fib_doubling_places(FibNumber *result, uint32_t n, const FibBase *base, FibTeam *team)
 {
-    FibNumber a = {malloc(result_room(n, base) * sizeof *a.places), 1};
-    FibNumber b = {malloc(other_room(n, base) * sizeof *b.places), 1};
+    FibNumber a = {fib_allocate(result_room(n, base) * sizeof *a.places), 1};
+    FibNumber b = {fib_allocate(other_room(n, base) * sizeof *b.places), 1};
     FibMultiplier *multiplier =
         fib_multiplier_new(base, factor_places(n, base), fib_product_lanes(), team);
     const bool allocated = a.places != NULL && b.places != NULL && multiplier != NULL;

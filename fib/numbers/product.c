@@ -70,19 +70,34 @@ static void write_primes_product(double places[FIB_PRIME_COUNT + 1], int omitted
     places[FIB_PRIME_COUNT] = (double)limbs[0];
 }
 
+/* The long passes stride over whole blocks, so huge pages save faults and translations. */
+static void ask_for_huge_pages(char *block, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t to_boundary = -(uintptr_t)block % HUGE_PAGE;
+    if (block != NULL && bytes >= to_boundary + HUGE_PAGE)
+        madvise(block + to_boundary, (bytes - to_boundary) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#else
+    (void)block, (void)bytes;
+#endif
+}
+
+void *fib_allocate(size_t bytes)
+{
+    void *block = malloc(bytes);
+    ask_for_huge_pages(block, bytes);
+    return block;
+}
+
 FibMultiplier *fib_multiplier_new(const FibBase *base, size_t places, unsigned lanes, FibTeam *team)
 {
-    /* The long passes stride over the whole space, so huge pages save faults and translations. */
     const size_t allowed = fib_multiplier_bytes(places);
     const bool huge = allowed > HUGE_PAGE;
     const size_t bytes = huge ? allowed - HUGE_PAGE : allowed;
     FibMultiplier *multiplier = aligned_alloc(huge ? HUGE_PAGE : FIB_WIDEST_VECTOR, bytes);
     if (multiplier == NULL)
         return NULL;
-#ifdef MADV_HUGEPAGE
-    if (huge)
-        madvise(multiplier, bytes, MADV_HUGEPAGE);
-#endif
+    ask_for_huge_pages((char *)multiplier, bytes);
     *multiplier = (FibMultiplier){.kernel = lanes == 8 ? &fib_kernel_8 : &fib_kernel_4,
                                   .team = team,
                                   .base = (double)base->value};

@@ -16,6 +16,9 @@ static inline uint64_t fib_product_places(uint64_t places)
     return 2 * places + 4;
 }
 
+/* As malloc(), for a long number or its text. */
+void *fib_allocate(size_t bytes);
+
 /* The tables and the space for products whose factors have up to `places` each. */
 typedef struct FibMultiplier FibMultiplier;
 

@@ -6,7 +6,7 @@
 
 enum {
     /* A loop over a shorter number ends before another thread could help with it. */
-    FIB_TEAM_FROM_WORDS = 2500,
+    FIB_TEAM_FROM_WORDS = 1000,
     /* The address space of each thread but the caller's. Little of it is ever touched. */
     FIB_THREAD_STACK_BYTES = 2 << 20,
     FIB_THREAD_BYTES = 2 * FIB_THREAD_STACK_BYTES,
