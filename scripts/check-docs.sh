@@ -27,7 +27,7 @@ check_links() {
 
 compiled=0
 ran=0
-for page in README.md docs/*.md; do
+for page in README.md CHANGELOG.md results/reference/README.md docs/*.md; do
     echo "-- $page"
     check_links "$page"
     programs=$(blocks_of "$page" c)
