@@ -2,7 +2,7 @@
 #ifndef BENCH_MEASURE_H
 #define BENCH_MEASURE_H
 
-#include "bench/statistics.h"
+#include "bench/timing.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 /* Times each suite: every contender at each of its sizes, all interleaved. */
 #include "bench/measure.h"
 #include "bench/results.h"
-#include "common/report/progress.h"
+#include "common/report/console.h"
 
 #include <assert.h>
 #include <inttypes.h>

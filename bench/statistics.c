@@ -1,4 +1,5 @@
-#include "bench/statistics.h"
+/* Robust summaries of timing samples. */
+#include "bench/timing.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort.h>

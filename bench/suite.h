@@ -4,7 +4,6 @@
 
 #include "bench/growth.h"
 #include "common/error.h"
-#include "common/macros.h"
 
 #include <glib.h>
 #include <stdbool.h>

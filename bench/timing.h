@@ -2,11 +2,22 @@
 #ifndef BENCH_TIMING_H
 #define BENCH_TIMING_H
 
-#include "bench/statistics.h"
 #include "common/units.h"
 
 #include <stdbool.h>
 #include <stdint.h>
+
+enum { MAX_SAMPLES = 128 };
+
+typedef struct {
+    double median;
+    double low, high; /* the median's 95% bootstrap interval; of one sample, that sample */
+    size_t samples;
+    size_t outliers; /* outside Tukey's fences: counted, never dropped */
+} Summary;
+
+/* Summarises 1 to MAX_SAMPLES values. The same values always give the same summary. */
+Summary summarise(const double *values, size_t count);
 
 enum { NAME_SIZE = 64, FULL_ROUNDS = 41 };
 

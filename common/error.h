@@ -2,9 +2,12 @@
 #ifndef COMMON_ERROR_H
 #define COMMON_ERROR_H
 
-#include "common/macros.h"
-
 #include <stdbool.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* Has the compiler check a printf-style format against its arguments. */
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 /* The values are the programs' exit statuses. */
 typedef enum { ERROR_NONE = 0, ERROR_SYSTEM = 1, ERROR_INPUT = 2 } ErrorKind;

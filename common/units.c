@@ -1,10 +1,9 @@
 #include "common/units.h"
 
-#include "common/macros.h"
+#include "common/error.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 static Label show_unknown(double value)
 {

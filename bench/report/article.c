@@ -1,7 +1,7 @@
 /* The experiment of the article that the project grew from: F(48) by recursion and by a loop. */
 #include "bench/report/sections.h"
 #include "bench/term.h"
-#include "common/report/dots.h"
+#include "common/report/chart.h"
 
 enum { WAYS = 2 };
 

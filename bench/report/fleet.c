@@ -16,21 +16,11 @@ static double slowdown(Curve curve, size_t size)
 void fleet_conclude(const SuiteResult *result, GString *verdict)
 {
     double slowest = HUGE_VAL;
-    double worst_slowdown = NAN;
-    for (size_t c = 0; c < result->suite->contender_count; c++) {
-        const Curve curve = result->curves[c];
-        slowest = fmin(slowest, millions_a_second(curve, 0));
-        for (size_t size = 0; size < curve.count; size++)
-            worst_slowdown = fmax(worst_slowdown, slowdown(curve, size));
-    }
+    for (size_t c = 0; c < result->suite->contender_count; c++)
+        slowest = fmin(slowest, millions_a_second(result->curves[c], 0));
     g_string_append_printf(
-        verdict, "A fleet of 10,000 runs at %s million events a second or more on one core.",
+        verdict, "A fleet of 10,000 runs at %s million events a second or more on one core.\n",
         show_number(slowest).text);
-    if (!isnan(worst_slowdown))
-        g_string_append_printf(verdict,
-                               " Ten times the clients and capacity take at most %s times as long.",
-                               show_number(worst_slowdown).text);
-    g_string_append(verdict, "\n");
 }
 
 void fleet_present(const SuiteResult *result, Output *output)

@@ -1,4 +1,5 @@
-#include "bench/report/output.h"
+/* A report, and the part of it that the terminal repeats once it is published. */
+#include "bench/report/sections.h"
 
 #include "common/report/console.h"
 

@@ -1,6 +1,6 @@
 /* Our time ÷ a baseline's. */
 #include "bench/report/sections.h"
-#include "common/report/dots.h"
+#include "common/report/chart.h"
 
 #include <stdio.h>
 

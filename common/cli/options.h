@@ -3,7 +3,7 @@
 #define COMMON_CLI_OPTIONS_H
 
 #include "common/choose.h"
-#include "common/macros.h"
+#include "common/error.h"
 
 #include <stdint.h>
 

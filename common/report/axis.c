@@ -1,6 +1,7 @@
-#include "common/report/axis.h"
+/* Axes whose labels are round numbers and durations, not powers of ten. */
+#include "common/report/plot.h"
 
-#include "common/macros.h"
+#include "common/error.h"
 #include "common/units.h"
 
 #include <assert.h>

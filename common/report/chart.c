@@ -46,11 +46,6 @@ void chart_point(Chart *chart, size_t series, double x, double y)
     g_array_append_val(chart->points, point);
 }
 
-/* What becomes of a point. An unknown one is a gap in a line, which needs no remark. */
-typedef enum { SHOWN, INFINITE, ZERO, ABOVE, BELOW, BESIDE, UNKNOWN, FATE_COUNT } Fate;
-
-enum { MOST_NAMED = 3 };
-
 static const double ROUNDING = 1e-6; /* of an axis's end: a point this near to it is on it */
 
 static bool scale_can_show(double value, Scale scale)
@@ -58,76 +53,24 @@ static bool scale_can_show(double value, Scale scale)
     return isfinite(value) && (value > 0 || scale < SCALE_LOG);
 }
 
-static Fate fate_on(ChartAxis axis, double value)
+static bool is_on(ChartAxis axis, double value)
 {
-    if (isnan(value))
-        return UNKNOWN;
-    if (!scale_can_show(value, axis.scale))
-        return isinf(value) ? INFINITE : ZERO;
-    if (axis.scale == SCALE_SHARE)
-        axis = (ChartAxis){.low = 0, .high = 1};
-    if (axis.low < axis.high && value > axis.high + ROUNDING * fabs(axis.high))
-        return ABOVE;
-    return axis.low < axis.high && value < axis.low - ROUNDING * fabs(axis.low) ? BELOW : SHOWN;
+    return scale_can_show(value, axis.scale) &&
+           (axis.low >= axis.high || (value <= axis.high + ROUNDING * fabs(axis.high) &&
+                                      value >= axis.low - ROUNDING * fabs(axis.low)));
 }
 
-/* A bit for each fate that a point of the panel meets. */
-static unsigned fates_in(const Chart *chart, size_t panel)
+/* The panel's points that lie on its axes, or those that do not. An unknown one is just a gap. */
+static size_t count_points(const Chart *chart, size_t index, bool on_axes)
 {
-    unsigned fates = 0;
+    const Panel *panel = &chart->panels[index];
+    size_t count = 0;
     for (size_t i = 0; i < chart->points->len; i++) {
         const ChartPoint *point = &g_array_index(chart->points, ChartPoint, i);
-        if (point->panel != panel || point->series >= chart->series_count)
-            continue;
-        const Fate x = fate_on(chart->panels[panel].x, point->x);
-        const Fate y = fate_on(chart->panels[panel].y, point->y);
-        if (x == SHOWN || y == UNKNOWN)
-            fates |= 1U << y;
-        else
-            fates |= 1U << (x == ABOVE || x == BELOW ? BESIDE : x);
+        count += point->panel == index && !isnan(point->x) && !isnan(point->y) &&
+                 (is_on(panel->x, point->x) && is_on(panel->y, point->y)) == on_axes;
     }
-    return fates;
-}
-
-/* A few words, or NULL if the panel has something to show. */
-static const char *why_empty(const Chart *chart, size_t panel)
-{
-    const unsigned fates = fates_in(chart, panel) & ~(1U << UNKNOWN);
-    if (fates & 1U << SHOWN)
-        return NULL;
-    if (fates == 0)
-        return "no value is known.";
-    if (fates == 1U << INFINITE)
-        return "the values are infinite.";
-    return fates == 1U << ZERO ? "the values are zero." : "the values lie off the axes.";
-}
-
-/* Appends a sentence for each way in which panels that are not empty leave points out. */
-static void describe_omissions(GString *caption, const Chart *chart)
-{
-    static const char *const remarks[FATE_COUNT] = {
-        [INFINITE] = "Infinite values are left out",
-        [ZERO] = "Zeros, which a logarithmic axis cannot show, are left out",
-        [ABOVE] = "Some values lie above the top of the axis",
-        [BELOW] = "Some values lie below the foot of the axis",
-        [BESIDE] = "Some values lie beyond the ends of the horizontal axis",
-    };
-    for (size_t fate = INFINITE; fate < UNKNOWN; fate++) {
-        g_autoptr(GString) titles = g_string_new("");
-        size_t count = 0;
-        bool have_titles = true;
-        for (size_t panel = 0; panel < chart->panel_count; panel++) {
-            const unsigned fates = fates_in(chart, panel);
-            if (!(fates & 1U << SHOWN) || !(fates & 1U << fate))
-                continue;
-            const char *title = chart->panels[panel].title.text;
-            have_titles &= *title != '\0';
-            g_string_append_printf(titles, "%s\"%s\"", count++ > 0 ? ", " : " in ", title);
-        }
-        const bool names_them = have_titles && count <= MOST_NAMED && count < chart->panel_count;
-        if (count > 0)
-            g_string_append_printf(caption, " %s%s.", remarks[fate], names_them ? titles->str : "");
-    }
+    return count;
 }
 
 static bool can_draw(const Panel *panel, const ChartPoint *point)
@@ -191,10 +134,10 @@ static void write_panel(Chart *chart, size_t index, size_t columns)
 {
     Plot *plot = &chart->plot;
     const Panel *panel = &chart->panels[index];
-    const char *reason = why_empty(chart, index);
+    const bool is_empty = count_points(chart, index, true) == 0;
     ChartAxis x = fitted_axis(chart, index, true);
     ChartAxis y = fitted_axis(chart, index, false);
-    if (reason)
+    if (is_empty)
         x.scale = y.scale = SCALE_BLANK;
     const size_t x_tics = chart->most_x_tics ? chart->most_x_tics : X_TICS[columns];
     const size_t y_tics = columns > 2 ? 6 : 9;
@@ -206,9 +149,9 @@ static void write_panel(Chart *chart, size_t index, size_t columns)
     plot_string_at(plot, "x_axis", index, x_axis);
     plot_string_at(plot, "y_label", index, y.label);
     plot_string_at(plot, "y_axis", index, y_axis);
-    plot_string_at(plot, "mark", index, panel->mark && !reason ? panel->mark : "");
+    plot_string_at(plot, "mark", index, panel->mark && !is_empty ? panel->mark : "");
     plot_number_at(plot, "mark_x", index, panel->mark_x);
-    plot_string_at(plot, "why_empty", index, reason ? reason : "");
+    plot_number_at(plot, "is_empty", index, is_empty);
 }
 
 static int legend_width(const Series *series)
@@ -289,10 +232,12 @@ void chart_finish(Chart *chart, const char *caption)
     const int top = write_series(chart);
     write_points(chart);
     bool has_titles = false;
-    plot_arrays(plot, "panel_title x_label x_axis y_label y_axis mark mark_x why_empty",
+    size_t left_out = 0;
+    plot_arrays(plot, "panel_title x_label x_axis y_label y_axis mark mark_x is_empty",
                 chart->panel_count);
     for (size_t i = 0; i < chart->panel_count; i++) {
         write_panel(chart, i, columns);
+        left_out += count_points(chart, i, false);
         has_titles |= *chart->panels[i].title.text != '\0';
     }
     plot_number(plot, "title_height", has_titles ? 30 : 10);
@@ -300,8 +245,8 @@ void chart_finish(Chart *chart, const char *caption)
     plot_number(plot, "across", (double)columns);
     plot_number(plot, "row_height", row_height);
     plot->height = top + row_height * (int)rows;
-    g_autoptr(GString) whole_caption = g_string_new(caption);
-    describe_omissions(whole_caption, chart);
-    plot_finish(plot, "chart.gp", whole_caption->str);
+    g_autofree char *whole = g_strconcat(
+        caption, left_out > 0 ? " Values that the axes cannot show are left out." : "", NULL);
+    plot_finish(plot, "chart.gp", whole);
     g_array_unref(chart->points);
 }

@@ -60,4 +60,14 @@ void chart_point(Chart *chart, size_t series, double x, double y);
 /* Draws it, puts it on the page, and frees it. The caption gains what the axes leave out. */
 void chart_finish(Chart *chart, const char *caption);
 
+typedef struct {
+    const char *label;
+    const char *colour; /* NULL for a heading, which has no value */
+    Estimate value;
+    const char *note; /* may be NULL; follows the value */
+} DotRow;
+
+/* Labelled rows, each with a value on an axis of SCALE_LOG or SCALE_LOG_DURATION. */
+void dots_draw(Plot *plot, const DotRow *rows, size_t count, ChartAxis axis, const char *caption);
+
 #endif

@@ -19,4 +19,7 @@ void console_table(const Table *table);
 void console_csv(const Table *table);
 void console_text(const GString *text);
 
+/* `done` runs from 0 to 1. Cheap to call often: it redraws ten times a second at most. */
+void progress_show(const char *task, double done);
+
 #endif

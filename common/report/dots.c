@@ -1,4 +1,5 @@
-#include "common/report/dots.h"
+/* Labelled rows, each with a value on a log axis, drawn by scripts/plots/dots.gp. */
+#include "common/report/chart.h"
 
 #include "common/report/caption.h"
 #include "common/units.h"
@@ -50,28 +51,6 @@ static void write_labels(Plot *plot, const DotRow *rows, size_t count, double *w
     }
 }
 
-static bool has_dot(const DotRow *row)
-{
-    return row->colour && isfinite(row->value.mean) && row->value.mean > 0;
-}
-
-static void finish(Plot *plot, const DotRow *rows, size_t count, const char *caption)
-{
-    bool lacks_dot = false;
-    bool lacks_bar = false;
-    for (size_t i = 0; i < count; i++) {
-        lacks_dot |= rows[i].colour && !has_dot(&rows[i]);
-        lacks_bar |= has_dot(&rows[i]) && (rows[i].value.low <= 0 || isinf(rows[i].value.high));
-    }
-    g_autoptr(GString) whole = g_string_new("");
-    g_string_append_printf(
-        whole, "%s%s%s", caption,
-        lacks_dot ? " A value that is zero, infinite (∞) or unknown (–) has no dot." : "",
-        lacks_bar ? " A bar that would reach zero or infinity is left off on that side." : "");
-    plot->height = FRAME_HEIGHT + ROW_HEIGHT * (int)count;
-    plot_finish(plot, "dots.gp", whole->str);
-}
-
 void dots_draw(Plot *plot, const DotRow *rows, size_t count, ChartAxis axis, const char *caption)
 {
     plot_arrays(plot, "row_label colour value_text text_x", count);
@@ -80,10 +59,12 @@ void dots_draw(Plot *plot, const DotRow *rows, size_t count, ChartAxis axis, con
     double high = 0;
     double widest_label = 0;
     double widest_value = 0;
+    bool lacks_dot = false;
     write_labels(plot, rows, count, &widest_label);
     for (size_t i = 0; i < count; i++) {
         const Estimate *value = &rows[i].value;
-        const bool is_drawn = has_dot(&rows[i]);
+        const bool is_drawn = rows[i].colour && isfinite(value->mean) && value->mean > 0;
+        lacks_dot |= rows[i].colour && !is_drawn;
         const double from = value->low > 0 ? fmin(value->low, value->mean) : value->mean;
         const double to = isfinite(value->high) ? fmax(value->high, value->mean) : value->mean;
         const Caption text = value_text(&rows[i], axis.scale);
@@ -109,5 +90,9 @@ void dots_draw(Plot *plot, const DotRow *rows, size_t count, ChartAxis axis, con
     plot_string(plot, "x_axis", x_axis);
     plot_string(plot, "x_label", axis.label);
     plot_number(plot, "left_margin", left);
-    finish(plot, rows, count, caption);
+    g_autofree char *whole = g_strconcat(
+        caption, lacks_dot ? " A value that is zero, infinite (∞) or unknown (–) has no dot." : "",
+        NULL);
+    plot->height = FRAME_HEIGHT + ROW_HEIGHT * (int)count;
+    plot_finish(plot, "dots.gp", whole);
 }

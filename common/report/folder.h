@@ -8,7 +8,6 @@
 #define COMMON_REPORT_FOLDER_H
 
 #include "common/error.h"
-#include "common/macros.h"
 
 #include <glib.h>
 #include <stdbool.h>

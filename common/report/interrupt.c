@@ -1,7 +1,7 @@
 #include "common/report/interrupt.h"
 
 #include "common/cli/terminal.h"
-#include "common/macros.h"
+#include "common/error.h"
 
 #include <stddef.h>
 #include <sys/wait.h>

@@ -1,4 +1,5 @@
-#include "common/report/progress.h"
+/* One line of progress on stderr, when that is a terminal. Call these from one thread. */
+#include "common/report/console.h"
 
 #include "common/cli/terminal.h"
 #include "common/report/quote.h"

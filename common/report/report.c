@@ -1,7 +1,6 @@
 #include "common/report/report.h"
 
 #include "common/report/assets.h"
-#include "common/report/caption.h"
 #include "common/report/console.h"
 #include "common/report/quote.h"
 
@@ -74,49 +73,6 @@ void report_paragraphs(Report *report, const char *paragraphs)
             add_element(report->page, **line == ' ' ? "pre" : "p", *line + strspn(*line, " "));
 }
 
-/* The columns that a cell needs. Words wrap, and very long ones break; a number does neither. */
-static size_t least_width(const char *cell, bool is_number)
-{
-    enum { LONGEST_WORD = 16, MOST_LINES = 4, WIDEST_TEXT = 28 };
-    const size_t whole = display_width(cell, strlen(cell));
-    size_t width = MIN(whole / MOST_LINES, WIDEST_TEXT);
-    for (; *cell; cell += strspn(cell, " ")) {
-        const size_t length = strcspn(cell, " ");
-        const size_t letters = display_width(cell, length);
-        width = MAX(width, MIN(letters, LONGEST_WORD));
-        cell += length;
-    }
-    return is_number ? whole : width;
-}
-
-static size_t column_width(const Table *table, size_t column)
-{
-    size_t widest = 0;
-    for (size_t row = 0; row < table_rows(table); row++) {
-        const size_t width = least_width(table_cell(table, row, column),
-                                         row > 0 && (table->right_aligned >> column & 1));
-        widest = width > widest ? width : widest;
-    }
-    return widest;
-}
-
-static void add_cell(GString *page, const Table *table, size_t row, size_t column)
-{
-    const char *tag = row == 0 ? "th" : "td";
-    g_string_append_printf(page, "<%s%s", tag,
-                           table->right_aligned >> column & 1 ? " class=\"number\"" : "");
-    if (row == 0) {
-        g_string_append_printf(page, " style=\"min-width: %zuch\">",
-                               column_width(table, column) * 7 / 8);
-    } else {
-        g_string_append(page, " data-column=\"");
-        quote_html(page, table_cell(table, 0, column));
-        g_string_append(page, "\">");
-    }
-    quote_html(page, table_cell(table, row, column));
-    g_string_append_printf(page, "</%s>\n", tag);
-}
-
 void report_code(Report *report, const char *lines)
 {
     g_auto(GStrv) each = g_strsplit(lines, "\n", 0);
@@ -130,18 +86,18 @@ void report_code(Report *report, const char *lines)
 
 void report_table(Report *report, const Table *table)
 {
-    enum { PADDING = 2 };
-    size_t letters = 0; /* report.css stacks the cells of a table that has less room than this */
-    for (size_t column = 0; column < table->columns; column++)
-        letters += column_width(table, column) + PADDING;
     GString *page = report->page;
-    g_string_append_printf(page, "<div class=\"table\" style=\"--letters: %zu\"><table>\n",
-                           letters);
+    g_string_append(page, "<div class=\"table\"><table>\n");
     for (size_t row = 0; row < table_rows(table); row++) {
         /* An empty first cell continues the group above. */
         g_string_append(page, *table_cell(table, row, 0) ? "<tr class=\"group\">\n" : "<tr>\n");
-        for (size_t column = 0; column < table->columns; column++)
-            add_cell(page, table, row, column);
+        for (size_t column = 0; column < table->columns; column++) {
+            const char *tag = row == 0 ? "th" : "td";
+            g_string_append_printf(page, "<%s%s>", tag,
+                                   table->right_aligned >> column & 1 ? " class=\"number\"" : "");
+            quote_html(page, table_cell(table, row, column));
+            g_string_append_printf(page, "</%s>\n", tag);
+        }
         g_string_append(page, "</tr>\n");
     }
     g_string_append(page, "</table></div>\n");

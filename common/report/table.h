@@ -2,7 +2,7 @@
 #ifndef COMMON_REPORT_TABLE_H
 #define COMMON_REPORT_TABLE_H
 
-#include "common/macros.h"
+#include "common/error.h"
 #include "common/moments.h"
 
 #include <glib.h>

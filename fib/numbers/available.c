@@ -1,4 +1,5 @@
-#include "available.h"
+/* How much memory the process can still have. */
+#include "plan.h"
 
 #include "fib.h"
 

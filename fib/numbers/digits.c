@@ -1,4 +1,5 @@
-#include "digits.h"
+/* Places written out as text, or as a GMP integer. */
+#include "places.h"
 
 #include "product.h"
 

@@ -1,5 +1,4 @@
 /* The steps of doubling.c, on numbers in the form that product.c multiplies. */
-#include "doubling_places.h"
 #include "algorithm.h"
 #include "product.h"
 

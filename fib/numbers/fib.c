@@ -1,9 +1,9 @@
 /* The public functions: the table of algorithms, and the checks that all of them share. */
 #include "algorithm.h"
 
-#include "digits.h"
-#include "doubling_places.h"
+#include "places.h"
 #include "plan.h"
+#include "product.h"
 
 #include <stdlib.h>
 

@@ -48,4 +48,14 @@ void fib_places_mix(FibNumber *a, FibNumber *b, FibSum to_a, FibSum to_b, const 
 /* Adds a small constant and carries. The result must fit in the places that the number has. */
 void fib_places_carry(FibNumber *number, int constant, const FibBase *base, FibTeam *team);
 
+/*
+ * The digits of a carried number above 0, in `text_base`: 10 for radix 10, or a power of 2 up to 32
+ * for radix 2. Release it with free(). NULL if malloc() fails.
+ */
+char *fib_places_text(const FibNumber *number, bool negative, int text_base, const FibBase *base,
+                      FibTeam *team);
+
+/* Of a carried number, in radix 2. */
+void fib_places_to_mpz(mpz_ptr result, const FibNumber *number, const FibBase *base, FibTeam *team);
+
 #endif

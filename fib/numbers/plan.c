@@ -1,7 +1,5 @@
 #include "plan.h"
 
-#include "available.h"
-#include "doubling_places.h"
 #include "product.h"
 
 /* GMP's peak while it converts a number to text, the number included, in units of its size. */

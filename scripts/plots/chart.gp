@@ -48,8 +48,8 @@ do for [p = 1:|panel_title|] {
             dashtype 2 linecolor rgb faint
         set label mark[p] at first mark_x[p], graph 0 offset 0.5, 0.7 font ",11" textcolor rgb faint
     }
-    if (why_empty[p] ne "") {
-        set label "Nothing to draw:\n".why_empty[p] at graph 0.5, 0.62 \
+    if (is_empty[p]) {
+        set label "Nothing to draw:\nno value fits the axes." at graph 0.5, 0.62 \
             center front font ",11" textcolor rgb ink
     }
     block = (p - 1) * |legend| - 1

@@ -1,8 +1,7 @@
 #include "sim/advice/advice.h"
 
-#include "sim/advice/goal.h"
-#include "sim/advice/load.h"
-#include "sim/advice/tiers.h"
+#include "sim/advice/objective.h"
+#include "sim/advice/tuning.h"
 #include "sim/model/walk.h"
 #include "sim/model/worst_case.h"
 
@@ -87,12 +86,14 @@ static bool add_row(Advice *advice, RowKind kind, fibretry_policy rule, const Ex
 }
 
 /* A search sees few paths of jitter. If its answer misses the goal, it aims a little lower. */
-static bool recommend(const Advice *advice, const Space *space, Point *chosen, AdviceRow *row,
-                      const Execution *execution, Error *error)
+static bool recommend(Advice *advice, const Execution *execution, Error *error)
 {
     static const double FIRST_MARGIN = 2e-3;
     static const double LAST_MARGIN = 0.2;
     const Goal *goal = &advice->problem.goal;
+    const Space *space = &advice->problem.ordinary;
+    Point *chosen = &advice->choices.recommended;
+    AdviceRow *row = &advice->rows[advice->row_count++];
     Objective objective = problem_objective(&advice->problem, &advice->survival, space);
     for (double margin = FIRST_MARGIN;;) {
         *chosen = tiers_recommend(&objective, &advice->choices.optimum.policy);
@@ -133,9 +134,7 @@ static bool add_choices(Advice *advice, const Execution *execution, Error *error
     tuning.space = problem->tuned;
     tune_families(&tuning, 0, choices->tuned);
     choices->optimum = tune_optimum(&tuning, choices->tuned);
-    if (!recommend(advice, &problem->ordinary, &choices->recommended,
-                   &advice->rows[advice->row_count++], execution, error) ||
-        !prepare_export(advice, error))
+    if (!recommend(advice, execution, error) || !prepare_export(advice, error))
         return false;
     for (size_t r = ROW_OPTIMAL; r < ROW_GIVEN; r++)
         if (!add_row(advice, r == ROW_OPTIMAL ? KIND_OPTIMAL : KIND_TUNED,
@@ -240,20 +239,6 @@ bool advice_work_out(Advice *advice, const Execution *execution, Error *error)
     return true;
 }
 
-static double gap_if_scaled(const Advice *advice, double scale)
-{
-    Survival survival = problem_tabulate(&advice->problem, &advice->outages.smoothed);
-    survival_rescale(&survival, scale);
-    Objective objective = priced(advice);
-    objective.survival = &survival;
-    const double best =
-        optimum_score(&(Objective){&survival, objective.goal, .is_rough = true}).objective;
-    const double ours =
-        objective_score(&objective, &advice->rows[ROW_RECOMMENDED].policy.rule).objective;
-    survival_free(&survival);
-    return fmax(ours / best - 1, 0);
-}
-
 static bool confirm(Advice *advice, const Execution *execution, Error *error)
 {
     Confirmation *confirmation = &advice->confirmation;
@@ -275,16 +260,10 @@ bool advice_trace(Advice *advice, const Execution *execution, Error *error)
         row->elapsed = g_new(Elapsed, 1);
         evaluate_elapsed(&evaluator, &row->policy.rule, row->elapsed);
     }
-    /* The target's jitter may suit limits that the usual one does not, so this one may fail. */
-    if (advice->question.target)
-        recommend(advice, &problem->unrestricted, &(Point){0}, &advice->unrestricted, execution,
-                  &(Error){0});
     if (problem->herd > 0)
         return confirm(advice, execution, error);
     if (goal_has_limits(&problem->goal))
         return true;
-    advice->gap_if_longer = gap_if_scaled(advice, 3);
-    advice->gap_if_shorter = gap_if_scaled(advice, 1.0 / 3);
     Objective objective = priced(advice);
     objective.space.min_delay = problem->tuned.min_delay;
     tune_frontier(advice->frontier, &objective, advice->choices.tuned);
@@ -297,7 +276,6 @@ void advice_free(Advice *advice)
         policy_free(&advice->rows[r].policy);
         g_free(advice->rows[r].elapsed);
     }
-    policy_free(&advice->unrestricted.policy);
     fleet_free(&advice->confirmation.fleet);
     g_free(advice->choices.optimum.storage);
     outages_free(&advice->outages);

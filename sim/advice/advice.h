@@ -2,9 +2,34 @@
 #ifndef SIM_ADVICE_ADVICE_H
 #define SIM_ADVICE_ADVICE_H
 
-#include "sim/advice/assumptions.h"
-#include "sim/advice/confirmation.h"
+#include "sim/advice/outages.h"
+#include "sim/advice/problem.h"
 #include "sim/advice/tuning.h"
+#include "sim/fleet/study.h"
+
+/* Advice for a fleet, tried in the fleet simulator at full size. */
+typedef struct {
+    Policy policies[MOST_POLICIES]; /* borrowed: the recommendation, then the user's own */
+    size_t count;
+    Scenario outage;
+    Fleet fleet; /* free it whatever the result */
+} Confirmation;
+
+/* Set `policies` and `count` first. Unless forced, refuses more than about an hour's work. */
+bool confirmation_run(Confirmation *confirmation, const Question *question, const Mixture *outages,
+                      bool force, const Execution *execution, Error *error);
+
+enum { BLIPS_AN_OUTAGE = 9 }; /* for a held connection; requests get a failure rate */
+
+typedef struct {
+    bool outages; /* set by whoever supplies the default ones */
+    bool caller, availability, blips;
+    bool time_limits; /* from the user's own policy */
+} Assumed;
+
+/* Completes the question and the outages. `own` may be NULL. Refuses options that conflict. */
+bool assumptions_make(Assumed *assumed, Question *question, Outages *outages,
+                      const fibretry_policy *own, Error *error);
 
 typedef enum { KIND_RECOMMENDED, KIND_OPTIMAL, KIND_TUNED, KIND_GIVEN, KIND_FASTEST } RowKind;
 
@@ -32,7 +57,7 @@ typedef struct {
     double longest;   /* call, in seconds */
     double objective; /* NaN if it gives up, and there are no limits */
     double gap;       /* to the best, as a share of what can be avoided; NaN if over the limits */
-    double held_out;  /* the objective on a history's unseen outages (held_out.h), or NaN */
+    double held_out;  /* the objective on a history's unseen outages, or NaN */
     double load;      /* NaN for one client */
     Flaw flaw;
     Elapsed *elapsed; /* set by advice_trace, but not for the tuned rows */
@@ -65,10 +90,8 @@ typedef struct {
     bool is_outlasted_on_record; /* and not only once a history is smoothed */
     Means without_blips; /* the recommendation's on the outages as given, if blips are assumed */
 
-    /* Set by advice_trace. Limits and fleets have no frontier, and no gaps for other outages. */
-    AdviceRow unrestricted;               /* with a target, the advice without it */
-    Confirmation confirmation;            /* for a fleet */
-    double gap_if_longer, gap_if_shorter; /* the recommendation's, if outages are 3 times so */
+    /* Set by advice_trace. Limits and fleets have no frontier. */
+    Confirmation confirmation; /* for a fleet */
     FrontierPoint frontier[FRONTIER_POINTS];
 } Advice;
 
@@ -79,5 +102,8 @@ bool advice_work_out(Advice *advice, const Execution *execution, Error *error);
 bool advice_trace(Advice *advice, const Execution *execution, Error *error);
 
 void advice_free(Advice *advice);
+
+/* Sets each row's `held_out` by cross-validation, if a history is long enough to split. */
+void held_out_score(Advice *advice, const Execution *execution);
 
 #endif

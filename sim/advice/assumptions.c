@@ -1,4 +1,9 @@
-#include "sim/advice/assumptions.h"
+/*
+ * What is assumed where the user has not said. A distribution that they state is taken at its word.
+ * A history or a built-in fit is not the whole story: it does not say who calls, and status pages
+ * leave out the blips of a few seconds that are most real failures.
+ */
+#include "sim/advice/advice.h"
 
 #include "sim/model/walk.h"
 

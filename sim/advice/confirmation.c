@@ -1,4 +1,5 @@
-#include "sim/advice/confirmation.h"
+/* Advice for a fleet, tried in the fleet simulator at full size. */
+#include "sim/advice/advice.h"
 
 #include "sim/model/walk.h"
 

@@ -1,7 +1,7 @@
-#include "sim/advice/goal.h"
+/* From a limit on a mean to the price that goes with it. */
+#include "sim/advice/objective.h"
 
 #include "sim/advice/optimum.h"
-#include "sim/advice/rounding.h"
 
 #include <math.h>
 

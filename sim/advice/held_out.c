@@ -1,4 +1,5 @@
-#include "sim/advice/held_out.h"
+/* Cross-validation: fits each policy again without a fold of the histories, and scores it there. */
+#include "sim/advice/advice.h"
 
 #include "common/parallel.h"
 

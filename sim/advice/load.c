@@ -9,7 +9,7 @@
  * closes, and then settles at 2 / base. Delays that never shrink always peak within their first few
  * windows.
  */
-#include "sim/advice/load.h"
+#include "sim/advice/objective.h"
 
 #include "common/units.h"
 #include "sim/model/walk.h"

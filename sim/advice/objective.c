@@ -1,6 +1,5 @@
 #include "sim/advice/objective.h"
 
-#include "sim/advice/load.h"
 #include "sim/model/walk.h"
 
 #include <math.h>

@@ -5,6 +5,22 @@
 #include "sim/client/evaluate.h"
 #include "sim/targets/target.h"
 
+/* Durations that a person would write. Each kind includes those before it. */
+typedef enum {
+    VERY_ROUND, /* 500 ms, 15 s, 2 h */
+    ROUND,      /* 250 ms, 45 s, 90 min */
+    TWO_DIGITS, /* 130 s, 17 min */
+    PRECISE     /* five digits */
+} Roundness;
+
+typedef enum { DOWN, UP } Direction;
+
+/* The nearest such duration on that side, which may be `ns` itself. From 1 ns to LONGEST_NS. */
+int64_t round_duration(double ns, Roundness roundness, Direction direction);
+
+/* To so many significant digits. `value` is above zero. */
+double round_digits(double value, int digits, Direction direction);
+
 typedef enum { GOAL_PRICE, GOAL_RETRIES, GOAL_LAG } GoalKind;
 
 /* A price for a retry or a limit on a mean, or else limits on each call. Times are in seconds. */
@@ -100,5 +116,21 @@ static inline uint64_t goal_most_retries(const Goal *goal)
 /* The mean that the goal limits. */
 double goal_mean(const Goal *goal, const Means *means);
 bool goal_is_met(const Goal *goal, const Means *means);
+
+/* Sets the price to the one whose optimum just meets the limit, or else comes nearest to it. */
+void goal_find_price(Goal *goal, const Survival *survival);
+
+/* Lowers the limit by this share of its room, to cover the error of a table. */
+Goal goal_tighten(const Goal *goal, double share);
+
+/* Refuses the goal, and names one that is met by the policy that comes nearest. */
+bool goal_refuse(const Goal *goal, const Means *nearest, Error *error);
+
+/*
+ * The most retries that one client is expected to make in any second of an endless outage. Times
+ * clients ÷ capacity, that is the policy's load. A deadline is ignored, which errs on the safe
+ * side.
+ */
+double load_peak_rate(const fibretry_policy *policy, double attempt_time);
 
 #endif

@@ -3,7 +3,7 @@
 #define SIM_ADVICE_OUTAGES_H
 
 #include "sim/advice/smoothing.h"
-#include "sim/model/scenario.h"
+#include "sim/model/recovery.h"
 
 enum { BLIP_MEAN_S = 5 };
 

@@ -1,7 +1,5 @@
 #include "sim/advice/problem.h"
 
-#include "sim/advice/rounding.h"
-
 #include <math.h>
 
 const Question NOTHING_ASKED = {.rate = NAN,
@@ -146,8 +144,6 @@ static bool choose_spaces(Problem *problem, const Question *question, Error *err
     }
     tuned->may_run_out =
         !isnan(question->max_time) && tuned->jitters[0].kind != FIBRETRY_JITTER_NONE;
-    problem->unrestricted = *ordinary;
-    set_timeouts(&problem->unrestricted, question);
 
     const Target *target = ordinary->target = question->target;
     /* Endless backoff needs a cap, so jitter has to go if the cap would spoil it. */
@@ -160,7 +156,6 @@ static bool choose_spaces(Problem *problem, const Question *question, Error *err
     if (target)
         ordinary->min_delay = fmax(ordinary->min_delay, (double)target->unit_ns / NS_PER_SECOND);
     return limit_load(problem, tuned, PRECISE, error) &&
-           limit_load(problem, &problem->unrestricted, TWO_DIGITS, error) &&
            limit_load(problem, ordinary, TWO_DIGITS, error);
 }
 

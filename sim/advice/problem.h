@@ -32,11 +32,10 @@ bool question_has_limits(const Question *question);
 typedef struct {
     Calls calls;
     Goal goal;
-    double max_time;    /* as given or, for the prices, as assumed; 0 without limits */
-    Space tuned;        /* for each family's row */
-    Space ordinary;     /* for the recommendation */
-    Space unrestricted; /* the same without the target */
-    double herd;        /* clients ÷ capacity; 0 for one client */
+    double max_time; /* as given or, for the prices, as assumed; 0 without limits */
+    Space tuned;     /* for each family's row */
+    Space ordinary;  /* for the recommendation */
+    double herd;     /* clients ÷ capacity; 0 for one client */
     double max_load;
 } Problem;
 

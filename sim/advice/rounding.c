@@ -1,6 +1,5 @@
-#include "sim/advice/rounding.h"
-
-#include "sim/model/recovery.h"
+/* Durations that a person would write. */
+#include "sim/advice/objective.h"
 
 #include <math.h>
 

@@ -4,7 +4,6 @@
 #define SIM_ADVICE_SEARCH_H
 
 #include "sim/advice/objective.h"
-#include "sim/advice/rounding.h"
 
 enum { BASE, CAP, MOST_STARTS = 3 };
 

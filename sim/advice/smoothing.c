@@ -105,18 +105,6 @@ void smoothing_apply(Smoother smoother, const Recovery *history, double weight, 
     mixture_add(mixture, weight * TAIL_SHARE, &fit);
 }
 
-void smoothing_describe(Smoother smoother, const Recovery *history, GString *out)
-{
-    const Recovery fit = fit_of(smoother.family ? smoother.family : &LOGNORMAL, history);
-    if (smoother.family) {
-        g_string_append(out, "the fit ");
-        recovery_spell(out, &fit);
-    } else {
-        g_string_append_printf(out, "a smoothed copy, with each outage blurred by a factor of %.3g",
-                               exp(kernel_width(smoother, history, &fit)));
-    }
-}
-
 /* By bins no narrower than the resolution, so that memorising the rounding gains nothing. */
 static double log_likelihood(const Mixture *mixture, const Recovery *held_out)
 {

@@ -28,7 +28,4 @@ Smoother smoothing_choose(const Folds *folds);
 /* Adds the smoothed history to a mixture. */
 void smoothing_apply(Smoother smoother, const Recovery *history, double weight, Mixture *mixture);
 
-/* Appends what that makes of the history, in words. */
-void smoothing_describe(Smoother smoother, const Recovery *history, GString *out);
-
 #endif

@@ -10,7 +10,7 @@
  * Within the tier, 1% more is spent on the fewest retries, then on the widest jitter, and then on
  * the roundest numbers.
  */
-#include "sim/advice/tiers.h"
+#include "sim/advice/tuning.h"
 
 #include <math.h>
 

@@ -27,4 +27,16 @@ typedef struct {
 void tune_frontier(FrontierPoint points[FRONTIER_POINTS], const Objective *given,
                    const Point tuned[TUNED_FAMILIES]);
 
+/* An objective that is at most this share above another is no reason to change a policy. */
+#define GOOD_ENOUGH 0.05
+
+/*
+ * This share of a policy's objective. Losses that no policy can avoid count only up to a bound, or
+ * under a limit of days they would excuse an hour's needless wait.
+ */
+double tiers_margin(const Objective *objective, const Means *means, double share);
+
+/* The policy to recommend, or the nearest to the goal. It scores OVER_LIMIT if none is allowed. */
+Point tiers_recommend(const Objective *objective, const fibretry_policy *optimum);
+
 #endif

@@ -6,7 +6,7 @@
  * At P = 20% and 10 s between retries, a call that finds the service back at retry m still makes
  * 0.25 more retries on average, and waits 2.5 s more.
  */
-#include "sim/client/blips.h"
+#include "sim/client/schedule.h"
 
 #include "common/units.h"
 

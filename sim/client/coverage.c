@@ -5,7 +5,7 @@
  * and Jones (2000), then asks for 28 + 25 skewness^2 values. A metric that is 1 in one trial of a
  * thousand and otherwise 0 has a skewness of 32, and so needs 25,000 trials.
  */
-#include "sim/client/coverage.h"
+#include "sim/client/trials.h"
 
 #include "sim/model/walk.h"
 

@@ -1,7 +1,6 @@
 #include "sim/client/evaluate.h"
 
 #include "common/sort.h"
-#include "sim/client/exact.h"
 #include "sim/client/trials.h"
 #include "sim/model/walk.h"
 

@@ -1,9 +1,9 @@
-/* How a policy fares for one client. Studies ask here; searches use paths.h. */
+/* How a policy fares for one client. Studies ask here; searches use survival.h. */
 #ifndef SIM_CLIENT_EVALUATE_H
 #define SIM_CLIENT_EVALUATE_H
 
 #include "sim/client/monte_carlo.h"
-#include "sim/client/paths.h"
+#include "sim/client/survival.h"
 
 typedef struct {
     const Part *parts; /* the outages, mixed by weight */
@@ -46,5 +46,11 @@ void evaluate_in_full(const Experiment *experiment, const Execution *execution,
 /* The exact value if there is one, else the sampled one. */
 double evaluation_mean(const Evaluation *evaluation, Metric metric);
 double evaluation_gave_up(const Evaluation *evaluation);
+
+/*
+ * Exact means, or NaN where there are none: with jitter, and where delays still change after
+ * LONGEST_SCHEDULE_TABLE retries. `recovery` is as the calls meet it: see remainder_for().
+ */
+Means exact_means(const fibretry_policy *policy, const Recovery *recovery, const Calls *calls);
 
 #endif

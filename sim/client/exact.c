@@ -9,9 +9,9 @@
  * the next. The rest is one closed form, so a delay of 1 ns costs no more than one of 1 s. Failures
  * at random move each success on by a few retries: see blips.c.
  */
-#include "sim/client/exact.h"
+#include "sim/client/evaluate.h"
 
-#include "sim/client/blips.h"
+#include "sim/client/schedule.h"
 #include "sim/model/walk.h"
 
 #include <float.h>

@@ -64,4 +64,11 @@ typedef struct {
 /* A table, because Clang 14 cannot call a function with target_clones from another file. */
 extern const Kernels KERNELS;
 
+/*
+ * Draws delays one by one, blips aside. Trial i has the jitter of the seed `first_seed + i`.
+ * `steady_retry` is fibretry_steady_retry(), which is too slow to ask for each batch.
+ */
+void lockstep_run(const fibretry_policy *policy, uint64_t steady_retry, double attempt_time,
+                  const double *times_ns, size_t count, uint64_t first_seed, TrialResults *results);
+
 #endif

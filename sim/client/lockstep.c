@@ -3,11 +3,9 @@
  * A trial that is over keeps its lane and is stepped to no effect. Closing up the unfinished ones
  * costs about as much as eight steps, so it waits until that many have been wasted.
  */
-#include "sim/client/lockstep.h"
+#include "sim/client/kernels.h"
 
 #include "sim/model/walk.h"
-
-#include <math.h>
 
 typedef struct {
     ActiveTrials active;

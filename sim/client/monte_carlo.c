@@ -5,7 +5,7 @@
 #include "sim/client/monte_carlo.h"
 
 #include "common/parallel.h"
-#include "sim/client/coverage.h"
+#include "sim/client/trials.h"
 #include "sim/model/walk.h"
 
 #include <assert.h>

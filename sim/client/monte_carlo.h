@@ -27,7 +27,7 @@ typedef struct {
     size_t policy_count;
     const Recovery *recovery;
     uint64_t trials;
-    Calls calls; /* the recovery is as they meet it: see remainder.h */
+    Calls calls; /* the recovery is as they meet it: see remainder_for() */
     bool needs_no_intervals;
 } Experiment;
 

@@ -10,7 +10,7 @@
  * Jitter is an average over fixed paths. They form a lattice (Sloan and Joe, 1994), so each retry's
  * window is covered evenly, and the same paths serve every policy: a search sees a smooth function.
  */
-#include "sim/client/paths.h"
+#include "sim/client/survival.h"
 
 #include "sim/model/walk.h"
 

@@ -43,4 +43,24 @@ void schedule_search(const Schedule *schedule, const double *times_ns, size_t co
 /* How long after a time that retry comes. Exact however far out the time is. */
 double schedule_lag_ns(const Schedule *schedule, double time_ns);
 
+/* What blips add from retry m on, the first with the service up. Calls that give up count as 0. */
+typedef struct {
+    double success, gave_up;
+    double retries;      /* N */
+    double cost;         /* N (t(N) - t(N - 1)) */
+    double wait;         /* t(N) - t(m) */
+    double retries_wait; /* N (t(N) - t(m)) */
+} Onward;
+
+typedef struct {
+    const Schedule *schedule;
+    double rate;
+    Onward *table; /* for the retries in the schedule's; NULL at a rate of 0 */
+} Blips;
+
+/* Free `table` afterwards. */
+Blips blips_prepare(const Schedule *schedule, double failure_rate);
+
+Onward blips_onward(const Blips *blips, double retry);
+
 #endif

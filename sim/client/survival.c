@@ -94,16 +94,6 @@ void survival_build(Survival *survival, const Mixture *mixture, const Calls *cal
     mixture_free(&met);
 }
 
-void survival_rescale(Survival *survival, double scale)
-{
-    for (size_t i = 0; i < survival->count; i++) {
-        survival->points[i].time *= scale;
-        survival->points[i].excess *= scale;
-    }
-    for (size_t i = 0; i < survival->corner_count; i++)
-        survival->corners[i] *= scale;
-}
-
 void survival_free(Survival *survival)
 {
     g_free(survival->points);

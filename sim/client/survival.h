@@ -6,6 +6,7 @@
 #ifndef SIM_CLIENT_SURVIVAL_H
 #define SIM_CLIENT_SURVIVAL_H
 
+#include "sim/model/metric.h"
 #include "sim/model/mixture.h"
 
 enum { MOST_CORNERS = 16 };
@@ -31,9 +32,6 @@ typedef struct {
  */
 void survival_build(Survival *survival, const Mixture *mixture, const Calls *calls, double until);
 
-/* Makes every outage `scale` times as long. */
-void survival_rescale(Survival *survival, double scale);
-
 void survival_free(Survival *survival);
 
 /* `*piece` starts at 0, and speeds up a run of calls whose times never go back. */
@@ -41,5 +39,15 @@ SurvivalPoint survival_at(const Survival *survival, double time, size_t *piece);
 
 /* The first time in the table by which at most this share is left. */
 double survival_time_of(const Survival *survival, double share);
+
+/* Primes: enough paths of jitter to steer a search, and enough to report. */
+enum { SEARCH_PATHS = 19, REPORT_PATHS = 4093 };
+
+/*
+ * Retries, lag and giving up; the costs are NaN. `paths` is one of the above, or 0 to put every
+ * delay in the middle of its window. The delays must not all be zero, and a table that was cut
+ * short must reach the policy's last retry.
+ */
+Means paths_means(const Survival *survival, const fibretry_policy *policy, uint32_t paths);
 
 #endif

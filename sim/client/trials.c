@@ -1,6 +1,6 @@
 #include "sim/client/trials.h"
 
-#include "sim/client/lockstep.h"
+#include "sim/client/kernels.h"
 #include "sim/model/walk.h"
 
 #include <assert.h>

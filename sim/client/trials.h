@@ -3,7 +3,7 @@
 #define SIM_CLIENT_TRIALS_H
 
 #include "sim/client/kernels.h"
-#include "sim/client/schedule.h"
+#include "sim/model/skewness.h"
 
 typedef struct {
     const fibretry_policy *policy;
@@ -41,5 +41,13 @@ double trials_steps(const fibretry_policy *policy, const Recovery *recovery, con
 /* Roughly how many seconds of one core those trials take. */
 double trials_work(const fibretry_policy *policy, const Recovery *recovery, const Calls *calls,
                    double trials);
+
+/*
+ * For each metric, whether Student's interval from its sample covers about 95% of the time. With a
+ * baseline, the samples are of this policy less that one.
+ */
+void coverage_judge(const Quadrature *quadrature, const TrialRunner *runner,
+                    const TrialRunner *baseline, const Moments samples[METRIC_COUNT],
+                    bool supported[METRIC_COUNT]);
 
 #endif

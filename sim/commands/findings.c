@@ -1,4 +1,5 @@
-#include "sim/commands/findings.h"
+/* What a command has found. study_conduct() hands it over. */
+#include "sim/commands/study.h"
 
 #include "common/cli/terminal.h"
 

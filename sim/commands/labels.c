@@ -2,7 +2,7 @@
 
 #include "common/report/plot.h"
 #include "common/report/quote.h"
-#include "sim/history/reader.h"
+#include "sim/history/history.h"
 #include "sim/model/distribution.h"
 
 #include <stdio.h>

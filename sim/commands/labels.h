@@ -4,7 +4,7 @@
 
 #include "common/report/caption.h"
 #include "sim/model/policy.h"
-#include "sim/model/scenario.h"
+#include "sim/model/recovery.h"
 
 /* The labels of one command stay apart when label_fit cuts them to this many columns, or more. */
 enum { NARROWEST_LABEL = 30 };

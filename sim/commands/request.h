@@ -4,7 +4,7 @@
 
 #include "common/cli/options.h"
 #include "sim/compare/comparison.h"
-#include "sim/history/reader.h"
+#include "sim/history/history.h"
 
 typedef struct {
     GString *command; /* as it was typed, to reproduce a report */
@@ -54,5 +54,6 @@ bool request_comparison(const Request *request, Comparison *comparison, Error *e
 double request_probed_availability(const Request *request);
 
 void request_free(Request *request);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_free)
 
 #endif

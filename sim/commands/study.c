@@ -1,7 +1,6 @@
 #include "sim/commands/study.h"
 
 #include "common/report/console.h"
-#include "common/report/progress.h"
 
 static const double SHARE_FOR_FINDING = 0.9; /* of the progress bar */
 

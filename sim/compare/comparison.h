@@ -4,7 +4,7 @@
 
 #include "sim/client/evaluate.h"
 #include "sim/model/policy.h"
-#include "sim/model/scenario.h"
+#include "sim/model/recovery.h"
 
 /* A share of failed calls. Policies whose giving up differs by less rank as if it were the same. */
 #define GIVING_UP_THAT_MATTERS 1e-4

@@ -1,6 +1,6 @@
 #include "sim/compare/sweeps.h"
 
-#include "sim/client/exact.h"
+#include "sim/client/evaluate.h"
 #include "sim/model/distribution.h"
 #include "sim/model/walk.h"
 

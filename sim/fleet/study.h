@@ -5,7 +5,7 @@
 #include "common/moments.h"
 #include "sim/fleet/model.h"
 #include "sim/model/policy.h"
-#include "sim/model/scenario.h"
+#include "sim/model/recovery.h"
 
 enum { MOST_FLEET_SIZES = 64 };
 

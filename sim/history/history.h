@@ -5,6 +5,8 @@
 #include "common/error.h"
 #include "sim/history/cells/cells.h"
 
+#include <stdio.h>
+
 enum { MOST_FILTERS = 16, LINES_KEPT = 3 };
 
 /* What the user has specified. {0} leaves everything to be detected. */
@@ -75,5 +77,16 @@ size_t skipped_total(const History *history);
 
 /* Appends "2 still open (lines 4, 9), 1 unreadable (line 7)", or nothing. */
 void remark_on_skipped(GString *out, const History *history);
+
+/* "-" is standard input. After a failure there is nothing to free. */
+bool history_read(History *history, const char *path, const HistoryOptions *options, Error *error);
+
+/* The same for an open file, which it closes. */
+bool history_read_file(History *history, FILE *file, const HistoryOptions *options, Error *error);
+
+/* What a message calls the file at this path. */
+const char *history_name(const char *path);
+
+void history_free(History *history);
 
 #endif

@@ -11,7 +11,7 @@
  * There are two plans: 'minutes', and 'start' to 'end'. 13/04 shows that days come first. Both
  * give 1800 s and 2700 s, so the first is kept. Had it said 90 for 45, the user must choose.
  */
-#include "sim/history/reader.h"
+#include "sim/history/history.h"
 
 #include "common/sort.h"
 #include "sim/history/input.h"

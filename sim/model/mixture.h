@@ -2,7 +2,8 @@
 #ifndef SIM_MODEL_MIXTURE_H
 #define SIM_MODEL_MIXTURE_H
 
-#include "sim/model/remainder.h"
+#include "sim/model/calls.h"
+#include "sim/model/recovery.h"
 
 typedef struct {
     Part *parts;
@@ -25,5 +26,12 @@ double mixture_probability(const Mixture *mixture, double from, double to);
 
 /* E[max(T - time, 0)], in seconds; at time 0, the mean. */
 double mixture_excess(const Mixture *mixture, double time);
+
+/*
+ * The outages as these calls meet them, blips aside: `whole` itself, unless the calls have an
+ * availability, and then it must have a mean.
+ */
+Recovery remainder_for(const Recovery *whole, const Calls *calls);
+void remainder_free(Recovery *met);
 
 #endif

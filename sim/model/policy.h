@@ -4,7 +4,6 @@
 
 #include "common/cli/policy_help.h"
 #include "common/error.h"
-#include "common/macros.h"
 
 #include "fib/retry/fibretry.h"
 #include <glib.h>

@@ -1,6 +1,6 @@
 #include "sim/model/random.h"
 
-#include "common/macros.h"
+#include "common/error.h"
 #include "sim/model/vector.h"
 
 uint64_t random_key(uint64_t seed, StreamPurpose purpose)

@@ -38,7 +38,7 @@ typedef struct {
     size_t duration_count;
     double resolution;
 
-    /* What is left of another recovery: see remainder.h. */
+    /* What is left of another recovery: see remainder.c. */
     Remainder *remainder;
 } Recovery;
 
@@ -104,5 +104,15 @@ void recovery_sample_ns(const Recovery *recovery, Random *random, double *times_
     "  weibull, gamma         shape, scale    pareto       shape, min\n"                           \
     "  exponential            mean            constant     time\n"                                 \
     "  github-incidents, heroku-incidents     lognormal fits to public status pages\n"
+
+enum { MOST_POLICIES = 64, MOST_SCENARIOS = 64 }; /* in one study */
+
+/* A recovery distribution under the name that the user gave it: a spec, or a history's path. */
+typedef struct {
+    const char *name;
+    Recovery recovery;
+    double weight;   /* where scenarios are mixed */
+    char label[256]; /* for people: "outages up to 10 min" */
+} Scenario;
 
 #endif

@@ -9,7 +9,7 @@
  * Its moments are integrals of t^power S(t). A distribution gives them by parts. A history's S is
  * straight between knots, so they are tabulated there.
  */
-#include "sim/model/remainder.h"
+#include "sim/model/mixture.h"
 
 #include "common/sort.h"
 #include "sim/model/distribution.h"

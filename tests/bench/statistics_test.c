@@ -1,4 +1,3 @@
-#include "bench/statistics.h"
 #include "bench/timing.h"
 
 #include <criterion/criterion.h>

@@ -1,4 +1,4 @@
-#include "common/report/dots.h"
+#include "common/report/chart.h"
 #include "tests/support/shell.h"
 
 #include <criterion/criterion.h>
@@ -48,14 +48,17 @@ Test(chart, says_what_it_cannot_show)
         chart_point(&chart, 1, 2, panels[i].second);
     }
     chart_finish(&chart, "");
+    chart_begin(&chart, &report, "whole", "");
+    chart_panel(&chart, "", LOG, LOG);
+    chart_point(&chart, chart_series(&chart, "", plot_colour(0), STYLE_DOT), 1, 1);
+    chart_finish(&chart, "");
     publish(&report);
 
-    const char *caption = shell_ok("grep figcaption out/report.html");
-    assert_contains(caption, "above the top of the axis in &quot;cut&quot;.");
-    assert_contains(caption, "are left out in &quot;zero&quot;.");
-    assert_lacks(caption, "whole");
-    static const char *const drawn[] = {"infinite.", "no value is known.", "at night<",
-                                        "at night (2)<"};
+    cr_assert_str_eq(shell_ok("grep figcaption out/report.html"),
+                     "<figcaption> Values that the axes cannot show are left out.</figcaption>\n"
+                     "<figcaption></figcaption>\n");
+    assert_lacks(shell_ok("cat out/whole.svg"), "Nothing to draw");
+    static const char *const drawn[] = {"no value fits the axes.", "at night<", "at night (2)<"};
     for (size_t i = 0; i < COUNT_OF(drawn); i++)
         assert_contains(shell_ok("cat out/c.svg"), drawn[i]);
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_HISTORY_H
 #define TESTS_SUPPORT_HISTORY_H
 
-#include "sim/history/reader.h"
+#include "sim/history/history.h"
 
 static inline bool history_parse(History *history, const char *bytes, size_t length,
                                  const HistoryOptions *options, Error *error)

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_SHELL_H
 #define TESTS_SUPPORT_SHELL_H
 
-#include "common/macros.h"
+#include "common/error.h"
 
 #include <glib.h>
 #include <stdbool.h>

@@ -1,8 +1,7 @@
 #include "sim/commands/commands.h"
 
-#include "sim/advice/held_out.h"
+#include "sim/advice/advice.h"
 #include "sim/commands/advise/report.h"
-#include "sim/commands/export/safety.h"
 #include "sim/commands/study.h"
 
 #include <stdio.h>
@@ -81,7 +80,7 @@ static bool option_target(const Option *option, const char *value, Error *error)
 
 bool command_advise(int argc, char **argv, Error *error)
 {
-    Request request = {.out = "results/advise"};
+    g_auto(Request) request = {.out = "results/advise"};
     Advice advice = {.question = NOTHING_ASKED,
                      .outages.scenarios = request.scenarios,
                      .given = request.policies};
@@ -154,6 +153,5 @@ bool command_advise(int argc, char **argv, Error *error)
     ok = ok && study_conduct(&(Study){"advice.csv", find, elaborate, advice_plots}, &advice,
                              &request, error);
     advice_free(&advice);
-    request_free(&request);
     return ok;
 }

@@ -3,7 +3,6 @@
 #include "common/report/chart.h"
 #include "sim/commands/call_words.h"
 #include "sim/commands/fleet/report.h"
-#include "sim/model/walk.h"
 
 #include <math.h>
 
@@ -58,48 +57,6 @@ static void draw_frontier(const Advice *advice, Report *report)
     report_csv(report, "frontier.csv", &table);
 }
 
-/* A step for each delay, from the retry that starts it; where they crowd, only some. */
-static void add_delays(Chart *chart, size_t series, const fibretry_policy *policy,
-                       double attempt_time, double from, double until)
-{
-    enum { LEAP_SHARE = 200 };
-    for (Walk walk = walk_start(policy, DELAYS_MEAN, attempt_time);
-         walk.at_ns < until * NS_PER_SECOND && walk.retry < INT64_MAX &&
-         walk_retries_left(&walk) > 0;) {
-        const double start = walk.at_ns / NS_PER_SECOND;
-        walk_leap(&walk, walk.retry < policy->delay_count ? 1 : 1 + walk.retry / LEAP_SHARE);
-        const double delay = walk.delay_ns / NS_PER_SECOND;
-        chart_point(chart, series, fmax(start, from), delay);
-        chart_point(chart, series, fmin(fmax(walk.at_ns / NS_PER_SECOND, from), until), delay);
-    }
-}
-
-static void draw_delays(const Advice *advice, Report *report)
-{
-    const Policy *chosen = &advice->rows[ROW_RECOMMENDED].policy;
-    const Policy *optimal = &advice->rows[ROW_OPTIMAL].policy;
-    const double first =
-        fmin((double)chosen->rule.base_ns, (double)optimal->rule.base_ns) / NS_PER_SECOND;
-    const double until =
-        fmax(survival_time_of(&advice->survival, 0.002 * advice->survival.points[0].share), first);
-    const double attempt_time = advice->problem.calls.attempt_time;
-    const double from = fmax(first / 3, until / 1e7);
-
-    Chart chart;
-    chart_begin(&chart, report, "delays", "The optimal delays beside the recommended ones");
-    chart_panel(&chart, "",
-                (ChartAxis){"Time since the first failure", SCALE_LOG_DURATION, from, until},
-                (ChartAxis){.label = "Delay until the next retry", .scale = SCALE_LOG_DURATION});
-    add_delays(&chart, chart_series(&chart, "recommended", RECOMMENDED_COLOUR, STYLE_LINE),
-               &chosen->rule, attempt_time, from, until);
-    add_delays(&chart, chart_series(&chart, best_name(advice), OPTIMAL_COLOUR, STYLE_LINE),
-               &optimal->rule, attempt_time, from, until);
-    chart_finish(
-        &chart,
-        "The best schedule retries most often when a recovery is likeliest. The "
-        "plot ends when all but 1 outage in 500 are over, or at the limit. Jitter is at its mean.");
-}
-
 static void draw_through(const Advice *advice, Report *report)
 {
     ThroughLine lines[COUNT_OF(advice->rows)];
@@ -128,7 +85,7 @@ static void show_confirmation(const Advice *advice, Report *report)
     const Fleet *fleet = &advice->confirmation.fleet;
     g_auto(Table) shown = fleet_overview(fleet);
     g_auto(Table) saved = fleet_table(fleet);
-    fleet_lead_plot(fleet, report);
+    fleet_plot(fleet, report);
     report_table(report, &shown);
     report_csv(report, "fleet.csv", &saved);
 }
@@ -142,14 +99,10 @@ void advice_plots(const void *subject, const Findings *findings, Report *report)
     g_auto(Table) scores = advice_scores(advice);
     report_heading(report, "Every policy's score");
     report_table(report, &scores);
-    report_heading(report, "More plots");
     if (is_fleet)
         draw_through(advice, report);
     else if (!goal_has_limits(&advice->problem.goal))
         draw_frontier(advice, report);
-    draw_delays(advice, report);
-    if (is_fleet)
-        fleet_other_plots(&advice->confirmation.fleet, report);
     if (advice->question.target) {
         report_heading(report, "Settings");
         report_code(report, findings->settings->str);

@@ -3,7 +3,7 @@
 #define SIM_COMMANDS_ADVISE_REPORT_H
 
 #include "sim/advice/advice.h"
-#include "sim/commands/findings.h"
+#include "sim/commands/study.h"
 
 /* tables.c: the CSV, the terminal's table, and the report's of every row. */
 Table advice_table(const Advice *advice);

@@ -223,9 +223,7 @@ static void add_outages(const Advice *advice, GString *out)
         if (outages->count > 1)
             g_string_append_printf(out, "%s ", show_share(outages->shares[s]).text);
         label_add(out, scenario->label);
-        if (scenario->recovery.durations && outages->shares[s] > 0)
-            smoothing_describe(outages->smoothers[s], &scenario->recovery,
-                               g_string_append(out, ", as "));
+        g_string_append(out, scenario->recovery.durations ? ", smoothed" : "");
     }
     g_string_append(out, ". ");
 }
@@ -234,11 +232,6 @@ static void add_method(const Advice *advice, GString *out)
 {
     const Goal *goal = &advice->problem.goal;
     add_outages(advice, out);
-    if (!goal_has_limits(goal) && advice->problem.herd == 0)
-        g_string_append_printf(out,
-                               "If they turn out three times longer, the recommendation is %.0f%% "
-                               "above the best for those; if three times shorter, %.0f%%.",
-                               100 * advice->gap_if_longer, 100 * advice->gap_if_shorter);
     g_string_append_printf(
         out,
         "\nThe share saved, the wait and the retries are for calls whose first attempt fails. "
@@ -254,10 +247,6 @@ static void add_method(const Advice *advice, GString *out)
              "numbers; it looks large where most losses are unavoidable. “Held out” is "
              "the objective on outages of a history that the policy was not fitted to. It can be "
              "far lower, as only the objective allows for outages longer than any on record.\n");
-    if (advice->unrestricted.policy.spec)
-        g_string_append_printf(
-            out, "With no --for, the advice would be %s, with an objective of %s.\n",
-            advice->unrestricted.policy.spec, show_duration(advice->unrestricted.objective).text);
     g_string_append(out,
                     advice->problem.herd > 0
                         ? "Load is the most retries expected in any second, as a share of "

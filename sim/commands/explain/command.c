@@ -1,7 +1,6 @@
 /* `fibsim explain`: the worst case of each layer, and how a single one fares in outages. */
 #include "sim/commands/commands.h"
 
-#include "common/report/dots.h"
 #include "sim/commands/call_words.h"
 #include "sim/commands/check/gates.h"
 #include "sim/commands/labels.h"
@@ -160,33 +159,13 @@ static void add_findings(const Explanation *explanation, Findings *findings)
     }
 }
 
-static void draw_longest_calls(const Explanation *explanation, Report *report)
-{
-    DotRow rows[MOST_POLICIES];
-    Caption notes[MOST_POLICIES];
-    for (size_t i = 0; i < explanation->count; i++) {
-        const WorstCase *layer = &explanation->layers[i];
-        g_snprintf(notes[i].text, sizeof notes->text, "(%s calls)", show_number(layer->calls).text);
-        rows[i] = (DotRow){explanation->policies[i].label,
-                           colour_of_policy(explanation->policies, i),
-                           {layer->longest, layer->longest, layer->longest},
-                           notes[i].text};
-    }
-    Plot plot = plot_begin(report, "layers", "The longest call into each layer");
-    dots_draw(&plot, rows, explanation->count,
-              (ChartAxis){.label = "Longest call", .scale = SCALE_LOG_DURATION},
-              "From the outermost layer, with the most calls that reach the service.");
-}
-
 static void illustrate(const void *subject, const Findings *findings, Report *report)
 {
     const Explanation *explanation = subject;
     const ThroughLine line = {explanation->policies[0].label,
                               colour_of_policy(explanation->policies, 0), STYLE_LINE,
                               &explanation->elapsed, explanation->means.gave_up};
-    if (isnan(explanation->means.gave_up))
-        draw_longest_calls(explanation, report);
-    else
+    if (!isnan(explanation->means.gave_up))
         through_draw(report, &line, 1);
     findings_add_results(findings, report);
 }
@@ -227,7 +206,7 @@ static bool explain(const Request *request, const Gates *gates, Error *error)
 
 bool command_explain(int argc, char **argv, Error *error)
 {
-    Request request = {0};
+    g_auto(Request) request = {0};
     Gates gates = {0};
     CommandLine line = {
         .usage = "fibsim explain [OPTION]... SPEC...",
@@ -250,10 +229,8 @@ bool command_explain(int argc, char **argv, Error *error)
         ok = request_add_policy(&request, line.operands[i], error);
     /* A service that is always up has no outages to ask for. */
     static const char *const any_outage[] = {"constant:time=1s", NULL};
-    ok = ok &&
-         (request.calls.availability < 1 ||
-          request_default_recoveries(&request, any_outage, error)) &&
-         explain(&request, &gates, error);
-    request_free(&request);
-    return ok;
+    return ok &&
+           (request.calls.availability < 1 ||
+            request_default_recoveries(&request, any_outage, error)) &&
+           explain(&request, &gates, error);
 }

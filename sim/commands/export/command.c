@@ -2,8 +2,7 @@
 
 #include "common/report/console.h"
 #include "sim/commands/call_words.h"
-#include "sim/commands/export/safety.h"
-#include "sim/commands/findings.h"
+#include "sim/commands/study.h"
 #include "sim/targets/reading/files.h"
 
 static void add_behaviour(GString *out, const char *subject, const Export *export)

@@ -1,4 +1,4 @@
-#include "sim/commands/export/safety.h"
+#include "sim/commands/commands.h"
 
 #include <string.h>
 

@@ -149,14 +149,13 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
 
 static void illustrate(const void *fleet, const Findings *findings, Report *report)
 {
-    fleet_lead_plot(fleet, report);
+    fleet_plot(fleet, report);
     findings_add_results(findings, report);
-    fleet_other_plots(fleet, report);
 }
 
 bool command_fleet(int argc, char **argv, Error *error)
 {
-    Request request = {.out = "results/fleet"};
+    g_auto(Request) request = {.out = "results/fleet"};
     CommandLine line = {
         .usage = "fibsim fleet [OPTION]...",
         .summary = "Simulates many clients that retry against one service, and writes a report to\n"
@@ -187,6 +186,5 @@ bool command_fleet(int argc, char **argv, Error *error)
     ok = ok && fleet_check(&fleet, request.seed, request.force, error) &&
          study_conduct(&(Study){"fleet.csv", find, NULL, illustrate}, &fleet, &request, error);
     fleet_free(&fleet);
-    request_free(&request);
     return ok;
 }

@@ -62,10 +62,10 @@ static void add_timeline_row(Chart *chart, const Service *service, const FleetCa
 
 /* A row for each case, with its name unless it is the only one. */
 static void draw_timelines(const Fleet *fleet, const FleetCase *const *rows, size_t count,
-                           const char *name, const char *title, Report *report)
+                           const char *title, Report *report)
 {
     Chart chart;
-    chart_begin(&chart, report, name, title);
+    chart_begin(&chart, report, "timelines", title);
     chart.columns = 3;
     chart_series(&chart, "calls", "#66717c", STYLE_LINE);
     chart_series(&chart, "capacity", "#1d2329", STYLE_DASHED);
@@ -92,7 +92,7 @@ static void draw_contrast(const Fleet *fleet, Report *report)
             herd = ranking.order[p];
     const FleetCase *rows[] = {ranking.order[last], herd ? herd : ranking.order[0],
                                ranking.order[0]};
-    draw_timelines(fleet, rows, 1U + (last > 0) + (herd != NULL), "timelines",
+    draw_timelines(fleet, rows, 1U + (last > 0) + (herd != NULL),
                    last > 0 ? "One outage, from the policy ranked last to the one ranked first"
                             : label_fit(rows[0]->policy->label, WIDEST_TITLE).text,
                    report);
@@ -128,22 +128,7 @@ static void draw_contention(const Fleet *fleet, Report *report)
                  "which makes it look better than it is. The table has the intervals.");
 }
 
-void fleet_lead_plot(const Fleet *fleet, Report *report)
+void fleet_plot(const Fleet *fleet, Report *report)
 {
     (fleet->model == MODEL_OUTAGE ? draw_contrast : draw_contention)(fleet, report);
-}
-
-void fleet_other_plots(const Fleet *fleet, Report *report)
-{
-    const bool has_groups = fleet->case_count > fleet->policy_count;
-    if (fleet->model == MODEL_CONTENTION || (!has_groups && fleet->policy_count <= 2))
-        return; /* the lead plot has them all */
-    report_heading(report, "Each policy's timeline");
-    for (size_t c = 0; c < fleet->case_count && fleet->cases[c].timeline; c++) {
-        const FleetCase *each = &fleet->cases[c];
-        g_autofree char *name = g_strdup_printf("timeline-%zu", c + 1);
-        g_autofree char *title = g_strjoin("; ", label_fit(each->policy->label, WIDEST_TITLE).text,
-                                           has_groups ? fleet_group_name(each).text : NULL, NULL);
-        draw_timelines(fleet, &each, 1, name, title, report);
-    }
 }

@@ -2,8 +2,8 @@
 #ifndef SIM_COMMANDS_FLEET_REPORT_H
 #define SIM_COMMANDS_FLEET_REPORT_H
 
-#include "sim/commands/findings.h"
 #include "sim/commands/labels.h"
+#include "sim/commands/study.h"
 #include "sim/fleet/judgement.h"
 
 /* tables.c */
@@ -17,7 +17,6 @@ Caption fleet_group_name(const FleetCase *fleet_case);
 void fleet_words(const Fleet *fleet, Findings *findings);
 
 /* plots.c */
-void fleet_lead_plot(const Fleet *fleet, Report *report);
-void fleet_other_plots(const Fleet *fleet, Report *report);
+void fleet_plot(const Fleet *fleet, Report *report);
 
 #endif

@@ -16,7 +16,6 @@ enum { CURVE_POINTS = 200, MOST_STEPS = 1000, ENOUGH_TO_RANK = 20 };
 
 typedef struct {
     const char *path;
-    const char *inputs; /* the options that read it again, for a suggested command */
     const History *history;
     Fit fits[FIT_FAMILIES];
     size_t fit_count;
@@ -110,9 +109,8 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
     add_verdict(findings->verdict, fitted);
     describe_reading(findings->details, fitted);
     describe_fits(findings->details, fitted);
-    g_string_append_printf(findings->details,
-                           "To find a retry policy for these outages:\n  fibsim advise%s\n",
-                           fitted->inputs);
+    g_string_append(findings->details, "To find a retry policy for these outages, give the same "
+                                       "file and options to 'fibsim advise --history'.\n");
     return true;
 }
 
@@ -185,30 +183,12 @@ static void illustrate(const void *subject, const Findings *findings, Report *re
     findings_add_results(findings, report);
 }
 
-/* The words that were typed, but for --out, and with the file as a --history. A pipe is FILE. */
-static void add_inputs(GString *out, char *const *words, const char *path, const char *folder)
-{
-    for (; *words; words++) {
-        if (*words == path || *words == folder || strcmp(*words, "--") == 0 ||
-            g_ascii_strncasecmp(*words, "--out", strlen("--out")) == 0)
-            continue;
-        g_string_append_c(out, ' ');
-        quote_shell(out, *words);
-    }
-    const bool is_file = strcmp(path, "-") != 0 && strcmp(path, "/dev/stdin") != 0 &&
-                         g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    g_string_append(out, g_str_has_prefix(path, "--") ? " --history=" : " --history ");
-    quote_shell(out, is_file ? path : "FILE");
-}
-
-static bool examine(Request *request, char *const *typed, const char *path, Error *error)
+static bool examine(Request *request, const char *path, Error *error)
 {
     History history;
     if (!history_read(&history, path, &request->history_options, error))
         return false;
-    g_autoptr(GString) inputs = g_string_new("");
-    add_inputs(inputs, typed, path, request->out);
-    FittedHistory fitted = {.path = path, .inputs = inputs->str, .history = &history};
+    FittedHistory fitted = {.path = path, .history = &history};
     if (request->csv)
         history_note(path, &history);
     else
@@ -221,7 +201,7 @@ static bool examine(Request *request, char *const *typed, const char *path, Erro
 
 bool command_history(int argc, char **argv, Error *error)
 {
-    Request request = {.out = "results/history"};
+    g_auto(Request) request = {.out = "results/history"};
     CommandLine line = {
         .usage = "fibsim history [OPTION]... FILE",
         .summary = "Shows how a table of outages is read, fits distributions to it, and writes a\n"
@@ -235,13 +215,8 @@ bool command_history(int argc, char **argv, Error *error)
                    "  fibsim history export.csv --duration-column 'Down Time' --unit m",
         .most_operands = 1,
     };
-    g_autofree char **typed =
-        g_memdup2(argv + 1, (size_t)argc * sizeof *argv); /* parsing reorders */
-    const bool ok =
-        request_parse(&request, &line, WITH_REPORT | WITH_HISTORY_OPTIONS, argc, argv, error) &&
-        (line.operand_count == 1 ||
-         fail_input(error, "no file given; try 'fibsim history incidents.csv'")) &&
-        examine(&request, typed, line.operands[0], error);
-    request_free(&request);
-    return ok;
+    return request_parse(&request, &line, WITH_REPORT | WITH_HISTORY_OPTIONS, argc, argv, error) &&
+           (line.operand_count == 1 ||
+            fail_input(error, "no file given; try 'fibsim history incidents.csv'")) &&
+           examine(&request, line.operands[0], error);
 }

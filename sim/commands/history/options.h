@@ -3,7 +3,7 @@
 #define SIM_COMMANDS_HISTORY_OPTIONS_H
 
 #include "common/cli/options.h"
-#include "sim/history/reader.h"
+#include "sim/history/history.h"
 
 void history_options_add(CommandLine *line, HistoryOptions *options);
 

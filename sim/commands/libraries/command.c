@@ -1,15 +1,12 @@
 #include "sim/commands/commands.h"
 
-#include "common/report/dots.h"
+#include "common/report/chart.h"
 #include "sim/commands/labels.h"
-#include "sim/commands/presets/table.h"
 #include "sim/commands/study.h"
 #include "sim/model/walk.h"
 
 #include <math.h>
 #include <stdio.h>
-
-enum { MOST_PLOTTED_SCENARIOS = 3 };
 
 static const char *const DEFAULT_RECOVERIES[] = {"uniform:max=30s", "github-incidents", NULL};
 
@@ -115,7 +112,7 @@ static bool find(void *subject, const Execution *execution, Findings *findings, 
     findings_warn_of_traffic(findings->warnings, comparison->policies, comparison->policy_count);
     g_string_printf(findings->details,
                     "Many of these are meant for one failed request, not for an outage.%s\n%s",
-                    comparison->scenario_count > 1 ? " The report has other outages." : "",
+                    comparison->scenario_count > 1 ? " libraries.csv has the other outages." : "",
                     findings->warnings->str);
     g_string_append(
         findings->method,
@@ -155,23 +152,9 @@ static void illustrate(const void *subject, const Findings *findings, Report *re
 {
     const Comparison *comparison = subject;
     const size_t hardest = comparison_hardest(comparison);
-    Ranking ranking = ranking_of(comparison, hardest);
+    const Ranking ranking = ranking_of(comparison, hardest);
     draw_lag(&ranking, hardest, report);
     findings_add_results(findings, report);
-    if (comparison->scenario_count > 1)
-        report_heading(report, "Other outages");
-    for (size_t s = 0; s < comparison->scenario_count; s++) {
-        if (s == hardest)
-            continue;
-        ranking = ranking_of(comparison, s);
-        g_auto(Table) table = overview_of(&ranking);
-        g_autoptr(GString) words = g_string_new("");
-        describe(words, &ranking);
-        report_paragraphs(report, words->str);
-        if (s < MOST_PLOTTED_SCENARIOS)
-            draw_lag(&ranking, s, report);
-        report_table(report, &table);
-    }
     g_auto(Table) presets = presets_table();
     report_heading(report, "The presets");
     report_table(report, &presets);
@@ -188,7 +171,7 @@ static bool add_presets(Request *request, Error *error)
 
 bool command_libraries(int argc, char **argv, Error *error)
 {
-    Request request = {.out = "results/libraries"};
+    g_auto(Request) request = {.out = "results/libraries"};
     CommandLine line = {
         .usage = "fibsim libraries [OPTION]...",
         .summary = "Shows how real libraries' defaults fare on a short outage and on GitHub's\n"
@@ -206,6 +189,5 @@ bool command_libraries(int argc, char **argv, Error *error)
                     study_conduct(&(Study){"libraries.csv", find, NULL, illustrate}, &comparison,
                                   &request, error);
     comparison_free(&comparison);
-    request_free(&request);
     return ok;
 }

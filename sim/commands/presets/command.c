@@ -3,7 +3,6 @@
 #include "common/cli/options.h"
 #include "common/report/console.h"
 #include "fib/retry/fibretry.h"
-#include "sim/commands/presets/table.h"
 
 Table presets_table(void)
 {

@@ -39,7 +39,7 @@ static bool trace(void *subject, const Execution *execution, Findings *findings,
 
 bool command_run(int argc, char **argv, Error *error)
 {
-    Request request = {.out = "results/simulate"};
+    g_auto(Request) request = {.out = "results/simulate"};
     CommandLine line = {
         .usage = "fibsim run [OPTION]...",
         .summary = "Compares retry policies for one client whose service recovers at a random\n"
@@ -64,6 +64,5 @@ bool command_run(int argc, char **argv, Error *error)
          study_conduct(&(Study){"summary.csv", find, trace, run_illustrate}, &run, &request, error);
     comparison_free(&run.comparison);
     g_free(run.curves);
-    request_free(&request);
     return ok;
 }

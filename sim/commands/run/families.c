@@ -35,14 +35,6 @@ void run_judge_families(const Families *families, GString *out)
     add_gaps(out, wide);
 }
 
-static void add_spread(GString *out, const Contest *contest)
-{
-    const double factor = exp(contest->sigma * gsl_cdf_ugaussian_Pinv(0.95));
-    g_string_append_printf(out, "nine outages in ten last from %s to %s (sigma %g)",
-                           show_duration(FAMILIES_MEDIAN_S / factor).text,
-                           show_duration(FAMILIES_MEDIAN_S * factor).text, contest->sigma);
-}
-
 static void add_row(Table *table, const Contest *contest, size_t family)
 {
     g_autoptr(GString) spec = g_string_new("");
@@ -72,12 +64,12 @@ static void draw_gaps(const Families *families, Report *report)
             add_row(&table, contest, f);
         }
     }
-    g_autoptr(GString) caption = g_string_new("Lower is better. On the left, ");
-    add_spread(caption, &families->priced[0]);
-    g_string_append(caption, ". Outages vary widely when ");
-    add_spread(caption, &families->priced[WIDE]);
-    g_string_append(caption, ".");
-    chart_finish(&chart, caption->str);
+    const double factor = exp(families->priced[WIDE].sigma * gsl_cdf_ugaussian_Pinv(0.95));
+    g_autofree char *caption = g_strdup_printf(
+        "Lower is better. Outages vary widely at sigma %g, where nine in ten last from %s to %s.",
+        families->priced[WIDE].sigma, show_duration(FAMILIES_MEDIAN_S / factor).text,
+        show_duration(FAMILIES_MEDIAN_S * factor).text);
+    chart_finish(&chart, caption);
     report_csv(report, "families.csv", &table);
 }
 
@@ -86,10 +78,8 @@ void run_illustrate_families(const Families *families, Report *report)
     g_autoptr(GString) out = g_string_new("");
     g_string_printf(out,
                     "That cost hardly counts the load on the service, so a short fixed interval "
-                    "wins on it. A fairer test "
-                    "scores a schedule by the time lost after recovery, plus %d s for each retry, "
-                    "and gives each "
-                    "family its best first delay and cap.",
+                    "wins on it. A fairer test scores a schedule by the time lost after recovery, "
+                    "plus %d s for each retry, and gives each family its best first delay and cap.",
                     FAMILIES_PRICE_S);
     report_heading(report, "When does backing off pay?");
     report_paragraphs(report, out->str);

@@ -1,6 +1,6 @@
 #include "sim/commands/run/report.h"
 
-#include "common/report/dots.h"
+#include "common/report/chart.h"
 #include "common/units.h"
 #include "sim/commands/call_words.h"
 #include "sim/commands/labels.h"

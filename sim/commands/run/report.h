@@ -2,7 +2,7 @@
 #ifndef SIM_COMMANDS_RUN_REPORT_H
 #define SIM_COMMANDS_RUN_REPORT_H
 
-#include "sim/commands/findings.h"
+#include "sim/commands/study.h"
 #include "sim/compare/families.h"
 #include "sim/compare/sweeps.h"
 

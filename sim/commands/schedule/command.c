@@ -4,7 +4,7 @@
 #include "common/report/console.h"
 #include "common/units.h"
 #include "sim/client/evaluate.h"
-#include "sim/commands/findings.h"
+#include "sim/commands/study.h"
 #include "sim/model/walk.h"
 #include "sim/targets/reading/files.h"
 

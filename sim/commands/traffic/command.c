@@ -235,7 +235,7 @@ static void illustrate(const void *context, const Findings *findings, Report *re
 
 bool command_traffic(int argc, char **argv, Error *error)
 {
-    Request request = {.out = "results/traffic"};
+    g_auto(Request) request = {.out = "results/traffic"};
     CommandLine line = {
         .usage = "fibsim traffic [OPTION]...",
         .summary =
@@ -262,6 +262,5 @@ bool command_traffic(int argc, char **argv, Error *error)
     for (size_t stack = 0; stack < subject.study.stack_count; stack++)
         for (size_t i = 0; i < MOST_STACK_LAYERS; i++)
             policy_free(&subject.layers[stack][i]);
-    request_free(&request);
     return ok;
 }

@@ -2,7 +2,7 @@
 #ifndef SIM_COMMANDS_TRAFFIC_REPORT_H
 #define SIM_COMMANDS_TRAFFIC_REPORT_H
 
-#include "sim/commands/findings.h"
+#include "sim/commands/study.h"
 #include "sim/traffic/judgement.h"
 
 /* tables.c */

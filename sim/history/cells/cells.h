@@ -2,7 +2,7 @@
 #ifndef SIM_HISTORY_CELLS_CELLS_H
 #define SIM_HISTORY_CELLS_CELLS_H
 
-#include "common/macros.h"
+#include "common/error.h"
 
 #include <glib.h>
 #include <stdbool.h>

@@ -1,6 +1,5 @@
 /* The forms of doubling against GMP, on both sides of each point where the choice changes. */
 
-#include "fib/numbers/doubling_places.h"
 #include "fib/numbers/plan.h"
 #include "fib/numbers/product.h"
 #include "fib/numbers/team.h"

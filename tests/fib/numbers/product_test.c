@@ -1,7 +1,6 @@
 /* The transform's products and the sums of places, against GMP's. */
-#include "fib/numbers/digits.h"
-#include "fib/numbers/doubling_places.h"
 #include "fib/numbers/fib.h"
+#include "fib/numbers/places.h"
 #include "fib/numbers/product.h"
 
 #include <criterion/criterion.h>

@@ -1,4 +1,4 @@
-#include "sim/advice/load.h"
+#include "sim/advice/objective.h"
 #include "tests/support/specs.h"
 
 #include <criterion/criterion.h>

@@ -1,6 +1,6 @@
 #include "sim/advice/optimum.h"
 #include "sim/advice/tuning.h"
-#include "sim/client/exact.h"
+#include "sim/client/evaluate.h"
 #include "sim/model/distribution.h"
 #include "tests/support/specs.h"
 

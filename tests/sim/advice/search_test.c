@@ -1,6 +1,5 @@
 /* On exponential outages the best schedule is a fixed interval, and its means have closed forms. */
-#include "sim/advice/goal.h"
-#include "sim/advice/tiers.h"
+#include "sim/advice/objective.h"
 #include "sim/advice/tuning.h"
 #include "tests/support/specs.h"
 

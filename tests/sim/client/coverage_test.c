@@ -1,4 +1,4 @@
-#include "sim/client/exact.h"
+#include "sim/client/evaluate.h"
 #include "sim/client/monte_carlo.h"
 #include "tests/support/specs.h"
 

@@ -1,4 +1,4 @@
-#include "sim/client/exact.h"
+#include "sim/client/evaluate.h"
 #include "tests/support/specs.h"
 
 #include <criterion/criterion.h>

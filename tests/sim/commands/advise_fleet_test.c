@@ -70,8 +70,6 @@ Test(advise_fleet, every_target_accepts_the_advice_made_for_it)
     cr_assert(target_choose(&grpc, "grpc", &(Error){0}));
     const char *said = shell_ok("fibsim advise --method shop.Stock/Count --for grpc %s %s",
                                 jobs[0][0], jobs[0][1]);
-    assert_contains(shell_ok("cat results/advise/report.html"),
-                    "With no --for, the advice would be");
     assert_contains(said, shell_ok("cat results/advise/%s", grpc->file_name));
     assert_refused("fibsim advise --for curl", 2, "--idempotent");
     assert_contains(said, "\"timeout\": \"30s\"");

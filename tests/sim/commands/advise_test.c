@@ -119,8 +119,8 @@ Test(advise, writes_its_report)
         shell_ok("fibsim advise --history \"$SOURCE/docs/examples/invented-incidents.csv\" "
                  "--policy grpc | tr '\\n' ' '");
     assert_contains(said, "Change to ");
-    assert_contains(shell_ok("cat results/advise/report.html"), "three times longer");
-    shell_ok("cd results/advise && test -s frontier.png -a -s delays.svg -a -s advice.csv");
+    assert_contains(shell_ok("cat results/advise/report.html"), "invented-incidents.csv, smoothed");
+    shell_ok("cd results/advise && test -s frontier.png -a -s through.svg -a -s advice.csv");
 }
 
 Test(advise, refuses_what_has_no_answer)

@@ -53,7 +53,7 @@ Test(explain, gives_the_chances_on_a_recovery_and_a_report_only_when_asked)
                     "10% of failed calls (1% of all calls)");
     shell_ok("test ! -e results; fibsim explain grpc --recovery uniform:max=1m --out a; test -s "
              "a/through.png; fibsim explain fixed:retries=1 fixed:retries=1 --out b; test -s "
-             "b/layers.png");
+             "b/explain.csv");
     assert_refused("fibsim explain", 2, "no policy");
     assert_refused("fibsim explain --attempt-time 5s fixed --attempt-time 2s fixed", 2, "timeout=");
     assert_refused("fibsim explain fixed --availability 99.9", 2, "write 99.9%");

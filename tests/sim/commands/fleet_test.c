@@ -15,7 +15,7 @@ Test(fleet, shows_a_herd_a_collapse_and_a_recovery)
     assert_contains(said, "2 collapse the service and 2 overload the service with a herd");
     assert_contains(said, "try --cancel-on-timeout or --queue 80 or --budget 0.1.");
     const char *csv =
-        shell_ok("cd results/fleet && test -s timelines.png -a -s timeline-6.svg && cat fleet.csv");
+        shell_ok("cd results/fleet && test -s timelines.png -a -s timelines.svg && cat fleet.csv");
     assert_contains(csv, "policy,clients,metric,mean,ci_low,ci_high,runs");
     cr_assert_eq(csv_rows(csv), 6 * 11);
     cr_assert_str_eq(csv_cell(csv, 3, "metric"), "recovered_99");

@@ -79,9 +79,9 @@ Test(labels, a_name_needs_something_to_name_and_stays_out_of_csv)
     assert_lacks(shell_ok("fibsim libraries --trials 10 --policy fixed --name ours --csv"), "ours");
 }
 
-Test(labels, a_suggested_command_keeps_the_inputs)
+Test(labels, standard_input_is_named_in_words)
 {
-    shell_ok("printf 'took\\n5\\n7\\n' > 'my db.csv'");
-    assert_contains(shell_ok("fibsim history - --unit m < 'my db.csv'"),
-                    "fibsim advise --unit m --history FILE");
+    shell_ok("printf 'took\\n5\\n7\\n' > db.csv");
+    assert_contains(shell_ok("fibsim history - --unit m < db.csv"),
+                    "The 2 outages in standard input typically lasted 6m");
 }

@@ -1,6 +1,6 @@
 #include "sim/history/cells/cells.h"
 
-#include "common/macros.h"
+#include "common/error.h"
 #include "sim/model/random.h"
 
 #include <criterion/criterion.h>

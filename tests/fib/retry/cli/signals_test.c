@@ -1,5 +1,5 @@
 /* Signals, sent by a process or typed at a terminal. */
-#include "common/macros.h"
+#include "common/error.h"
 
 #include "tests/support/shell.h"
 #include <glib.h>
