@@ -70,7 +70,10 @@ Test(request, any_request_keeps_to_its_limits_and_to_a_retry_after)
         const fibretry_policy policy = any_client(&random);
         fibretry_request request;
         fibretry_request_begin(&request, &policy, NULL, NULL, 0);
-        int64_t now = 0, first_failure = 0, limit = 0, delay = 0;
+        int64_t now = 0;
+        int64_t first_failure = 0;
+        int64_t limit = 0;
+        int64_t delay = 0;
         for (uint64_t retry = 1; retry < 50; retry++) {
             cr_assert_eq(fibretry_request_attempt(&request, now, &limit), FIBRETRY_RETRY);
             cr_assert(limit > 0 && limit <= policy.timeout_ns);
@@ -177,7 +180,9 @@ Test(request, a_breaker_opens_on_a_failure_that_fills_its_share_of_the_window)
 Test(request, one_trial_decides_and_attempts_from_before_a_change_do_not_count)
 {
     Client client = client_of("fixed:breaker=100%,breaker-window=2");
-    fibretry_request slow[2], trial, other;
+    fibretry_request slow[2];
+    fibretry_request trial;
+    fibretry_request other;
     cr_assert(begin(&client, &slow[0], 0) && begin(&client, &slow[1], 0));
     cr_assert_eq(count_calls(&client, 9, FIBRETRY_TRY_AGAIN, SECOND), 2);
     cr_assert_not(begin(&client, &other, 6 * SECOND - 1));

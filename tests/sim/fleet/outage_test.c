@@ -194,7 +194,7 @@ Test(outage, cancelled_calls_free_their_workers_as_erlang_predicts)
 Test(outage, max_time_ends_a_call_under_way)
 {
     for (int cancels = 0; cancels < 2; cancels++) {
-        const Service ample = {1e6, 0, 0.5, INFINITY, 0.1, NAN, 100, cancels};
+        const Service ample = {1000000, 0, 0.5, INFINITY, 0.1, NAN, 100, cancels};
         const FleetOutcome cut = run_once("fixed:base=2s,max-time=6.5s", 100000, ample, 5);
         assert_near(cut.metrics[FLEET_GAVE_UP], exp(-1), 0.02, "those that take over 500 ms");
         cr_assert_eq(cut.metrics[FLEET_WASTED_WORK] > 0, !cancels);
@@ -205,7 +205,7 @@ Test(outage, max_time_ends_a_call_under_way)
 /* Arrivals time out after 1 s, wait 1 s, and have 500 ms left, in which 1 - e^-0.5 succeed. */
 Test(outage, max_time_counts_a_first_call_that_timed_out)
 {
-    const Service ample = {1e6, 0, 1, 1, 1000, NAN, 300, false};
+    const Service ample = {1000000, 0, 1, 1, 1000, NAN, 300, false};
     const FleetOutcome outcome = run_once("fixed:base=1s,max-time=2.5s", 1, ample, 0);
     assert_near((double)outcome.gave_up / (double)outcome.arrivals, exp(-1.5), 0.025, "gave up");
 }

@@ -195,7 +195,7 @@ Test(probes, the_order_of_rows_tells_the_passes_of_a_repeated_hour_apart)
         g_autoptr(GString) text = g_string_new("time,host,state\n");
         for (int i = 0; i <= 240; i += step) {
             const int minute = round % 2 ? 240 - i : i;
-            for (char host = 'a'; host <= 'b'; host++)
+            for (int host = 'a'; host <= 'b'; host++)
                 g_string_append_printf(text, "2030-11-03 %02d:%02d,%c,%s\n",
                                        minute / 60 - (minute >= 120), minute % 60, host,
                                        minute >= 80 && minute < 160 ? "down" : "up");

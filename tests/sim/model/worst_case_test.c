@@ -134,7 +134,8 @@ Test(worst_case, no_run_passes_the_bound_and_some_run_comes_close)
         }
         WorstCase layers[MOST_LAYERS];
         worst_case_of_layers(layers, policies, run.count, (double)run.attempt_ns / 1e9);
-        double most = 0, longest = 0;
+        double most = 0;
+        double longest = 0;
         for (int trial = 0; trial < 1500; trial++) {
             run.calls = 0;
             run.slowness = trial < 2 ? trial : random_unit(&random);

@@ -210,7 +210,7 @@ static Traffic any_traffic(Random *random)
     traffic.queue = PICK(random, queues);
     traffic.latency = recovery_of(PICK(random, latencies));
     traffic.fault = PICK(random, faults);
-    traffic.failure_rate = random_bits(random) % 2 * 0.1;
+    traffic.failure_rate = random_bits(random) % 2 ? 0.1 : 0;
     traffic.cancels = random_bits(random) % 2;
     return traffic;
 }
@@ -222,8 +222,12 @@ Test(traffic_runs, equal_those_of_a_plain_simulator)
         const Traffic traffic = any_traffic(&random);
         const TrafficOutcome ours = run_once(&traffic, run);
         const TrafficOutcome plain = plain_traffic(&traffic, 1, run);
-        cr_expect(memcmp(&ours, &plain, sizeof ours) == 0, "stack %d: %g calls, not %g", (int)run,
-                  (double)ours.calls, (double)plain.calls);
+        cr_expect(ours.requests == plain.requests && ours.calls == plain.calls,
+                  "stack %d: %g calls, not %g", (int)run, (double)ours.calls, (double)plain.calls);
+        for (size_t m = 0; m < TRAFFIC_METRIC_COUNT; m++)
+            cr_expect(ours.metrics[m] == plain.metrics[m] ||
+                          (isnan(ours.metrics[m]) && isnan(plain.metrics[m])),
+                      "stack %d, metric %zu", (int)run, m);
     }
 }
 
