@@ -16,7 +16,7 @@ size_t display_width(const char *bytes, size_t length)
 {
     g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)length);
     size_t width = 0;
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+    for (char *at = valid; *at; at = g_utf8_next_char(at)) {
         const gunichar character = g_utf8_get_char(at);
         width += g_unichar_iszerowidth(character) ? 0 : 1 + (size_t)g_unichar_iswide(character);
     }

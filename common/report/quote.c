@@ -34,7 +34,7 @@ static void add_escaped(GString *out, const char *string, Escapes escapes)
             g_string_append(out, escapes[character]);
         else
             g_string_append_unichar(out, is_control(character) ? ' ' : character);
-        string = is_valid ? g_utf8_next_char(string) : string + 1;
+        string += is_valid ? g_utf8_skip[(guchar)*string] : 1;
     }
 }
 
