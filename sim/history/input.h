@@ -147,5 +147,4 @@ bool probes_find_outages(Reading *reading, const GPtrArray *targets, bool has_zo
 
 void skipped_add(SkippedRows *skipped, size_t line);
 
-
 #endif

@@ -33,7 +33,7 @@ Test(memory_faults, too_little_is_an_error_and_never_a_crash_or_a_wrong_table)
     assert_refused("ulimit -v 14000; fibbench --quick --suite big --csv", 1, "memory");
 }
 
-/* The history's limits are in tests/sim/commands/history_test.c. A CPU limit stands in for "at once". */
+/* The history's limits are in its own tests. A CPU limit stands in for "at once". */
 Test(memory_faults, every_limit_is_refused_before_the_work)
 {
     static const char *const cases[][2] = {
