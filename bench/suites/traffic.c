@@ -58,11 +58,6 @@ static bool run(void *context, uint64_t calls)
     return fabs((double)outcome.calls / (double)trial->expected.calls - 1) < AGREEMENT;
 }
 
-static double count_calls(const void *trial)
-{
-    return (double)((const Trial *)trial)->expected.calls;
-}
-
 const Suite traffic_suite = {
     .name = "traffic",
     .title = "The traffic simulator against a plain one",
@@ -74,7 +69,6 @@ const Suite traffic_suite = {
     .prepare = prepare,
     .run = run,
     .release = g_free,
-    .count_events = count_calls,
     .ratios = ratios,
     .ratio_count = COUNT_OF(ratios),
 };

@@ -27,7 +27,8 @@ static void add_list(GString *out, const char *before, const TrafficStudy *study
 {
     const size_t count = (size_t)__builtin_popcount(set);
     size_t best_first[MOST_STACKS] = {0};
-    traffic_rank(study, ~(Set)0, best_first);
+    if (names == REMEDIES)
+        traffic_rank(study, ~(Set)0, best_first);
     for (size_t place = 0, told = 0; told < count; place++) {
         const size_t i = names == REMEDIES ? best_first[place] : place;
         if (!(set >> i & 1))
